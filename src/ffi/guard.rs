@@ -1,0 +1,115 @@
+//! The boundary that every export goes through: it catches panics, takes turns between threads and refuses re-entry.
+
+use std::{
+    cell::{Cell, RefCell},
+    panic::{AssertUnwindSafe, catch_unwind},
+};
+
+use parking_lot::ReentrantMutex;
+
+use super::{
+    pointers,
+    status::{TALUS_OK, report, talus_status},
+};
+use crate::{Error, Result};
+
+fn catch<R>(call: impl FnOnce() -> Result<R>) -> Result<R> {
+    catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Err(Error::Poisoned(text.unwrap_or("a panic").to_owned()))
+    })
+}
+
+/// Runs the body of an export and turns its outcome into a status.
+pub(super) fn guard(call: impl FnOnce() -> Result<()>) -> talus_status {
+    catch(call).map_or_else(|error| report(&error), |()| TALUS_OK)
+}
+
+/// A value behind an opaque pointer. The lock lets its own thread back in, so that the cell can answer "busy".
+pub(super) struct Handle<T>(ReentrantMutex<Guarded<T>>);
+
+struct Guarded<T> {
+    value: RefCell<T>,
+    poisoned: Cell<bool>,
+}
+
+impl<T> Handle<T> {
+    pub(super) fn new(value: T) -> Self {
+        Self(ReentrantMutex::new(Guarded { value: RefCell::new(value), poisoned: Cell::new(false) }))
+    }
+
+    /// Runs `call` with the value to itself.
+    pub(super) fn with<R>(&self, call: impl FnOnce(&mut T) -> Result<R>) -> Result<R> {
+        let guarded = self.0.lock();
+        let mut value = guarded.value.try_borrow_mut().map_err(|_| Error::Busy)?;
+        if guarded.poisoned.get() {
+            return Err(Error::Poisoned("an earlier call met it".to_owned()));
+        }
+        let result = catch(|| call(&mut value));
+        guarded.poisoned.set(matches!(result, Err(Error::Poisoned(_))));
+        result
+    }
+
+    /// Whether this thread is inside one of the handle's callbacks.
+    pub(super) fn is_busy(&self) -> bool {
+        self.0.lock().value.try_borrow_mut().is_err()
+    }
+}
+
+/// A C handle type.
+pub(super) trait Opaque: Sized {
+    type Value;
+    /// The parameter's name in messages.
+    const NAME: &'static str;
+    fn wrap(handle: Handle<Self::Value>) -> Self;
+    fn handle(&self) -> &Handle<Self::Value>;
+}
+
+/// Makes a handle and stores it in `out`, which a failure leaves as it was.
+pub(super) unsafe fn create<H: Opaque>(out: *mut *mut H, make: impl FnOnce() -> Result<H::Value>) -> talus_status {
+    guard(|| {
+        // SAFETY: the ABI's contract makes `out` null or writable.
+        let out = unsafe { pointers::output(H::NAME, out) }?;
+        out.write(Box::into_raw(Box::new(H::wrap(Handle::new(make()?)))));
+        Ok(())
+    })
+}
+
+/// Runs the body of an export on a handle's value.
+pub(super) unsafe fn with<H: Opaque>(handle: *const H, call: impl FnOnce(&mut H::Value) -> Result<()>) -> talus_status {
+    // SAFETY: the ABI's contract makes `handle` null or live.
+    guard(|| unsafe { pointers::input(H::NAME, handle) }?.handle().with(call))
+}
+
+/// Frees a handle. Null is accepted, as `free` accepts it.
+pub(super) unsafe fn destroy<H: Opaque>(handle: *mut H) -> talus_status {
+    guard(|| {
+        // SAFETY: the ABI's contract makes `handle` null or live.
+        match unsafe { handle.as_ref() } {
+            None => {}
+            Some(live) if live.handle().is_busy() => return Err(Error::Busy),
+            // SAFETY: `create` boxed it, no call is inside it, and the contract ends its use here.
+            Some(_) => drop(unsafe { Box::from_raw(handle) }),
+        }
+        Ok(())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_becomes_an_error_and_poisons_the_handle() {
+        let handle = Handle::new(0);
+        assert_eq!(handle.with::<()>(|_| panic!("broken")), Err(Error::Poisoned("broken".into())));
+        assert!(matches!(handle.with(|_| Ok(())), Err(Error::Poisoned(_))));
+    }
+
+    #[test]
+    fn re_entry_is_busy_and_leaves_the_handle_usable() {
+        let handle = Handle::new(7);
+        assert_eq!(handle.with(|_| handle.with(|_| Ok(()))), Err(Error::Busy));
+        assert_eq!(handle.with(|value| Ok(*value)), Ok(7));
+    }
+}

@@ -1,0 +1,19 @@
+//! Diggable soil and affordable grain pools for any physics engine.
+//!
+//! - [`soil`] is a heightfield that avalanches to its repose angle, on the ground and on the bodies that dig it.
+//! - [`sleep`] freezes the quiet grains of a host's own pool away from moving objects.
+//! - [`ffi`] is the C ABI over both.
+//!
+//! Units are SI, angles are radians, and the same input gives the same bits on every CPU.
+
+#![deny(unsafe_code)]
+
+mod error;
+#[allow(unsafe_code)]
+pub mod ffi;
+mod memory;
+pub mod sleep;
+mod snapshot;
+pub mod soil;
+
+pub use error::{Error, Result};

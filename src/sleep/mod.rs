@@ -1,0 +1,1 @@
+//! Freezes the quiet grains of a host's own pool away from moving objects.

@@ -1,0 +1,62 @@
+//! The envelope round every snapshot: an 8-byte tag, the format version, a postcard payload and a CRC-32.
+
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::{Error, Result, memory};
+
+/// The format that this library writes, and the newest that it reads.
+const VERSION: u32 = 1;
+
+/// What a snapshot holds.
+#[derive(Clone, Copy)]
+pub(crate) enum Kind {
+    Field,
+    Sleep,
+}
+
+impl Kind {
+    fn tag_and_name(self) -> (&'static [u8; 8], &'static str) {
+        match self {
+            Self::Field => (b"TALUSFLD", "field"),
+            Self::Sleep => (b"TALUSSLP", "sleep controller"),
+        }
+    }
+}
+
+/// Refuses a snapshot.
+pub(crate) fn bad(why: impl ToString) -> Error {
+    Error::BadSnapshot(why.to_string())
+}
+
+pub(crate) fn seal(kind: Kind, state: &impl Serialize) -> Result<Vec<u8>> {
+    let size = postcard::serialize_with_flavor(state, postcard::ser_flavors::Size::default()).map_err(bad)?;
+    let mut bytes = memory::with_capacity(size + 16)?;
+    bytes.extend(kind.tag_and_name().0);
+    bytes.extend(VERSION.to_le_bytes());
+    let mut bytes = postcard::to_extend(state, bytes).map_err(bad)?;
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    Ok(bytes)
+}
+
+/// The checksum catches accidents only, so the caller still has to check every value that it gets.
+pub(crate) fn open<T: DeserializeOwned>(kind: Kind, bytes: &[u8]) -> Result<T> {
+    let truncated = || bad(format_args!("it is truncated, at {} bytes", bytes.len()));
+    let (checked, checksum) = bytes.split_last_chunk::<4>().ok_or_else(truncated)?;
+    let (tag, rest) = checked.split_first_chunk::<8>().ok_or_else(truncated)?;
+    let (version, payload) = rest.split_first_chunk::<4>().ok_or_else(truncated)?;
+    let (expected, name) = kind.tag_and_name();
+    if tag != expected {
+        return Err(bad(format_args!("these bytes are not a saved {name}")));
+    }
+    let version = u32::from_le_bytes(*version);
+    if version > VERSION {
+        return Err(bad(format_args!("its format, {version}, is newer than this library's, {VERSION}: upgrade Talus")));
+    }
+    if version == 0 || crc32fast::hash(checked) != u32::from_le_bytes(*checksum) {
+        return Err(bad("its checksum does not match, so it was truncated or altered"));
+    }
+    match postcard::take_from_bytes(payload).map_err(bad)? {
+        (state, []) => Ok(state),
+        _ => Err(bad("bytes follow its end")),
+    }
+}

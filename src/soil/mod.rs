@@ -1,0 +1,1 @@
+//! A heightfield that avalanches to its repose angle.

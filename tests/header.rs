@@ -1,0 +1,36 @@
+//! `include/talus.h` is current, portable, and declares exactly what the library exports.
+
+mod native;
+
+use std::{collections::BTreeSet, env, fs, process::Command};
+
+use native::{compiler, root, run};
+
+const GENERATED: &str = include_str!(concat!(env!("OUT_DIR"), "/talus.h"));
+
+#[test]
+fn the_committed_header_is_the_generated_one() {
+    let path = root().join("include/talus.h");
+    if env::var_os("TALUS_BLESS").is_some() {
+        fs::write(&path, GENERATED).unwrap();
+    }
+    assert!(fs::read_to_string(path).unwrap() == GENERATED, "run `TALUS_BLESS=1 cargo test --test header`");
+}
+
+#[test]
+fn the_header_is_c99_and_cpp11_with_no_padding() {
+    for (language, standard) in [("c", "c99"), ("c++", "c++11")] {
+        let header = concat!(env!("OUT_DIR"), "/talus.h");
+        run(compiler(standard).args(["-Wpadded", "-fsyntax-only", "-x", language, header]));
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_library_exports_exactly_what_the_header_declares() {
+    let code = GENERATED.lines().filter(|line| !line.starts_with([' ', '/', '#']) && !line.starts_with("typedef"));
+    let declared: BTreeSet<_> = code.filter_map(|line| line.split_once('(')?.0.rsplit([' ', '*']).next()).collect();
+    let symbols = run(Command::new("nm").args(["-D", "--defined-only", "-j"]).arg(native::library()));
+    assert!(declared.contains("talus_version"));
+    assert_eq!(symbols.lines().collect::<BTreeSet<_>>(), declared);
+}

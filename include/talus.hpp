@@ -3,5 +3,6 @@
 #define TALUS_HPP
 
 #include "talus/error.hpp"
+#include "talus/sleep.hpp"
 
 #endif

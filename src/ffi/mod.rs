@@ -10,4 +10,5 @@
 
 mod guard;
 mod pointers;
+pub mod sleep;
 pub mod status;

@@ -1,0 +1,117 @@
+//! One update: who wakes, who sleeps, and the two toggles.
+
+use glam::DVec3;
+
+use super::{
+    Grain, Options, Policy, Pool, Stats, pool,
+    reach::Reach,
+    roster::{Record, Roster, State, merge},
+};
+use crate::Result;
+
+/// A grain whose upward velocity dropped by more than this, in m/s, may be in free flight. Gravity takes more than
+/// this in any step, while a grain that is held up soon has an update without such a drop.
+const FALLING: f64 = 1e-9;
+
+/// What one update goes by.
+pub(super) struct Update<'a> {
+    pub options: &'a Options,
+    pub reaches: &'a [Reach],
+    /// The awake grains, in the order of the roster's list.
+    pub grains: &'a [Grain],
+    pub dt: f64,
+}
+
+impl Update<'_> {
+    pub(super) fn run(&self, roster: &mut Roster, pool: &mut dyn Pool, stats: &mut Stats) -> Result<()> {
+        (stats.last_wakes, stats.last_sleeps) = (0, 0);
+        self.choose_wakes(roster, stats);
+        // After a failure these stay on the waking list, for the next update.
+        roster.waking.sort_unstable();
+        pool::toggle(pool, &roster.waking, false)?;
+        stats.last_wakes = roster.waking.len() as u32;
+        stats.wake_transitions += u64::from(stats.last_wakes);
+        self.choose_sleeps(roster);
+        admit_woken(roster);
+        freeze(roster, pool)?;
+        stats.last_sleeps = roster.chosen.len() as u32;
+        stats.sleep_transitions += u64::from(stats.last_sleeps);
+        Ok(())
+    }
+
+    fn choose_wakes(&self, roster: &mut Roster, stats: &mut Stats) {
+        self.reaches.iter().for_each(|reach| roster.wake_in_reach(reach));
+        if self.options.impact_speed > 0.0 {
+            for (k, grain) in self.grains.iter().enumerate() {
+                stats.impact_wakes += roster.wake_hit(self.options, roster.awake[k], grain, self.dt);
+            }
+        }
+        if self.options.support_shift > 0.0 {
+            for (k, grain) in self.grains.iter().enumerate() {
+                let (index, position) = (roster.awake[k], DVec3::from(grain.position));
+                let record = &roster.records[index as usize];
+                let shift = self.options.support_shift * record.radius;
+                let stayed = record.position.distance_squared(position) <= shift * shift;
+                if !stayed {
+                    stats.support_wakes += roster.wake_dependants(self.options, index);
+                    roster.records[index as usize].position = position;
+                }
+            }
+        }
+    }
+
+    fn choose_sleeps(&self, roster: &mut Roster) {
+        roster.chosen.clear();
+        if self.options.policy == Policy::WakeOnce {
+            return;
+        }
+        for (&index, grain) in roster.awake.iter().zip(self.grains) {
+            let record = &mut roster.records[index as usize];
+            if self.is_ready_to_sleep(record, grain) {
+                record.position = grain.position.into();
+                roster.chosen.push(index);
+            }
+        }
+    }
+
+    /// Also advances the grain's history.
+    #[inline]
+    fn is_ready_to_sleep(&self, record: &mut Record, grain: &Grain) -> bool {
+        let options = self.options;
+        let counts = options.policy == Policy::Quiet;
+        let idle = (!(counts || options.guard_mid_air) || options.is_quiet(grain))
+            && !self.reaches.iter().any(|reach| reach.contains(grain.position.into()))
+            && options.may_sleep(grain);
+        record.quiet_updates = if idle { record.quiet_updates.saturating_add(1) } else { 0 };
+        let climb = grain.velocity[options.up()];
+        let held_up = climb >= std::mem::replace(&mut record.climb, climb) - FALLING;
+        idle && (!counts || record.quiet_updates >= options.quiet_steps) && (held_up || !options.guard_mid_air)
+    }
+}
+
+fn admit_woken(roster: &mut Roster) {
+    for &index in &roster.waking {
+        let record = &mut roster.records[index as usize];
+        (record.state, record.quiet_updates, record.climb) = (State::Awake, 0, f64::INFINITY);
+    }
+    merge(&mut roster.awake, &roster.waking);
+    roster.waking.clear();
+}
+
+/// After a failure nobody knows which of the chosen grains froze, so the next update wakes them all.
+fn freeze(roster: &mut Roster, pool: &mut dyn Pool) -> Result<()> {
+    let toggled = pool::toggle(pool, &roster.chosen, true);
+    for &index in &roster.chosen {
+        let record = &mut roster.records[index as usize];
+        if toggled.is_ok() {
+            record.state = State::Asleep;
+            roster.sleepers.insert(index, record.position);
+        } else {
+            record.state = State::Waking;
+            roster.waking.push(index);
+        }
+    }
+    let mut chosen = roster.chosen.iter().peekable();
+    roster.awake.retain(|index| chosen.next_if_eq(&index).is_none());
+    toggled
+}

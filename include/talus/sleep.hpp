@@ -38,6 +38,18 @@ struct PoolAccess {
     }
 };
 
+/// A base for the `PoolAccess` of a pool that has batched methods of its own, as the engine adapters do.
+template <class Pool>
+struct BatchedPoolAccess {
+    static size_t count(Pool& pool) { return pool.size(); }
+    static void read(Pool& pool, const uint32_t* indices, size_t count, talus_grain* grains) {
+        pool.read(indices, count, grains);
+    }
+    static void setFixed(Pool& pool, const uint32_t* indices, size_t count, bool fixed) {
+        pool.setFixed(indices, count, fixed);
+    }
+};
+
 /// Freezes the quiet grains of one pool, and wakes those that moving objects disturb.
 ///
 /// Bad values throw `std::invalid_argument`, calls out of turn `std::logic_error`, and what the pool throws is passed on.

@@ -1,0 +1,5 @@
+// A ball drops into the shallow pool.
+#include "../common/rigid_drop.hpp"
+#include "world.hpp"
+
+int main(int count, char** words) { return dropMain<BulletWorld>(count, words); }

@@ -1,0 +1,52 @@
+// The ball drop in a rigid-body engine. A `World` is made from a bed and its grains, and has `step`, `spheres`,
+// `addBall`, `ballCenter`, `ballVolume`, `pool` and `suit`, which fits the options to the engine.
+#pragma once
+
+#include <fstream>
+
+#include "drop.hpp"
+
+template <class World>
+void run(World& world, double seconds) {
+    for (long step = std::lround(seconds / World::TIME_STEP); step > 0; --step) world.step();
+}
+
+/// The cache holds only where the grains are, so the engine gets a moment to find their contact forces again.
+template <class World>
+std::unique_ptr<World> settled(const Bed& bed, int seed) {
+    const std::string path = cachePath(std::string(World::NAME) + "-" + bed.name + "-" + std::to_string(seed));
+    const auto bytes = std::streamsize(bed.count * sizeof(Sphere));
+    std::vector<Sphere> grains(bed.count);
+    if (!std::ifstream(path, std::ios::binary).read(reinterpret_cast<char*>(grains.data()), bytes)) {
+        World world(bed, pour(bed, seed));
+        run(world, 1.0);
+        grains = world.spheres();
+        std::ofstream(path, std::ios::binary).write(reinterpret_cast<const char*>(grains.data()), bytes);
+    }
+    auto world = std::make_unique<World>(bed, grains);
+    run(*world, 0.2);
+    return world;
+}
+
+template <class World>
+Figures drop(const Bed& bed, int seed, const Mode& mode) {
+    const auto world = settled<World>(bed, seed);
+    world->addBall(ballStart(bed, world->spheres()));
+    auto pool = world->pool();
+    const Stopwatch watch;
+    talus::GranularPoolSleepController sleep(World::suit(mode.value_or(talus::SleepOptions{})));
+    if (mode) sleep.arm(pool);
+    for (long step = std::lround(DROP_SECONDS / World::TIME_STEP); step > 0; --step) {
+        if (mode) sleep.update(pool, {world->ballVolume()}, World::TIME_STEP);
+        world->step();
+    }
+    sleep.release(pool);
+    return dropFigures(watch.seconds(), sleep.stats(), world->ballCenter());
+}
+
+template <class World>
+int dropMain(int count, char** words) {
+    return Study::main(count, words, "quiet", [](Study& study) {
+        study.run([&](int seed, const Mode& mode) { return drop<World>(dropBed(study), seed, mode); }, summariseDrop);
+    });
+}

@@ -1,0 +1,163 @@
+// Runs a scene fully dynamic and with sleep, from the same settled states, and reports the differences as JSON.
+#pragma once
+
+#include <talus/sleep.hpp>
+
+#include <cstdio>
+#include <cstdlib>
+#include <ctime>
+#include <functional>
+#include <map>
+#include <sstream>
+
+#include "bed.hpp"
+
+/// A way to run a scene. Without options it is fully dynamic.
+using Mode = std::optional<talus::SleepOptions>;
+using Figures = std::map<std::string, double>;
+
+/// Counts processor time, which other programs on the machine distort less than the clock's.
+struct Stopwatch {
+    std::clock_t start = std::clock();
+    double seconds() const { return double(std::clock() - start) / CLOCKS_PER_SEC; }
+};
+
+inline std::string cachePath(const std::string& name) {
+    const char* folder = std::getenv("TALUS_CACHE");
+    if (!folder) throw std::runtime_error("TALUS_CACHE is not set: start this through run.sh");
+    return std::string(folder) + "/" + name;
+}
+
+/// What each seed's run measured. Every run has "seconds", and one with sleep has "awake_share".
+struct Runs : std::vector<Figures> {
+    double mean(const std::string& key) const {
+        double sum = 0;
+        for (const Figures& run : *this) sum += run.at(key);
+        return sum / double(size());
+    }
+
+    double most(const std::string& key) const { return extreme(key, 1); }
+    double range(const std::string& key) const { return extreme(key, 1) + extreme(key, -1); }
+
+    /// Adds this mean, the dynamic one, their signed difference and the dynamic runs' range, as fractions of it.
+    void compare(const Runs& dynamic, const std::string& key, Figures& report) const {
+        report[key] = mean(key);
+        report[key + "_dynamic"] = dynamic.mean(key);
+        report[key + "_error"] = mean(key) / dynamic.mean(key) - 1;
+        report[key + "_spread"] = dynamic.range(key) / std::abs(dynamic.mean(key));
+    }
+
+private:
+    double extreme(const std::string& key, double sign) const {
+        double best = -INFINITY;
+        for (const Figures& run : *this) best = std::max(best, sign * run.at(key));
+        return best;
+    }
+};
+
+class Study {
+public:
+    using Trial = std::function<Figures(int seed, const Mode&)>;
+    using Summary = std::function<Figures(const Runs& sleeping, const Runs& dynamic)>;
+
+    /// Runs a scene's `main`, and turns what it throws into a message and an exit code.
+    static int main(int count, char** words, const std::string& defaultMode, const std::function<void(Study&)>& scene) {
+        try {
+            Study study({words + 1, words + count}, defaultMode);
+            scene(study);
+            return 0;
+        } catch (const std::exception& error) {
+            std::fprintf(stderr, "%s\n", error.what());
+            return 1;
+        }
+    }
+
+    /// Prints each run on stderr as it ends, then a line for each mode on stdout.
+    void run(const Trial& trial, const Summary& summarise) const {
+        std::map<std::string, Runs> runs;
+        std::vector<std::string> names = modes_;
+        if (baseline_) names.insert(names.begin(), "dynamic");
+        for (int seed = 1; seed <= seeds_; ++seed) {
+            for (const std::string& name : names) {
+                runs[name].push_back(trial(seed, name == "dynamic" ? Mode() : parseMode(name)));
+                print(stderr, name + ", seed " + std::to_string(seed), runs[name].back());
+            }
+        }
+        if (!baseline_) return;
+        for (const std::string& name : modes_) {
+            Figures report = summarise(runs[name], runs["dynamic"]);
+            report["speed_up"] = runs["dynamic"].mean("seconds") / runs[name].mean("seconds");
+            report["awake_share"] = runs[name].mean("awake_share");
+            report["seeds"] = seeds_;
+            print(stdout, name, report);
+        }
+    }
+
+    bool small = false;
+    bool silent = false;
+
+private:
+    static constexpr const char* USAGE =
+        "options:\n"
+        "  --seeds N       beds to average over (default 3)\n"
+        "  --mode MODE     quiet, radius, wake_once or preset, then any changes, as in preset:halo=0.2; may be repeated\n"
+        "  --small         the drop in a small pool, for a quick try\n"
+        "  --no-baseline   skip the fully dynamic runs and the summary, for tuning";
+
+    Study(const std::vector<std::string>& words, const std::string& defaultMode) {
+        for (size_t k = 0; k < words.size(); ++k) {
+            const bool hasValue = k + 1 < words.size();
+            if (words[k] == "--small") small = true;
+            else if (words[k] == "--no-baseline") baseline_ = false;
+            else if (words[k] == "--seeds" && hasValue) seeds_ = int(std::clamp(number(words[++k]), 0.0, 1e6));
+            else if (words[k] == "--mode" && hasValue) modes_.push_back(words[++k]);
+            else throw std::invalid_argument("cannot use '" + words[k] + "'\n" + USAGE);
+        }
+        if (seeds_ < 1) throw std::invalid_argument("--seeds must be at least 1");
+        if (modes_.empty()) modes_.push_back(defaultMode);
+        for (const std::string& name : modes_) talus::GranularPoolSleepController{parseMode(name)};
+    }
+
+    static double number(const std::string& text) {
+        char* end = nullptr;
+        const double value = std::strtod(text.c_str(), &end);
+        if (text.empty() || *end || !std::isfinite(value)) throw std::invalid_argument("'" + text + "' is not a number");
+        return value;
+    }
+
+    static talus::SleepOptions parseMode(const std::string& name) {
+        using Options = talus::SleepOptions;
+        const std::map<std::string, double Options::*> fields{
+            {"halo", &Options::halo}, {"speedThreshold", &Options::speedThreshold},
+            {"wedgeAngle", &Options::wedgeAngle}, {"wedgeLean", &Options::wedgeLean},
+            {"impactSpeed", &Options::impactSpeed}, {"supportShift", &Options::supportShift}};
+        std::istringstream parts(name);
+        std::string part;
+        std::getline(parts, part, ':');
+        Options options;
+        if (part == "preset") options = Options::accurate();
+        else if (part == "radius") options.policy = talus::SleepPolicy::RADIUS;
+        else if (part == "wake_once") options.policy = talus::SleepPolicy::WAKE_ONCE;
+        else if (part != "quiet") throw std::invalid_argument("'" + part + "' is not a mode\n" + USAGE);
+        while (std::getline(parts, part, ':')) {
+            const std::string key = part.substr(0, part.find('='));
+            const double value = number(part.substr(part.find('=') + 1));
+            if (key == "quietSteps") options.quietSteps = int64_t(std::clamp(value, -1.0, 1e10));
+            else if (fields.count(key)) options.*fields.at(key) = value;
+            else throw std::invalid_argument("'" + key + "' is not an option that a mode can change");
+        }
+        return options;
+    }
+
+    void print(std::FILE* stream, const std::string& mode, const Figures& figures) const {
+        if (silent) return;
+        std::fprintf(stream, "{\"mode\": \"%s\"", mode.c_str());
+        for (const auto& [key, value] : figures) std::fprintf(stream, ", \"%s\": %.5g", key.c_str(), value);
+        std::fprintf(stream, "}\n");
+        std::fflush(stream);
+    }
+
+    int seeds_ = 3;
+    bool baseline_ = true;
+    std::vector<std::string> modes_;
+};

@@ -1,0 +1,114 @@
+// A rigid ball, blade or wheel in LAMMPS, with the grains' own contact law. As an atom, a large ball would widen
+// every grain's neighbour cut-off and so slow the fully dynamic baseline.
+#pragma once
+
+#include "../../demo/vec.hpp"
+#include "world.hpp"
+
+class Tool {
+public:
+    enum Shape { BALL, BOX, WHEEL };
+
+    /// `half` is half the tool's size along each axis. A wheel's axle is y.
+    Tool(World& world, Shape shape, Vec3 half, Vec3 start) : center(start), world_(world), shape_(shape), half_(half) {
+        auto& hooks = talus::lammps::Hooks::add(world.lmp, "tool");
+        hooks.afterMove = [this] {
+            drive();
+            center += velocity * TIME_STEP;
+            time += TIME_STEP;
+        };
+        hooks.afterForces = [this] { touchGrains(); };
+    }
+
+    Tool(const Tool&) = delete;
+    ~Tool() { world_.command("unfix tool"); }
+
+    talus::WakeVolume volume() const {
+        using talus::WakeVolume;
+        return (shape_ == BALL ? WakeVolume::sphere(center, half_[0]) : WakeVolume::box(center, half_)).moving(velocity);
+    }
+
+    /// Runs for `seconds`, and gives the mean force of the grains on the tool.
+    Vec3 meanForceOver(double seconds) {
+        impulse_ = {};
+        world_.run(seconds);
+        return impulse_ / seconds;
+    }
+
+    /// Sets `velocity` and `spin` before each step.
+    std::function<void()> drive = [] {};
+    Vec3 center, velocity, spin, force, torque;
+    double time = 0;
+
+private:
+    struct Contact {
+        Vec3 slip;
+        int64_t step = -2;
+    };
+
+    /// From the nearest point of the tool to `offset`, both from the tool's centre.
+    Vec3 outside(Vec3 offset) const {
+        Vec3 nearest = offset;
+        if (shape_ == WHEEL) nearest[1] = 0;
+        if (shape_ != BOX) nearest = nearest * std::min(1.0, half_[0] / norm(nearest));
+        for (int axis = 0; axis < 3; ++axis) {
+            if (shape_ == BOX || (shape_ == WHEEL && axis == 1)) nearest[axis] = std::clamp(offset[axis], -half_[axis], half_[axis]);
+        }
+        return offset - nearest;
+    }
+
+    void touchGrains() {
+        LAMMPS_NS::Atom& atom = *world_.lmp.atom;
+        Vec3 totals[2];
+        const Vec3 reach = half_ + Vec3{LARGEST_RADIUS, LARGEST_RADIUS, LARGEST_RADIUS};
+        const int count = atom.firstgroupname ? atom.nfirst : atom.nlocal;
+        for (int i = 0; i < count; ++i) {
+            const Vec3 offset = Vec3::from(atom.x[i]) - center;
+            if (std::abs(offset[0]) > reach[0] || std::abs(offset[1]) > reach[1] || std::abs(offset[2]) > reach[2]) continue;
+            const Vec3 gap = outside(offset);
+            const double apart = norm(gap), radius = atom.radius[i];
+            if (apart >= radius || apart == 0) continue;
+            const Vec3 normal = gap / apart, arm = offset - gap;
+            const Vec3 relative = Vec3::from(atom.v[i]) - cross(Vec3::from(atom.omega[i]), gap) - velocity - cross(spin, arm);
+            const Vec3 push = hertz(contacts_[atom.tag[i]], normal, relative, radius, radius - apart, atom.rmass[i]);
+            const Vec3 turn = cross(push, gap);
+            for (int axis = 0; axis < 3; ++axis) atom.f[i][axis] += push[axis], atom.torque[i][axis] += turn[axis];
+            totals[0] -= push;
+            totals[1] -= cross(arm, push);
+        }
+        MPI_Allreduce(MPI_IN_PLACE, totals, 6, MPI_DOUBLE, MPI_SUM, world_.lmp.world);
+        force = totals[0], torque = totals[1];
+        if (!world_.lmp.update->setupflag) impulse_ += force * TIME_STEP;
+    }
+
+    /// The force on a grain, by the formula that LAMMPS documents for gran/hertz/history.
+    Vec3 hertz(Contact& contact, Vec3 normal, Vec3 relative, double radius, double overlap, double mass) const {
+        const int64_t step = world_.lmp.update->ntimestep;
+        if (contact.step < step - 1) contact.slip = {};
+        const double patch = std::sqrt(overlap * (shape_ == BALL ? radius * half_[0] / (radius + half_[0]) : radius));
+        const double closing = -dot(relative, normal), springRate = patch * STIFFNESS * 2 / 7;
+        const double pressing = patch * (STIFFNESS * overlap + mass * DAMPING * closing);
+        const Vec3 sliding = relative + normal * closing, drag = sliding * (patch * mass * DAMPING / 2);
+        if (std::exchange(contact.step, step) != step) contact.slip += sliding * TIME_STEP;
+        contact.slip -= normal * dot(contact.slip, normal);
+        Vec3 grip = contact.slip * springRate + drag;
+        const double limit = FRICTION * std::abs(pressing);
+        if (norm(grip) > limit) {
+            grip = grip * (limit / norm(grip));
+            contact.slip = (grip - drag) / springRate;
+        }
+        return normal * pressing - grip;
+    }
+
+    World& world_;
+    Shape shape_;
+    Vec3 half_, impulse_;
+    std::map<int, Contact> contacts_;
+};
+
+/// Arms a controller round a tool. In the fully dynamic mode it is left unarmed.
+inline std::unique_ptr<talus::LammpsSleep> sleepRound(const Tool& tool, World& world, const Mode& mode) {
+    auto sleep = std::make_unique<talus::LammpsSleep>(world.lmp, "grains", mode.value_or(talus::SleepOptions{}));
+    if (mode) sleep->arm(STEPS_PER_UPDATE, [&tool] { return std::vector{tool.volume()}; });
+    return sleep;
+}

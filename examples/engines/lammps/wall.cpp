@@ -1,0 +1,52 @@
+// The wall that retains a deep bed is pulled away, and the bed runs out over a rough floor.
+#include "tool.hpp"
+
+const Bed BED{"wall", 2.4, 0.4, 10400};
+constexpr double FLOOR_LENGTH = 5.0, PULL_SPEED = 3.0, PULL_SECONDS = 0.75, FLOW_SECONDS = 1.75;
+constexpr Vec3 HALF{0.05, 0.3, 0.5};
+const Vec3 START{BED.length + HALF[0], BED.width / 2, HALF[2]};
+
+/// Grains half sunk in the floor. On a smooth one, spheres would roll for ever.
+static std::vector<Sphere> roughFloor(int seed) {
+    Random random{std::mt19937_64(seed)};
+    std::vector<Sphere> spheres;
+    for (double x = 0.025; x < FLOOR_LENGTH; x += 0.05)
+        for (double y = 0.025; y < BED.width; y += 0.05) {
+            spheres.push_back({{x + random.between(-0.005, 0.005), y + random.between(-0.005, 0.005), 0}, 0.02});
+        }
+    return spheres;
+}
+
+static Figures collapse(int seed, const Mode& mode) {
+    const auto world = World::cached(World::nameOf(BED, seed), [&](World& empty) {
+        empty.fill(FLOOR_LENGTH, BED.width, pour(BED, seed, 0.02), roughFloor(seed));
+        const Tool wall(empty, Tool::BOX, HALF, START);
+        empty.settle(0.9);
+    });
+    Tool wall(*world, Tool::BOX, HALF, START);
+    wall.drive = [&] { wall.velocity = {wall.time < PULL_SECONDS ? PULL_SPEED : 0, 0, 0}; };
+    const Stopwatch watch;
+    const auto sleep = sleepRound(wall, *world, mode);
+    world->run(FLOW_SECONDS);
+    const double seconds = watch.seconds();
+
+    const std::vector<Sphere> spheres = world->spheres();
+    std::vector<double> past;
+    for (int id = 0; id < BED.count; ++id) {
+        if (spheres[id].center[0] > BED.length) past.push_back(spheres[id].center[0] - BED.length);
+    }
+    std::sort(past.begin(), past.end());
+    // The farthest grains are strays, so the run-out is the distance that holds 95% of those that passed the wall's line.
+    return {{"seconds", seconds}, {"awake_share", sleep->stats().mean_awake_share}, {"spilled", double(past.size())},
+            {"run_out", past.empty() ? 0 : past[past.size() * 95 / 100]}};
+}
+
+int main(int count, char** words) {
+    return lammpsMain(count, words, "preset", [](Study& study) {
+        study.run(collapse, [](const Runs& sleeping, const Runs& dynamic) {
+            Figures report;
+            for (const char* key : {"run_out", "spilled"}) sleeping.compare(dynamic, key, report);
+            return report;
+        });
+    });
+}

@@ -1,0 +1,100 @@
+// Pool sleep for a program that drives LAMMPS as a C++ library, on one rank or many.
+#ifndef TALUS_LAMMPS_HPP
+#define TALUS_LAMMPS_HPP
+
+#include "lammps/pool.hpp"
+
+namespace talus {
+
+/// Sleeps the atoms of one group during the program's own `run` commands. Every call is collective.
+///
+/// The integrator has to act on that group rather than on `all`. Atoms outside it are never changed.
+/// Destroy this before LAMMPS; doing so while armed releases the grains.
+class LammpsSleep {
+public:
+    /// Gives the wake volumes as they are now, the same on every rank.
+    using Volumes = std::function<std::vector<WakeVolume>()>;
+
+    LammpsSleep(LAMMPS_NS::LAMMPS& lmp, std::string group, const SleepOptions& options = {})
+        : lmp_(lmp), group_(std::move(group)), controller_(options) {}
+
+    /// Freezes the quiet grains, and from then on updates once in `steps` time steps.
+    /// Call it between runs; the next `run` must not say `pre no`.
+    void arm(int steps, Volumes volumes) {
+        if (pool_) throw std::logic_error("the controller is already armed: call release first");
+        require(steps > 0, "steps must be at least 1");
+        const int bit = checkedGroupBit();
+        auto onStep = [this, steps, volumes = std::move(volumes), step = int64_t(0)]() mutable {
+            if (step++ % steps == 0) controller_.update(*pool_, volumes(), steps * lmp_.update->dt);
+        };
+        pool_.emplace(lmp_, bit, gatherTags(bit), std::move(onStep));
+        try {
+            controller_.arm(*pool_);
+        } catch (...) {
+            release();
+            throw;
+        }
+    }
+
+    /// Returns every grain to the group, and restores the neighbour, sorting and communication settings.
+    /// Call it between runs; the next `run` must not say `pre no`.
+    void release() {
+        controller_.detach();
+        pool_.reset();
+    }
+
+    /// The ids of the atoms that are out of the group only because they sleep.
+    std::vector<LAMMPS_NS::tagint> sleepingAtoms() const {
+        std::vector<LAMMPS_NS::tagint> tags;
+        for (uint32_t index : controller_.sleepingGrains()) tags.push_back(pool_->tags()[index]);
+        return tags;
+    }
+
+    talus_sleep_stats stats() const { return controller_.stats(); }
+
+private:
+    static void require(bool holds, const std::string& remedy) {
+        if (!holds) throw std::invalid_argument("cannot sleep in LAMMPS: " + remedy);
+    }
+
+    int checkedGroupBit() const {
+        const int group = lmp_.group->find(group_);
+        require(group > 0, "'" + group_ + "' must be an existing group other than all");
+        require(!lmp_.group->dynamic[group], "'" + group_ + "' must not be a dynamic group");
+        require(lmp_.atom->sphere_flag && lmp_.atom->tag_enable, "the atoms must be spheres with ids");
+        require(!lmp_.atom->firstgroupname, "atom_modify first must be unset, and no other controller armed");
+        require(!lmp_.domain->triclinic, "the box must not be triclinic");
+        require(std::strncmp(lmp_.force->pair_style, "gran", 4) == 0, "the pair style must be granular or gran/*");
+        require(std::strcmp(lmp_.update->integrate_style, "verlet") == 0, "the run style must be verlet");
+        const int bit = lmp_.group->bitmask[group];
+
+        int sharedBits = 0;
+        for (int i = 0; i < lmp_.atom->nlocal; ++i) sharedBits |= lmp_.atom->mask[i] & bit ? lmp_.atom->mask[i] : 0;
+        MPI_Allreduce(MPI_IN_PLACE, &sharedBits, 1, MPI_INT, MPI_BOR, lmp_.world);
+        for (int k = 0; k < lmp_.modify->nfix; ++k) {
+            const LAMMPS_NS::Fix& fix = *lmp_.modify->fix[k];
+            require(!fix.time_integrate || !(fix.groupbit & sharedBits & ~bit),
+                    "fix " + std::string(fix.id) + " would move sleepers, so it must act on '" + group_ + "'");
+        }
+        return bit;
+    }
+
+    std::vector<LAMMPS_NS::tagint> gatherTags(int bit) const {
+        std::vector<LAMMPS_NS::tagint> own, all;
+        for (int i = 0; i < lmp_.atom->nlocal; ++i) {
+            if (lmp_.atom->mask[i] & bit) own.push_back(lmp_.atom->tag[i]);
+        }
+        lammps::gatherAll(lmp_.world, MPI_LMP_TAGINT, own, all);
+        std::sort(all.begin(), all.end());
+        return all;
+    }
+
+    LAMMPS_NS::LAMMPS& lmp_;
+    std::string group_;
+    GranularPoolSleepController controller_;
+    std::optional<lammps::Pool> pool_;
+};
+
+}  // namespace talus
+
+#endif

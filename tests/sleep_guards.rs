@@ -1,0 +1,129 @@
+//! What the wedge, the sweep and the guards promise.
+
+mod sleep_support;
+
+use sleep_support::{Host, RADIUS, grain_at};
+use talus::sleep::{Options, Policy, Removal, Shape, UpAxis, WakeVolume};
+
+const GRAVITY: f64 = 9.81;
+
+/// Tosses a grain off a block, arms at `arm_step`, and gives the height above the block at which the grain froze.
+fn height_of_freezing(options: Options, dt: f64, arm_step: usize) -> Option<f64> {
+    let mut host = Host::block([3, 3, 2]);
+    let (tossed, rest) = (17, 2.0 * RADIUS);
+    host.grains[tossed].velocity[2] = 0.1 * GRAVITY;
+    let mut sleep = None;
+    for step in 0..(0.4 / dt) as usize {
+        if step >= arm_step {
+            sleep.get_or_insert_with(|| host.armed(options)).update(&mut host, &[], dt).unwrap();
+        }
+        let grain = &mut host.grains[tossed];
+        if grain.fixed {
+            return Some(grain.position[2] - rest);
+        }
+        grain.velocity[2] -= GRAVITY * dt;
+        grain.position[2] += grain.velocity[2] * dt;
+        if grain.position[2] <= rest {
+            (grain.position[2], grain.velocity[2]) = (rest, 0.0);
+        }
+    }
+    None
+}
+
+#[test]
+fn a_tossed_grain_never_sleeps_in_flight() {
+    let dt = 1e-4;
+    for policy in [Policy::Radius, Policy::Quiet, Policy::WakeOnce] {
+        let (plain, guarded) = (Options { policy, ..Options::default() }, Options { policy, ..Options::accurate() });
+        let apex = (0.1 / dt) as usize;
+        assert!(height_of_freezing(plain, dt, apex).unwrap() > 2.0 * RADIUS);
+        for arm_step in [0, apex / 2, apex] {
+            assert_eq!(height_of_freezing(guarded, dt, arm_step), (policy != Policy::WakeOnce).then_some(0.0));
+        }
+    }
+}
+
+#[test]
+fn a_clump_in_the_air_is_not_frozen_by_arm() {
+    let mut host = Host::block([2, 2, 2]);
+    host.grains.extend([[0.0, 0.0, 1.0], [0.0, 2.0 * RADIUS, 1.0]].map(grain_at));
+    host.armed(Options::accurate());
+    assert_eq!(host.dynamic(), [8, 9]);
+}
+
+#[test]
+fn an_object_that_moves_three_halos_a_step_touches_no_sleeper() {
+    let (halo, dt, radius) = (0.1, 0.01, 0.05);
+    let sleepers_touched = |shape, speed| {
+        let mut host = Host::block([60, 5, 5]);
+        let mut sleep = host.armed(Options { halo, ..Options::default() });
+        let mut touched = 0;
+        for start in (0..7).map(|step| f64::from(step) * 3.0 * halo) {
+            let volume = WakeVolume { velocity: [speed, 0.0, 0.0], ..WakeVolume::new(shape, [start, 0.08, 0.08]) };
+            sleep.update(&mut host, &[volume], dt).unwrap();
+            let near = |value: f64, low: f64, high: f64| (value - value.clamp(low, high)).abs() <= radius + RADIUS;
+            let swept =
+                |[x, y, z]: [f64; 3]| near(x, start, start + 3.0 * halo) && near(y, 0.08, 0.08) && near(z, 0.08, 0.08);
+            touched += host.grains.iter().filter(|grain| grain.fixed && swept(grain.position)).count();
+        }
+        touched
+    };
+    let capsule = Shape::Capsule { radius, half_length: 0.001 };
+    for shape in [Shape::Sphere { radius }, capsule, Shape::Box { half_extents: [radius; 3] }] {
+        assert_eq!(sleepers_touched(shape, 3.0 * halo / dt), 0);
+        assert!(sleepers_touched(shape, 0.0) > 0);
+    }
+}
+
+#[test]
+fn the_wedge_opens_upward_and_ahead_along_any_up_axis() {
+    let eighth_turn = std::f64::consts::FRAC_PI_4;
+    for up_axis in [UpAxis::X, UpAxis::Y, UpAxis::Z] {
+        let turned = |mut point: [f64; 3]| {
+            point.rotate_right((up_axis as usize + 1) % 3);
+            point
+        };
+        let inside = [[0.0, 0.0, 9.0], [-1.05, 0.0, 1.0], [2.05, 0.0, 1.0], [0.5, 1.05, 1.0]];
+        let outside = [[0.0, 0.0, -0.15], [-1.15, 0.0, 1.0], [2.15, 0.0, 1.0], [0.5, 1.15, 1.0]];
+        let mut host = Host::new(inside.into_iter().chain(outside).map(turned).map(grain_at));
+        let wedge =
+            Options { wake_upward: true, wedge_angle: eighth_turn, wedge_lean: eighth_turn, ..Options::default() };
+        let mut sleep = host.armed(Options { halo: 0.1, up_axis, ..wedge });
+        let volume = WakeVolume { velocity: turned([1.0, 0.0, 0.0]), ..WakeVolume::sphere([0.0; 3], 0.0) };
+        sleep.update(&mut host, &[volume], 0.0).unwrap();
+        assert_eq!(host.dynamic(), [0, 1, 2, 3]);
+    }
+}
+
+#[test]
+fn only_a_hard_approach_wakes_a_sleeper() {
+    for (velocity, woken) in [([-1.1, 0.0, 0.0], 1), ([-0.9, 0.0, 0.0], 0), ([5.0, 0.0, 0.0], 0), ([0.0, 5.0, 0.0], 0)]
+    {
+        let mut host = Host::block([3, 1, 1]);
+        host.grains[2].velocity = velocity;
+        let mut sleep = host.armed(Options { impact_speed: 1.0, ..Options::default() });
+        sleep.update(&mut host, &[], 0.001).unwrap();
+        assert_eq!((sleep.stats().impact_wakes, host.grains[1].fixed), (woken, woken == 0));
+    }
+}
+
+#[test]
+fn a_sleeper_wakes_when_the_grain_under_it_leaves_or_is_removed() {
+    let options = Options { support_shift: 0.25, ..Options::default() };
+    let mut host = Host::block([1, 1, 4]);
+    host.grains[1].velocity[0] = 1.0;
+    let mut sleep = host.armed(options);
+    for (x, dynamic) in [(0.2 * RADIUS, vec![1]), (0.3 * RADIUS, vec![1, 2])] {
+        host.grains[1].position[0] = x;
+        sleep.update(&mut host, &[], 0.001).unwrap();
+        assert_eq!(host.dynamic(), dynamic);
+    }
+    assert_eq!(sleep.stats().support_wakes, 1);
+
+    let mut host = Host::block([1, 1, 4]);
+    let mut sleep = host.armed(options);
+    host.grains.remove(1);
+    sleep.grains_removed(&[1], Removal::KeepOrder).unwrap();
+    sleep.update(&mut host, &[], 0.001).unwrap();
+    assert_eq!(host.dynamic(), [1]);
+}

@@ -1,0 +1,108 @@
+//! Runs or checks each fenced block of the README and of `docs/`. An argument picks blocks by page.
+//!
+//! Blocks in `OPT_IN` languages need more than Rust and a C++ compiler, so they run only when `TALUS_DOCS` names one.
+
+mod blocks;
+#[path = "../native/mod.rs"]
+mod native;
+
+use std::{env, fs, path::PathBuf, process::Command};
+
+use blocks::Block;
+use libtest_mimic::{Arguments, Trial};
+use native::{BUILD, root, run};
+
+const OPT_IN: [&str; 3] = ["python", "csharp", "cmake"];
+const NOT_CODE: [&str; 6] = ["", "text", "json", "toml", "csv", "mermaid"];
+
+fn main() {
+    let chosen = env::var("TALUS_DOCS").ok();
+    let is_wanted = |block: &Block| {
+        let (language, is_excerpt) = (block.language.as_str(), block.excerpt_of.is_some());
+        match &chosen {
+            Some(chosen) => language == chosen && !is_excerpt,
+            None => is_excerpt || !(OPT_IN.contains(&language) || NOT_CODE.contains(&language)),
+        }
+    };
+    let trials = blocks::all().into_iter().filter(is_wanted).map(|block| {
+        Trial::test(format!("{} ({})", block.name, block.language), move || {
+            check(&block);
+            Ok(())
+        })
+    });
+    let trials: Vec<_> = trials.collect();
+    assert!(!trials.is_empty(), "the docs have no such blocks");
+    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+}
+
+fn check(block: &Block) {
+    let Block { name, language, code, excerpt_of } = block;
+    if let Some(path) = excerpt_of {
+        return check_excerpt(code, path);
+    }
+    let save = |extension: &str, text: &str| -> PathBuf {
+        let path = BUILD.join(format!("{name}.{extension}"));
+        fs::write(&path, text).unwrap();
+        path
+    };
+    match language.as_str() {
+        "c" | "cpp" => native::build_and_run(&save(language, code), &root().join("include")),
+        "rust" => run_doctest(save("md", &format!("```rust\n{code}```\n"))),
+        "python" => run(Command::new("python").args(["-W", "error"]).arg(save("py", code)).current_dir(&*BUILD)),
+        "csharp" => run_csharp(save("cs", code)),
+        // A function that is never called is still parsed.
+        "cmake" => {
+            run(Command::new("cmake").arg("-P").arg(save("cmake", &format!("function(f)\n{code}endfunction()"))))
+        }
+        "sh" => {
+            check_shell_names(code);
+            run(Command::new("bash").arg("-n").arg(save("sh", code)))
+        }
+        _ => panic!("nothing checks `{language}` blocks: use `text` for what is not code"),
+    };
+}
+
+/// The block's lines stand in the file in order, whatever their indent. A comment of just `...` skips any number.
+fn check_excerpt(code: &str, path: &str) {
+    let file = fs::read_to_string(root().join(path)).unwrap_or_else(|error| panic!("cannot read {path}: {error}"));
+    let trimmed =
+        |text: &str| text.lines().map(|line| line.trim().to_owned()).filter(|line| !line.is_empty()).collect();
+    let (file, code): (Vec<String>, Vec<String>) = (trimmed(&file), trimmed(code));
+    let mut rest = &file[..];
+    for part in code.split(|line| line.trim_start_matches(['/', '#', ' ']) == "...").filter(|part| !part.is_empty()) {
+        let start = rest.windows(part.len()).position(|window| window == part);
+        rest = &rest[start.unwrap_or_else(|| panic!("{path} does not hold:\n{}", part.join("\n"))) + part.len()..];
+    }
+}
+
+/// The project's files and cargo targets that the commands name exist.
+fn check_shell_names(code: &str) {
+    let words: Vec<_> = code.split_whitespace().collect();
+    for (index, word) in words.iter().enumerate() {
+        let folder = match index.checked_sub(1).map(|before| words[before]) {
+            Some("--example") => "examples",
+            Some("--bench") => "benches",
+            Some("--test") => "tests",
+            _ => "",
+        };
+        let path = root().join(folder).join(word);
+        let top = word.split_once('/').map_or("", |(top, _)| top);
+        let is_ours = [".ci", "benches", "cpp_tests", "csharp", "examples", "python", "scenes", "tests"].contains(&top);
+        if (is_ours || !folder.is_empty()) && !word.contains(['*', '$']) {
+            assert!(path.exists() || path.with_extension("rs").exists(), "{} does not exist", path.display());
+        }
+    }
+}
+
+fn run_doctest(page: PathBuf) -> String {
+    let library = native::library().with_file_name("libtalus.rlib");
+    let mut rustdoc = Command::new("rustdoc");
+    rustdoc.args(["--edition", "2024", "--test"]).arg(page).arg("-L").arg(library.parent().unwrap());
+    run(rustdoc.arg("--extern").arg(format!("talus={}", library.display())).current_dir(&*BUILD))
+}
+
+fn run_csharp(source: PathBuf) -> String {
+    run(Command::new("mcs").args(["-unsafe", "-warnaserror"]).arg(&source).arg(root().join("csharp/Talus.cs")));
+    let libraries = native::library().with_file_name("");
+    run(Command::new("mono").arg(source.with_extension("exe")).env("LD_LIBRARY_PATH", libraries))
+}

@@ -542,9 +542,9 @@ talus_status talus_sleep_get_options(const struct talus_sleep *sleep, struct tal
 
 /**
  * Saves the controller, armed or not; the host saves its own pool.
- * `size` gets the snapshot's length, and `bytes` as much as fits in `capacity`; it may be null if that is 0.
+ * `count` gets the snapshot's length, and `bytes` as much as fits in `capacity`; it may be null if that is 0.
  */
-talus_status talus_sleep_save(const struct talus_sleep *sleep, uint8_t *bytes, size_t capacity, size_t *size);
+talus_status talus_sleep_save(const struct talus_sleep *sleep, uint8_t *bytes, size_t capacity, size_t *count);
 
 /**
  * Makes a controller that continues exactly as the saved one would. Follow it with `talus_sleep_attach`, unless the

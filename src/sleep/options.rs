@@ -97,8 +97,8 @@ impl Options {
             wake_upward: true,
             wedge_angle: 0.45,
             wedge_lean: 0.6,
-            impact_speed: 0.05,
-            support_shift: 0.15,
+            impact_speed: 0.025,
+            support_shift: 0.08,
             guard_mid_air: true,
             ..Self::default()
         }

@@ -94,6 +94,7 @@ public:
     }
 
     bool small = false;
+    bool watchRelease = true;
     bool silent = false;
 
 private:
@@ -102,12 +103,14 @@ private:
         "  --seeds N       beds to average over (default 3)\n"
         "  --mode MODE     quiet, radius, wake_once or preset, then any changes, as in preset:halo=0.2; may be repeated\n"
         "  --small         the drop in a small pool, for a quick try\n"
+        "  --no-release    end the drag when the ball stops, without counting the grains that fall after release\n"
         "  --no-baseline   skip the fully dynamic runs and the summary, for tuning";
 
     Study(const std::vector<std::string>& words, const std::string& defaultMode) {
         for (size_t k = 0; k < words.size(); ++k) {
             const bool hasValue = k + 1 < words.size();
             if (words[k] == "--small") small = true;
+            else if (words[k] == "--no-release") watchRelease = false;
             else if (words[k] == "--no-baseline") baseline_ = false;
             else if (words[k] == "--seeds" && hasValue) seeds_ = int(std::clamp(number(words[++k]), 0.0, 1e6));
             else if (words[k] == "--mode" && hasValue) modes_.push_back(words[++k]);

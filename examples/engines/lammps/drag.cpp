@@ -19,7 +19,7 @@ static std::unique_ptr<World> bedWithBall(int seed) {
     });
 }
 
-static Figures drag(int seed, const Mode& mode) {
+static Figures drag(int seed, const Mode& mode, bool watchRelease) {
     const auto world = bedWithBall(seed);
     Figures figures{{"depth", depthOf(world->spheres())}};
     Tool ball(*world, Tool::BALL, HALF, START);
@@ -29,6 +29,7 @@ static Figures drag(int seed, const Mode& mode) {
     figures["drag"] = -ball.meanForceOver(TRAVEL / SPEED)[0];
     figures["seconds"] = watch.seconds();
     figures["awake_share"] = sleep->stats().mean_awake_share;
+    if (!watchRelease) return figures;
 
     ball.velocity = {};
     world->run(REST_SECONDS);
@@ -42,9 +43,14 @@ static Figures drag(int seed, const Mode& mode) {
 
 int main(int count, char** words) {
     return lammpsMain(count, words, "preset", [](Study& study) {
-        study.run(drag, [](const Runs& sleeping, const Runs& dynamic) {
-            Figures report{{"fell_after_release", sleeping.mean("fell")}, {"fell_most", sleeping.most("fell")},
-                           {"fell_dynamic", dynamic.mean("fell")}, {"depth", dynamic.mean("depth")}};
+        const auto trial = [&](int seed, const Mode& mode) { return drag(seed, mode, study.watchRelease); };
+        study.run(trial, [&](const Runs& sleeping, const Runs& dynamic) {
+            Figures report{{"depth", dynamic.mean("depth")}};
+            if (study.watchRelease) {
+                report["fell_after_release"] = sleeping.mean("fell");
+                report["fell_most"] = sleeping.most("fell");
+                report["fell_dynamic"] = dynamic.mean("fell");
+            }
             sleeping.compare(dynamic, "drag", report);
             return report;
         });

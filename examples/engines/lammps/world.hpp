@@ -127,7 +127,9 @@ private:
     using Hooks = talus::lammps::Hooks;
 
     static LAMMPS_NS::LAMMPS* open() {
-        const char* words[] = {"lammps", "-log", "none", "-screen", std::getenv("LAMMPS_SCREEN") ? std::getenv("LAMMPS_SCREEN") : "none", "-nocite"};
+        // LAMMPS ends the process on an error, and says why only here.
+        const std::string screen = cachePath("lammps-screen.txt");
+        const char* words[] = {"lammps", "-log", "none", "-screen", screen.c_str(), "-nocite"};
         return static_cast<LAMMPS_NS::LAMMPS*>(lammps_open(6, const_cast<char**>(words), MPI_COMM_WORLD, nullptr));
     }
 

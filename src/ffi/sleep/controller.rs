@@ -213,17 +213,17 @@ pub unsafe extern "C" fn talus_sleep_get_options(
 }
 
 /// Saves the controller, armed or not; the host saves its own pool.
-/// `size` gets the snapshot's length, and `bytes` as much as fits in `capacity`; it may be null if that is 0.
+/// `count` gets the snapshot's length, and `bytes` as much as fits in `capacity`; it may be null if that is 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_sleep_save(
     sleep: *const talus_sleep,
     bytes: *mut u8,
     capacity: usize,
-    size: *mut usize,
+    count: *mut usize,
 ) -> talus_status {
     // SAFETY: the ABI's contract.
     unsafe {
-        guard::with(sleep, |sleep| pointers::write_list("bytes", sleep.controller.save()?, bytes, capacity, size))
+        guard::with(sleep, |sleep| pointers::write_list("bytes", sleep.controller.save()?, bytes, capacity, count))
     }
 }
 

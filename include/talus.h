@@ -8,6 +8,131 @@
 #include <stdint.h>
 
 /**
+ * The array holds `double`.
+ */
+#define TALUS_F64 0
+
+/**
+ * The array holds `float`.
+ */
+#define TALUS_F32 1
+
+/**
+ * The `layer` of a pair whose source is the terrain.
+ */
+#define TALUS_TERRAIN -1
+
+/**
+ * Dry sand.
+ */
+#define TALUS_PRESET_DRY_SAND 0
+
+/**
+ * Gravel.
+ */
+#define TALUS_PRESET_GRAVEL 1
+
+/**
+ * Loam.
+ */
+#define TALUS_PRESET_LOAM 2
+
+/**
+ * Stiff clay.
+ */
+#define TALUS_PRESET_STIFF_CLAY 3
+
+/**
+ * Lunar regolith. Set the field's gravity to 1.62 to go with it.
+ */
+#define TALUS_PRESET_LUNAR_REGOLITH 4
+
+/**
+ * Classes of pairs that share no cell, in a seeded random order, with vector instructions.
+ */
+#define TALUS_ORDER_SWEEP 0
+
+/**
+ * Cells that may be unstable, and then their neighbours, in a seeded shuffle. Far slower.
+ */
+#define TALUS_ORDER_SHUFFLED 1
+
+/**
+ * The widest instructions that the CPU has.
+ */
+#define TALUS_INSTRUCTIONS_WIDEST 0
+
+/**
+ * What every CPU of the target has.
+ */
+#define TALUS_INSTRUCTIONS_BASELINE 1
+
+/**
+ * 256-bit vectors on x86-64.
+ */
+#define TALUS_INSTRUCTIONS_AVX2 2
+
+/**
+ * 512-bit vectors on x86-64.
+ */
+#define TALUS_INSTRUCTIONS_AVX512 3
+
+/**
+ * Z is up, columns run along x and rows along y. Left- and right-handed hosts alike.
+ */
+#define TALUS_UP_Z 0
+
+/**
+ * Y is up, columns run along x and rows along z. Left- and right-handed hosts alike.
+ */
+#define TALUS_UP_Y 1
+
+/**
+ * The plates from `joint` to `base` and from `base` to `teeth`, with two triangular sides, `width` apart.
+ */
+#define TALUS_SHAPE_BUCKET 0
+
+/**
+ * The plates from `base` to `joint` and from `joint` to `teeth`, `width` wide.
+ */
+#define TALUS_SHAPE_BLADE 1
+
+/**
+ * A solid box of `half_extents`.
+ */
+#define TALUS_SHAPE_BOX 2
+
+/**
+ * A solid sphere of `radius`.
+ */
+#define TALUS_SHAPE_SPHERE 3
+
+/**
+ * A solid cylinder of `radius` and `half_length`, along the up axis.
+ */
+#define TALUS_SHAPE_CYLINDER 4
+
+/**
+ * Such a cylinder with a half sphere on each end.
+ */
+#define TALUS_SHAPE_CAPSULE 5
+
+/**
+ * Any triangles, in any winding, closed or not: `vertices`, `indices` and `scale`.
+ */
+#define TALUS_SHAPE_MESH 6
+
+/**
+ * Work on the site. In bank ground a lower height is a cut, whose walls may fail, and a higher one is loose soil.
+ */
+#define TALUS_WRITE_EDIT 0
+
+/**
+ * The site as found. In bank ground it is all bank, which stays as it is until something disturbs it.
+ */
+#define TALUS_WRITE_SURVEY 1
+
+/**
  * The last grain takes the removed one's index. The indices are removed in turn, each as the pool then stands.
  */
 #define TALUS_REMOVAL_SWAP_WITH_LAST 0
@@ -73,6 +198,11 @@
 #define TALUS_WAKE_BOX 2
 
 /**
+ * A site: terrain, the bodies on it, and their loads. Any thread may use it, and calls from two take turns.
+ */
+typedef struct talus_field talus_field;
+
+/**
  * Puts the quiet grains of one pool to sleep, and wakes those that moving objects disturb.
  */
 typedef struct talus_sleep talus_sleep;
@@ -81,6 +211,727 @@ typedef struct talus_sleep talus_sleep;
  * What every fallible function returns: `TALUS_OK`, or a `TALUS_ERROR_` code that `talus_last_error` explains.
  */
 typedef int32_t talus_status;
+
+/**
+ * What a body does to soil. Fill it with `talus_body_options_init`.
+ */
+typedef struct talus_body_options {
+  /**
+   * `sizeof` this struct.
+   */
+  uint32_t struct_size;
+  /**
+   * 1, the default, if it pushes soil aside. With 0 it passes through the terrain, but still catches falling soil.
+   */
+  uint32_t displaces;
+  /**
+   * 1, the default, if soil can rest on it.
+   */
+  uint32_t carries;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+} talus_body_options;
+
+/**
+ * A rotation. It need not be exactly of unit length.
+ */
+typedef struct talus_quaternion {
+  double w;
+  double x;
+  double y;
+  double z;
+} talus_quaternion;
+
+/**
+ * Where a body is, in the host's axes.
+ */
+typedef struct talus_pose {
+  /**
+   * The place of the body's origin.
+   */
+  double position[3];
+  /**
+   * From the body into the world.
+   */
+  struct talus_quaternion rotation;
+} talus_pose;
+
+/**
+ * A part of a body, in metres. Fill it with `talus_shape_init`, and set what its kind names. Solids are centred on
+ * their origin. A tool's width is centred too, along y if z is up and along z if y is up.
+ */
+typedef struct talus_shape {
+  /**
+   * `sizeof` this struct.
+   */
+  uint32_t struct_size;
+  /**
+   * A `TALUS_SHAPE_`.
+   */
+  uint32_t kind;
+  /**
+   * Where it is in the body.
+   */
+  struct talus_pose offset;
+  /**
+   * A tool's joint.
+   */
+  double joint[3];
+  /**
+   * A tool's base.
+   */
+  double base[3];
+  /**
+   * A tool's cutting edge.
+   */
+  double teeth[3];
+  /**
+   * A tool's width.
+   */
+  double width;
+  /**
+   * Half of a box's sides.
+   */
+  double half_extents[3];
+  /**
+   * A round solid's radius.
+   */
+  double radius;
+  /**
+   * Half of a cylinder's length. A capsule's leaves its ends out.
+   */
+  double half_length;
+  /**
+   * The metres in one unit of `vertices`, along each axis. The default is 1.
+   */
+  double scale[3];
+  /**
+   * x, y and z for each vertex. They are copied.
+   */
+  const void *vertices;
+  /**
+   * The number of vertices.
+   */
+  size_t vertex_count;
+  /**
+   * Three vertex indices for each triangle. They are copied.
+   */
+  const uint32_t *indices;
+  /**
+   * The number of triangles, at most 2^24.
+   */
+  size_t triangle_count;
+  /**
+   * What `vertices` holds: `TALUS_F64`, the default, or `TALUS_F32`.
+   */
+  uint32_t vertex_scalar;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+} talus_shape;
+
+/**
+ * Names a body in one field. An id is never 0 and never used twice.
+ */
+typedef uint64_t talus_body;
+
+/**
+ * The soil on a body.
+ */
+typedef struct talus_load {
+  /**
+   * `sizeof` this struct, set by the caller.
+   */
+  uint32_t struct_size;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+  /**
+   * In height steps of one cell, exactly.
+   */
+  int64_t steps;
+  /**
+   * In cubic metres.
+   */
+  double volume;
+  /**
+   * In kilograms.
+   */
+  double mass;
+  /**
+   * Its centre of mass in the world, or the body's origin if there is none.
+   */
+  double centre[3];
+  /**
+   * The direction of one side of its columns, which are squares one cell wide.
+   */
+  double axis[3];
+} talus_load;
+
+/**
+ * One layer of a body as the soil sees it: three points in the world, one over another.
+ */
+typedef struct talus_body_column {
+  /**
+   * The layer's underside.
+   */
+  double bottom[3];
+  /**
+   * Its upper side, which the soil rests on.
+   */
+  double top[3];
+  /**
+   * The top of the soil. It equals `top` where there is none.
+   */
+  double surface[3];
+  /**
+   * The soil's thickness in metres.
+   */
+  double soil;
+  /**
+   * The soil's material.
+   */
+  uint32_t material;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+} talus_body_column;
+
+/**
+ * How a host stores heights. A stored value is `(height - offset) / scale`. Fill it with `talus_format_init`.
+ */
+typedef struct talus_format {
+  /**
+   * `sizeof` this struct.
+   */
+  uint32_t struct_size;
+  /**
+   * Rectangles start at multiples of this, in the host's samples, and end at one or at its grid's edge. Default 1.
+   */
+  uint32_t block;
+  /**
+   * The host has a sample at every one in this many of the field's, the mean of those round it. Its grid is then
+   * `(width - 1) / coarsening + 1` wide, and likewise high. The default is 1.
+   */
+  uint32_t coarsening;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+  /**
+   * The height in metres that is stored as 0.
+   */
+  double offset;
+  /**
+   * The metres that one stored unit stands for. The default is 1.
+   */
+  double scale;
+  /**
+   * The lowest value that the host can hold. Lower ones are clamped and reported. The default has no limit.
+   */
+  double lowest;
+  /**
+   * The highest value that the host can hold, likewise.
+   */
+  double highest;
+  /**
+   * What is stored, as it is, for no data. The default is NaN.
+   */
+  double no_data;
+} talus_format;
+
+/**
+ * A rectangle of samples. An empty one is all zeros.
+ */
+typedef struct talus_rect {
+  /**
+   * The first column.
+   */
+  uint32_t x;
+  /**
+   * The first row.
+   */
+  uint32_t y;
+  /**
+   * The number of columns.
+   */
+  uint32_t width;
+  /**
+   * The number of rows.
+   */
+  uint32_t height;
+} talus_rect;
+
+/**
+ * A grid of numbers that the library writes. They need no alignment.
+ */
+typedef struct talus_buffer {
+  /**
+   * The value at column 0 and row 0.
+   */
+  void *data;
+  /**
+   * The bytes from one column to the next. It may be negative.
+   */
+  ptrdiff_t x_stride;
+  /**
+   * The bytes from one row to the next. It may be negative.
+   */
+  ptrdiff_t y_stride;
+  /**
+   * `TALUS_F64` or `TALUS_F32`.
+   */
+  uint32_t scalar;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+} talus_buffer;
+
+/**
+ * The heights that an export met.
+ */
+typedef struct talus_export_report {
+  /**
+   * `sizeof` this struct, set by the caller.
+   */
+  uint32_t struct_size;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+  /**
+   * The samples outside the host's range. If there are any, the host needs a heightfield with a wider one.
+   */
+  uint64_t clamped;
+  /**
+   * The lowest height in metres, before clamping, or infinity if there was none.
+   */
+  double lowest;
+  /**
+   * The highest height in metres, before clamping, or minus infinity if there was none.
+   */
+  double highest;
+} talus_export_report;
+
+/**
+ * A kind of soil. Fill it with `talus_material_init`, and change what differs.
+ */
+typedef struct talus_material {
+  /**
+   * `sizeof` this struct.
+   */
+  uint32_t struct_size;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+  /**
+   * Bank density in kg/m^3, from 10 to 30,000. It is rounded to a whole number.
+   */
+  double density;
+  /**
+   * The slope of loose soil in radians, from 0 to pi/2.
+   */
+  double repose_angle;
+  /**
+   * Bank cohesion in Pa, for cutting and for walls. Loose soil has none.
+   */
+  double cohesion;
+  /**
+   * Internal friction in radians, from 0 to 1.2, for cutting and for walls.
+   */
+  double friction_angle;
+  /**
+   * How much bank soil grows when it is loosened: 0.25 is a quarter. From 0 to 2.
+   */
+  double swell;
+  /**
+   * Bekker's exponent n, from 0.1 to 3.
+   */
+  double bekker_n;
+  /**
+   * Bekker's cohesive modulus, in N/m^(n+1).
+   */
+  double bekker_kc;
+  /**
+   * Bekker's frictional modulus, in N/m^(n+2).
+   */
+  double bekker_kphi;
+  /**
+   * Cohesion for traction, in Pa.
+   */
+  double traction_cohesion;
+  /**
+   * Friction for traction in radians, from 0 to 1.2.
+   */
+  double traction_angle;
+  /**
+   * Janosi's shear modulus K, in metres.
+   */
+  double shear_modulus;
+} talus_material;
+
+/**
+ * How to make a field. Fill it with `talus_field_options_init`, and set at least the size and `cell_size`.
+ */
+typedef struct talus_field_options {
+  /**
+   * `sizeof` this struct.
+   */
+  uint32_t struct_size;
+  /**
+   * The number of columns, at most 2^20.
+   */
+  uint32_t width;
+  /**
+   * The number of rows, at most 2^20. There may be 2^34 samples in all; only those that change take memory.
+   */
+  uint32_t height;
+  /**
+   * 4, the default, makes diamond-shaped piles. 8 and 16 make rounder ones at more cost.
+   */
+  uint32_t neighbours;
+  /**
+   * The distance between samples, in metres.
+   */
+  double cell_size;
+  /**
+   * Every height is a whole number of these, in metres, up to 2^28 either side of 0. The default is 1 mm.
+   */
+  double height_step;
+  /**
+   * Where sample (0, 0) is along the columns' axis.
+   */
+  double origin_x;
+  /**
+   * Where sample (0, 0) is along the rows' axis: y if z is up, and z if y is up.
+   */
+  double origin_y;
+  /**
+   * The height of ground that nobody has written.
+   */
+  double base_height;
+  /**
+   * The slope of the soil in radians, from 0 to pi/2, unless `materials` are given. The default is 34 degrees.
+   */
+  double repose_angle;
+  /**
+   * If above 0, a step runs this many iterations for each second of its time step, in place of `max_iterations`.
+   */
+  double iterations_per_second;
+  /**
+   * In m/s^2, for forces and for the height of walls. The default is 9.81.
+   */
+  double gravity;
+  /**
+   * The same seed gives the same bits.
+   */
+  uint64_t seed;
+  /**
+   * The most iterations in a step, or in each of its sub-steps. The default is 3, and 0 relaxes nothing.
+   */
+  uint32_t max_iterations;
+  /**
+   * The cells by which reported areas are padded: at least 2, and 4 by default.
+   */
+  uint32_t cell_buffer;
+  /**
+   * A `TALUS_ORDER_`.
+   */
+  uint32_t order;
+  /**
+   * A `TALUS_INSTRUCTIONS_`: the widest to use. It changes speed alone.
+   */
+  uint32_t instructions;
+  /**
+   * A `TALUS_UP_`.
+   */
+  uint32_t up;
+  /**
+   * 1 if the ground starts as undisturbed bank, which holds walls and swells when dug. 0, the default, is loose.
+   */
+  uint32_t bank;
+  /**
+   * Up to 32 materials, which are copied. Every column starts as the first. With none, the soil is cohesionless
+   * and does not swell.
+   */
+  const struct talus_material *materials;
+  /**
+   * The number of `materials`.
+   */
+  size_t material_count;
+} talus_field_options;
+
+/**
+ * A grid of numbers that the library reads. They need no alignment.
+ */
+typedef struct talus_array {
+  /**
+   * The value at column 0 and row 0.
+   */
+  const void *data;
+  /**
+   * The bytes from one column to the next. It may be negative, or 0 to repeat a value.
+   */
+  ptrdiff_t x_stride;
+  /**
+   * The bytes from one row to the next, likewise.
+   */
+  ptrdiff_t y_stride;
+  /**
+   * `TALUS_F64` or `TALUS_F32`.
+   */
+  uint32_t scalar;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+} talus_array;
+
+/**
+ * A solid slice of one column, in metres.
+ */
+typedef struct talus_layer {
+  /**
+   * The height of its underside.
+   */
+  double bottom;
+  /**
+   * The height of its upper side.
+   */
+  double top;
+  /**
+   * The thickness of the soil on it.
+   */
+  double soil;
+  /**
+   * The body that it is part of, or 0 for one of the host's. Setting layers takes only 0.
+   */
+  uint64_t body;
+  /**
+   * The material of the soil on it.
+   */
+  uint32_t material;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+} talus_layer;
+
+/**
+ * A source of soil, and one of its neighbours.
+ */
+typedef struct talus_pair {
+  /**
+   * The source's column.
+   */
+  uint32_t x;
+  /**
+   * The source's row.
+   */
+  uint32_t y;
+  /**
+   * The source's layer, counted from the lowest, or `TALUS_TERRAIN`.
+   */
+  int32_t layer;
+  /**
+   * The neighbour's column.
+   */
+  uint32_t to_x;
+  /**
+   * The neighbour's row.
+   */
+  uint32_t to_y;
+} talus_pair;
+
+/**
+ * A ray in the host's coordinates.
+ */
+typedef struct talus_ray {
+  /**
+   * Where it starts.
+   */
+  double origin[3];
+  /**
+   * Where it points. It need not be of unit length.
+   */
+  double direction[3];
+  /**
+   * How far it reaches, in metres. It may be infinite.
+   */
+  double reach;
+} talus_ray;
+
+/**
+ * Where a ray first meets soil.
+ */
+typedef struct talus_hit {
+  /**
+   * In metres from the origin: 0 if the ray starts inside soil, and infinity if it meets none.
+   */
+  double distance;
+  /**
+   * The surface's unit normal there, or zeros.
+   */
+  double normal[3];
+} talus_hit;
+
+/**
+ * What a step did.
+ */
+typedef struct talus_report {
+  /**
+   * `sizeof` this struct, set by the caller.
+   */
+  uint32_t struct_size;
+  /**
+   * 1 if every pair is known to be stable. If not, the next step carries on.
+   */
+  uint32_t equilibrium;
+  /**
+   * The iterations run, including a last one that finds nothing to move.
+   */
+  uint64_t iterations;
+  /**
+   * The box round the bodies and the host's layers, padded by `cell_buffer`.
+   */
+  struct talus_rect body_area;
+  /**
+   * The box round the cells that soil avalanched from or to, padded by `cell_buffer`.
+   */
+  struct talus_rect relax_area;
+  /**
+   * The box round both.
+   */
+  struct talus_rect impact_area;
+  /**
+   * The soil that has nowhere to go, in m^3.
+   */
+  double held;
+  /**
+   * The soil dropped off the grid or on no-data so far, in m^3.
+   */
+  double exported;
+  /**
+   * The parts into which the bodies' moves were split.
+   */
+  uint32_t substeps;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+} talus_report;
+
+/**
+ * Is told the iterations so far and the cells still being checked, which end at 0 but may rise first. It returns 0 to
+ * go on, and anything else to cancel.
+ */
+typedef int32_t (*talus_progress)(void *context, uint64_t iterations, uint64_t active_cells);
+
+/**
+ * A new pose for one body of a batch.
+ */
+typedef struct talus_move {
+  /**
+   * The index of its field in the batch.
+   */
+  uint64_t field;
+  /**
+   * The body.
+   */
+  talus_body body;
+  /**
+   * Where to sweep it.
+   */
+  struct talus_pose pose;
+} talus_move;
+
+/**
+ * Where the soil is, exactly. Volumes are in height steps of one cell.
+ */
+typedef struct talus_totals {
+  /**
+   * `sizeof` this struct, set by the caller.
+   */
+  uint32_t struct_size;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+  /**
+   * The sum of the next four. With one material and no swell, only the host's writes and pours change it.
+   */
+  int64_t steps;
+  /**
+   * The sum of the terrain's heights, which is negative below height 0.
+   */
+  int64_t terrain;
+  /**
+   * On bodies and on the host's layers.
+   */
+  int64_t loads;
+  /**
+   * With nowhere to go. It returns where it was once there is room.
+   */
+  int64_t held;
+  /**
+   * Dropped off the grid or on no-data.
+   */
+  int64_t exported;
+  /**
+   * The mass of it all, in units of `step_volume` kilograms. It wraps at 64 bits, which keeps differences exact.
+   * Only the host's writes and pours change it.
+   */
+  int64_t mass;
+  /**
+   * The part of `mass` that is less than a height step of each material.
+   */
+  int64_t remainders;
+  /**
+   * The cubic metres in one height step of one cell.
+   */
+  double step_volume;
+} talus_totals;
+
+/**
+ * What a column of terrain is made of. Heights are in metres.
+ */
+typedef struct talus_strata {
+  /**
+   * `sizeof` this struct, set by the caller.
+   */
+  uint32_t struct_size;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+  /**
+   * The top of the loose soil, or NaN for no data.
+   */
+  double height;
+  /**
+   * The top of what does not avalanche: the bank, or else the bedrock, or else minus infinity.
+   */
+  double floor;
+  /**
+   * The top of the bedrock, or minus infinity.
+   */
+  double bedrock;
+  /**
+   * The material between `bedrock` and `floor`.
+   */
+  uint32_t bank_material;
+  /**
+   * The material between `floor` and `height`.
+   */
+  uint32_t loose_material;
+} talus_strata;
 
 /**
  * A sleep controller's settings. Start from `talus_sleep_options_init` or `talus_sleep_options_init_accurate`.
@@ -463,6 +1314,332 @@ typedef struct talus_sleep_stats {
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+/**
+ * Fills the `size` bytes of `options`, which is its `sizeof`, with the defaults.
+ */
+talus_status talus_body_options_init(struct talus_body_options *options, size_t size);
+
+/**
+ * Adds a body made of `shape_count` shapes, with one load. `options` may be null for the defaults. The body appears in
+ * the next step, at the last pose that it was given. It may be 100 m and 4,096 cells long, and a field may have 4,096.
+ */
+talus_status talus_field_add_body(struct talus_field *field,
+                                  const struct talus_shape *shapes,
+                                  size_t shape_count,
+                                  const struct talus_pose *pose,
+                                  const struct talus_body_options *options,
+                                  talus_body *body);
+
+/**
+ * Removes a body. Its load falls where it is.
+ */
+talus_status talus_field_remove_body(struct talus_field *field, talus_body body);
+
+/**
+ * Lists the bodies. `count` gets their number, and `bodies` as many as `capacity` allows.
+ */
+talus_status talus_field_list_bodies(const struct talus_field *field,
+                                     talus_body *bodies,
+                                     size_t capacity,
+                                     size_t *count);
+
+/**
+ * Has the next step sweep a body to `pose`, in sub-steps of at most a cell. More than 4,096 of them are refused.
+ */
+talus_status talus_field_set_pose(struct talus_field *field, talus_body body, const struct talus_pose *pose);
+
+/**
+ * Has the next step put a body and its load at `pose`, and disturb nothing on the way.
+ */
+talus_status talus_field_teleport(struct talus_field *field, talus_body body, const struct talus_pose *pose);
+
+/**
+ * Gives a body's options.
+ */
+talus_status talus_field_get_body_options(const struct talus_field *field,
+                                          talus_body body,
+                                          struct talus_body_options *options);
+
+/**
+ * Changes a body's options. One that stops carrying drops its load.
+ */
+talus_status talus_field_set_body_options(struct talus_field *field,
+                                          talus_body body,
+                                          const struct talus_body_options *options);
+
+/**
+ * Gives the soil on a body, as of the last step.
+ */
+talus_status talus_field_get_load(const struct talus_field *field, talus_body body, struct talus_load *load);
+
+/**
+ * Lists every layer of a body, loaded or not. The surfaces of those with soil are the load's surface, to draw it.
+ * `count` gets their number, and `columns` as many as `capacity` allows.
+ */
+talus_status talus_field_get_body_columns(const struct talus_field *field,
+                                          talus_body body,
+                                          struct talus_body_column *columns,
+                                          size_t capacity,
+                                          size_t *count);
+
+/**
+ * Lists a body's triangles in the world, as 9 doubles each, after a mesh has been thinned to what the grid can show.
+ * `count` gets the number of triangles, and `corners` as many triangles as `capacity` allows.
+ */
+talus_status talus_field_get_body_triangles(const struct talus_field *field,
+                                            talus_body body,
+                                            double *corners,
+                                            size_t capacity,
+                                            size_t *count);
+
+/**
+ * Fills the `size` bytes of `format`, which is its `sizeof`, for metres on the field's own grid.
+ */
+talus_status talus_format_init(struct talus_format *format, size_t size);
+
+/**
+ * Gives the rectangles whose terrain has changed since the last call, or since the field was made, and forgets them.
+ * If there are more than `capacity`, which is at least 1, some are joined, so that no change is lost.
+ */
+talus_status talus_field_take_changes(struct talus_field *field,
+                                      struct talus_rect *rects,
+                                      size_t capacity,
+                                      size_t *count);
+
+/**
+ * Writes what `count` rectangles of the field cover into `samples`, which is the host's whole grid. `written` may be
+ * null, or gets for each the rectangle of the host's grid that was written; it may be `rects` itself. `report` may be
+ * null.
+ */
+talus_status talus_field_export(const struct talus_field *field,
+                                const struct talus_rect *rects,
+                                size_t count,
+                                const struct talus_format *format,
+                                const struct talus_buffer *samples,
+                                struct talus_rect *written,
+                                struct talus_export_report *report);
+
+/**
+ * Makes a field from `heights`, in metres with NaN for no data, or flat at `base_height` if that is null.
+ */
+talus_status talus_field_create(const struct talus_field_options *options,
+                                const struct talus_array *heights,
+                                struct talus_field **field);
+
+/**
+ * Frees a field. Null is accepted.
+ */
+talus_status talus_field_destroy(struct talus_field *field);
+
+/**
+ * Makes the terrain as it is now, with its materials and bedrock, the one that `talus_field_reset` returns to.
+ */
+talus_status talus_field_mark_start(struct talus_field *field);
+
+/**
+ * Starts a new episode, at a cost that follows the area touched. The terrain returns to what it was when the field was
+ * made or last marked. Loads, the host's layers, and held and exported soil are gone. Bodies stay, and the next step
+ * puts each at its pose without sweeping it there. `repose_angle` may be null; if not, it replaces that of the first
+ * material.
+ */
+talus_status talus_field_reset(struct talus_field *field, uint64_t seed, const double *repose_angle);
+
+/**
+ * Saves the whole field. `size` gets the number of bytes, and `bytes` as many as `capacity` allows, so call it with a
+ * capacity of 0 to learn the size.
+ */
+talus_status talus_field_save(const struct talus_field *field, uint8_t *bytes, size_t capacity, size_t *size);
+
+/**
+ * Makes a field that continues bit for bit as the saved one would, with the same body ids. `instructions` is a
+ * `TALUS_INSTRUCTIONS_`. Export the whole grid afterwards, since the host's copy may be of a later time.
+ */
+talus_status talus_field_restore(const uint8_t *bytes, size_t size, uint32_t instructions, struct talus_field **field);
+
+/**
+ * Replaces the host's layers in one column, and the soil on them. There may be 256, lowest first. They are refused if
+ * they overlap soil or one another.
+ */
+talus_status talus_field_set_layers(struct talus_field *field,
+                                    uint32_t x,
+                                    uint32_t y,
+                                    const struct talus_layer *layers,
+                                    size_t count);
+
+/**
+ * Lists one column's layers, lowest first: the host's, and those of the bodies that touch soil. `count` gets their
+ * number, and `layers` as many as `capacity` allows.
+ */
+talus_status talus_field_get_layers(const struct talus_field *field,
+                                    uint32_t x,
+                                    uint32_t y,
+                                    struct talus_layer *layers,
+                                    size_t capacity,
+                                    size_t *count);
+
+/**
+ * The rule's check, which changes nothing. `status` gets 0 for a stable pair, and otherwise two digits. The first is
+ * 4, 1 or 3 for a neighbour with no, one or more layers. The second is where soil would land: 0 on the terrain, 3 or 4
+ * on the lowest layer with or without soil on it, and 1 or 2 likewise on a higher one.
+ */
+talus_status talus_field_check_pair(const struct talus_field *field, const struct talus_pair *pair, uint32_t *status);
+
+/**
+ * The rule's move: relaxes one pair once. `status` gets what the check found before it.
+ */
+talus_status talus_field_move_pair(struct talus_field *field, const struct talus_pair *pair, uint32_t *status);
+
+/**
+ * Fills the `size` bytes of `material`, which is its `sizeof`, with a `TALUS_PRESET_`.
+ */
+talus_status talus_material_init(struct talus_material *material, size_t size, uint32_t preset);
+
+/**
+ * Gives one of a field's materials. A field that was given none has one, made from its repose angle.
+ */
+talus_status talus_field_get_material(const struct talus_field *field, uint32_t index, struct talus_material *material);
+
+/**
+ * Fills the `size` bytes of `options`, which is its `sizeof`, with the defaults.
+ */
+talus_status talus_field_options_init(struct talus_field_options *options, size_t size);
+
+/**
+ * Gives a field's options, with the `instructions` that it really uses. `materials` is null: read each with
+ * `talus_field_get_material`.
+ */
+talus_status talus_field_get_options(const struct talus_field *field, struct talus_field_options *options);
+
+/**
+ * Gives the terrain over or under `count` points, 3 doubles each, bilinear between samples, or if `with_loads` is 1
+ * the highest soil of any kind. `heights` gets one double for each, and `normals`, unless it is null, 3. Both are NaN
+ * off the grid and next to no-data.
+ */
+talus_status talus_field_sample(const struct talus_field *field,
+                                const double *points,
+                                size_t count,
+                                uint32_t with_loads,
+                                double *heights,
+                                double *normals);
+
+/**
+ * Gives the heights on a level grid that is centred on a robot and turns with its heading, above the robot's own.
+ * `heights` gets `columns` along the robot's x by `rows` across it, `spacing` metres apart, x fastest.
+ */
+talus_status talus_field_height_patch(const struct talus_field *field,
+                                      const struct talus_pose *robot,
+                                      uint32_t columns,
+                                      uint32_t rows,
+                                      double spacing,
+                                      uint32_t with_loads,
+                                      double *heights);
+
+/**
+ * Finds where each of `count` rays first meets the terrain, or if `with_loads` is 1 any soil. Bodies themselves stop no
+ * ray, and no-data is a hole. A load is met as the square columns that it is made of.
+ */
+talus_status talus_field_cast_rays(const struct talus_field *field,
+                                   const struct talus_ray *rays,
+                                   size_t count,
+                                   uint32_t with_loads,
+                                   struct talus_hit *hits);
+
+/**
+ * Fills the `size` bytes of `shape`, which is its `sizeof`, with no offset and a scale of 1.
+ */
+talus_status talus_shape_init(struct talus_shape *shape, size_t size);
+
+/**
+ * Moves the bodies to their poses and relaxes the soil. `dt` is the time step in seconds, and may be 0 unless
+ * `iterations_per_second` is set. `report` may be null.
+ */
+talus_status talus_field_step(struct talus_field *field, double dt, struct talus_report *report);
+
+/**
+ * Moves the bodies to their poses and relaxes the soil until it is at rest, which it always comes to. `progress` and
+ * `report` may be null. After `TALUS_ERROR_CANCELLED`, the next call carries on from there.
+ */
+talus_status talus_field_settle(struct talus_field *field,
+                                talus_progress progress,
+                                void *context,
+                                struct talus_report *report);
+
+/**
+ * Sets the poses in `moves`, and then steps `count` different fields on `threads` threads, or one for each core if
+ * that is 0. The results are those of one thread. `reports` may be null, or has one for each field, with the
+ * `struct_size` of the first set.
+ */
+talus_status talus_field_step_batch(struct talus_field *const *fields,
+                                    size_t count,
+                                    const struct talus_move *moves,
+                                    size_t move_count,
+                                    double dt,
+                                    uint32_t threads,
+                                    struct talus_report *reports);
+
+/**
+ * Copies the terrain in `rect`, or all of it if that is null, to `heights`, which starts at the rectangle's corner.
+ * They are metres, with NaN for no data.
+ */
+talus_status talus_field_read_heights(const struct talus_field *field,
+                                      const struct talus_rect *rect,
+                                      const struct talus_buffer *heights);
+
+/**
+ * Sets the terrain in `rect`, or all of it if that is null. `write` is a `TALUS_WRITE_`. Soil written into a body is
+ * displaced, and soil written into one of the host's layers is refused.
+ */
+talus_status talus_field_write_heights(struct talus_field *field,
+                                       const struct talus_rect *rect,
+                                       const struct talus_array *heights,
+                                       uint32_t write);
+
+/**
+ * Gives each column of `rect`, or of the grid if that is null, a material by its index in the options: the bank's in
+ * bank ground, and the loose soil's otherwise. `materials` holds one for each, x fastest.
+ */
+talus_status talus_field_write_materials(struct talus_field *field,
+                                         const struct talus_rect *rect,
+                                         const uint8_t *materials);
+
+/**
+ * Sets the height under which nothing avalanches or is dug, in `rect` or everywhere if that is null. NaN means no
+ * bedrock, and a height above the terrain makes the column bare rock as it stands.
+ */
+talus_status talus_field_write_bedrock(struct talus_field *field,
+                                       const struct talus_rect *rect,
+                                       const struct talus_array *heights);
+
+/**
+ * Has the bank in `rect`, or everywhere if that is null, checked as if it had just been cut, so that surveyed walls
+ * that are too tall fail.
+ */
+talus_status talus_field_disturb(struct talus_field *field, const struct talus_rect *rect);
+
+/**
+ * Drops `volume` m^3 of a loose material at `point`, which is x, y, z. It lands on the first surface under the point,
+ * or on the terrain if that is higher. `steps` may be null, or gets the whole height steps that fell; what is less
+ * than one waits for the next pour.
+ */
+talus_status talus_field_pour(struct talus_field *field,
+                              const double *point,
+                              double volume,
+                              uint32_t material,
+                              int64_t *steps);
+
+/**
+ * Counts all soil afresh, from the heights and loads themselves. The cost follows the tiles touched.
+ */
+talus_status talus_field_get_totals(const struct talus_field *field, struct talus_totals *totals);
+
+/**
+ * Tells what one column of terrain is made of.
+ */
+talus_status talus_field_get_strata(const struct talus_field *field,
+                                    uint32_t x,
+                                    uint32_t y,
+                                    struct talus_strata *strata);
 
 /**
  * Makes a controller that is not armed.

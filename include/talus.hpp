@@ -3,6 +3,7 @@
 #define TALUS_HPP
 
 #include "talus/error.hpp"
+#include "talus/field.hpp"
 #include "talus/sleep.hpp"
 
 #endif

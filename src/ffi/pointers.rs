@@ -5,6 +5,7 @@ use std::mem::MaybeUninit;
 use crate::{
     Result,
     error::{in_range, invalid},
+    memory,
 };
 
 /// Far above any struct that this library will have, so that an unset `struct_size` is refused and never followed.
@@ -114,6 +115,39 @@ pub(super) unsafe fn read_struct<T: Growable>(name: &str, pointer: *const T) -> 
     Ok(value)
 }
 
+/// Where each struct of a caller's array is. The first one's `struct_size` is the distance between them.
+unsafe fn each_struct<T: Growable>(
+    name: &str,
+    pointer: *const T,
+    count: usize,
+) -> Result<impl Iterator<Item = (*const T, usize)>> {
+    // SAFETY: the caller passes on the ABI's contract.
+    let size = if count == 0 { align_of::<T>() } else { unsafe { struct_size(name, pointer) }? };
+    if size % align_of::<T>() != 0 {
+        return Err(invalid(format_args!("{name}.struct_size"), size, "be the struct's sizeof"));
+    }
+    in_range(format_args!("the length of {name}"), count, 0..=isize::MAX as usize / size)?;
+    Ok((0..count).map(move |index| (pointer.wrapping_byte_add(index * size), size)))
+}
+
+/// Reads a caller's array of at most `most` structs.
+pub(super) unsafe fn read_structs<T: Growable>(
+    name: &str,
+    pointer: *const T,
+    count: usize,
+    most: usize,
+) -> Result<Vec<T>> {
+    let mut values = memory::with_capacity(in_range(format_args!("the number of {name}"), count, 0..=most)?)?;
+    // SAFETY: the caller passes on the ABI's contract.
+    unsafe {
+        for (index, (item, size)) in each_struct(name, pointer, count)?.enumerate() {
+            in_range(format_args!("{name}[{index}].struct_size"), struct_size(name, item)?, size..=size)?;
+            values.push(read_struct(name, item)?);
+        }
+    }
+    Ok(values)
+}
+
 /// A caller's output struct whose `struct_size` has been checked.
 pub(super) struct StructOut<T> {
     pointer: *mut T,
@@ -131,6 +165,12 @@ impl<T: Growable> StructOut<T> {
     pub(super) unsafe fn optional(name: &str, pointer: *mut T) -> Result<Option<Self>> {
         // SAFETY: the caller passes on the ABI's contract.
         (!pointer.is_null()).then(|| unsafe { Self::new(name, pointer) }).transpose()
+    }
+
+    /// Like `new`, for an array in which only the first `struct_size` has to be set.
+    pub(super) unsafe fn array(name: &str, pointer: *mut T, count: usize) -> Result<impl Iterator<Item = Self>> {
+        // SAFETY: the caller passes on the ABI's contract.
+        Ok(unsafe { each_struct(name, pointer, count) }?.map(|(item, size)| Self { pointer: item.cast_mut(), size }))
     }
 
     /// Writes the fields that the caller knows, zeroes those that only it knows, and keeps its `struct_size`.

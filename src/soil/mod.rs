@@ -16,6 +16,7 @@
 //! ```
 
 mod area;
+pub(crate) mod batch;
 mod body;
 mod field;
 mod frame;
@@ -27,6 +28,7 @@ mod relax;
 pub mod rule;
 
 pub use area::Rect;
+pub use batch::{MAX_THREADS, step_all};
 pub use body::{
     BodyId, BodyOptions,
     shape::{Geometry, MAX_SHAPES, MAX_TRIANGLES, Shape},

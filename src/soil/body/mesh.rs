@@ -25,6 +25,11 @@ pub(crate) struct Mesh {
     pub triangles: Vec<[u32; 3]>,
 }
 
+/// The lowest and highest corner of the box round some points.
+pub fn box_round(points: impl Iterator<Item = DVec3>) -> (DVec3, DVec3) {
+    points.fold((DVec3::MAX, DVec3::MIN), |(min, max), point| (min.min(point), max.max(point)))
+}
+
 impl Mesh {
     pub fn with_capacity(vertices: usize, triangles: usize) -> Result<Self> {
         Ok(Self { vertices: memory::with_capacity(vertices)?, triangles: memory::with_capacity(triangles)? })
@@ -38,9 +43,10 @@ impl Mesh {
             let name = format!("shapes[{index}]");
             let offset = frame.relative(&format!("{name}.offset"), shape.offset)?.affine();
             let mut part = shape.geometry.triangulate(&name, frame)?;
-            part.check_size(frame)?;
+            let bounds = box_round(part.corners().flatten());
+            Self::check_size(bounds, frame)?;
             if matches!(shape.geometry, Geometry::Mesh { .. }) {
-                part = part.thinned(frame.unit.x / 2.0)?;
+                part = part.thinned(bounds, frame.unit.x / 2.0)?;
             }
             let first = body.vertices.len() as u32;
             body.vertices.try_reserve(part.vertices.len())?;
@@ -58,13 +64,7 @@ impl Mesh {
         self.triangles.iter().map(|triangle| triangle.map(|corner| self.vertices[corner as usize]))
     }
 
-    /// The lowest and highest corner of the box round the triangles.
-    pub fn bounds(&self) -> (DVec3, DVec3) {
-        self.corners().flatten().fold((DVec3::MAX, DVec3::MIN), |(min, max), point| (min.min(point), max.max(point)))
-    }
-
-    fn check_size(&self, frame: &Frame) -> Result<()> {
-        let (min, max) = self.bounds();
+    fn check_size((min, max): (DVec3, DVec3), frame: &Frame) -> Result<()> {
         let (side, diagonal) = ((max - min).max_element(), (max - min).length());
         if side <= LONGEST && diagonal <= WIDEST * frame.unit.x && diagonal <= Frame::BODY_RANGE / 8.0 * frame.unit.z {
             return Ok(());
@@ -78,7 +78,7 @@ impl Mesh {
 
     /// Checks a whole body against the limits.
     pub fn validate(&self, frame: &Frame) -> Result<()> {
-        self.check_size(frame)?;
+        Self::check_size(box_round(self.vertices.iter().copied()), frame)?;
         let farthest = self.vertices.iter().fold(0.0, |far: f64, vertex| far.max(vertex.length()));
         let allowed = (10.0 * LONGEST).min(Frame::BODY_RANGE / 4.0 * frame.unit.min_element());
         in_range("the distance from the body's origin to its farthest point, in metres,", farthest, 0.0..=allowed)?;
@@ -93,8 +93,7 @@ impl Mesh {
     }
 
     /// Welds the vertices in each cube of side `grain` to the outermost of them, which keeps teeth and cutting edges.
-    fn thinned(mut self, grain: f64) -> Result<Self> {
-        let (min, max) = self.bounds();
+    fn thinned(mut self, (min, max): (DVec3, DVec3), grain: f64) -> Result<Self> {
         let middle = (min + max) / 2.0;
         let mut is_used = memory::filled(false, self.vertices.len())?;
         self.triangles.iter().flatten().for_each(|&corner| is_used[corner as usize] = true);

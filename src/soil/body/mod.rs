@@ -12,6 +12,7 @@ mod motion;
 pub(crate) mod patch;
 mod raster;
 mod resample;
+mod revive;
 pub(crate) mod ride;
 pub(crate) mod shape;
 

@@ -51,7 +51,7 @@ pub struct BodyColumn {
 }
 
 /// The sub-steps that take a body to `target` with no point moving more than a cell.
-pub(super) fn substeps(body: &Body, target: Rigid, frame: &Frame) -> f64 {
+pub(crate) fn substeps(body: &Body, target: Rigid, frame: &Frame) -> f64 {
     let travel =
         body.pose.position.distance(target.position) + turn(body.pose.rotation, target.rotation) * body.radius(frame);
     libm::ceil(travel / frame.unit.x)
@@ -120,15 +120,18 @@ impl Field {
 
     /// Has the next step sweep a body to `pose`, in sub-steps of at most a cell. More than [`MAX_SUBSTEPS`] are refused.
     pub fn set_pose(&mut self, id: BodyId, pose: Pose) -> Result<()> {
-        let (target, frame) = (self.frame.pose("pose", pose)?, self.frame);
-        let body = self.body_mut(id)?;
-        let cells = if body.teleports { 0.0 } else { substeps(body, target, &frame) };
+        self.body_mut(id)?.target = self.check_pose(id, pose)?;
+        Ok(())
+    }
+
+    pub(crate) fn check_pose(&self, id: BodyId, pose: Pose) -> Result<Rigid> {
+        let (target, body) = (self.frame.pose("pose", pose)?, self.body(id)?);
+        let cells = if body.teleports { 0.0 } else { substeps(body, target, &self.frame) };
         if cells > MAX_SUBSTEPS.into() {
             let must = format_args!("be within {MAX_SUBSTEPS} cells to be swept: teleport the body instead");
             return Err(invalid("pose", format_args!("{cells} cells from the last"), must));
         }
-        body.target = target;
-        Ok(())
+        Ok(target)
     }
 
     /// Has the next step put a body and its load at `pose`, and disturb nothing on the way.

@@ -7,6 +7,7 @@ pub(super) mod heights;
 pub(super) mod layers;
 pub(super) mod query;
 pub(super) mod ray;
+mod snapshot;
 pub(super) mod step;
 pub(super) mod totals;
 

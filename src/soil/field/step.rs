@@ -54,11 +54,16 @@ impl Field {
     /// Moves the bodies to their poses and relaxes the soil. `dt` is the time step in seconds, and may be 0 unless
     /// `iterations_per_second` is set.
     pub fn step(&mut self, dt: f64) -> Result<Report> {
+        self.check_time_step(dt)?;
         let rate = self.options.iterations_per_second;
-        in_range("dt", dt, if rate > 0.0 { 1e-9..=f64::from(MAX_ITERATIONS) / rate } else { 0.0..=1e9 })?;
         let (iterations, substeps) =
             self.sweep_bodies((rate > 0.0).then_some(rate * dt)).inspect_err(|_| self.sync_loads())?;
         Ok(self.finish(iterations, substeps))
+    }
+
+    pub(crate) fn check_time_step(&self, dt: f64) -> Result<()> {
+        let rate = self.options.iterations_per_second;
+        in_range("dt", dt, if rate > 0.0 { 1e-9..=f64::from(MAX_ITERATIONS) / rate } else { 0.0..=1e9 }).map(drop)
     }
 
     /// Sweeps the bodies to their targets, and gives the iterations and sub-steps that it took. `earned` is the number of

@@ -1,5 +1,6 @@
 //! The state of the grid: tiles made on first write, the layers over them, and the lists of work to do.
 
+pub(crate) mod saved;
 mod stack;
 mod start;
 pub(crate) mod tile;

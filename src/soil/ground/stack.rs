@@ -75,6 +75,11 @@ impl Ground {
     /// Does every allocation that putting `count` layers in `area` needs.
     pub fn prepare_layers(&mut self, area: Area, count: usize) -> Result<()> {
         self.open_area(area)?;
+        self.cover(area, count)
+    }
+
+    /// The part of `prepare_layers` that changes no terrain's start.
+    pub fn cover(&mut self, area: Area, count: usize) -> Result<()> {
         for piece in self.pieces(area) {
             let id = self.make(piece.min)?.tile;
             let cover = &mut self.tiles[id as usize].cover;

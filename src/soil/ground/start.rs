@@ -9,7 +9,8 @@ impl Ground {
         let mut work = Vec::new();
         for tile in &self.tiles {
             // Terrain that leans on a layer will have to be checked without it.
-            let area = if tile.cover.is_some() { tile.area() } else { tile.pending.union(tile.undercut) };
+            let area =
+                if tile.cover.is_some() { tile.area().clip(self.grid) } else { tile.pending.union(tile.undercut) };
             if !area.is_empty() {
                 memory::push(&mut work, area)?;
             }
@@ -28,7 +29,7 @@ impl Ground {
         if is_gentler {
             let mut work = memory::with_capacity(self.tiles.len())?;
             let is_uneven = |tile: &&Tile| if tile.is_open { tile.start.is_some() } else { tile.is_edited };
-            work.extend(self.tiles.iter().filter(is_uneven).map(Tile::area));
+            work.extend(self.tiles.iter().filter(is_uneven).map(|tile| tile.area().clip(self.grid)));
             self.work_at_start = work;
         }
         let mut pristine = memory::with_capacity(self.lists.open.len())?;

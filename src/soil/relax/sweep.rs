@@ -212,8 +212,8 @@ fn differing<const WIDTH: usize>(
 #[inline(always)]
 fn is_same<const WIDTH: usize>(old: &[[i32; SIDE]], sheet: &Sheet, left: usize, y: usize) -> bool {
     let mut difference = 0;
-    for x in 0..WIDTH {
-        difference |= old[y % SIDE][x] ^ sheet.0[y][left + x];
+    for (old, new) in old[y % SIDE][..WIDTH].iter().zip(&sheet.0[y][left..][..WIDTH]) {
+        difference |= old ^ new;
     }
     difference == 0
 }

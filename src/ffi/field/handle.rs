@@ -1,0 +1,111 @@
+//! Makes, saves, resets and frees a field.
+
+use super::{
+    arrays::{self, talus_array},
+    options::{instruction_set, talus_field_options},
+};
+use crate::{
+    ffi::{
+        guard::{self, Handle, Opaque},
+        pointers,
+        status::talus_status,
+    },
+    soil::Field,
+};
+
+/// A site: terrain, the bodies on it, and their loads. Any thread may use it, and calls from two take turns.
+pub struct talus_field(Handle<Field>);
+
+impl Opaque for talus_field {
+    type Value = Field;
+    const NAME: &'static str = "field";
+
+    fn wrap(handle: Handle<Field>) -> Self {
+        Self(handle)
+    }
+
+    fn handle(&self) -> &Handle<Field> {
+        &self.0
+    }
+}
+
+/// Makes a field from `heights`, in metres with NaN for no data, or flat at `base_height` if that is null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_field_create(
+    options: *const talus_field_options,
+    heights: *const talus_array,
+    field: *mut *mut talus_field,
+) -> talus_status {
+    // SAFETY: the ABI's contract.
+    unsafe {
+        guard::create(field, || {
+            let options = talus_field_options::read(options)?;
+            if heights.is_null() {
+                Field::new(&options)
+            } else {
+                Field::from_fn(&options, arrays::reader("heights", heights, options.size)?)
+            }
+        })
+    }
+}
+
+/// Frees a field. Null is accepted.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_field_destroy(field: *mut talus_field) -> talus_status {
+    // SAFETY: the ABI's contract.
+    unsafe { guard::destroy(field) }
+}
+
+/// Makes the terrain as it is now, with its materials and bedrock, the one that `talus_field_reset` returns to.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_field_mark_start(field: *mut talus_field) -> talus_status {
+    // SAFETY: the ABI's contract.
+    unsafe { guard::with(field, Field::mark_start) }
+}
+
+/// Starts a new episode, at a cost that follows the area touched. The terrain returns to what it was when the field was
+/// made or last marked. Loads, the host's layers, and held and exported soil are gone. Bodies stay, and the next step
+/// puts each at its pose without sweeping it there. `repose_angle` may be null; if not, it replaces that of the first
+/// material.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_field_reset(
+    field: *mut talus_field,
+    seed: u64,
+    repose_angle: *const f64,
+) -> talus_status {
+    // SAFETY: the ABI's contract.
+    unsafe {
+        guard::with(field, |field| {
+            let angle = (!repose_angle.is_null()).then(|| pointers::input("repose_angle", repose_angle));
+            field.reset(seed, angle.transpose()?.copied())
+        })
+    }
+}
+
+/// Saves the whole field. `size` gets the number of bytes, and `bytes` as many as `capacity` allows, so call it with a
+/// capacity of 0 to learn the size.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_field_save(
+    field: *const talus_field,
+    bytes: *mut u8,
+    capacity: usize,
+    size: *mut usize,
+) -> talus_status {
+    // SAFETY: the ABI's contract.
+    unsafe { guard::with(field, |field| pointers::write_list("bytes", field.save()?, bytes, capacity, size)) }
+}
+
+/// Makes a field that continues bit for bit as the saved one would, with the same body ids. `instructions` is a
+/// `TALUS_INSTRUCTIONS_`. Export the whole grid afterwards, since the host's copy may be of a later time.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_field_restore(
+    bytes: *const u8,
+    size: usize,
+    instructions: u32,
+    field: *mut *mut talus_field,
+) -> talus_status {
+    // SAFETY: the ABI's contract.
+    unsafe {
+        guard::create(field, || Field::restore(pointers::slice("bytes", bytes, size)?, instruction_set(instructions)?))
+    }
+}

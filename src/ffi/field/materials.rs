@@ -1,0 +1,128 @@
+//! Materials and their presets.
+
+use super::{choice, handle::talus_field, reserved};
+use crate::{
+    Result,
+    error::in_range,
+    ffi::{
+        guard::{self, guard},
+        pointers::{self, Growable, StructOut},
+        status::talus_status,
+    },
+    soil::{Material, Preset},
+};
+
+/// Dry sand.
+pub const TALUS_PRESET_DRY_SAND: u32 = 0;
+/// Gravel.
+pub const TALUS_PRESET_GRAVEL: u32 = 1;
+/// Loam.
+pub const TALUS_PRESET_LOAM: u32 = 2;
+/// Stiff clay.
+pub const TALUS_PRESET_STIFF_CLAY: u32 = 3;
+/// Lunar regolith. Set the field's gravity to 1.62 to go with it.
+pub const TALUS_PRESET_LUNAR_REGOLITH: u32 = 4;
+
+const PRESETS: [Preset; 5] = [Preset::DrySand, Preset::Gravel, Preset::Loam, Preset::StiffClay, Preset::LunarRegolith];
+
+/// A kind of soil. Fill it with `talus_material_init`, and change what differs.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct talus_material {
+    /// `sizeof` this struct.
+    pub struct_size: u32,
+    /// 0.
+    pub reserved: u32,
+    /// Bank density in kg/m^3, from 10 to 30,000. It is rounded to a whole number.
+    pub density: f64,
+    /// The slope of loose soil in radians, from 0 to pi/2.
+    pub repose_angle: f64,
+    /// Bank cohesion in Pa, for cutting and for walls. Loose soil has none.
+    pub cohesion: f64,
+    /// Internal friction in radians, from 0 to 1.2, for cutting and for walls.
+    pub friction_angle: f64,
+    /// How much bank soil grows when it is loosened: 0.25 is a quarter. From 0 to 2.
+    pub swell: f64,
+    /// Bekker's exponent n, from 0.1 to 3.
+    pub bekker_n: f64,
+    /// Bekker's cohesive modulus, in N/m^(n+1).
+    pub bekker_kc: f64,
+    /// Bekker's frictional modulus, in N/m^(n+2).
+    pub bekker_kphi: f64,
+    /// Cohesion for traction, in Pa.
+    pub traction_cohesion: f64,
+    /// Friction for traction in radians, from 0 to 1.2.
+    pub traction_angle: f64,
+    /// Janosi's shear modulus K, in metres.
+    pub shear_modulus: f64,
+}
+
+// SAFETY: it is `repr(C)`, starts with its size, and is numbers with no gaps.
+unsafe impl Growable for talus_material {}
+
+impl Default for talus_material {
+    fn default() -> Self {
+        Material::from(Preset::DrySand).into()
+    }
+}
+
+/// Builds one of the two material structs from the other, whose fields have the same names.
+macro_rules! material {
+    ($kind:ident from $from:expr $(, $name:ident: $value:expr)*) => {
+        $kind {
+            $($name: $value,)*
+            density: $from.density,
+            repose_angle: $from.repose_angle,
+            cohesion: $from.cohesion,
+            friction_angle: $from.friction_angle,
+            swell: $from.swell,
+            bekker_n: $from.bekker_n,
+            bekker_kc: $from.bekker_kc,
+            bekker_kphi: $from.bekker_kphi,
+            traction_cohesion: $from.traction_cohesion,
+            traction_angle: $from.traction_angle,
+            shear_modulus: $from.shear_modulus,
+        }
+    };
+}
+
+impl From<Material> for talus_material {
+    fn from(material: Material) -> Self {
+        material!(Self from material, struct_size: 0, reserved: 0)
+    }
+}
+
+impl talus_material {
+    pub(super) fn read(self) -> Result<Material> {
+        reserved("materials", self.reserved).map(|()| material!(Material from self))
+    }
+}
+
+/// Fills the `size` bytes of `material`, which is its `sizeof`, with a `TALUS_PRESET_`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_material_init(material: *mut talus_material, size: usize, preset: u32) -> talus_status {
+    // SAFETY: the ABI's contract.
+    guard(|| unsafe {
+        let preset = Material::from(choice("preset", preset, &PRESETS, "TALUS_PRESET_")?);
+        pointers::init_struct("material", material, size)?;
+        StructOut::new("material", material).map(|out| out.write(preset.into()))
+    })
+}
+
+/// Gives one of a field's materials. A field that was given none has one, made from its repose angle.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_field_get_material(
+    field: *const talus_field,
+    index: u32,
+    material: *mut talus_material,
+) -> talus_status {
+    // SAFETY: the ABI's contract.
+    unsafe {
+        guard::with(field, |field| {
+            let (out, mut all) = (StructOut::new("material", material)?, field.materials());
+            let index = in_range("index", index as usize, 0..=all.len() - 1)?;
+            out.write(all.nth(index).copied().map(Into::into).unwrap_or_default());
+            Ok(())
+        })
+    }
+}

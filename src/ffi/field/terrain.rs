@@ -1,0 +1,222 @@
+//! Reads, writes and counts the terrain.
+
+use super::{
+    arrays::{self, talus_array, talus_buffer, talus_rect},
+    choice,
+    handle::talus_field,
+};
+use crate::{
+    Result,
+    ffi::{
+        guard,
+        pointers::{self, Growable, StructOut},
+        status::talus_status,
+    },
+    soil::{Field, Rect, Strata, Totals, Write},
+};
+
+/// Work on the site. In bank ground a lower height is a cut, whose walls may fail, and a higher one is loose soil.
+pub const TALUS_WRITE_EDIT: u32 = 0;
+/// The site as found. In bank ground it is all bank, which stays as it is until something disturbs it.
+pub const TALUS_WRITE_SURVEY: u32 = 1;
+
+/// Where the soil is, exactly. Volumes are in height steps of one cell.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct talus_totals {
+    /// `sizeof` this struct, set by the caller.
+    pub struct_size: u32,
+    /// 0.
+    pub reserved: u32,
+    /// The sum of the next four. With one material and no swell, only the host's writes and pours change it.
+    pub steps: i64,
+    /// The sum of the terrain's heights, which is negative below height 0.
+    pub terrain: i64,
+    /// On bodies and on the host's layers.
+    pub loads: i64,
+    /// With nowhere to go. It returns where it was once there is room.
+    pub held: i64,
+    /// Dropped off the grid or on no-data.
+    pub exported: i64,
+    /// The mass of it all, in units of `step_volume` kilograms. It wraps at 64 bits, which keeps differences exact.
+    /// Only the host's writes and pours change it.
+    pub mass: i64,
+    /// The part of `mass` that is less than a height step of each material.
+    pub remainders: i64,
+    /// The cubic metres in one height step of one cell.
+    pub step_volume: f64,
+}
+
+// SAFETY: it is `repr(C)`, starts with its size, and is numbers with no gaps.
+unsafe impl Growable for talus_totals {}
+
+/// What a column of terrain is made of. Heights are in metres.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct talus_strata {
+    /// `sizeof` this struct, set by the caller.
+    pub struct_size: u32,
+    /// 0.
+    pub reserved: u32,
+    /// The top of the loose soil, or NaN for no data.
+    pub height: f64,
+    /// The top of what does not avalanche: the bank, or else the bedrock, or else minus infinity.
+    pub floor: f64,
+    /// The top of the bedrock, or minus infinity.
+    pub bedrock: f64,
+    /// The material between `bedrock` and `floor`.
+    pub bank_material: u32,
+    /// The material between `floor` and `height`.
+    pub loose_material: u32,
+}
+
+// SAFETY: it is `repr(C)`, starts with its size, and is numbers with no gaps.
+unsafe impl Growable for talus_strata {}
+
+/// Runs a call on a rectangle of a field, which is the whole grid if `rect` is null.
+unsafe fn with_rect(
+    field: *const talus_field,
+    rect: *const talus_rect,
+    call: impl FnOnce(&mut Field, Rect, [u32; 2]) -> Result<()>,
+) -> talus_status {
+    // SAFETY: the caller passes on the ABI's contract.
+    unsafe {
+        guard::with(field, |field| {
+            let rect = if rect.is_null() { field.grid() } else { (*pointers::input("rect", rect)?).into() };
+            field.check_rect(rect)?;
+            call(field, rect, [rect.width, rect.height])
+        })
+    }
+}
+
+/// Copies the terrain in `rect`, or all of it if that is null, to `heights`, which starts at the rectangle's corner.
+/// They are metres, with NaN for no data.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_field_read_heights(
+    field: *const talus_field,
+    rect: *const talus_rect,
+    heights: *const talus_buffer,
+) -> talus_status {
+    // SAFETY: the ABI's contract.
+    unsafe {
+        with_rect(field, rect, |field, rect, size| field.read_heights(rect, arrays::writer("heights", heights, size)?))
+    }
+}
+
+/// Sets the terrain in `rect`, or all of it if that is null. `write` is a `TALUS_WRITE_`. Soil written into a body is
+/// displaced, and soil written into one of the host's layers is refused.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_field_write_heights(
+    field: *mut talus_field,
+    rect: *const talus_rect,
+    heights: *const talus_array,
+    write: u32,
+) -> talus_status {
+    let write = || choice("write", write, &[Write::Edit, Write::Survey], "TALUS_WRITE_");
+    // SAFETY: the ABI's contract.
+    unsafe {
+        with_rect(field, rect, |field, rect, size| {
+            field.write_heights(rect, write()?, arrays::reader("heights", heights, size)?)
+        })
+    }
+}
+
+/// Gives each column of `rect`, or of the grid if that is null, a material by its index in the options: the bank's in
+/// bank ground, and the loose soil's otherwise. `materials` holds one for each, x fastest.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_field_write_materials(
+    field: *mut talus_field,
+    rect: *const talus_rect,
+    materials: *const u8,
+) -> talus_status {
+    // SAFETY: the ABI's contract.
+    unsafe {
+        with_rect(field, rect, |field, rect, _| {
+            let materials = pointers::slice("materials", materials, rect.samples())?;
+            field.write_materials(rect, |x, y| materials[y as usize * rect.width as usize + x as usize].into())
+        })
+    }
+}
+
+/// Sets the height under which nothing avalanches or is dug, in `rect` or everywhere if that is null. NaN means no
+/// bedrock, and a height above the terrain makes the column bare rock as it stands.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_field_write_bedrock(
+    field: *mut talus_field,
+    rect: *const talus_rect,
+    heights: *const talus_array,
+) -> talus_status {
+    // SAFETY: the ABI's contract.
+    unsafe {
+        with_rect(field, rect, |field, rect, size| field.write_bedrock(rect, arrays::reader("heights", heights, size)?))
+    }
+}
+
+/// Has the bank in `rect`, or everywhere if that is null, checked as if it had just been cut, so that surveyed walls
+/// that are too tall fail.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_field_disturb(field: *mut talus_field, rect: *const talus_rect) -> talus_status {
+    // SAFETY: the ABI's contract.
+    unsafe { with_rect(field, rect, |field, rect, _| field.disturb(rect)) }
+}
+
+/// Drops `volume` m^3 of a loose material at `point`, which is x, y, z. It lands on the first surface under the point,
+/// or on the terrain if that is higher. `steps` may be null, or gets the whole height steps that fell; what is less
+/// than one waits for the next pour.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_field_pour(
+    field: *mut talus_field,
+    point: *const f64,
+    volume: f64,
+    material: u32,
+    steps: *mut i64,
+) -> talus_status {
+    // SAFETY: the ABI's contract.
+    unsafe {
+        guard::with(field, |field| {
+            let out = (!steps.is_null()).then(|| pointers::output("steps", steps)).transpose()?;
+            let fell = field.pour(*pointers::input("point", point.cast())?, volume, material)?;
+            out.map(|out| out.write(fell));
+            Ok(())
+        })
+    }
+}
+
+/// Counts all soil afresh, from the heights and loads themselves. The cost follows the tiles touched.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_field_get_totals(field: *const talus_field, totals: *mut talus_totals) -> talus_status {
+    let describe =
+        |all @ Totals { terrain, loads, held, exported, mass, remainders, step_volume }: Totals| talus_totals {
+            steps: all.steps(),
+            terrain,
+            loads,
+            held,
+            exported,
+            mass,
+            remainders,
+            step_volume,
+            ..Default::default()
+        };
+    // SAFETY: the ABI's contract.
+    unsafe {
+        guard::with(field, |field| StructOut::new("totals", totals).map(|out| out.write(describe(field.totals()))))
+    }
+}
+
+/// Tells what one column of terrain is made of.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_field_get_strata(
+    field: *const talus_field,
+    x: u32,
+    y: u32,
+    strata: *mut talus_strata,
+) -> talus_status {
+    // SAFETY: the ABI's contract.
+    unsafe {
+        guard::with(field, |field| {
+            let Strata { height, floor, bedrock, bank_material, loose_material } = field.strata(x, y)?;
+            let found = talus_strata { height, floor, bedrock, bank_material, loose_material, ..Default::default() };
+            StructOut::new("strata", strata).map(|out| out.write(found))
+        })
+    }
+}

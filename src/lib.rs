@@ -8,12 +8,19 @@
 
 #![deny(unsafe_code)]
 
+// maturin runs cbindgen over the whole crate, so the modules that are not the C ABI are marked for it to pass over.
 mod error;
 #[allow(unsafe_code)]
 pub mod ffi;
 mod memory;
+/// <!--
+/// cbindgen:ignore
+/// -->
 pub mod sleep;
 mod snapshot;
+/// <!--
+/// cbindgen:ignore
+/// -->
 pub mod soil;
 
 pub use error::{Error, Result};

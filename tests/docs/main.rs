@@ -12,7 +12,7 @@ use blocks::Block;
 use libtest_mimic::{Arguments, Trial};
 use native::{BUILD, root, run};
 
-const OPT_IN: [&str; 3] = ["python", "csharp", "cmake"];
+const OPT_IN: [&str; 2] = ["python", "csharp"];
 const NOT_CODE: [&str; 6] = ["", "text", "json", "toml", "csv", "mermaid"];
 
 fn main() {
@@ -50,10 +50,7 @@ fn check(block: &Block) {
         "rust" => run_doctest(save("md", &format!("```rust\n{code}```\n"))),
         "python" => run(Command::new("python").args(["-W", "error"]).arg(save("py", code)).current_dir(&*BUILD)),
         "csharp" => run_csharp(save("cs", code)),
-        // A function that is never called is still parsed.
-        "cmake" => {
-            run(Command::new("cmake").arg("-P").arg(save("cmake", &format!("function(f)\n{code}endfunction()"))))
-        }
+        "cmake" => panic!("make it an excerpt of a file that CI builds, with `<!-- from: path -->` above it"),
         "sh" => {
             check_shell_names(code);
             run(Command::new("bash").arg("-n").arg(save("sh", code)))

@@ -1,0 +1,32 @@
+# Installs the headers, both libraries, and the files for find_package and pkg-config. The install can be moved.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+set(link_name talus)
+if(WIN32)
+    set(runtime "${CMAKE_INSTALL_BINDIR}")
+    if(MSVC)
+        set(link_name talus.dll)
+    endif()
+else()
+    set(runtime "${CMAKE_INSTALL_LIBDIR}")
+    file(CREATE_LINK ${shared} "${to}/${built}" SYMBOLIC)
+    install(FILES "${to}/${built}" TYPE LIB)
+endif()
+install(PROGRAMS "${to}/${shared}" DESTINATION "${runtime}")
+install(FILES ${link_inputs} TYPE LIB)
+install(DIRECTORY include/ TYPE INCLUDE)
+install(FILES LICENSE-APACHE LICENSE-MIT TYPE DOC)
+
+set(package "${CMAKE_INSTALL_LIBDIR}/cmake/talus")
+configure_package_config_file(cmake/talus-config.cmake.in talus-config.cmake
+    INSTALL_DESTINATION "${package}" PATH_VARS CMAKE_INSTALL_INCLUDEDIR CMAKE_INSTALL_LIBDIR runtime)
+write_basic_package_version_file(talus-config-version.cmake COMPATIBILITY AnyNewerVersion)
+foreach(part config config-version targets)
+    install(FILES "${PROJECT_BINARY_DIR}/talus-${part}.cmake" DESTINATION "${package}")
+endforeach()
+
+file(RELATIVE_PATH headers_from_pc "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+list(JOIN system_libraries " -l" private_libraries)
+configure_file(cmake/talus.pc.in talus.pc @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/talus.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")

@@ -1,0 +1,1159 @@
+// Talus for C#. MIT OR Apache-2.0. Generated from include/talus.h; to refresh it, run csharp/generate.py.
+using System;
+using System.Runtime.InteropServices;
+
+namespace Talus
+{
+    /// <summary>A failed call, with the library's message.</summary>
+    public sealed class TalusException : Exception
+    {
+        /// <summary>A TALUS_ERROR_ value.</summary>
+        public readonly int Status;
+
+        /// <summary>Pairs a status with its message.</summary>
+        public TalusException(int status, string message) : base(message) { Status = status; }
+    }
+
+    /// <summary>A site: terrain, the bodies on it, and their loads. Any thread may use it, and calls from two take
+    /// turns.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_field
+    {
+    }
+
+    /// <summary>Puts the quiet grains of one pool to sleep, and wakes those that moving objects disturb.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_sleep
+    {
+    }
+
+    /// <summary>What a body does to soil. Fill it with `talus_body_options_init`.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_body_options
+    {
+        /// <summary>`sizeof` this struct.</summary>
+        public uint struct_size;
+        /// <summary>1, the default, if it pushes soil aside. With 0 it passes through the terrain, but still catches
+        /// falling soil.</summary>
+        public uint displaces;
+        /// <summary>1, the default, if soil can rest on it.</summary>
+        public uint carries;
+        /// <summary>0.</summary>
+        public uint reserved;
+    }
+
+    /// <summary>A rotation. It need not be exactly of unit length.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_quaternion
+    {
+        public double w;
+        public double x;
+        public double y;
+        public double z;
+    }
+
+    /// <summary>Where a body is, in the host's axes.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_pose
+    {
+        /// <summary>The place of the body's origin.</summary>
+        public fixed double position[3];
+        /// <summary>From the body into the world.</summary>
+        public talus_quaternion rotation;
+    }
+
+    /// <summary>A part of a body, in metres. Fill it with `talus_shape_init`, and set what its kind names. Solids
+    /// are centred on their origin. A tool's width is centred too, along y if z is up and along z if y is
+    /// up.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_shape
+    {
+        /// <summary>`sizeof` this struct.</summary>
+        public uint struct_size;
+        /// <summary>A `TALUS_SHAPE_`.</summary>
+        public uint kind;
+        /// <summary>Where it is in the body.</summary>
+        public talus_pose offset;
+        /// <summary>A tool's joint.</summary>
+        public fixed double joint[3];
+        /// <summary>A tool's base.</summary>
+        public fixed double @base[3];
+        /// <summary>A tool's cutting edge.</summary>
+        public fixed double teeth[3];
+        /// <summary>A tool's width.</summary>
+        public double width;
+        /// <summary>Half of a box's sides.</summary>
+        public fixed double half_extents[3];
+        /// <summary>A round solid's radius.</summary>
+        public double radius;
+        /// <summary>Half of a cylinder's length. A capsule's leaves its ends out.</summary>
+        public double half_length;
+        /// <summary>The metres in one unit of `vertices`, along each axis. The default is 1.</summary>
+        public fixed double scale[3];
+        /// <summary>x, y and z for each vertex. They are copied.</summary>
+        public void* vertices;
+        /// <summary>The number of vertices.</summary>
+        public UIntPtr vertex_count;
+        /// <summary>Three vertex indices for each triangle. They are copied.</summary>
+        public uint* indices;
+        /// <summary>The number of triangles, at most 2^24.</summary>
+        public UIntPtr triangle_count;
+        /// <summary>What `vertices` holds: `TALUS_F64`, the default, or `TALUS_F32`.</summary>
+        public uint vertex_scalar;
+        /// <summary>0.</summary>
+        public uint reserved;
+    }
+
+    /// <summary>The soil on a body.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_load
+    {
+        /// <summary>`sizeof` this struct, set by the caller.</summary>
+        public uint struct_size;
+        /// <summary>0.</summary>
+        public uint reserved;
+        /// <summary>In height steps of one cell, exactly.</summary>
+        public long steps;
+        /// <summary>In cubic metres.</summary>
+        public double volume;
+        /// <summary>In kilograms.</summary>
+        public double mass;
+        /// <summary>Its centre of mass in the world, or the body's origin if there is none.</summary>
+        public fixed double centre[3];
+        /// <summary>The direction of one side of its columns, which are squares one cell wide.</summary>
+        public fixed double axis[3];
+    }
+
+    /// <summary>One layer of a body as the soil sees it: three points in the world, one over another.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_body_column
+    {
+        /// <summary>The layer's underside.</summary>
+        public fixed double bottom[3];
+        /// <summary>Its upper side, which the soil rests on.</summary>
+        public fixed double top[3];
+        /// <summary>The top of the soil. It equals `top` where there is none.</summary>
+        public fixed double surface[3];
+        /// <summary>The soil's thickness in metres.</summary>
+        public double soil;
+        /// <summary>The soil's material.</summary>
+        public uint material;
+        /// <summary>0.</summary>
+        public uint reserved;
+    }
+
+    /// <summary>How a host stores heights. A stored value is `(height - offset) / scale`. Fill it with
+    /// `talus_format_init`.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_format
+    {
+        /// <summary>`sizeof` this struct.</summary>
+        public uint struct_size;
+        /// <summary>Rectangles start at multiples of this, in the host's samples, and end at one or at its grid's edge.
+        /// Default 1.</summary>
+        public uint block;
+        /// <summary>The host has a sample at every one in this many of the field's, the mean of those round it. Its
+        /// grid is then `(width - 1) / coarsening + 1` wide, and likewise high. The default is 1.</summary>
+        public uint coarsening;
+        /// <summary>0.</summary>
+        public uint reserved;
+        /// <summary>The height in metres that is stored as 0.</summary>
+        public double offset;
+        /// <summary>The metres that one stored unit stands for. The default is 1.</summary>
+        public double scale;
+        /// <summary>The lowest value that the host can hold. Lower ones are clamped and reported. The default has no
+        /// limit.</summary>
+        public double lowest;
+        /// <summary>The highest value that the host can hold, likewise.</summary>
+        public double highest;
+        /// <summary>What is stored, as it is, for no data. The default is NaN.</summary>
+        public double no_data;
+    }
+
+    /// <summary>A rectangle of samples. An empty one is all zeros.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_rect
+    {
+        /// <summary>The first column.</summary>
+        public uint x;
+        /// <summary>The first row.</summary>
+        public uint y;
+        /// <summary>The number of columns.</summary>
+        public uint width;
+        /// <summary>The number of rows.</summary>
+        public uint height;
+    }
+
+    /// <summary>A grid of numbers that the library writes. They need no alignment.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_buffer
+    {
+        /// <summary>The value at column 0 and row 0.</summary>
+        public void* data;
+        /// <summary>The bytes from one column to the next. It may be negative.</summary>
+        public IntPtr x_stride;
+        /// <summary>The bytes from one row to the next. It may be negative.</summary>
+        public IntPtr y_stride;
+        /// <summary>`TALUS_F64` or `TALUS_F32`.</summary>
+        public uint scalar;
+        /// <summary>0.</summary>
+        public uint reserved;
+    }
+
+    /// <summary>The heights that an export met.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_export_report
+    {
+        /// <summary>`sizeof` this struct, set by the caller.</summary>
+        public uint struct_size;
+        /// <summary>0.</summary>
+        public uint reserved;
+        /// <summary>The samples outside the host's range. If there are any, the host needs a heightfield with a wider
+        /// one.</summary>
+        public ulong clamped;
+        /// <summary>The lowest height in metres, before clamping, or infinity if there was none.</summary>
+        public double lowest;
+        /// <summary>The highest height in metres, before clamping, or minus infinity if there was none.</summary>
+        public double highest;
+    }
+
+    /// <summary>A kind of soil. Fill it with `talus_material_init`, and change what differs.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_material
+    {
+        /// <summary>`sizeof` this struct.</summary>
+        public uint struct_size;
+        /// <summary>0.</summary>
+        public uint reserved;
+        /// <summary>Bank density in kg/m^3, from 10 to 30,000. It is rounded to a whole number.</summary>
+        public double density;
+        /// <summary>The slope of loose soil in radians, from 0 to pi/2.</summary>
+        public double repose_angle;
+        /// <summary>Bank cohesion in Pa, for cutting and for walls. Loose soil has none.</summary>
+        public double cohesion;
+        /// <summary>Internal friction in radians, from 0 to 1.2, for cutting and for walls.</summary>
+        public double friction_angle;
+        /// <summary>How much bank soil grows when it is loosened: 0.25 is a quarter. From 0 to 2.</summary>
+        public double swell;
+        /// <summary>Bekker's exponent n, from 0.1 to 3.</summary>
+        public double bekker_n;
+        /// <summary>Bekker's cohesive modulus, in N/m^(n+1).</summary>
+        public double bekker_kc;
+        /// <summary>Bekker's frictional modulus, in N/m^(n+2).</summary>
+        public double bekker_kphi;
+        /// <summary>Cohesion for traction, in Pa.</summary>
+        public double traction_cohesion;
+        /// <summary>Friction for traction in radians, from 0 to 1.2.</summary>
+        public double traction_angle;
+        /// <summary>Janosi's shear modulus K, in metres.</summary>
+        public double shear_modulus;
+    }
+
+    /// <summary>How to make a field. Fill it with `talus_field_options_init`, and set at least the size and
+    /// `cell_size`.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_field_options
+    {
+        /// <summary>`sizeof` this struct.</summary>
+        public uint struct_size;
+        /// <summary>The number of columns, at most 2^20.</summary>
+        public uint width;
+        /// <summary>The number of rows, at most 2^20. There may be 2^34 samples in all; only those that change take
+        /// memory.</summary>
+        public uint height;
+        /// <summary>4, the default, makes diamond-shaped piles. 8 and 16 make rounder ones at more cost.</summary>
+        public uint neighbours;
+        /// <summary>The distance between samples, in metres.</summary>
+        public double cell_size;
+        /// <summary>Every height is a whole number of these, in metres, up to 2^28 either side of 0. The default is 1
+        /// mm.</summary>
+        public double height_step;
+        /// <summary>Where sample (0, 0) is along the columns' axis.</summary>
+        public double origin_x;
+        /// <summary>Where sample (0, 0) is along the rows' axis: y if z is up, and z if y is up.</summary>
+        public double origin_y;
+        /// <summary>The height of ground that nobody has written.</summary>
+        public double base_height;
+        /// <summary>The slope of the soil in radians, from 0 to pi/2, unless `materials` are given. The default is 34
+        /// degrees.</summary>
+        public double repose_angle;
+        /// <summary>If above 0, a step runs this many iterations for each second of its time step, in place of
+        /// `max_iterations`.</summary>
+        public double iterations_per_second;
+        /// <summary>In m/s^2, for forces and for the height of walls. The default is 9.81.</summary>
+        public double gravity;
+        /// <summary>The same seed gives the same bits.</summary>
+        public ulong seed;
+        /// <summary>The most iterations in a step, or in each of its sub-steps. The default is 3, and 0 relaxes
+        /// nothing.</summary>
+        public uint max_iterations;
+        /// <summary>The cells by which reported areas are padded: at least 2, and 4 by default.</summary>
+        public uint cell_buffer;
+        /// <summary>A `TALUS_ORDER_`.</summary>
+        public uint order;
+        /// <summary>A `TALUS_INSTRUCTIONS_`: the widest to use. It changes speed alone.</summary>
+        public uint instructions;
+        /// <summary>A `TALUS_UP_`.</summary>
+        public uint up;
+        /// <summary>1 if the ground starts as undisturbed bank, which holds walls and swells when dug. 0, the default,
+        /// is loose.</summary>
+        public uint bank;
+        /// <summary>Up to 32 materials, which are copied. Every column starts as the first. With none, the soil is
+        /// cohesionless and does not swell.</summary>
+        public talus_material* materials;
+        /// <summary>The number of `materials`.</summary>
+        public UIntPtr material_count;
+    }
+
+    /// <summary>A grid of numbers that the library reads. They need no alignment.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_array
+    {
+        /// <summary>The value at column 0 and row 0.</summary>
+        public void* data;
+        /// <summary>The bytes from one column to the next. It may be negative, or 0 to repeat a value.</summary>
+        public IntPtr x_stride;
+        /// <summary>The bytes from one row to the next, likewise.</summary>
+        public IntPtr y_stride;
+        /// <summary>`TALUS_F64` or `TALUS_F32`.</summary>
+        public uint scalar;
+        /// <summary>0.</summary>
+        public uint reserved;
+    }
+
+    /// <summary>A solid slice of one column, in metres.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_layer
+    {
+        /// <summary>The height of its underside.</summary>
+        public double bottom;
+        /// <summary>The height of its upper side.</summary>
+        public double top;
+        /// <summary>The thickness of the soil on it.</summary>
+        public double soil;
+        /// <summary>The body that it is part of, or 0 for one of the host's. Setting layers takes only 0.</summary>
+        public ulong body;
+        /// <summary>The material of the soil on it.</summary>
+        public uint material;
+        /// <summary>0.</summary>
+        public uint reserved;
+    }
+
+    /// <summary>A source of soil, and one of its neighbours.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_pair
+    {
+        /// <summary>The source's column.</summary>
+        public uint x;
+        /// <summary>The source's row.</summary>
+        public uint y;
+        /// <summary>The source's layer, counted from the lowest, or `TALUS_TERRAIN`.</summary>
+        public int layer;
+        /// <summary>The neighbour's column.</summary>
+        public uint to_x;
+        /// <summary>The neighbour's row.</summary>
+        public uint to_y;
+    }
+
+    /// <summary>A ray in the host's coordinates.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_ray
+    {
+        /// <summary>Where it starts.</summary>
+        public fixed double origin[3];
+        /// <summary>Where it points. It need not be of unit length.</summary>
+        public fixed double direction[3];
+        /// <summary>How far it reaches, in metres. It may be infinite.</summary>
+        public double reach;
+    }
+
+    /// <summary>Where a ray first meets soil.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_hit
+    {
+        /// <summary>In metres from the origin: 0 if the ray starts inside soil, and infinity if it meets
+        /// none.</summary>
+        public double distance;
+        /// <summary>The surface's unit normal there, or zeros.</summary>
+        public fixed double normal[3];
+    }
+
+    /// <summary>What a step did.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_report
+    {
+        /// <summary>`sizeof` this struct, set by the caller.</summary>
+        public uint struct_size;
+        /// <summary>1 if every pair is known to be stable. If not, the next step carries on.</summary>
+        public uint equilibrium;
+        /// <summary>The iterations run, including a last one that finds nothing to move.</summary>
+        public ulong iterations;
+        /// <summary>The box round the bodies and the host's layers, padded by `cell_buffer`.</summary>
+        public talus_rect body_area;
+        /// <summary>The box round the cells that soil avalanched from or to, padded by `cell_buffer`.</summary>
+        public talus_rect relax_area;
+        /// <summary>The box round both.</summary>
+        public talus_rect impact_area;
+        /// <summary>The soil that has nowhere to go, in m^3.</summary>
+        public double held;
+        /// <summary>The soil dropped off the grid or on no-data so far, in m^3.</summary>
+        public double exported;
+        /// <summary>The parts into which the bodies' moves were split.</summary>
+        public uint substeps;
+        /// <summary>0.</summary>
+        public uint reserved;
+    }
+
+    /// <summary>Is told the iterations so far and the cells still being checked, which end at 0 but may rise first.
+    /// It returns 0 to go on, and anything else to cancel.</summary>
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    public unsafe delegate int talus_progress(void* context, ulong iterations, ulong active_cells);
+
+    /// <summary>A new pose for one body of a batch.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_move
+    {
+        /// <summary>The index of its field in the batch.</summary>
+        public ulong field;
+        /// <summary>The body.</summary>
+        public ulong body;
+        /// <summary>Where to sweep it.</summary>
+        public talus_pose pose;
+    }
+
+    /// <summary>Where the soil is, exactly. Volumes are in height steps of one cell.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_totals
+    {
+        /// <summary>`sizeof` this struct, set by the caller.</summary>
+        public uint struct_size;
+        /// <summary>0.</summary>
+        public uint reserved;
+        /// <summary>The sum of the next four. With one material and no swell, only the host's writes and pours change
+        /// it.</summary>
+        public long steps;
+        /// <summary>The sum of the terrain's heights, which is negative below height 0.</summary>
+        public long terrain;
+        /// <summary>On bodies and on the host's layers.</summary>
+        public long loads;
+        /// <summary>With nowhere to go. It returns where it was once there is room.</summary>
+        public long held;
+        /// <summary>Dropped off the grid or on no-data.</summary>
+        public long exported;
+        /// <summary>The mass of it all, in units of `step_volume` kilograms. It wraps at 64 bits, which keeps
+        /// differences exact. Only the host's writes and pours change it.</summary>
+        public long mass;
+        /// <summary>The part of `mass` that is less than a height step of each material.</summary>
+        public long remainders;
+        /// <summary>The cubic metres in one height step of one cell.</summary>
+        public double step_volume;
+    }
+
+    /// <summary>What a column of terrain is made of. Heights are in metres.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_strata
+    {
+        /// <summary>`sizeof` this struct, set by the caller.</summary>
+        public uint struct_size;
+        /// <summary>0.</summary>
+        public uint reserved;
+        /// <summary>The top of the loose soil, or NaN for no data.</summary>
+        public double height;
+        /// <summary>The top of what does not avalanche: the bank, or else the bedrock, or else minus
+        /// infinity.</summary>
+        public double floor;
+        /// <summary>The top of the bedrock, or minus infinity.</summary>
+        public double bedrock;
+        /// <summary>The material between `bedrock` and `floor`.</summary>
+        public uint bank_material;
+        /// <summary>The material between `floor` and `height`.</summary>
+        public uint loose_material;
+    }
+
+    /// <summary>A sleep controller's settings. Start from `talus_sleep_options_init` or
+    /// `talus_sleep_options_init_accurate`. Numbers are finite and, but for `keep_above_z`, not negative. Switches
+    /// are 0 or 1.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_sleep_options
+    {
+        /// <summary>The struct's sizeof.</summary>
+        public uint struct_size;
+        /// <summary>A `TALUS_SLEEP_POLICY_` value. Default `QUIET`.</summary>
+        public uint policy;
+        /// <summary>Metres added round each wake volume. Less is faster and less accurate. Default 0.35.</summary>
+        public double halo;
+        /// <summary>A quiet grain moves slower than this, in m/s. Default 0.02.</summary>
+        public double speed_threshold;
+        /// <summary>A quiet grain spins slower than this, in rad/s. Default 2.</summary>
+        public double angular_speed_threshold;
+        /// <summary>Metres added to the halo under `WAKE_ONCE`. Default 0.08.</summary>
+        public double extra_wake_distance;
+        /// <summary>With `has_keep_above_z`, grains whose centre is at or above this height, along `up_axis`, stay
+        /// awake.</summary>
+        public double keep_above_z;
+        /// <summary>Switches `keep_above_z` on. Default 0.</summary>
+        public uint has_keep_above_z;
+        /// <summary>Quiet updates in a row before a grain sleeps under `QUIET`. 0 acts as 1. Default 20.</summary>
+        public uint quiet_steps;
+        /// <summary>A `TALUS_SLEEP_UP_` value. Default Z.</summary>
+        public uint up_axis;
+        /// <summary>Extends each reach up to the surface, so that frozen grains form no lid over a buried object.
+        /// Default 0.</summary>
+        public uint wake_upward;
+        /// <summary>With `wake_upward`, how far the extension opens on every side, in radians from the vertical, up to
+        /// 1.4.</summary>
+        public double wedge_angle;
+        /// <summary>With `wake_upward`, how far the extension also stretches along the volume's velocity, in radians,
+        /// up to 1.4.</summary>
+        public double wedge_lean;
+        /// <summary>An awake grain that closes on a sleeper faster than this, in m/s, wakes it. Needs radii. Default 0,
+        /// off.</summary>
+        public double impact_speed;
+        /// <summary>An awake grain that has moved this many radii wakes the sleepers that leant on it. Needs radii.
+        /// Default 0, off.</summary>
+        public double support_shift;
+        /// <summary>Two grains touch when their gap is at most this share of their summed radii, up to 1. Default
+        /// 0.1.</summary>
+        public double contact_margin;
+        /// <summary>Freezes only grains that are quiet and held up, under every policy. Needs radii. Default
+        /// 0.</summary>
+        public uint guard_mid_air;
+        /// <summary>Must be 0.</summary>
+        public uint reserved;
+    }
+
+    /// <summary>Makes grains fixed (1), clearing their velocities and contact history, or dynamic (0), and returns
+    /// 0 on success. The indices ascend. After a failure, a grain may be asked to take the state that it already
+    /// has.</summary>
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    public unsafe delegate int talus_set_fixed(void* context, uint* indices, UIntPtr count, uint @fixed);
+
+    /// <summary>One grain, as the read callback reports it. It arrives zeroed.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_grain
+    {
+        /// <summary>Its centre, in metres.</summary>
+        public fixed double position[3];
+        /// <summary>In m/s.</summary>
+        public fixed double velocity[3];
+        /// <summary>In rad/s.</summary>
+        public fixed double angular_velocity[3];
+        /// <summary>In metres. Only the guards need it, and it is taken once, when the controller first meets the
+        /// grain.</summary>
+        public double radius;
+        /// <summary>Not 0 if the grain is fixed. One that is fixed when the controller first meets it is never
+        /// changed.</summary>
+        public uint @fixed;
+        /// <summary>Unused.</summary>
+        public uint reserved;
+    }
+
+    /// <summary>Fills `grains[k]` with the state of grain `indices[k]`, and returns 0 on success. The indices
+    /// ascend.</summary>
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    public unsafe delegate int talus_read_grains(void* context, uint* indices, UIntPtr count, talus_grain* grains);
+
+    /// <summary>One number or one vector for each grain, in the host's memory. It need not be aligned.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_grain_array
+    {
+        /// <summary>The first number of grain 0, or null for no array.</summary>
+        public void* data;
+        /// <summary>Bytes from one grain to the next, which may be negative. Only radii may have 0, for one radius that
+        /// all share.</summary>
+        public IntPtr stride;
+        /// <summary>Bytes from x to y and from y to z. 0 means that they are next to each other.</summary>
+        public IntPtr component_stride;
+        /// <summary>A `TALUS_GRAIN_` value.</summary>
+        public uint scalar;
+        /// <summary>Must be 0.</summary>
+        public uint reserved;
+    }
+
+    /// <summary>A host's grains. It is passed to each call and never kept. Start from `talus_pool_init`.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_pool
+    {
+        /// <summary>The struct's sizeof.</summary>
+        public uint struct_size;
+        /// <summary>How many grains it has, up to 100,000,000.</summary>
+        public uint count;
+        /// <summary>Any number that tells this pool from the host's others.</summary>
+        public ulong id;
+        /// <summary>Passed to the callbacks.</summary>
+        public void* context;
+        /// <summary>Required.</summary>
+        public IntPtr set_fixed;
+        /// <summary>Null to have the arrays below read instead.</summary>
+        public IntPtr read;
+        /// <summary>Required without `read`.</summary>
+        public talus_grain_array positions;
+        /// <summary>Required without `read`.</summary>
+        public talus_grain_array velocities;
+        /// <summary>May be left out for grains that do not spin.</summary>
+        public talus_grain_array angular_velocities;
+        /// <summary>May be left out unless a guard is on.</summary>
+        public talus_grain_array radii;
+        /// <summary>A byte for each grain, not 0 if it is fixed. May be null if none is.</summary>
+        public byte* @fixed;
+        /// <summary>Bytes from one of those to the next. 0 means 1.</summary>
+        public IntPtr fixed_stride;
+    }
+
+    /// <summary>A volume that holds the whole of one moving object. Zero it first: a sphere then needs only
+    /// `center` and `radius`. Fields that the shape does not use are ignored.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_wake_volume
+    {
+        /// <summary>A `TALUS_WAKE_` value.</summary>
+        public uint shape;
+        /// <summary>Must be 0.</summary>
+        public uint reserved;
+        /// <summary>In metres.</summary>
+        public fixed double center[3];
+        /// <summary>Of a sphere or capsule, in metres.</summary>
+        public double radius;
+        /// <summary>Of a capsule's axis, without the caps, in metres.</summary>
+        public double half_length;
+        /// <summary>Of a box, in metres.</summary>
+        public fixed double half_extents[3];
+        /// <summary>With `qx`, `qy` and `qz`, the quaternion that turns a capsule or box into the world, of any length
+        /// but 0.</summary>
+        public double qw;
+        /// <summary>See `qw`.</summary>
+        public double qx;
+        /// <summary>See `qw`.</summary>
+        public double qy;
+        /// <summary>See `qw`.</summary>
+        public double qz;
+        /// <summary>In m/s. The volume is swept along it over the step.</summary>
+        public fixed double velocity[3];
+        /// <summary>In rad/s. The volume grows by as much as the turn can move it in the step.</summary>
+        public fixed double angular_velocity[3];
+    }
+
+    /// <summary>Where a controller stands, and what it has done since its last `arm`. Set `struct_size` before
+    /// asking for it.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_sleep_stats
+    {
+        /// <summary>The struct's sizeof.</summary>
+        public uint struct_size;
+        /// <summary>1 while armed.</summary>
+        public uint armed;
+        /// <summary>Grains that are neither asleep nor fixed by the host. 0 when not armed.</summary>
+        public uint awake_count;
+        /// <summary>Grains asleep.</summary>
+        public uint sleeping_count;
+        /// <summary>Grains woken by the last update.</summary>
+        public uint last_wakes;
+        /// <summary>Grains put to sleep by the last update.</summary>
+        public uint last_sleeps;
+        /// <summary>Updates that read the pool.</summary>
+        public ulong updates;
+        /// <summary>Grains woken by updates.</summary>
+        public ulong wake_transitions;
+        /// <summary>Grains put to sleep by updates.</summary>
+        public ulong sleep_transitions;
+        /// <summary>Sleepers out of every reach that an impact disturbed.</summary>
+        public ulong impact_wakes;
+        /// <summary>Sleepers out of every reach, and not hit, whose support moved.</summary>
+        public ulong support_wakes;
+        /// <summary>The awake grains' share of those that the host has not fixed, from 0 to 1.</summary>
+        public double awake_share;
+        /// <summary>The mean, over the updates, of the awake share that each left.</summary>
+        public double mean_awake_share;
+    }
+
+    /// <summary>The constants and functions of talus.h.</summary>
+    public static unsafe class Native
+    {
+#if UNITY_IOS && !UNITY_EDITOR
+        const string Library = "__Internal";
+#else
+        const string Library = "talus";
+#endif
+
+        /// <summary>Throws a TalusException unless the status is TALUS_OK.</summary>
+        public static void Check(int status)
+        {
+            if (status != TALUS_OK)
+                throw new TalusException(status, Marshal.PtrToStringAnsi((IntPtr)talus_last_error()));
+        }
+
+        /// <summary>The array holds `double`.</summary>
+        public const uint TALUS_F64 = 0;
+
+        /// <summary>The array holds `float`.</summary>
+        public const uint TALUS_F32 = 1;
+
+        /// <summary>The `layer` of a pair whose source is the terrain.</summary>
+        public const int TALUS_TERRAIN = -1;
+
+        /// <summary>Dry sand.</summary>
+        public const uint TALUS_PRESET_DRY_SAND = 0;
+
+        /// <summary>Gravel.</summary>
+        public const uint TALUS_PRESET_GRAVEL = 1;
+
+        /// <summary>Loam.</summary>
+        public const uint TALUS_PRESET_LOAM = 2;
+
+        /// <summary>Stiff clay.</summary>
+        public const uint TALUS_PRESET_STIFF_CLAY = 3;
+
+        /// <summary>Lunar regolith. Set the field's gravity to 1.62 to go with it.</summary>
+        public const uint TALUS_PRESET_LUNAR_REGOLITH = 4;
+
+        /// <summary>Classes of pairs that share no cell, in a seeded random order, with vector instructions.</summary>
+        public const uint TALUS_ORDER_SWEEP = 0;
+
+        /// <summary>Cells that may be unstable, and then their neighbours, in a seeded shuffle. Far slower.</summary>
+        public const uint TALUS_ORDER_SHUFFLED = 1;
+
+        /// <summary>The widest instructions that the CPU has.</summary>
+        public const uint TALUS_INSTRUCTIONS_WIDEST = 0;
+
+        /// <summary>What every CPU of the target has.</summary>
+        public const uint TALUS_INSTRUCTIONS_BASELINE = 1;
+
+        /// <summary>256-bit vectors on x86-64.</summary>
+        public const uint TALUS_INSTRUCTIONS_AVX2 = 2;
+
+        /// <summary>512-bit vectors on x86-64.</summary>
+        public const uint TALUS_INSTRUCTIONS_AVX512 = 3;
+
+        /// <summary>Z is up, columns run along x and rows along y. Left- and right-handed hosts alike.</summary>
+        public const uint TALUS_UP_Z = 0;
+
+        /// <summary>Y is up, columns run along x and rows along z. Left- and right-handed hosts alike.</summary>
+        public const uint TALUS_UP_Y = 1;
+
+        /// <summary>The plates from `joint` to `base` and from `base` to `teeth`, with two triangular sides, `width`
+        /// apart.</summary>
+        public const uint TALUS_SHAPE_BUCKET = 0;
+
+        /// <summary>The plates from `base` to `joint` and from `joint` to `teeth`, `width` wide.</summary>
+        public const uint TALUS_SHAPE_BLADE = 1;
+
+        /// <summary>A solid box of `half_extents`.</summary>
+        public const uint TALUS_SHAPE_BOX = 2;
+
+        /// <summary>A solid sphere of `radius`.</summary>
+        public const uint TALUS_SHAPE_SPHERE = 3;
+
+        /// <summary>A solid cylinder of `radius` and `half_length`, along the up axis.</summary>
+        public const uint TALUS_SHAPE_CYLINDER = 4;
+
+        /// <summary>Such a cylinder with a half sphere on each end.</summary>
+        public const uint TALUS_SHAPE_CAPSULE = 5;
+
+        /// <summary>Any triangles, in any winding, closed or not: `vertices`, `indices` and `scale`.</summary>
+        public const uint TALUS_SHAPE_MESH = 6;
+
+        /// <summary>Work on the site. In bank ground a lower height is a cut, whose walls may fail, and a higher one is
+        /// loose soil.</summary>
+        public const uint TALUS_WRITE_EDIT = 0;
+
+        /// <summary>The site as found. In bank ground it is all bank, which stays as it is until something disturbs
+        /// it.</summary>
+        public const uint TALUS_WRITE_SURVEY = 1;
+
+        /// <summary>The last grain takes the removed one's index. The indices are removed in turn, each as the pool
+        /// then stands.</summary>
+        public const uint TALUS_REMOVAL_SWAP_WITH_LAST = 0;
+
+        /// <summary>Later grains move down and keep their order. The indices, all distinct, are those before the
+        /// removal.</summary>
+        public const uint TALUS_REMOVAL_KEEP_ORDER = 1;
+
+        /// <summary>A grain sleeps as soon as it is out of every reach, even if it moves.</summary>
+        public const uint TALUS_SLEEP_POLICY_RADIUS = 0;
+
+        /// <summary>A grain sleeps after `quiet_steps` quiet updates in a row, out of every reach.</summary>
+        public const uint TALUS_SLEEP_POLICY_QUIET = 1;
+
+        /// <summary>An update puts no grain to sleep, and the reach grows by `extra_wake_distance`.</summary>
+        public const uint TALUS_SLEEP_POLICY_WAKE_ONCE = 2;
+
+        /// <summary>Gravity pulls along -x.</summary>
+        public const uint TALUS_SLEEP_UP_X = 0;
+
+        /// <summary>Gravity pulls along -y.</summary>
+        public const uint TALUS_SLEEP_UP_Y = 1;
+
+        /// <summary>Gravity pulls along -z.</summary>
+        public const uint TALUS_SLEEP_UP_Z = 2;
+
+        /// <summary>A grain array of `double`.</summary>
+        public const uint TALUS_GRAIN_F64 = 0;
+
+        /// <summary>A grain array of `float`.</summary>
+        public const uint TALUS_GRAIN_F32 = 1;
+
+        /// <summary>Everything within `radius` of the centre.</summary>
+        public const uint TALUS_WAKE_SPHERE = 0;
+
+        /// <summary>Everything within `radius` of the volume's own z axis, between `-half_length` and
+        /// `half_length`.</summary>
+        public const uint TALUS_WAKE_CAPSULE = 1;
+
+        /// <summary>A box of `half_extents` round the centre.</summary>
+        public const uint TALUS_WAKE_BOX = 2;
+
+        /// <summary>Success.</summary>
+        public const int TALUS_OK = 0;
+
+        /// <summary>A pointer, size, enum or number is missing, unknown, not finite or out of range. Nothing
+        /// changed.</summary>
+        public const int TALUS_ERROR_INVALID_ARGUMENT = 1;
+
+        /// <summary>The system refused an allocation. The handle is still usable, and no soil or grain is
+        /// lost.</summary>
+        public const int TALUS_ERROR_OUT_OF_MEMORY = 2;
+
+        /// <summary>The sleep controller is already armed.</summary>
+        public const int TALUS_ERROR_ALREADY_ARMED = 3;
+
+        /// <summary>The sleep controller is not armed.</summary>
+        public const int TALUS_ERROR_NOT_ARMED = 4;
+
+        /// <summary>The pool's grain count changed while armed, unannounced.</summary>
+        public const int TALUS_ERROR_COUNT_CHANGED = 5;
+
+        /// <summary>The sleep controller is armed on another pool.</summary>
+        public const int TALUS_ERROR_WRONG_POOL = 6;
+
+        /// <summary>A handle was called from inside one of its own callbacks.</summary>
+        public const int TALUS_ERROR_BUSY = 7;
+
+        /// <summary>A callback returned a value other than 0.</summary>
+        public const int TALUS_ERROR_CALLBACK_FAILED = 8;
+
+        /// <summary>The progress callback cancelled the call. The next one resumes the work.</summary>
+        public const int TALUS_ERROR_CANCELLED = 9;
+
+        /// <summary>A body id was never issued, or its body has been removed.</summary>
+        public const int TALUS_ERROR_STALE_BODY = 10;
+
+        /// <summary>Snapshot bytes are truncated, altered, of another kind or of a newer format.</summary>
+        public const int TALUS_ERROR_BAD_SNAPSHOT = 11;
+
+        /// <summary>A fault inside the library. The handle that met it can only be destroyed.</summary>
+        public const int TALUS_ERROR_POISONED = 12;
+
+        /// <summary>Fills the `size` bytes of `options`, which is its `sizeof`, with the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_body_options_init(talus_body_options* options, UIntPtr size);
+
+        /// <summary>Adds a body made of `shape_count` shapes, with one load. `options` may be null for the defaults.
+        /// The body appears in the next step, at the last pose that it was given. It may be 100 m and 4,096 cells long,
+        /// and a field may have 4,096.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_add_body(talus_field* field, talus_shape* shapes, UIntPtr shape_count, talus_pose* pose, talus_body_options* options, ulong* body);
+
+        /// <summary>Removes a body. Its load falls where it is.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_remove_body(talus_field* field, ulong body);
+
+        /// <summary>Lists the bodies. `count` gets their number, and `bodies` as many as `capacity` allows.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_list_bodies(talus_field* field, ulong* bodies, UIntPtr capacity, UIntPtr* count);
+
+        /// <summary>Has the next step sweep a body to `pose`, in sub-steps of at most a cell. More than 4,096 of them
+        /// are refused.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_set_pose(talus_field* field, ulong body, talus_pose* pose);
+
+        /// <summary>Has the next step put a body and its load at `pose`, and disturb nothing on the way.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_teleport(talus_field* field, ulong body, talus_pose* pose);
+
+        /// <summary>Gives a body's options.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_get_body_options(talus_field* field, ulong body, talus_body_options* options);
+
+        /// <summary>Changes a body's options. One that stops carrying drops its load.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_set_body_options(talus_field* field, ulong body, talus_body_options* options);
+
+        /// <summary>Gives the soil on a body, as of the last step.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_get_load(talus_field* field, ulong body, talus_load* load);
+
+        /// <summary>Lists every layer of a body, loaded or not. The surfaces of those with soil are the load's surface,
+        /// to draw it. `count` gets their number, and `columns` as many as `capacity` allows.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_get_body_columns(talus_field* field, ulong body, talus_body_column* columns, UIntPtr capacity, UIntPtr* count);
+
+        /// <summary>Lists a body's triangles in the world, as 9 doubles each, after a mesh has been thinned to what the
+        /// grid can show. `count` gets the number of triangles, and `corners` as many triangles as `capacity`
+        /// allows.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_get_body_triangles(talus_field* field, ulong body, double* corners, UIntPtr capacity, UIntPtr* count);
+
+        /// <summary>Fills the `size` bytes of `format`, which is its `sizeof`, for metres on the field's own
+        /// grid.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_format_init(talus_format* format, UIntPtr size);
+
+        /// <summary>Gives the rectangles whose terrain has changed since the last call, or since the field was made,
+        /// and forgets them. If there are more than `capacity`, which is at least 1, some are joined, so that no change
+        /// is lost.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_take_changes(talus_field* field, talus_rect* rects, UIntPtr capacity, UIntPtr* count);
+
+        /// <summary>Writes what `count` rectangles of the field cover into `samples`, which is the host's whole grid.
+        /// `written` may be null, or gets for each the rectangle of the host's grid that was written; it may be `rects`
+        /// itself. `report` may be null.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_export(talus_field* field, talus_rect* rects, UIntPtr count, talus_format* format, talus_buffer* samples, talus_rect* written, talus_export_report* report);
+
+        /// <summary>Makes a field from `heights`, in metres with NaN for no data, or flat at `base_height` if that is
+        /// null.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_create(talus_field_options* options, talus_array* heights, talus_field** field);
+
+        /// <summary>Frees a field. Null is accepted.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_destroy(talus_field* field);
+
+        /// <summary>Makes the terrain as it is now, with its materials and bedrock, the one that `talus_field_reset`
+        /// returns to.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_mark_start(talus_field* field);
+
+        /// <summary>Starts a new episode, at a cost that follows the area touched. The terrain returns to what it was
+        /// when the field was made or last marked. Loads, the host's layers, and held and exported soil are gone.
+        /// Bodies stay, and the next step puts each at its pose without sweeping it there. `repose_angle` may be null;
+        /// if not, it replaces that of the first material.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_reset(talus_field* field, ulong seed, double* repose_angle);
+
+        /// <summary>Saves the whole field. `size` gets the number of bytes, and `bytes` as many as `capacity` allows,
+        /// so call it with a capacity of 0 to learn the size.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_save(talus_field* field, byte* bytes, UIntPtr capacity, UIntPtr* size);
+
+        /// <summary>Makes a field that continues bit for bit as the saved one would, with the same body ids.
+        /// `instructions` is a `TALUS_INSTRUCTIONS_`. Export the whole grid afterwards, since the host's copy may be of
+        /// a later time.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_restore(byte* bytes, UIntPtr size, uint instructions, talus_field** field);
+
+        /// <summary>Replaces the host's layers in one column, and the soil on them. There may be 256, lowest first.
+        /// They are refused if they overlap soil or one another.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_set_layers(talus_field* field, uint x, uint y, talus_layer* layers, UIntPtr count);
+
+        /// <summary>Lists one column's layers, lowest first: the host's, and those of the bodies that touch soil.
+        /// `count` gets their number, and `layers` as many as `capacity` allows.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_get_layers(talus_field* field, uint x, uint y, talus_layer* layers, UIntPtr capacity, UIntPtr* count);
+
+        /// <summary>The rule's check, which changes nothing. `status` gets 0 for a stable pair, and otherwise two
+        /// digits. The first is 4, 1 or 3 for a neighbour with no, one or more layers. The second is where soil would
+        /// land: 0 on the terrain, 3 or 4 on the lowest layer with or without soil on it, and 1 or 2 likewise on a
+        /// higher one.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_check_pair(talus_field* field, talus_pair* pair, uint* status);
+
+        /// <summary>The rule's move: relaxes one pair once. `status` gets what the check found before it.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_move_pair(talus_field* field, talus_pair* pair, uint* status);
+
+        /// <summary>Fills the `size` bytes of `material`, which is its `sizeof`, with a `TALUS_PRESET_`.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_material_init(talus_material* material, UIntPtr size, uint preset);
+
+        /// <summary>Gives one of a field's materials. A field that was given none has one, made from its repose
+        /// angle.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_get_material(talus_field* field, uint index, talus_material* material);
+
+        /// <summary>Fills the `size` bytes of `options`, which is its `sizeof`, with the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_options_init(talus_field_options* options, UIntPtr size);
+
+        /// <summary>Gives a field's options, with the `instructions` that it really uses. `materials` is null: read
+        /// each with `talus_field_get_material`.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_get_options(talus_field* field, talus_field_options* options);
+
+        /// <summary>Gives the terrain over or under `count` points, 3 doubles each, bilinear between samples, or if
+        /// `with_loads` is 1 the highest soil of any kind. `heights` gets one double for each, and `normals`, unless it
+        /// is null, 3. Both are NaN off the grid and next to no-data.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_sample(talus_field* field, double* points, UIntPtr count, uint with_loads, double* heights, double* normals);
+
+        /// <summary>Gives the heights on a level grid that is centred on a robot and turns with its heading, above the
+        /// robot's own. `heights` gets `columns` along the robot's x by `rows` across it, `spacing` metres apart, x
+        /// fastest.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_height_patch(talus_field* field, talus_pose* robot, uint columns, uint rows, double spacing, uint with_loads, double* heights);
+
+        /// <summary>Finds where each of `count` rays first meets the terrain, or if `with_loads` is 1 any soil. Bodies
+        /// themselves stop no ray, and no-data is a hole. A load is met as the square columns that it is made
+        /// of.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_cast_rays(talus_field* field, talus_ray* rays, UIntPtr count, uint with_loads, talus_hit* hits);
+
+        /// <summary>Fills the `size` bytes of `shape`, which is its `sizeof`, with no offset and a scale of
+        /// 1.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_shape_init(talus_shape* shape, UIntPtr size);
+
+        /// <summary>Moves the bodies to their poses and relaxes the soil. `dt` is the time step in seconds, and may be
+        /// 0 unless `iterations_per_second` is set. `report` may be null.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_step(talus_field* field, double dt, talus_report* report);
+
+        /// <summary>Moves the bodies to their poses and relaxes the soil until it is at rest, which it always comes to.
+        /// `progress` and `report` may be null. After `TALUS_ERROR_CANCELLED`, the next call carries on from
+        /// there.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_settle(talus_field* field, talus_progress progress, void* context, talus_report* report);
+
+        /// <summary>Sets the poses in `moves`, and then steps `count` different fields on `threads` threads, or one for
+        /// each core if that is 0. The results are those of one thread. `reports` may be null, or has one for each
+        /// field, with the `struct_size` of the first set.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_step_batch(talus_field** fields, UIntPtr count, talus_move* moves, UIntPtr move_count, double dt, uint threads, talus_report* reports);
+
+        /// <summary>Copies the terrain in `rect`, or all of it if that is null, to `heights`, which starts at the
+        /// rectangle's corner. They are metres, with NaN for no data.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_read_heights(talus_field* field, talus_rect* rect, talus_buffer* heights);
+
+        /// <summary>Sets the terrain in `rect`, or all of it if that is null. `write` is a `TALUS_WRITE_`. Soil written
+        /// into a body is displaced, and soil written into one of the host's layers is refused.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_write_heights(talus_field* field, talus_rect* rect, talus_array* heights, uint write);
+
+        /// <summary>Gives each column of `rect`, or of the grid if that is null, a material by its index in the
+        /// options: the bank's in bank ground, and the loose soil's otherwise. `materials` holds one for each, x
+        /// fastest.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_write_materials(talus_field* field, talus_rect* rect, byte* materials);
+
+        /// <summary>Sets the height under which nothing avalanches or is dug, in `rect` or everywhere if that is null.
+        /// NaN means no bedrock, and a height above the terrain makes the column bare rock as it stands.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_write_bedrock(talus_field* field, talus_rect* rect, talus_array* heights);
+
+        /// <summary>Has the bank in `rect`, or everywhere if that is null, checked as if it had just been cut, so that
+        /// surveyed walls that are too tall fail.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_disturb(talus_field* field, talus_rect* rect);
+
+        /// <summary>Drops `volume` m^3 of a loose material at `point`, which is x, y, z. It lands on the first surface
+        /// under the point, or on the terrain if that is higher. `steps` may be null, or gets the whole height steps
+        /// that fell; what is less than one waits for the next pour.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_pour(talus_field* field, double* point, double volume, uint material, long* steps);
+
+        /// <summary>Counts all soil afresh, from the heights and loads themselves. The cost follows the tiles
+        /// touched.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_get_totals(talus_field* field, talus_totals* totals);
+
+        /// <summary>Tells what one column of terrain is made of.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_get_strata(talus_field* field, uint x, uint y, talus_strata* strata);
+
+        /// <summary>Makes a controller that is not armed.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_sleep_create(talus_sleep_options* options, talus_sleep** sleep);
+
+        /// <summary>Frees a controller, or does nothing with null. It calls no callback, so an armed one's sleepers
+        /// stay fixed.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_sleep_destroy(talus_sleep* sleep);
+
+        /// <summary>Attaches to a settled pool, freezes the grains that are quiet now, and zeroes the statistics. If
+        /// `set_fixed` fails the controller is armed all the same, so that `talus_sleep_release` can free what did
+        /// freeze.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_sleep_arm(talus_sleep* sleep, talus_pool* pool);
+
+        /// <summary>Wakes what the volumes (up to 65,536) and the awake grains disturb, then puts grains to sleep by
+        /// the policy. Call it before every step of the host. It reads the awake grains once, and toggles at most once
+        /// each way. `dt` is the time in seconds until the next update, over which volumes and fast grains are swept;
+        /// with 0 nothing is. Grains in a failed toggle count as asleep, and the next update wakes them.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_sleep_update(talus_sleep* sleep, talus_pool* pool, talus_wake_volume* volumes, UIntPtr volume_count, double dt);
+
+        /// <summary>Wakes every sleeper and detaches. It does nothing when not armed, and stays armed if `set_fixed`
+        /// fails.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_sleep_release(talus_sleep* sleep, talus_pool* pool);
+
+        /// <summary>Forgets the pool without any callback, so the sleepers stay fixed. List them first with
+        /// `talus_sleep_list_sleeping`.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_sleep_detach(talus_sleep* sleep);
+
+        /// <summary>Moves an armed controller, usually a restored one, to a copy of its pool: takes its id and freezes
+        /// the sleepers.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_sleep_attach(talus_sleep* sleep, talus_pool* pool);
+
+        /// <summary>Announces that the host has appended `count` grains, which `pool` includes. They start awake,
+        /// unless they are fixed.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_sleep_grains_added(talus_sleep* sleep, talus_pool* pool, UIntPtr count);
+
+        /// <summary>Announces that the host has removed grains, in the way that the `TALUS_REMOVAL_` value says. With
+        /// `support_shift`, the next update wakes the sleepers that leant on them.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_sleep_grains_removed(talus_sleep* sleep, uint* indices, UIntPtr count, uint removal);
+
+        /// <summary>Lists the fixed grains that are only asleep, ascending. A true checkpoint saves these as dynamic.
+        /// `count` gets their number, and `indices` as many as fit in `capacity`; it may be null if that is
+        /// 0.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_sleep_list_sleeping(talus_sleep* sleep, uint* indices, UIntPtr capacity, UIntPtr* count);
+
+        /// <summary>Gives the sleeping count, the wake transitions and the other figures. Set `stats-&gt;struct_size`
+        /// first.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_sleep_get_stats(talus_sleep* sleep, talus_sleep_stats* stats);
+
+        /// <summary>Gives the options that the controller was made with. Set `options-&gt;struct_size` first.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_sleep_get_options(talus_sleep* sleep, talus_sleep_options* options);
+
+        /// <summary>Saves the controller, armed or not; the host saves its own pool. `count` gets the snapshot's
+        /// length, and `bytes` as much as fits in `capacity`; it may be null if that is 0.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_sleep_save(talus_sleep* sleep, byte* bytes, UIntPtr capacity, UIntPtr* count);
+
+        /// <summary>Makes a controller that continues exactly as the saved one would. Follow it with
+        /// `talus_sleep_attach`, unless the restored pool has the same id and its sleepers are still fixed.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_sleep_restore(byte* bytes, UIntPtr size, talus_sleep** sleep);
+
+        /// <summary>Fills `options` with the defaults. `size` is the caller's `sizeof *options`.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_sleep_options_init(talus_sleep_options* options, UIntPtr size);
+
+        /// <summary>Fills `options` with the preset for deep beds, digging and avalanches: the wedge and every guard.
+        /// It needs radii.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_sleep_options_init_accurate(talus_sleep_options* options, UIntPtr size);
+
+        /// <summary>Fills `pool` with an empty pool that has no callbacks or arrays. `size` is the caller's `sizeof
+        /// *pool`.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_pool_init(talus_pool* pool, UIntPtr size);
+
+        /// <summary>The message of this thread's last failed call, or "" if none has failed. Never null. The next
+        /// failed call on this thread overwrites it.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern byte* talus_last_error();
+
+        /// <summary>The library's version, as "major.minor.patch".</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern byte* talus_version();
+    }
+}

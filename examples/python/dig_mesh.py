@@ -1,0 +1,64 @@
+"""Drags a mesh file through the ground along x, lifts it out, and draws what it left."""
+
+import argparse
+import sys
+from pathlib import Path
+
+import numpy as np
+import trimesh
+from matplotlib.figure import Figure
+from trimesh.transformations import euler_matrix
+
+import talus_soil
+
+CELL_SIZE = 0.05
+DRAG = 3.0
+
+
+def dig(mesh: trimesh.Trimesh, depth: float) -> tuple[talus_soil.Field, talus_soil.Body]:
+    """Digs on a site that is far larger than any tool, since untouched ground costs nothing."""
+    field = talus_soil.Field.flat((4001, 4001), CELL_SIZE, origin=(-100, -100), neighbours=8, max_iterations=10)
+    # The body's origin is under the middle of the mesh, level with its lowest point.
+    origin = [*mesh.bounds.mean(axis=0)[:2], mesh.bounds[0, 2]]
+    tool = field.add_body(talus_soil.Mesh(mesh.vertices - origin, mesh.faces), [-1.0, 0.0, 0.1])
+    corners = [[-1.0, 0.0, 0.1], [0.0, 0.0, -depth], [DRAG, 0.0, -depth], [DRAG, 0.0, 1.5]]
+    for position in np.linspace(corners[:-1], corners[1:], 200, axis=1).reshape(-1, 3):
+        tool.set_pose(position)
+        field.step(0.01)
+    field.settle()
+    return field, tool
+
+
+def draw(field: talus_soil.Field, path: Path) -> None:
+    figure = Figure(figsize=(9, 5.5), layout="constrained")
+    heights = field.height_patch([DRAG / 2, 0, 0], shape=(121, 181), spacing=CELL_SIZE)
+    limit = np.abs(heights).max()
+    extent = (DRAG / 2 - 4.5, DRAG / 2 + 4.5, -3, 3)
+    image = figure.subplots().imshow(heights, cmap="RdBu", vmin=-limit, vmax=limit, origin="lower", extent=extent)
+    figure.colorbar(image, label="height, m")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    figure.savefig(path)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("mesh", type=Path, help="any file that trimesh reads, with z up")
+    parser.add_argument("--scale", type=float, default=1.0, help="the metres in one of its units")
+    parser.add_argument("--turn", type=float, nargs=3, default=[0, 0, 0], help="degrees about x, then y, then z")
+    parser.add_argument("--depth", type=float, default=0.15, help="in metres; default: %(default)s")
+    parser.add_argument("--picture", type=Path, default=Path("out/dig_mesh.png"))
+    arguments = parser.parse_args()
+    try:
+        mesh = trimesh.load_mesh(arguments.mesh)
+        if mesh.is_empty:
+            raise ValueError("it has no triangles")
+        mesh.apply_scale(arguments.scale).apply_transform(euler_matrix(*np.radians(arguments.turn)))
+        field, tool = dig(mesh, arguments.depth)
+        draw(field, arguments.picture)
+    except (ValueError, OSError, NotImplementedError) as error:
+        sys.exit(f"cannot dig with {arguments.mesh}: {error}")
+    print(f"lifted {tool.load.volume:.3f} m3, drift {field.totals().steps} height steps, drew {arguments.picture}")
+
+
+if __name__ == "__main__":
+    main()

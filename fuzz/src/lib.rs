@@ -1,0 +1,55 @@
+//! What the fuzz targets share.
+
+use arbitrary::{Arbitrary, Result, Unstructured};
+use talus::soil::{Pose, Quaternion};
+
+const EXTREMES: [f64; 12] =
+    [f64::NAN, f64::INFINITY, f64::MAX, f64::MIN_POSITIVE, 1e-160, 1e-30, 1e-9, 1e-4, 40.0, 1e5, 1e9, 1e18];
+
+/// Mostly from -1 to 1, so that calls get past their checks. It is often round, and sometimes extreme.
+#[derive(Clone, Copy, Debug)]
+pub struct Number(pub f64);
+
+impl Arbitrary<'_> for Number {
+    fn arbitrary(input: &mut Unstructured) -> Result<Self> {
+        Ok(Self(match input.arbitrary::<i8>()? {
+            i8::MIN => input.arbitrary()?,
+            -127 => -*input.choose(&EXTREMES)?,
+            127 => *input.choose(&EXTREMES)?,
+            round @ -20..=20 => f64::from(round) / 20.0,
+            _ => f64::from(input.arbitrary::<i16>()?) / 32_768.0,
+        }))
+    }
+}
+
+/// Mostly below `LIMIT`, and sometimes anything.
+#[derive(Clone, Copy, Debug)]
+pub struct Small<const LIMIT: u32>(pub u32);
+
+impl<const LIMIT: u32> Arbitrary<'_> for Small<LIMIT> {
+    fn arbitrary(input: &mut Unstructured) -> Result<Self> {
+        Ok(Self(match input.arbitrary::<u8>()? {
+            u8::MAX => input.arbitrary()?,
+            byte => u32::from(byte) % LIMIT,
+        }))
+    }
+}
+
+pub type Vector = [Number; 3];
+
+pub fn plain<const N: usize>(numbers: [Number; N]) -> [f64; N] {
+    numbers.map(|number| number.0)
+}
+
+/// A pose near the origin, level or turned.
+#[derive(Arbitrary, Clone, Copy, Debug)]
+pub struct Place(Vector, Option<[Number; 4]>);
+
+impl From<Place> for Pose {
+    fn from(Place(position, rotation): Place) -> Self {
+        let wxyz = rotation.map_or([1.0, 0.0, 0.0, 0.0], plain);
+        let length = wxyz.iter().map(|part| part * part).sum::<f64>().sqrt();
+        let [w, x, y, z] = wxyz.map(|part| if length < 2.0 { part / length } else { part });
+        Self { position: plain(position), rotation: Quaternion { w, x, y, z } }
+    }
+}

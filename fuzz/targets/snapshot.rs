@@ -1,0 +1,146 @@
+//! Alters snapshots of both kinds and repairs the checksum. They are refused, or what they give keeps working.
+
+#![no_main]
+
+use std::sync::LazyLock;
+
+use arbitrary::Arbitrary;
+use talus::{
+    Error, Result,
+    sleep::{self, Controller, Grain, Pool, WakeVolume},
+    soil::{BodyOptions, Field, Geometry, InstructionSet, Layer, Options, Order, Pose, Preset, Ray},
+};
+use talus_fuzz::Number;
+
+/// Most edits replace one whole value, so that the values after it are still read as what they are.
+#[derive(Arbitrary, Debug)]
+enum Edit {
+    Byte(u8),
+    Float(Number),
+    Varint { bits: u8, below: u8 },
+    Insert(Vec<u8>),
+    Remove(u8),
+}
+
+impl Edit {
+    fn apply(&self, bytes: &mut Vec<u8>, at: usize) {
+        let (length, new) = match *self {
+            Self::Byte(byte) => (1, vec![byte]),
+            Self::Float(number) => (8, number.0.to_le_bytes().to_vec()),
+            Self::Varint { bits, below } => {
+                let value = ((1_u128 << (bits % 65)) as u64).wrapping_sub(below.into());
+                let parts = std::iter::successors(Some(value), |&rest| (rest > 127).then_some(rest >> 7));
+                let old = bytes[at..].iter().take_while(|&&byte| byte > 127).count() + 1;
+                (old, parts.map(|rest| rest as u8 & 127 | u8::from(rest > 127) << 7).collect())
+            }
+            Self::Insert(ref new) => (0, new.clone()),
+            Self::Remove(count) => (count.into(), Vec::new()),
+        };
+        bytes.splice(at..bytes.len().min(at + length), new);
+    }
+}
+
+struct Row(Vec<Grain>);
+
+impl Row {
+    fn new() -> Self {
+        Self(
+            (0..12)
+                .map(|x| Grain { position: [0.2 * f64::from(x), 0.0, 0.0], radius: 0.1, ..Grain::default() })
+                .collect(),
+        )
+    }
+}
+
+impl Pool for Row {
+    fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    fn read(&mut self, indices: &[u32], grains: &mut [Grain]) -> Result<()> {
+        indices.iter().zip(grains).for_each(|(&index, grain)| *grain = self.0[index as usize]);
+        Ok(())
+    }
+
+    fn set_fixed(&mut self, indices: &[u32], fixed: bool) -> Result<()> {
+        indices.iter().for_each(|&index| self.0[index as usize].fixed = fixed);
+        Ok(())
+    }
+}
+
+/// A field in mid-work, with a loaded body, a layer, no-data and exported soil.
+fn saved_field(is_bank: bool) -> Result<Vec<u8>> {
+    let mut options = Options::new(10, 8, 0.2);
+    options.height_step = 0.02;
+    if is_bank {
+        (options.bank, options.order, options.neighbours) = (true, Order::Shuffled, 8);
+        options.materials = vec![Preset::Loam.into(), Preset::Gravel.into()];
+    }
+    let mut field = Field::from_fn(&options, |x, y| if x + y == 0 { f64::NAN } else { 0.05 * f64::from(x) })?;
+    field.set_layers(8, 6, &[Layer { bottom: 1.0, top: 1.1, soil: 0.3, material: 0 }])?;
+    let bucket = Geometry::Bucket { joint: [0.0; 3], base: [0.0, 0.0, -0.4], teeth: [0.5, 0.0, -0.4], width: 0.5 };
+    let body = field.add_body(&[bucket.into()], Pose::at([0.4, 0.7, 0.45]), BodyOptions::default())?;
+    for x in [0.4, 0.6, 0.8] {
+        field.set_pose(body, Pose::at([x, 0.7, 0.45]))?;
+        field.pour([x + 0.2, 0.7, 2.0], 0.02, is_bank.into())?;
+        field.pour([-5.0, 0.0, 2.0], 0.01, 0)?;
+        field.step(0.01)?;
+    }
+    field.save()
+}
+
+fn saved_controller() -> Result<Vec<u8>> {
+    let (mut controller, mut pool) = (Controller::new(sleep::Options::accurate())?, Row::new());
+    controller.arm(&mut pool)?;
+    controller.update(&mut pool, &[WakeVolume::sphere([0.0; 3], 0.1)], 0.01)?;
+    controller.save()
+}
+
+static ORIGINALS: LazyLock<[Vec<u8>; 3]> =
+    LazyLock::new(|| [saved_field(false), saved_field(true), saved_controller()].map(Result::unwrap));
+
+fn use_field(mut field: Field) -> Result<()> {
+    let (mass, options) = (field.totals().mass, field.options().clone());
+    // Longer work is what such options ask for, and no fault.
+    if field.grid().samples() > 1 << 16 || options.max_iterations > 100 || options.iterations_per_second > 1e4 {
+        return Ok(());
+    }
+    field.step(0.01)?;
+    for body in field.bodies().collect::<Vec<_>>() {
+        field.load(body)?;
+        field.teleport(body, Pose::at([1.0, 0.6, 0.4]))?;
+        field.step(0.01)?;
+        field.remove_body(body)?;
+    }
+    field.cast_rays(&[Ray { origin: [0.1, 0.1, 2.0], direction: [1.0, 0.7, -1.0], reach: 9.0 }], true)?.count();
+    field.take_changes(4)?;
+    field.step(0.01)?;
+    assert_eq!(field.totals().mass, mass, "the mass drifted");
+    field.reset(1, None)?;
+    field.step(0.01).map(drop)
+}
+
+fn use_controller(mut controller: Controller) -> Result<()> {
+    let mut pool = Row::new();
+    controller.attach(&mut pool)?;
+    for x in [0.0, 1.0, 9.0] {
+        controller.update(&mut pool, &[WakeVolume::sphere([x, 0.0, 0.0], 0.1)], 0.01)?;
+    }
+    controller.release(&mut pool)
+}
+
+libfuzzer_sys::fuzz_target!(|input: (u8, Vec<(u16, Edit)>)| {
+    let which = usize::from(input.0) % ORIGINALS.len();
+    let mut bytes = ORIGINALS[which][..ORIGINALS[which].len() - 4].to_vec();
+    for (at, edit) in &input.1 {
+        let at = usize::from(*at) % (bytes.len() + 1);
+        edit.apply(&mut bytes, at);
+    }
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    let used = match which {
+        2 => Controller::restore(&bytes).map(use_controller),
+        _ => Field::restore(&bytes, InstructionSet::default()).map(use_field),
+    };
+    assert!(matches!(used, Ok(_) | Err(Error::BadSnapshot(_))), "{used:?}");
+    assert!(!input.1.is_empty() || used == Ok(Ok(())), "an unaltered snapshot gave {used:?}");
+});

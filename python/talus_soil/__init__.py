@@ -1,0 +1,74 @@
+"""Diggable soil and affordable grain pools. Units are SI, angles are radians, and grids are [y, x]."""
+
+from . import _abi
+from ._batch import Batch
+from ._body import Body, BodyOptions, Load
+from ._errors import (
+    BusyError,
+    CancelledError,
+    InvalidArgumentError,
+    OutOfMemoryError,
+    PoisonedError,
+    SnapshotError,
+    StaleBodyError,
+    StateError,
+    TalusError,
+)
+from ._field import Field, Report
+from ._layers import Layer
+from ._materials import Material
+from ._options import FieldOptions
+from ._pool import ArrayPool, Pool
+from ._queries import Export
+from ._shapes import Blade, Box, Bucket, Capsule, Cylinder, Mesh, Shape, Sphere
+from ._sleep import SleepController, SleepOptions, SleepStats
+from ._structs import Rect
+from ._terrain import Strata, Totals
+from ._wake import WakeBox, WakeCapsule, WakeSphere, WakeVolume
+
+__all__ = [
+    "ArrayPool",
+    "Batch",
+    "Blade",
+    "Body",
+    "BodyOptions",
+    "Box",
+    "Bucket",
+    "BusyError",
+    "CancelledError",
+    "Capsule",
+    "Cylinder",
+    "Export",
+    "Field",
+    "FieldOptions",
+    "InvalidArgumentError",
+    "Layer",
+    "Load",
+    "Material",
+    "Mesh",
+    "OutOfMemoryError",
+    "PoisonedError",
+    "Pool",
+    "Rect",
+    "Report",
+    "Shape",
+    "SleepController",
+    "SleepOptions",
+    "SleepStats",
+    "SnapshotError",
+    "Sphere",
+    "StaleBodyError",
+    "StateError",
+    "Strata",
+    "TalusError",
+    "Totals",
+    "WakeBox",
+    "WakeCapsule",
+    "WakeSphere",
+    "WakeVolume",
+]
+__version__: str = _abi.ffi.string(_abi.lib.talus_version()).decode()
+
+# A pickle names each class's module, and has to outlive a move between the private ones.
+for _name in __all__:
+    globals()[_name].__module__ = __name__

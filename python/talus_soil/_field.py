@@ -1,0 +1,160 @@
+"""A field: how it is made, stepped, reset and saved."""
+
+import threading
+from collections.abc import Callable, Iterable
+from typing import Any, Self, Unpack
+
+from numpy.typing import ArrayLike
+
+from ._abi import ffi, lib
+from ._arrays import fetch, grid, numbers, shaped, unsigned
+from ._body import Body, BodyOptions
+from ._errors import callback, check, invalid, raise_caught
+from ._layers import Layers
+from ._materials import Material
+from ._options import FieldOptions, Instructions, options_of, options_struct
+from ._queries import Queries
+from ._shapes import Shape
+from ._structs import UNTURNED, Record, Rect, asked, choose, described, fill, initialised, known, pose
+
+_REPORT, _REPORT_SIZE = ffi.typeof("talus_report *"), (ffi.sizeof("talus_report"),)
+
+
+class Report(Record, c_type="talus_report"):
+    """What a step did."""
+
+    equilibrium: bool
+    """Whether all soil is known to be at rest. If not, the next step carries on."""
+    iterations: int
+    substeps: int
+    """The parts into which the bodies' moves were split."""
+    body_area: Rect
+    relax_area: Rect
+    """The box round the cells that soil avalanched from or to."""
+    impact_area: Rect
+    """The box round both."""
+    held: float
+    """The soil that has nowhere to go, in m³."""
+    exported: float
+    """The soil dropped off the grid or on no-data so far, in m³."""
+
+
+@callback("talus_progress")
+def _tell_progress(context: Any, iterations: int, active_cells: int) -> int:
+    progress = ffi.from_handle(context)
+    answer = None if progress is None else progress(iterations, active_cells)
+    return answer is not None and not answer
+
+
+class Field(Queries, Layers):
+    """A site: terrain, the bodies on it, and their loads.
+
+    Any thread may use it. Calls release the GIL, and those from two threads take turns. It can be pickled and copied.
+    """
+
+    def __init__(self, heights: ArrayLike, cell_size: float, **options: Unpack[FieldOptions]) -> None:
+        """Makes a field from heights[y, x] in metres, `cell_size` metres apart. NaN or a mask means no data."""
+        array = shaped("heights", numbers("heights", heights), (None, None))
+        self._create(array.shape, cell_size, options, grid("talus_array", array))
+
+    @classmethod
+    def flat(cls, shape: tuple[int, int], cell_size: float, **options: Unpack[FieldOptions]) -> Self:
+        """Makes level ground of (rows, columns) at `base_height`. It takes memory only where it is later changed."""
+        if not isinstance(shape, Iterable) or len(shape) != 2:
+            raise invalid("shape", shape, "be the number of rows and of columns")
+        field = cls.__new__(cls)
+        field._create(shape, cell_size, options, ffi.NULL)
+        return field
+
+    def _create(self, shape: tuple[int, ...], cell_size: float, options: FieldOptions, heights: Any) -> None:
+        keep: list[Any] = []
+        struct = options_struct(shape, cell_size, options, keep)
+        self._open("talus_field", lib.talus_field_destroy, lib.talus_field_create, struct, heights)
+
+    def __repr__(self) -> str:
+        return f"<Field of shape {self.shape} with {self.cell_size} m cells>"
+
+    @property
+    def options(self) -> FieldOptions:
+        """A copy of its options, with the last reset's changes and the instructions that it really uses."""
+        return options_of(self._options(), self.materials)
+
+    @property
+    def materials(self) -> list[Material]:
+        """Its materials. A field that was given none has one, made from its repose angle."""
+        indices = range(max(1, self._options().material_count))
+        structs = (asked("talus_material", lib.talus_field_get_material, self._handle, index) for index in indices)
+        return [Material(**described(struct, Material)) for struct in structs]
+
+    def add_body(
+        self,
+        shapes: Shape | Iterable[Shape],
+        position: ArrayLike,
+        wxyz: ArrayLike = UNTURNED,
+        **options: Unpack[BodyOptions],
+    ) -> Body:
+        """Adds a body of one shape or several, with one load. It appears in the next step."""
+        parts = list(shapes) if isinstance(shapes, Iterable) else [shapes]
+        if strangers := [type(part).__name__ for part in parts if not isinstance(part, Shape)]:
+            raise invalid("a shape", f"of type {strangers[0]}", "be a Shape, such as Box or Mesh(vertices, triangles)")
+        keep: list[Any] = []
+        structs, made = ffi.new("talus_shape[]", [part._struct(keep)[0] for part in parts]), ffi.new("talus_body *")
+        settings = fill(initialised("talus_body_options", lib.talus_body_options_init), known(options, BodyOptions))
+        check(lib.talus_field_add_body(self._handle, structs, len(structs), pose(position, wxyz), settings, made))
+        return Body(self, made[0])
+
+    @property
+    def bodies(self) -> list[Body]:
+        """Its bodies. They keep their ids in a copy or a snapshot."""
+        return [Body(self, id) for id in fetch("talus_body", lib.talus_field_list_bodies, self._handle).tolist()]
+
+    def step(self, dt: float = 0.0) -> Report:
+        """Moves the bodies to their poses and relaxes the soil. Forces and `iterations_per_second` need `dt`."""
+        report = ffi.new(_REPORT, _REPORT_SIZE)
+        check(lib.talus_field_step(self._handle, dt, report))
+        return Report(report)
+
+    def settle(self, progress: Callable[[int, int], object] | None = None) -> Report:
+        """Moves the bodies to their poses and relaxes the soil until it is at rest.
+
+        `progress` gets the iterations so far and the cells still being checked. It may return False, which raises
+        `CancelledError`. After that, or after Ctrl-C, the next call carries on from there.
+        """
+        # Ctrl-C is only noticed while the main thread runs Python code.
+        is_told = progress is not None or threading.current_thread() is threading.main_thread()
+        tell = _tell_progress if is_told else ffi.NULL
+        report = Report._ask(lib.talus_field_settle, self._handle, tell, ffi.new_handle(progress))
+        # The last call of `progress` comes when the work is done, and cannot fail it.
+        raise_caught()
+        return report
+
+    def mark_start(self) -> None:
+        """Makes the terrain as it is now the one that `reset` returns to."""
+        check(lib.talus_field_mark_start(self._handle))
+
+    def reset(self, seed: int = 0, repose_angle: float | None = None) -> None:
+        """Starts a new episode: the terrain returns to its start, and loads are gone.
+
+        Bodies stay, and the next step puts each at its pose without sweeping it there. `repose_angle` replaces that of
+        the first material.
+        """
+        angle = ffi.NULL if repose_angle is None else [repose_angle]
+        check(lib.talus_field_reset(self._handle, unsigned("seed", seed, 64), angle))
+
+    def save(self) -> bytes:
+        """The whole field as bytes, which every language and every later release can restore."""
+        return fetch("uint8_t", lib.talus_field_save, self._handle).tobytes()
+
+    @classmethod
+    def restore(cls, snapshot: bytes, *, instructions: Instructions = "widest") -> Self:
+        """A field that continues bit for bit as the saved one would."""
+        field = cls.__new__(cls)
+        field._load(snapshot, instructions)
+        return field
+
+    def _load(self, snapshot: bytes, instructions: Instructions = "widest") -> None:
+        data, widest = (
+            ffi.from_buffer("uint8_t[]", snapshot),
+            choose("instructions", instructions, "TALUS_INSTRUCTIONS_"),
+        )
+        self._open("talus_field", lib.talus_field_destroy, lib.talus_field_restore, data, len(data), widest)

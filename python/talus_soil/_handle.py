@@ -1,0 +1,30 @@
+"""What a field and a sleep controller share: a C handle that is freed, saved and copied."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any
+
+from ._abi import ffi
+from ._errors import check
+
+
+class Handle(ABC):
+    _handle: Any
+
+    def _open(self, c_type: str, destroy: Callable[..., int], make: Callable[..., int], *arguments: Any) -> None:
+        made = ffi.new(f"{c_type} **")
+        check(make(*arguments, made))
+        self._handle = ffi.gc(made[0], destroy)
+
+    @abstractmethod
+    def save(self) -> bytes: ...
+
+    @abstractmethod
+    def _load(self, snapshot: bytes) -> None: ...
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_handle": self.save()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._load(state["_handle"])

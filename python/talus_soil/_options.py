@@ -1,0 +1,70 @@
+"""A field's options."""
+
+from collections.abc import Sequence
+from typing import Any, Literal, TypedDict
+
+from numpy.typing import ArrayLike
+
+from ._abi import ffi, lib
+from ._errors import invalid
+from ._materials import Material, Preset, material_struct
+from ._structs import described, fill, initialised, known, vector
+
+Instructions = Literal["widest", "baseline", "avx2", "avx512"]
+_ENUMS = {"order": "TALUS_ORDER_", "instructions": "TALUS_INSTRUCTIONS_", "up": "TALUS_UP_"}
+
+
+class FieldOptions(TypedDict, total=False):
+    """The keywords of `Field` and `Field.flat`. Units are SI, and angles are radians."""
+
+    height_step: float
+    """Every height is a whole number of these. Default 0.001."""
+    origin: ArrayLike
+    """Where sample (0, 0) is, along the columns' axis and the rows'. Default (0, 0)."""
+    base_height: float
+    """The height of flat ground. Default 0."""
+    repose_angle: float
+    """The slope of the soil, unless `materials` are given. Default 34°."""
+    max_iterations: int
+    """The most iterations in a step, or in each of its sub-steps. Default 3."""
+    iterations_per_second: float
+    """If above 0, a step runs this many for each second of `dt`, in place of `max_iterations`."""
+    cell_buffer: int
+    """The cells by which reported areas are padded. Default 4."""
+    neighbours: int
+    """4, the default, makes diamond-shaped piles. 8 and 16 make rounder ones."""
+    order: Literal["sweep", "shuffled"]
+    """The order in which cells are relaxed. Default "sweep", which is far faster."""
+    seed: int
+    """The same seed gives the same bits. Default 0."""
+    instructions: Instructions
+    """The widest vector instructions to use. It changes speed alone."""
+    up: Literal["z", "y"]
+    """The vertical axis. Rows run along y if it is "z", the default, and along z if it is "y"."""
+    gravity: float
+    """Default 9.81."""
+    materials: Sequence[Material | Preset]
+    """Every column starts as the first. With none, the soil is cohesionless and does not swell."""
+    bank: bool
+    """Whether the ground starts undisturbed, so that it holds walls and swells when dug. Default False."""
+
+
+def options_struct(shape: tuple[int, ...], cell_size: float, options: FieldOptions, keep: list[Any]) -> Any:
+    """The `talus_field_options`. What it points at goes into `keep`."""
+    values = known(options, FieldOptions)
+    if "origin" in values:
+        values["origin_x"], values["origin_y"] = vector("origin", values.pop("origin"), 2)
+    listed = values.pop("materials", ())
+    if isinstance(listed, str | Material):
+        raise invalid("materials", repr(listed), "be a list, even of one")
+    materials = ffi.new("talus_material[]", [material_struct(material)[0] for material in listed])
+    keep.append(materials)
+    struct = initialised("talus_field_options", lib.talus_field_options_init)
+    struct.materials, struct.material_count = materials, len(materials)
+    return fill(struct, {"height": shape[0], "width": shape[1], "cell_size": cell_size, **values}, _ENUMS)
+
+
+def options_of(struct: Any, materials: Sequence[Material]) -> FieldOptions:
+    options: FieldOptions = described(struct, FieldOptions, _ENUMS)
+    options["origin"], options["materials"] = (struct.origin_x, struct.origin_y), materials[: struct.material_count]
+    return options

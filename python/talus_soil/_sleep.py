@@ -1,0 +1,160 @@
+"""The sleep controller."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Literal, Self, TypedDict, Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._abi import ffi, lib
+from ._arrays import fetch, numbers, pointer, shaped, unsigned, whole
+from ._errors import check, invalid
+from ._handle import Handle
+from ._pool import Pool
+from ._structs import Record, asked, choose, described, fill, initialised, known
+from ._wake import WakeVolume
+
+_ENUMS = {"policy": "TALUS_SLEEP_POLICY_", "up_axis": "TALUS_SLEEP_UP_"}
+
+
+class SleepOptions(TypedDict, total=False):
+    """The keywords of `SleepController`. `talus_sleep_options` in talus.h gives each one's range and default."""
+
+    policy: Literal["radius", "quiet", "wake_once"]
+    halo: float
+    """Metres added round each wake volume. Less is faster and less accurate."""
+    speed_threshold: float
+    angular_speed_threshold: float
+    quiet_steps: int
+    """Quiet updates in a row before a grain sleeps under "quiet"."""
+    extra_wake_distance: float
+    """Metres added to the halo under "wake_once"."""
+    keep_above_z: float | None
+    """Grains at or above this height, along `up_axis`, stay awake."""
+    up_axis: Literal["x", "y", "z"]
+    wake_upward: bool
+    """Extends each reach up to the surface, as a wedge of `wedge_angle` and `wedge_lean`."""
+    wedge_angle: float
+    wedge_lean: float
+    impact_speed: float
+    """An awake grain that closes on a sleeper faster than this wakes it. Needs radii."""
+    support_shift: float
+    """An awake grain that has moved this many radii wakes the sleepers that leant on it. Needs radii."""
+    contact_margin: float
+    guard_mid_air: bool
+    """Freezes only grains that are quiet and held up. Needs radii."""
+
+
+class SleepStats(Record, c_type="talus_sleep_stats"):
+    """Where a controller stands, and what it has done since its last `arm`."""
+
+    armed: bool
+    awake_count: int
+    sleeping_count: int
+    last_wakes: int
+    last_sleeps: int
+    updates: int
+    wake_transitions: int
+    sleep_transitions: int
+    impact_wakes: int
+    support_wakes: int
+    awake_share: float
+    mean_awake_share: float
+
+
+class SleepController(Handle):
+    """Freezes the quiet grains of one pool, and wakes those that moving objects disturb.
+
+    What the pool's methods raise is passed on. Dropping an armed controller leaves its sleepers fixed.
+    """
+
+    def __init__(self, **options: Unpack[SleepOptions]) -> None:
+        self._create(lib.talus_sleep_options_init, options)
+
+    @classmethod
+    def accurate(cls, **options: Unpack[SleepOptions]) -> Self:
+        """Starts from the preset for deep beds, digging and avalanches, which needs radii."""
+        controller = cls.__new__(cls)
+        controller._create(lib.talus_sleep_options_init_accurate, options)
+        return controller
+
+    def _create(self, init: Callable[..., int], options: SleepOptions) -> None:
+        values = known(options, SleepOptions)
+        if (height := values.pop("keep_above_z", None)) is not None:
+            values |= {"has_keep_above_z": True, "keep_above_z": height}
+        struct = fill(initialised("talus_sleep_options", init), values, _ENUMS)
+        self._open("talus_sleep", lib.talus_sleep_destroy, lib.talus_sleep_create, struct)
+
+    def _call(self, call: Callable[..., int], pool: Pool, *arguments: Any) -> None:
+        if not isinstance(pool, Pool):
+            raise invalid("pool", f"of type {type(pool).__name__}", "be an ArrayPool, or a subclass of Pool")
+        keep: list[Any] = []
+        check(call(self._handle, pool._struct(keep), *arguments))
+
+    def arm(self, pool: Pool) -> None:
+        """Attaches to a settled pool, and freezes the grains that are quiet now."""
+        self._call(lib.talus_sleep_arm, pool)
+
+    def update(self, pool: Pool, volumes: Sequence[WakeVolume] = (), dt: float = 0.0) -> None:
+        """Wakes and freezes grains. Call it before every step, with the seconds until the next update."""
+        structs = ffi.new("talus_wake_volume[]", len(volumes))
+        for struct, volume in zip(structs, volumes, strict=True):
+            if not isinstance(volume, WakeVolume):
+                raise invalid("a volume", repr(volume), "be a WakeSphere, WakeCapsule or WakeBox")
+            volume._describe(struct)
+        self._call(lib.talus_sleep_update, pool, structs, len(structs), dt)
+
+    def release(self, pool: Pool) -> None:
+        """Wakes every sleeper and detaches. It does nothing when not armed."""
+        self._call(lib.talus_sleep_release, pool)
+
+    def detach(self) -> None:
+        """Forgets the pool without touching it. The sleepers stay fixed, so take `sleeping_grains` first."""
+        check(lib.talus_sleep_detach(self._handle))
+
+    def attach(self, pool: Pool) -> None:
+        """Moves an armed controller, usually a restored one, to a rebuilt pool, and freezes the sleepers there."""
+        self._call(lib.talus_sleep_attach, pool)
+
+    def grains_added(self, pool: Pool, count: int) -> None:
+        """Announces that `count` grains have been appended to the pool."""
+        self._call(lib.talus_sleep_grains_added, pool, unsigned("count", count))
+
+    def grains_removed(self, indices: ArrayLike, removal: Literal["swap_with_last", "keep_order"]) -> None:
+        """Announces that grains have gone: as `numpy.delete` does it, or each in turn replaced by the last."""
+        array = whole("indices", shaped("indices", numbers("indices", indices), (None,)), np.uint32)
+        way = choose("removal", removal, "TALUS_REMOVAL_")
+        check(lib.talus_sleep_grains_removed(self._handle, pointer("uint32_t", array), len(array), way))
+
+    def sleeping_grains(self) -> NDArray[np.intp]:
+        """The fixed grains that are only asleep, ascending. A true checkpoint saves these as dynamic."""
+        return fetch("uint32_t", lib.talus_sleep_list_sleeping, self._handle).astype(np.intp)
+
+    @property
+    def stats(self) -> SleepStats:
+        """The sleeping count, the wake transitions and the other figures."""
+        return SleepStats._ask(lib.talus_sleep_get_stats, self._handle)
+
+    @property
+    def options(self) -> SleepOptions:
+        """A copy of its options."""
+        struct = asked("talus_sleep_options", lib.talus_sleep_get_options, self._handle)
+        options: SleepOptions = described(struct, SleepOptions, _ENUMS)
+        if not struct.has_keep_above_z:
+            options["keep_above_z"] = None
+        return options
+
+    def save(self) -> bytes:
+        """The controller as bytes, without its pool."""
+        return fetch("uint8_t", lib.talus_sleep_save, self._handle).tobytes()
+
+    @classmethod
+    def restore(cls, snapshot: bytes) -> Self:
+        """A controller that continues as the saved one would. If that was armed, `attach` this one to the pool."""
+        controller = cls.__new__(cls)
+        controller._load(snapshot)
+        return controller
+
+    def _load(self, snapshot: bytes) -> None:
+        data = ffi.from_buffer("uint8_t[]", snapshot)
+        self._open("talus_sleep", lib.talus_sleep_destroy, lib.talus_sleep_restore, data, len(data))

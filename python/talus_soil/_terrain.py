@@ -1,0 +1,117 @@
+"""The calls of a field that read, write and count the terrain."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._abi import ffi, lib
+from ._arrays import Floats, grid, pointer, spread, unsigned, whole, writable
+from ._errors import check, invalid
+from ._handle import Handle
+from ._structs import Record, Rect, RectLike, asked, checked_rect, vector
+
+
+class Totals(Record, c_type="talus_totals"):
+    """Where the soil is, exactly. Volumes are in height steps of one cell."""
+
+    steps: int
+    """The sum of the next four. With one material and no swell, only writes and pours change it."""
+    terrain: int
+    loads: int
+    held: int
+    """With nowhere to go. It returns where it was once there is room."""
+    exported: int
+    """Dropped off the grid or on no-data."""
+    mass: int
+    """In units of `step_volume` kilograms. Only writes and pours change it."""
+    remainders: int
+    """The part of `mass` that is less than a height step of each material."""
+    step_volume: float
+    """The cubic metres in one height step of one cell."""
+
+
+class Strata(Record, c_type="talus_strata"):
+    """What one column of terrain is made of."""
+
+    height: float
+    floor: float
+    """The top of what does not avalanche: the bank, or else the bedrock, or else minus infinity."""
+    bedrock: float
+    bank_material: int
+    loose_material: int
+
+
+class Terrain(Handle):
+    def _options(self) -> Any:
+        return asked("talus_field_options", lib.talus_field_get_options, self._handle)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The number of rows and of columns."""
+        options = self._options()
+        return options.height, options.width
+
+    @property
+    def cell_size(self) -> float:
+        """The distance between samples, in metres."""
+        return float(self._options().cell_size)
+
+    def _window(self, rect: RectLike | None) -> tuple[Any, tuple[int, int]]:
+        """The `talus_rect` and its shape, checked before an array of that shape is made."""
+        rows, columns = self.shape
+        area = Rect(0, 0, columns, rows) if rect is None else checked_rect(rect)
+        if area.x + area.width > columns or area.y + area.height > rows:
+            raise invalid("rect", area, f"lie within the grid of {columns} by {rows}")
+        return ffi.new("talus_rect *", area), (area.height, area.width)
+
+    @property
+    def heights(self) -> Floats:
+        """A copy of the terrain as [y, x], with NaN for no data. Change the field with `write_heights`."""
+        return self.read_heights()
+
+    def read_heights(self, rect: RectLike | None = None, *, out: NDArray[Any] | None = None) -> NDArray[Any]:
+        """The terrain in `rect`, or all of it, in a new float64 array or in `out`, which may be float32 or a view."""
+        window, shape = self._window(rect)
+        heights = np.empty(shape) if out is None else writable("out", out, shape)
+        check(lib.talus_field_read_heights(self._handle, window, grid("talus_buffer", heights)))
+        return heights
+
+    def write_heights(self, heights: ArrayLike, rect: RectLike | None = None, *, survey: bool = False) -> None:
+        """Sets the terrain in `rect`, or everywhere, from an array of its shape or from one number.
+
+        In bank ground a lower height is a cut and a higher one is loose soil, unless `survey` makes it all bank.
+        """
+        window, shape = self._window(rect)
+        array, write = spread("heights", heights, shape), lib.TALUS_WRITE_SURVEY if survey else lib.TALUS_WRITE_EDIT
+        check(lib.talus_field_write_heights(self._handle, window, grid("talus_array", array), write))
+
+    def write_materials(self, materials: ArrayLike, rect: RectLike | None = None) -> None:
+        """Gives each column a material by its index: the bank's in bank ground, and the loose soil's otherwise."""
+        window, shape = self._window(rect)
+        array = whole("materials", spread("materials", materials, shape), np.uint8)
+        check(lib.talus_field_write_materials(self._handle, window, pointer("uint8_t", array)))
+
+    def write_bedrock(self, heights: ArrayLike, rect: RectLike | None = None) -> None:
+        """Sets the height under which nothing avalanches or is dug. NaN means no bedrock."""
+        window, shape = self._window(rect)
+        array = spread("heights", heights, shape)
+        check(lib.talus_field_write_bedrock(self._handle, window, grid("talus_array", array)))
+
+    def disturb(self, rect: RectLike | None = None) -> None:
+        """Has the bank checked as if it had just been cut, so that surveyed walls that are too tall fail."""
+        check(lib.talus_field_disturb(self._handle, self._window(rect)[0]))
+
+    def pour(self, point: ArrayLike, volume: float, material: int = 0) -> int:
+        """Drops `volume` m³ of loose soil from `point`, and gives the whole height steps that fell."""
+        steps = ffi.new("int64_t *")
+        check(lib.talus_field_pour(self._handle, vector("point", point), volume, unsigned("material", material), steps))
+        return int(steps[0])
+
+    def totals(self) -> Totals:
+        """Counts all soil afresh, at a cost that follows the area touched."""
+        return Totals._ask(lib.talus_field_get_totals, self._handle)
+
+    def strata(self, x: int, y: int) -> Strata:
+        """What the terrain at column `x` and row `y` is made of."""
+        return Strata._ask(lib.talus_field_get_strata, self._handle, unsigned("x", x), unsigned("y", y))

@@ -48,7 +48,9 @@ struct Host {
 
     talus_status arm() { return talus_sleep_arm(sleep, &pool); }
     talus_status release() { return talus_sleep_release(sleep, &pool); }
-    talus_status update(talus_wake_volume volume = sphereAt(0)) { return talus_sleep_update(sleep, &pool, &volume, 1, 0); }
+    talus_status update(talus_wake_volume volume = sphereAt(0)) {
+        return talus_sleep_update(sleep, &pool, &volume, 1, 0);
+    }
 
     bool flagsAre(const char* expected) const {
         return std::equal(grains, grains + COUNT, expected, [](Grain grain, char c) { return grain.fixed == c - '0'; });
@@ -65,13 +67,13 @@ TEST(the_defaults_are_the_specified_ones) {
     CHECK(options.impact_speed == 0 && options.support_shift == 0 && options.up_axis == TALUS_SLEEP_UP_Z);
 }
 
-#define CHECK_OPTION_REFUSED(field, value)                                       \
-    {                                                                            \
-        talus_sleep_options options = defaults();                                \
-        options.has_keep_above_z = 1, options.field = value;                     \
-        talus_sleep* sleep = nullptr;                                            \
-        CHECK_REFUSED(INVALID, #field, talus_sleep_create(&options, &sleep));    \
-        CHECK(sleep == nullptr);                                                 \
+#define CHECK_OPTION_REFUSED(field, value)                                    \
+    {                                                                         \
+        talus_sleep_options options = defaults();                             \
+        options.has_keep_above_z = 1, options.field = value;                  \
+        talus_sleep* sleep = nullptr;                                         \
+        CHECK_REFUSED(INVALID, #field, talus_sleep_create(&options, &sleep)); \
+        CHECK(sleep == nullptr);                                              \
     }
 
 TEST(a_bad_option_is_named) {
@@ -95,11 +97,11 @@ TEST(a_bad_option_is_named) {
     CHECK_OPTION_REFUSED(struct_size, 8)
 }
 
-#define CHECK_VOLUME_REFUSED(kind, name, change)                          \
-    {                                                                     \
-        talus_wake_volume volume = sphereAt(0);                           \
-        volume.shape = kind, volume.qw = 1, volume.change;                \
-        CHECK_REFUSED(INVALID, "volumes[0]." name, host.update(volume));  \
+#define CHECK_VOLUME_REFUSED(kind, name, change)                         \
+    {                                                                    \
+        talus_wake_volume volume = sphereAt(0);                          \
+        volume.shape = kind, volume.qw = 1, volume.change;               \
+        CHECK_REFUSED(INVALID, "volumes[0]." name, host.update(volume)); \
     }
 
 TEST(a_bad_volume_is_named_and_changes_nothing) {
@@ -121,12 +123,12 @@ TEST(a_bad_volume_is_named_and_changes_nothing) {
     CHECK(host.flagsAre("111111"));
 }
 
-#define CHECK_POOL_REFUSED(name, change)            \
-    {                                               \
-        Host host;                                  \
-        host.pool.change;                           \
-        CHECK_REFUSED(INVALID, name, host.arm());   \
-        CHECK(host.flagsAre("000000"));             \
+#define CHECK_POOL_REFUSED(name, change)          \
+    {                                             \
+        Host host;                                \
+        host.pool.change;                         \
+        CHECK_REFUSED(INVALID, name, host.arm()); \
+        CHECK(host.flagsAre("000000"));           \
     }
 
 TEST(a_bad_pool_is_named) {
@@ -166,7 +168,8 @@ TEST(calls_out_of_turn_have_their_own_statuses) {
     CHECK(host.update() == TALUS_ERROR_COUNT_CHANGED && host.release() == TALUS_ERROR_COUNT_CHANGED);
     CHECK(talus_sleep_grains_added(host.sleep, &host.pool, 1) == TALUS_ERROR_COUNT_CHANGED);
     const uint32_t twice[] = {5, 5};
-    CHECK_REFUSED(INVALID, "indices[1]", talus_sleep_grains_removed(host.sleep, twice, 2, TALUS_REMOVAL_SWAP_WITH_LAST));
+    CHECK_REFUSED(INVALID, "indices[1]",
+                  talus_sleep_grains_removed(host.sleep, twice, 2, TALUS_REMOVAL_SWAP_WITH_LAST));
     CHECK_REFUSED(INVALID, "twice", talus_sleep_grains_removed(host.sleep, twice, 2, TALUS_REMOVAL_KEEP_ORDER));
     CHECK_REFUSED(INVALID, "removal", talus_sleep_grains_removed(host.sleep, twice, 1, 2));
     CHECK(host.flagsAre("111111"));

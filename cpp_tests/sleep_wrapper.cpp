@@ -174,7 +174,8 @@ TEST(two_threads_on_one_handle_take_turns) {
         --inside;
     };
     const auto work = [&](int first) {
-        for (int step = 0; step < 200; ++step) sleep.update(pool, {talus::WakeSphere{{first + step % 2 * 1.0, 0, 0}, 0}});
+        for (int step = 0; step < 200; ++step)
+            sleep.update(pool, {talus::WakeSphere{{first + step % 2 * 1.0, 0, 0}, 0}});
     };
     std::thread other(work, 5);
     work(0);

@@ -18,8 +18,13 @@ public:
     };
 
     GranularSystem(const Bed& bed, const std::vector<Sphere>& grains)
-        : bed_(bed), velocities_(grains.size()), spins_(grains.size()), fixed_(grains.size()), state_(grains.size()),
-          columnsAlong_(int(bed.length / COLUMN) + 3), columns_(columnsAlong_ * (int(bed.width / COLUMN) + 3)) {
+        : bed_(bed),
+          velocities_(grains.size()),
+          spins_(grains.size()),
+          fixed_(grains.size()),
+          state_(grains.size()),
+          columnsAlong_(int(bed.length / COLUMN) + 3),
+          columns_(columnsAlong_ * (int(bed.width / COLUMN) + 3)) {
         for (const Sphere& grain : grains) {
             state_[radii_.size()].mass = grain.grainMass();
             positions_.push_back(Vec3::from(grain.center));
@@ -98,7 +103,9 @@ private:
         return normal * pressing - slip * (STIFFNESS / 2);
     }
 
-    Vec3 surfaceVelocity(uint32_t i, Vec3 direction) const { return velocities_[i] + cross(spins_[i], direction * radii_[i]); }
+    Vec3 surfaceVelocity(uint32_t i, Vec3 direction) const {
+        return velocities_[i] + cross(spins_[i], direction * radii_[i]);
+    }
 
     void push(uint32_t i, Vec3 direction, Vec3 force) {
         state_[i].force += force;
@@ -184,7 +191,8 @@ private:
         column.erase(std::find(column.begin(), column.end(), i));
         list(i);
         std::vector<Link>& links = state_[i].links;
-        const auto far = std::partition(links.begin(), links.end(), [&](const Link& link) { return areNear(i, link.other); });
+        const auto far =
+            std::partition(links.begin(), links.end(), [&](const Link& link) { return areNear(i, link.other); });
         for (auto link = far; link != links.end(); ++link) state_[link->other].links.erase(linkFrom(link->other, i));
         links.erase(far, links.end());
     }

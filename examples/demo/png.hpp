@@ -31,8 +31,9 @@ public:
     void save(const std::string& path) const {
         const std::string eightBitRgb("\x08\x02\0\0\0", 5);
         std::ofstream file(path, std::ios::binary);
-        file << "\x89PNG\r\n\x1a\n" << chunk("IHDR", bigEndian(width_) + bigEndian(height_) + eightBitRgb)
-             << chunk("IDAT", zlibStored(rows_)) << chunk("IEND", "");
+        file << "\x89PNG\r\n\x1a\n"
+             << chunk("IHDR", bigEndian(width_) + bigEndian(height_) + eightBitRgb) << chunk("IDAT", zlibStored(rows_))
+             << chunk("IEND", "");
         if (!file.flush()) throw std::runtime_error("cannot write " + path);
     }
 

@@ -69,7 +69,8 @@ int main() {
     sleep.release(sleeping);
 
     std::printf("  fully dynamic  %.2f s\n", dynamicSeconds);
-    std::printf("  with sleeping  %.2f s, with %.0f%% of the grains awake\n", sleepingSeconds, 100 * sleep.stats().mean_awake_share);
+    std::printf("  with sleeping  %.2f s, with %.0f%% of the grains awake\n", sleepingSeconds,
+                100 * sleep.stats().mean_awake_share);
     std::printf("  speed-up       %.1f times\n", dynamicSeconds / sleepingSeconds);
     std::printf("  ball's error   %.1f mm\n", 1000 * norm(sleeping.ball.center - dynamic.ball.center));
     std::printf("  pictures       out/pool_dynamic.png, out/pool_sleeping.png\n");

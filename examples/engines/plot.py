@@ -28,8 +28,24 @@ class Panel:
 
 
 PANELS = [
-    Panel("Ball dropped into a shallow pool", ["drop"], [0.1, 0.2, 0.3, 0.45], "ball_error_mm", "height_spread_mm", 1, "ball's error, mm"),
-    Panel("Ball dragged through a deep bed", ["drag", "--no-release"], [0.2, 0.3, 0.45], "drag_error", "drag_spread", 100, "error in the drag, %"),
+    Panel(
+        "Ball dropped into a shallow pool",
+        ["drop"],
+        [0.1, 0.2, 0.3, 0.45],
+        "ball_error_mm",
+        "height_spread_mm",
+        1,
+        "ball's error, mm",
+    ),
+    Panel(
+        "Ball dragged through a deep bed",
+        ["drag", "--no-release"],
+        [0.2, 0.3, 0.45],
+        "drag_error",
+        "drag_spread",
+        100,
+        "error in the drag, %",
+    ),
 ]
 
 

@@ -18,7 +18,9 @@ namespace talus {
 class BulletPool {
 public:
     BulletPool(btDiscreteDynamicsWorld& world, std::vector<btRigidBody*> bodies)
-        : grains(std::move(bodies)), world_(world), broadphase_(dynamic_cast<btDbvtBroadphase*>(world.getBroadphase())) {
+        : grains(std::move(bodies)),
+          world_(world),
+          broadphase_(dynamic_cast<btDbvtBroadphase*>(world.getBroadphase())) {
         if (!broadphase_) throw std::invalid_argument("the world's broad phase must be a btDbvtBroadphase");
     }
 

@@ -16,7 +16,8 @@ namespace talus {
 /// never touched. Jolt is usually Y up, so set `SleepOptions::upAxis`.
 class JoltPool {
 public:
-    JoltPool(JPH::PhysicsSystem& system, std::vector<JPH::BodyID> bodies) : grains(std::move(bodies)), system_(system) {}
+    JoltPool(JPH::PhysicsSystem& system, std::vector<JPH::BodyID> bodies)
+        : grains(std::move(bodies)), system_(system) {}
 
     /// Jolt's default tolerances, 2 cm, are as large as a grain. Call this before settling the pool.
     static void suitGrainsOfRadius(JPH::PhysicsSystem& system, float radius) {

@@ -90,7 +90,8 @@ public:
         const auto count = size_t(std::distance(std::begin(sources), std::end(sources)));
         std::vector<talus_wake_volume> many(count > few.size() ? count : 0);
         talus_wake_volume* volumes = many.empty() ? few.data() : many.data();
-        std::transform(std::begin(sources), std::end(sources), volumes, [](const WakeVolume& volume) { return volume; });
+        std::transform(std::begin(sources), std::end(sources), volumes,
+                       [](const WakeVolume& volume) { return volume; });
         call(pool, talus_sleep_update, count ? volumes : nullptr, count, dt);
     }
 

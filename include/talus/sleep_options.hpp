@@ -60,14 +60,15 @@ struct SleepOptions {
 
     static SleepOptions fromC(const talus_sleep_options& c) {
         const auto keepAbove = c.has_keep_above_z ? std::optional(c.keep_above_z) : std::nullopt;
-        return {SleepPolicy(c.policy), c.halo, c.speed_threshold, c.angular_speed_threshold, c.quiet_steps,
-                c.extra_wake_distance, keepAbove, UpAxis(c.up_axis), c.wake_upward != 0, c.wedge_angle, c.wedge_lean,
-                c.impact_speed, c.support_shift, c.guard_mid_air != 0, c.contact_margin};
+        return {SleepPolicy(c.policy), c.halo,         c.speed_threshold, c.angular_speed_threshold, c.quiet_steps,
+                c.extra_wake_distance, keepAbove,      UpAxis(c.up_axis), c.wake_upward != 0,        c.wedge_angle,
+                c.wedge_lean,          c.impact_speed, c.support_shift,   c.guard_mid_air != 0,      c.contact_margin};
     }
 
     talus_sleep_options toC() const {
         if (quietSteps < 0 || quietSteps > std::numeric_limits<uint32_t>::max()) {
-            throw std::invalid_argument("quietSteps is " + std::to_string(quietSteps) + ": it must be from 0 to 2^32 - 1");
+            throw std::invalid_argument("quietSteps is " + std::to_string(quietSteps) +
+                                        ": it must be from 0 to 2^32 - 1");
         }
         talus_sleep_options c;
         check(talus_sleep_options_init(&c, sizeof c));

@@ -42,7 +42,8 @@ TEST(a_volume_holds_a_turned_box) {
     CHECK_NEAR(volume.qy, std::sin(0.5), 1e-6);
 }
 
-static size_t wakesInTheGuidesLoop(btDiscreteDynamicsWorld& world, std::vector<btRigidBody*> grains, btRigidBody& ball) {
+static size_t wakesInTheGuidesLoop(btDiscreteDynamicsWorld& world, std::vector<btRigidBody*> grains,
+                                   btRigidBody& ball) {
     talus::BulletPool pool(world, grains);
     talus::GranularPoolSleepController sleep(talus::BulletPool::aboveJitter());
     sleep.arm(pool);

@@ -35,7 +35,9 @@ public:
         world.getPairCache()->processAllOverlappingPairs(&everything, &dispatcher_);
     }
 
-    static talus::SleepOptions suit(const talus::SleepOptions& options) { return talus::BulletPool::aboveJitter(options); }
+    static talus::SleepOptions suit(const talus::SleepOptions& options) {
+        return talus::BulletPool::aboveJitter(options);
+    }
 
     void step() { world.stepSimulation(btScalar(TIME_STEP), 0); }
 
@@ -62,7 +64,9 @@ public:
     btRigidBody* ball = nullptr;
 
 private:
-    static btVector3 toBullet(const Point& point) { return {btScalar(point[0]), btScalar(point[1]), btScalar(point[2])}; }
+    static btVector3 toBullet(const Point& point) {
+        return {btScalar(point[0]), btScalar(point[1]), btScalar(point[2])};
+    }
 
     btRigidBody* add(std::unique_ptr<btCollisionShape> shape, const Point& center, double mass) {
         btRigidBody::btRigidBodyConstructionInfo info(btScalar(mass), nullptr, shape.get());

@@ -55,7 +55,8 @@ inline std::vector<Sphere> pour(const Bed& bed, int seed, double floor = 0) {
             for (int step : {-1, 0, 1}) {
                 const auto& column = columns[columnOf(grain.center) + row + step];
                 for (auto below = column.rbegin(); below != column.rend() && below - column.rbegin() < 4; ++below) {
-                    const double dx = x - below->center[0], dy = y - below->center[1], sum = grain.radius + below->radius;
+                    const double dx = x - below->center[0], dy = y - below->center[1],
+                                 sum = grain.radius + below->radius;
                     const double squared = sum * sum - dx * dx - dy * dy;
                     if (squared > 0) z = std::max(z, below->center[2] + std::sqrt(squared));
                 }
@@ -66,7 +67,8 @@ inline std::vector<Sphere> pour(const Bed& bed, int seed, double floor = 0) {
         const double radius = random.between(SMALLEST_RADIUS, LARGEST_RADIUS);
         Sphere best{{0, 0, INFINITY}, radius};
         for (int attempt = 0; attempt < 60; ++attempt) {
-            const double x = random.between(radius, bed.length - radius), y = random.between(radius, bed.width - radius);
+            const double x = random.between(radius, bed.length - radius),
+                         y = random.between(radius, bed.width - radius);
             Sphere grain{{x, y, floor + radius}, radius};
             lower(grain);
             if (grain.center[2] < best.center[2]) best = grain;

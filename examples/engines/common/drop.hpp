@@ -18,7 +18,8 @@ inline Point ballStart(const Bed& bed, const std::vector<Sphere>& grains) {
 }
 
 inline Figures dropFigures(double seconds, const talus_sleep_stats& stats, const Point& ball) {
-    return {{"seconds", seconds}, {"awake_share", stats.mean_awake_share}, {"x", ball[0]}, {"y", ball[1]}, {"z", ball[2]}};
+    return {
+        {"seconds", seconds}, {"awake_share", stats.mean_awake_share}, {"x", ball[0]}, {"y", ball[1]}, {"z", ball[2]}};
 }
 
 /// The error is the mean distance between the two balls of a seed at the end, so errors in opposite directions add up.

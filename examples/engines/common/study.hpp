@@ -101,7 +101,8 @@ private:
     static constexpr const char* USAGE =
         "options:\n"
         "  --seeds N       beds to average over (default 3)\n"
-        "  --mode MODE     quiet, radius, wake_once or preset, then any changes, as in preset:halo=0.2; may be repeated\n"
+        "  --mode MODE     quiet, radius, wake_once or preset, then any changes, as in preset:halo=0.2; may be "
+        "repeated\n"
         "  --small         the drop in a small pool, for a quick try\n"
         "  --no-release    end the drag when the ball stops, without counting the grains that fall after release\n"
         "  --no-baseline   skip the fully dynamic runs and the summary, for tuning";
@@ -124,16 +125,19 @@ private:
     static double number(const std::string& text) {
         char* end = nullptr;
         const double value = std::strtod(text.c_str(), &end);
-        if (text.empty() || *end || !std::isfinite(value)) throw std::invalid_argument("'" + text + "' is not a number");
+        if (text.empty() || *end || !std::isfinite(value))
+            throw std::invalid_argument("'" + text + "' is not a number");
         return value;
     }
 
     static talus::SleepOptions parseMode(const std::string& name) {
         using Options = talus::SleepOptions;
-        const std::map<std::string, double Options::*> fields{
-            {"halo", &Options::halo}, {"speedThreshold", &Options::speedThreshold},
-            {"wedgeAngle", &Options::wedgeAngle}, {"wedgeLean", &Options::wedgeLean},
-            {"impactSpeed", &Options::impactSpeed}, {"supportShift", &Options::supportShift}};
+        const std::map<std::string, double Options::*> fields{{"halo", &Options::halo},
+                                                              {"speedThreshold", &Options::speedThreshold},
+                                                              {"wedgeAngle", &Options::wedgeAngle},
+                                                              {"wedgeLean", &Options::wedgeLean},
+                                                              {"impactSpeed", &Options::impactSpeed},
+                                                              {"supportShift", &Options::supportShift}};
         std::istringstream parts(name);
         std::string part;
         std::getline(parts, part, ':');

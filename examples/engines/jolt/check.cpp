@@ -7,8 +7,9 @@ TEST(a_drop_leaves_every_grain_as_it_was) {
         std::vector<std::tuple<bool, float, JPH::ObjectLayer, JPH::uint32>> grains;
         for (JPH::BodyID id : world.grains) {
             const JPH::Body& body = *world.system.GetBodyLockInterfaceNoLock().TryGetBody(id);
-            grains.emplace_back(body.IsDynamic() && body.IsActive(), body.GetMotionPropertiesUnchecked()->GetInverseMassUnchecked(),
-                                body.GetObjectLayer(), body.GetCollisionGroup().GetGroupID());
+            grains.emplace_back(body.IsDynamic() && body.IsActive(),
+                                body.GetMotionPropertiesUnchecked()->GetInverseMassUnchecked(), body.GetObjectLayer(),
+                                body.GetCollisionGroup().GetGroupID());
         }
         return grains;
     });
@@ -19,7 +20,8 @@ TEST(freezing_stops_a_grain) { checkFreezingStopsAGrain<JoltWorld>(); }
 TEST(a_volume_holds_a_turned_box) {
     JoltWorld world(SMALL_POOL, {});
     const JPH::Quat turn = JPH::Quat::sRotation(JPH::Vec3::sAxisY(), 1.0f);
-    const JPH::BodyCreationSettings blade(new JPH::BoxShape({0.5f, 0.2f, 0.1f}), {1, 2, 3}, turn, JPH::EMotionType::Kinematic, 1);
+    const JPH::BodyCreationSettings blade(new JPH::BoxShape({0.5f, 0.2f, 0.1f}), {1, 2, 3}, turn,
+                                          JPH::EMotionType::Kinematic, 1);
     const talus::WakeVolume volume = talus::JoltPool::volumeOf(*world.system.GetBodyInterface().CreateBody(blade));
     CHECK(volume.shape == TALUS_WAKE_BOX && volume.half_extents[0] == 0.5 && volume.center[2] == 3);
     CHECK_NEAR(volume.qy, std::sin(0.5), 1e-6);

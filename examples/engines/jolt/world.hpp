@@ -53,7 +53,8 @@ public:
     std::vector<Sphere> spheres() const {
         std::vector<Sphere> all;
         const JPH::BodyInterface& bodies = system.GetBodyInterface();
-        for (JPH::BodyID id : grains) all.push_back({fromJolt(bodies.GetPosition(id)), bodies.GetShape(id)->GetInnerRadius()});
+        for (JPH::BodyID id : grains)
+            all.push_back({fromJolt(bodies.GetPosition(id)), bodies.GetShape(id)->GetInnerRadius()});
         return all;
     }
 
@@ -88,7 +89,8 @@ private:
 
     JPH::Body* add(const JPH::Shape* shape, const Point& center, double mass) {
         const auto motion = mass > 0 ? JPH::EMotionType::Dynamic : JPH::EMotionType::Static;
-        JPH::BodyCreationSettings settings(shape, toJolt(center), JPH::Quat::sIdentity(), motion, mass > 0 ? MOVING : WALLS);
+        JPH::BodyCreationSettings settings(shape, toJolt(center), JPH::Quat::sIdentity(), motion,
+                                           mass > 0 ? MOVING : WALLS);
         settings.mFriction = float(FRICTION);
         settings.mAllowSleeping = false;
         settings.mOverrideMassProperties = JPH::EOverrideMassProperties::CalculateInertia;

@@ -5,7 +5,8 @@
 
 static Figures drop(const Bed& bed, int seed, const Mode& mode) {
     const auto world = World::settled(bed, seed);
-    Tool ball(*world, Tool::BALL, {BALL_RADIUS, BALL_RADIUS, BALL_RADIUS}, Vec3::from(ballStart(bed, world->spheres())));
+    Tool ball(*world, Tool::BALL, {BALL_RADIUS, BALL_RADIUS, BALL_RADIUS},
+              Vec3::from(ballStart(bed, world->spheres())));
     ball.velocity = {0, 0, -BALL_SPEED};
     ball.drive = [&] {
         ball.velocity += (ball.force / BALL_MASS - Vec3{0, 0, GRAVITY}) * TIME_STEP;

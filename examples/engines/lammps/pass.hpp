@@ -24,8 +24,10 @@ struct Pass {
         world->run((clearance + depth) / SINKING_SPEED);
         tool.velocity = {SPEED, 0, 0};
         const Vec3 force = tool.meanForceOver(LEVEL_SECONDS);
-        return {{"seconds", watch.seconds()}, {"awake_share", sleep->stats().mean_awake_share},
-                {"drag", -force[0]}, {"lift", force[2]}};
+        return {{"seconds", watch.seconds()},
+                {"awake_share", sleep->stats().mean_awake_share},
+                {"drag", -force[0]},
+                {"lift", force[2]}};
     }
 
     /// `force_error` is the length of the difference between the mean forces, over that of the dynamic one.

@@ -25,7 +25,8 @@ public:
 
     talus::WakeVolume volume() const {
         using talus::WakeVolume;
-        return (shape_ == BALL ? WakeVolume::sphere(center, half_[0]) : WakeVolume::box(center, half_)).moving(velocity);
+        return (shape_ == BALL ? WakeVolume::sphere(center, half_[0]) : WakeVolume::box(center, half_))
+            .moving(velocity);
     }
 
     /// Runs for `seconds`, and gives the mean force of the grains on the tool.
@@ -52,7 +53,8 @@ private:
         if (shape_ == WHEEL) nearest[1] = 0;
         if (shape_ != BOX) nearest = nearest * std::min(1.0, half_[0] / norm(nearest));
         for (int axis = 0; axis < 3; ++axis) {
-            if (shape_ == BOX || (shape_ == WHEEL && axis == 1)) nearest[axis] = std::clamp(offset[axis], -half_[axis], half_[axis]);
+            if (shape_ == BOX || (shape_ == WHEEL && axis == 1))
+                nearest[axis] = std::clamp(offset[axis], -half_[axis], half_[axis]);
         }
         return offset - nearest;
     }
@@ -64,12 +66,14 @@ private:
         const int count = atom.firstgroupname ? atom.nfirst : atom.nlocal;
         for (int i = 0; i < count; ++i) {
             const Vec3 offset = Vec3::from(atom.x[i]) - center;
-            if (std::abs(offset[0]) > reach[0] || std::abs(offset[1]) > reach[1] || std::abs(offset[2]) > reach[2]) continue;
+            if (std::abs(offset[0]) > reach[0] || std::abs(offset[1]) > reach[1] || std::abs(offset[2]) > reach[2])
+                continue;
             const Vec3 gap = outside(offset);
             const double apart = norm(gap), radius = atom.radius[i];
             if (apart >= radius || apart == 0) continue;
             const Vec3 normal = gap / apart, arm = offset - gap;
-            const Vec3 relative = Vec3::from(atom.v[i]) - cross(Vec3::from(atom.omega[i]), gap) - velocity - cross(spin, arm);
+            const Vec3 relative =
+                Vec3::from(atom.v[i]) - cross(Vec3::from(atom.omega[i]), gap) - velocity - cross(spin, arm);
             const Vec3 push = hertz(contacts_[atom.tag[i]], normal, relative, radius, radius - apart, atom.rmass[i]);
             const Vec3 turn = cross(push, gap);
             for (int axis = 0; axis < 3; ++axis) atom.f[i][axis] += push[axis], atom.torque[i][axis] += turn[axis];

@@ -37,7 +37,9 @@ static Figures collapse(int seed, const Mode& mode) {
     }
     std::sort(past.begin(), past.end());
     // The farthest grains are strays, so the run-out is the distance that holds 95% of those that passed the wall's line.
-    return {{"seconds", seconds}, {"awake_share", sleep->stats().mean_awake_share}, {"spilled", double(past.size())},
+    return {{"seconds", seconds},
+            {"awake_share", sleep->stats().mean_awake_share},
+            {"spilled", double(past.size())},
             {"run_out", past.empty() ? 0 : past[past.size() * 95 / 100]}};
 }
 

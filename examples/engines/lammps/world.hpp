@@ -14,7 +14,8 @@ constexpr double STIFFNESS = 2e7, DAMPING = 3e5, TIME_STEP = 0.000125;
 constexpr int STEPS_PER_UPDATE = 8;
 
 /// Runs a scene's `main` between MPI's start and end. Only the first rank prints figures.
-inline int lammpsMain(int count, char** words, const std::string& defaultMode, const std::function<void(Study&)>& scene) {
+inline int lammpsMain(int count, char** words, const std::string& defaultMode,
+                      const std::function<void(Study&)>& scene) {
     MPI_Init(&count, &words);
     const int code = Study::main(count, words, defaultMode, [&](Study& study) {
         int rank = 0;
@@ -116,7 +117,8 @@ public:
         int last = lmp.atom->nlocal ? *std::max_element(lmp.atom->tag, lmp.atom->tag + lmp.atom->nlocal) : 0;
         MPI_Allreduce(MPI_IN_PLACE, &last, 1, MPI_INT, MPI_MAX, lmp.world);
         std::vector<Sphere> all(last);
-        for (int i = 0; i < lmp.atom->nlocal; ++i) all[lmp.atom->tag[i] - 1] = {talus::Xyz(lmp.atom->x[i]), lmp.atom->radius[i]};
+        for (int i = 0; i < lmp.atom->nlocal; ++i)
+            all[lmp.atom->tag[i] - 1] = {talus::Xyz(lmp.atom->x[i]), lmp.atom->radius[i]};
         MPI_Allreduce(MPI_IN_PLACE, all.data(), 4 * last, MPI_DOUBLE, MPI_SUM, lmp.world);
         return all;
     }

@@ -25,8 +25,14 @@ class Pool {
 public:
     /// `tags` are the group's atom ids, ascending. `onStep` runs in every step, and is the place for toggles.
     Pool(LAMMPS_NS::LAMMPS& lmp, int groupBit, std::vector<LAMMPS_NS::tagint> tags, std::function<void()> onStep)
-        : lmp_(lmp), atom_(*lmp.atom), groupBit_(groupBit), sortFrequency_(atom_.sortfreq), tags_(std::move(tags)),
-          indexOfTag_(tags_.empty() ? 0 : tags_.back() + 1, NONE), asleep_(tags_.size()), local_(tags_.size(), NONE),
+        : lmp_(lmp),
+          atom_(*lmp.atom),
+          groupBit_(groupBit),
+          sortFrequency_(atom_.sortfreq),
+          tags_(std::move(tags)),
+          indexOfTag_(tags_.empty() ? 0 : tags_.back() + 1, NONE),
+          asleep_(tags_.size()),
+          local_(tags_.size(), NONE),
           hooks_(Hooks::add(lmp, "talus_sleep")) {
         for (size_t index = 0; index < tags_.size(); ++index) indexOfTag_[tags_[index]] = int(index);
         for (const char* command : {"group talus_listed union all", "atom_modify first talus_listed",

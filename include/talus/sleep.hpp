@@ -52,7 +52,7 @@ struct BatchedPoolAccess {
 
 /// Freezes the quiet grains of one pool, and wakes those that moving objects disturb.
 ///
-/// Bad values throw `std::invalid_argument`, calls out of turn `std::logic_error`, and what the pool throws is passed on.
+/// Bad values throw `std::invalid_argument`, calls out of turn `std::logic_error`; what the pool throws passes on.
 /// Destroying an armed controller leaves its sleepers fixed, since the pool may be gone.
 class GranularPoolSleepController {
 public:

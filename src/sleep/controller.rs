@@ -64,7 +64,8 @@ impl Controller {
     /// Wakes what `volumes` and the awake grains disturb, then puts grains to sleep by the policy.
     ///
     /// Call it before every step of the host. `dt` is the time in seconds until the next update, over which volumes and
-    /// fast grains are swept; with 0 nothing is. Grains in a failed toggle count as asleep, and the next update wakes them.
+    /// fast grains are swept; with 0 nothing is.
+    /// Grains in a failed toggle count as asleep, and the next update wakes them.
     pub fn update(&mut self, pool: &mut dyn Pool, volumes: &[WakeVolume], dt: f64) -> Result<()> {
         let roster = roster_of(&mut self.roster, pool, 0)?;
         in_range("dt", dt, 0.0..=LARGEST)?;

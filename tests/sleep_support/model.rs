@@ -1,4 +1,4 @@
-//! The rules of sleep, written naively: every grain is looked at, every pair is tried, and distances are found by search.
+//! The rules of sleep, written naively: every grain and every pair is tried, and distances are found by search.
 
 use glam::{DQuat, DVec3};
 use talus::sleep::{Grain, Options, Policy, Pool, Shape, WakeVolume};

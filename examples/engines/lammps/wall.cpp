@@ -36,7 +36,7 @@ static Figures collapse(int seed, const Mode& mode) {
         if (spheres[id].center[0] > BED.length) past.push_back(spheres[id].center[0] - BED.length);
     }
     std::sort(past.begin(), past.end());
-    // The farthest grains are strays, so the run-out is the distance that holds 95% of those that passed the wall's line.
+    // The farthest grains are strays, so the run-out is the distance that holds 95% of the spilled ones.
     return {{"seconds", seconds},
             {"awake_share", sleep->stats().mean_awake_share},
             {"spilled", double(past.size())},

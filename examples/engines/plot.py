@@ -1,6 +1,6 @@
 """Plots error against speed-up for each sleep policy and the preset: plot.py OUT.png
 
-It runs the LAMMPS drop and drag at several halos, which takes about twenty minutes. It needs matplotlib.
+It runs the LAMMPS drop and wall scenes at several halos, which takes about ten minutes. It needs matplotlib.
 """
 
 import json
@@ -19,7 +19,7 @@ MODES = {"radius": "RADIUS", "quiet": "QUIET", "wake_once": "WAKE_ONCE", "preset
 @dataclass
 class Panel:
     title: str
-    command: list[str]
+    scene: str
     halos: list[float]
     error: str
     spread: str
@@ -28,30 +28,14 @@ class Panel:
 
 
 PANELS = [
-    Panel(
-        "Ball dropped into a shallow pool",
-        ["drop"],
-        [0.1, 0.2, 0.3, 0.45],
-        "ball_error_mm",
-        "height_spread_mm",
-        1,
-        "ball's error, mm",
-    ),
-    Panel(
-        "Ball dragged through a deep bed",
-        ["drag", "--no-release"],
-        [0.2, 0.3, 0.45],
-        "drag_error",
-        "drag_spread",
-        100,
-        "error in the drag, %",
-    ),
+    Panel("Ball dropped into a pool", "drop", [0.15, 0.25, 0.35], "ball_error_mm", "height_spread_mm", 1, "ball, mm"),
+    Panel("Retaining wall pulled away", "wall", [0.25, 0.5], "run_out_error", "run_out_spread", 100, "run-out, %"),
 ]
 
 
 def measure(panel: Panel) -> dict[str, dict[str, float]]:
     modes = [word for mode in MODES for halo in panel.halos for word in ("--mode", f"{mode}:halo={halo}")]
-    command = [str(Path(__file__).with_name("run.sh")), "lammps", *panel.command, *modes]
+    command = [str(Path(__file__).with_name("run.sh")), "lammps", panel.scene, *modes]
     printed = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
     print(printed, end="", flush=True)
     return {report["mode"]: report for report in map(json.loads, printed.splitlines())}
@@ -66,11 +50,14 @@ def draw(axes: Axes, panel: Panel, reports: dict[str, dict[str, float]]) -> None
             axes.annotate(f"{halo}", point, xytext=(5, -9), textcoords="offset points", size=7, color=line.get_color())
     spread = next(iter(reports.values()))[panel.spread] * panel.scale
     axes.axhline(spread, color="grey", linestyle=":", label="range of the fully dynamic runs")
-    axes.set(title=panel.title, xlabel="speed-up (beside each point, its halo in metres)", ylabel=panel.label)
-    axes.set(xscale="log", yscale="log")
-    for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-        axis.set_major_formatter("{x:g}")
+    axes.set(
+        title=panel.title,
+        xlabel="speed-up (beside each point, its halo in metres)",
+        ylabel=f"error in the {panel.label}",
+    )
+    axes.set(xscale="log", ylim=(0, None))
+    axes.xaxis.set_major_locator(LogLocator(subs=(1, 1.5, 2, 3, 5, 7)))
+    axes.xaxis.set_major_formatter("{x:g}")
     axes.minorticks_off()
     axes.grid(alpha=0.3)
 

@@ -520,6 +520,145 @@ typedef struct talus_export_report {
 } talus_export_report;
 
 /**
+ * Which parts of the soil's force a body feels, and what keeps them stable. `talus_force_options_init` turns every
+ * part on.
+ */
+typedef struct talus_force_options {
+  /**
+   * `sizeof` this struct.
+   */
+  uint32_t struct_size;
+  /**
+   * 1 for the weight of the soil that it carries.
+   */
+  uint32_t load;
+  /**
+   * 1 for the resistance of the soil ahead of a face that advances.
+   */
+  uint32_t cutting;
+  /**
+   * 1 for the pressure of the soil under it.
+   */
+  uint32_t bearing;
+  /**
+   * 1 for the shear under it. That follows the bearing pressure, whether or not `bearing` is on.
+   */
+  uint32_t traction;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+  /**
+   * The kilograms that the host's solver accelerates with the wrench. Too much makes it jitter, and too little makes
+   * the soil springy. The default of 0 is for a body that follows a set path, whatever the force.
+   */
+  double mass;
+  /**
+   * The moments of inertia about the body's axes, in kg m^2. Each 0 stands for that of a solid box round the body.
+   */
+  double inertia[3];
+  /**
+   * The angle of friction between the tool and the soil in radians, from 0 to 1.2, and no more than the soil's own
+   * in effect. The default is a coefficient of 0.5.
+   */
+  double tool_friction;
+} talus_force_options;
+
+/**
+ * How a body moves, in the host's world axes.
+ */
+typedef struct talus_velocity {
+  /**
+   * Of the body's origin, in m/s.
+   */
+  double linear[3];
+  /**
+   * In rad/s.
+   */
+  double angular[3];
+  /**
+   * Of a track's ground run relative to the body, in m/s: backwards when it drives forwards. 0 for anything else.
+   */
+  double belt[3];
+} talus_velocity;
+
+/**
+ * A force and a torque, in the host's world axes.
+ */
+typedef struct talus_wrench {
+  /**
+   * In N.
+   */
+  double force[3];
+  /**
+   * In N m, about the body's origin.
+   */
+  double torque[3];
+} talus_wrench;
+
+/**
+ * What the soil does to a body. A part that is switched off is 0, and so is the contact when there is none.
+ */
+typedef struct talus_forces {
+  /**
+   * `sizeof` this struct, set by the caller.
+   */
+  uint32_t struct_size;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+  /**
+   * The sum of the four parts.
+   */
+  struct talus_wrench total;
+  /**
+   * The weight of the load. `talus_field_get_load` has its mass and centre.
+   */
+  struct talus_wrench load;
+  /**
+   * The resistance of the soil ahead.
+   */
+  struct talus_wrench cutting;
+  /**
+   * The pressure underneath.
+   */
+  struct talus_wrench bearing;
+  /**
+   * The shear underneath.
+   */
+  struct talus_wrench traction;
+  /**
+   * What `cutting` comes to if the body keeps going the way that it has been pushed.
+   */
+  struct talus_wrench cutting_limit;
+  /**
+   * The force along `contact_normal` beyond which the body sinks further, in N.
+   */
+  double bearing_limit;
+  /**
+   * The shear at full slip under the present pressure, in N.
+   */
+  double traction_limit;
+  /**
+   * The area that bears on the soil, in m^2.
+   */
+  double contact_area;
+  /**
+   * From the body's origin to the centre of the pressure, in world axes.
+   */
+  double contact_offset[3];
+  /**
+   * The direction in which the soil pushes there.
+   */
+  double contact_normal[3];
+  /**
+   * The depth of the contact's deepest part under the ground as it was before anything pressed it, in metres.
+   */
+  double sinkage;
+} talus_forces;
+
+/**
  * A kind of soil. Fill it with `talus_material_init`, and change what differs.
  */
 typedef struct talus_material {
@@ -1419,6 +1558,38 @@ talus_status talus_field_export(const struct talus_field *field,
                                 const struct talus_buffer *samples,
                                 struct talus_rect *written,
                                 struct talus_export_report *report);
+
+/**
+ * Fills the `size` bytes of `options`, which is its `sizeof`, with the defaults.
+ */
+talus_status talus_force_options_init(struct talus_force_options *options, size_t size);
+
+/**
+ * Has each step work out the soil's force on a body. A body starts with every part off, which costs nothing.
+ */
+talus_status talus_field_set_force_options(struct talus_field *field,
+                                           talus_body body,
+                                           const struct talus_force_options *options);
+
+/**
+ * Gives which forces a body feels.
+ */
+talus_status talus_field_get_force_options(const struct talus_field *field,
+                                           talus_body body,
+                                           struct talus_force_options *options);
+
+/**
+ * Gives the velocity with which a body reaches its pose in the next step, and in that step only. Without it the step
+ * takes the change of pose over its time step. It affects nothing but the forces.
+ */
+talus_status talus_field_set_velocity(struct talus_field *field,
+                                      talus_body body,
+                                      const struct talus_velocity *velocity);
+
+/**
+ * Gives the soil's force on a body, as of the last step, to apply until the next.
+ */
+talus_status talus_field_get_forces(const struct talus_field *field, talus_body body, struct talus_forces *forces);
 
 /**
  * Makes a field from `heights`, in metres with NaN for no data, or flat at `base_height` if that is null.

@@ -42,6 +42,9 @@ struct Arguments {
     /// Makes the ground undisturbed bank of this material, with the scene's repose angle when loose.
     #[arg(long, value_enum, ignore_case = true)]
     bank: Option<Soil>,
+    /// Works out every part of the soil's force on each body, and reads it after each step.
+    #[arg(long)]
+    forces: bool,
     /// Writes the final terrain as little-endian f32, x fastest, the lowest y first.
     #[arg(long, value_name = "OUT")]
     heights: Option<PathBuf>,
@@ -164,6 +167,7 @@ fn play(
         film = Some((encoder, follow(field, tracks, start, 640)?));
     }
     let (bar, mut times, mut marks) = (ProgressBar::new(steps as u64), Vec::with_capacity(steps), Map::new());
+    let mut peak_force = 0.0;
     for step in 0..steps {
         let began = Instant::now();
         for track in tracks {
@@ -172,6 +176,7 @@ fn play(
                 .with_context(|| format!("at step {step}"))?;
         }
         let report = field.step(TIME_STEP)?;
+        peak_force = glam::DVec3::from(field.forces(tracks[0].body)?.total.force).length().max(peak_force);
         times.push(began.elapsed());
         for (name, _) in scene.marks.iter().filter(|&(_, &at)| at == step) {
             let loads = tracks.iter().map(|track| Ok(field.load(track.body)?.volume)).collect::<Result<Vec<_>>>()?;
@@ -195,7 +200,7 @@ fn play(
     times.sort();
     let micros = |time: Duration| time.as_secs_f64() * 1e6;
     let (mean, p99) = (micros(times.iter().sum()) / steps as f64, micros(times[(steps * 99).div_ceil(100) - 1]));
-    Ok(json!({"steps": steps, "mean_us": mean, "p99_us": p99, "marks": marks}))
+    Ok(json!({"steps": steps, "mean_us": mean, "p99_us": p99, "peak_force": peak_force, "marks": marks}))
 }
 
 fn write_heights(field: &Field, path: &PathBuf) -> Result<()> {
@@ -211,6 +216,9 @@ fn run(arguments: &Arguments) -> Result<Value> {
     let scene = Scene::read(&arguments.file).with_context(|| format!("in {:?}", arguments.file))?;
     let (mut field, start) = scene.field(|options| arguments.adjust(options))?;
     let tracks = scene.cast(&mut field, BodyOptions::default())?;
+    for track in tracks.iter().filter(|_| arguments.forces) {
+        field.set_force_options(track.body, soil::ForceOptions::default())?;
+    }
     ensure!(arguments.animation.is_none() || !tracks.is_empty(), "--animation needs a scene with poses");
     let slanted = (!tracks.is_empty()).then(|| follow(&field, &tracks, &start, 1100)).transpose()?;
     let before = field.totals();

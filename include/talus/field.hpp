@@ -24,6 +24,14 @@ struct BodyOptions : talus_body_options {
     BodyOptions() { check(talus_body_options_init(this, sizeof(talus_body_options))); }
 };
 
+/// Every part of the force on, for a body of `kilograms`, or for one on a set path.
+struct ForceOptions : talus_force_options {
+    explicit ForceOptions(double kilograms = 0) {
+        check(talus_force_options_init(this, sizeof(talus_force_options)));
+        mass = kilograms;
+    }
+};
+
 struct Format : talus_format {
     Format() { check(talus_format_init(this, sizeof(talus_format))); }
 };
@@ -173,6 +181,24 @@ public:
         return detail::listedBy<std::array<Vector, 3>>([&](auto corners, auto... out) {
             return talus_field_get_body_triangles(get(), body, reinterpret_cast<double*>(corners), out...);
         });
+    }
+
+    // Forces.
+
+    talus_force_options forceOptions(talus_body body) const {
+        return detail::filledBy<talus_force_options>(
+            [&](auto out) { return talus_field_get_force_options(get(), body, out); });
+    }
+    void setForceOptions(talus_body body, const talus_force_options& options = ForceOptions()) {
+        check(talus_field_set_force_options(get(), body, &options));
+    }
+    void setVelocity(talus_body body, const Vector& linear, const Vector& angular = {}, const Vector& belt = {}) {
+        const talus_velocity velocity{
+            {linear[0], linear[1], linear[2]}, {angular[0], angular[1], angular[2]}, {belt[0], belt[1], belt[2]}};
+        check(talus_field_set_velocity(get(), body, &velocity));
+    }
+    talus_forces forces(talus_body body) const {
+        return detail::filledBy<talus_forces>([&](auto out) { return talus_field_get_forces(get(), body, out); });
     }
 
     // Time.

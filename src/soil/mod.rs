@@ -19,6 +19,7 @@ mod area;
 pub(crate) mod batch;
 mod body;
 mod field;
+mod force;
 mod frame;
 mod ground;
 mod material;
@@ -44,6 +45,7 @@ pub use field::{
     step::{Progress, Report},
     totals::Totals,
 };
+pub use force::{Contact, ForceOptions, Forces, Velocity, Wrench};
 pub use frame::{Pose, Quaternion};
 pub use material::{Material, Preset};
 pub use options::{MAX_ITERATIONS, MAX_MATERIALS, MAX_SAMPLES, MAX_SIDE, Options, Order, Up};

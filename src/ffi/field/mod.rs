@@ -3,6 +3,7 @@
 pub mod arrays;
 pub mod bodies;
 pub mod export;
+pub mod forces;
 pub mod handle;
 pub mod layers;
 pub mod materials;

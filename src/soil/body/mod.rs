@@ -24,6 +24,7 @@ use ride::Unrest;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    force::Feeler,
     frame::{Frame, Rigid},
     ground::Parcel,
     palette::Palette,
@@ -76,6 +77,8 @@ pub(crate) struct Body {
     /// While it is docked, where its patch is on the field's lattice.
     pub berth: Option<IVec3>,
     pub unrest: Unrest,
+    /// Only a body that the host wants forces on has one.
+    pub feeler: Option<Box<Feeler>>,
     /// While it is docked, each span's layer in the grid, or `NONE` where there is no ground. The layer has the soil,
     /// and the span a copy.
     #[serde(skip)]
@@ -110,7 +113,7 @@ impl Body {
         unrest.mark_all(&patch);
         let (target, teleports, berth) = (pose, true, None);
         let (layers, load, witness) = (Vec::new(), Summary::default(), 0);
-        Ok(Self { options, mesh, pose, target, teleports, patch, berth, unrest, layers, load, witness })
+        Ok(Self { options, mesh, pose, target, teleports, patch, berth, unrest, feeler: None, layers, load, witness })
     }
 
     /// Empties the body, after the grid has forgotten its layers.
@@ -118,6 +121,10 @@ impl Body {
         self.patch.spans.iter_mut().for_each(|span| span.soil = 0);
         self.unrest.mark_all(&self.patch);
         self.layers.clear();
+        if let Some(feeler) = &mut self.feeler {
+            feeler.release();
+            feeler.velocity = None;
+        }
         (self.berth, self.load, self.teleports) = (None, Summary::default(), true);
     }
 

@@ -76,6 +76,7 @@ impl Body {
         patch.revive(bounds, ground.palette.entries.len())?;
         require(self.teleports || substeps(self, self.target, frame) <= f64::from(2 * MAX_SUBSTEPS), "poses")?;
         self.summarise(&ground.palette);
+        require(self.feeler.as_ref().is_none_or(|feeler| feeler.is_sound()), "forces")?;
         require(self.options.carries || self.load.steps == 0, "loads")?;
 
         let Some(berth) = self.berth else { return Ok(()) };

@@ -3,6 +3,7 @@
 pub(super) mod bodies;
 pub(super) mod export;
 mod fall;
+mod forces;
 pub(super) mod heights;
 pub(super) mod layers;
 pub(super) mod query;

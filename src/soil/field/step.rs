@@ -56,6 +56,7 @@ impl Field {
     pub fn step(&mut self, dt: f64) -> Result<Report> {
         self.check_time_step(dt)?;
         let rate = self.options.iterations_per_second;
+        self.feel(dt)?;
         let (iterations, substeps) =
             self.sweep_bodies((rate > 0.0).then_some(rate * dt)).inspect_err(|_| self.sync_loads())?;
         Ok(self.finish(iterations, substeps))

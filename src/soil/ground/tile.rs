@@ -78,6 +78,9 @@ pub struct Strata {
     pub bedrock: Option<Plane>,
     /// In bank ground, the lowest level at which each cell is known to hold up the walls round it.
     pub stood: Option<Plane>,
+    /// Where a body that feels forces has borne on the tile: the level to which it pressed each cell, and by how much.
+    pub pressed_to: Option<Plane>,
+    pub pressed_by: Option<Plane>,
     pub bank_material: Option<Plane<u8>>,
     pub loose_material: Option<Plane<u8>>,
     /// A bit for each loose material that has been here. While there is one, every cell is labelled with it.
@@ -100,6 +103,8 @@ impl Strata {
             floor: level()?,
             bedrock: None,
             stood: level()?,
+            pressed_to: None,
+            pressed_by: None,
             bank_material: labels(mixed && bank)?,
             loose_material: labels(mixed)?,
             kinds: u32::from(!(mixed && bank)),
@@ -115,6 +120,8 @@ impl Strata {
             floor: copy(&self.floor)?,
             bedrock: copy(&self.bedrock)?,
             stood: copy(&self.stood)?,
+            pressed_to: copy(&self.pressed_to)?,
+            pressed_by: copy(&self.pressed_by)?,
             bank_material: copy(&self.bank_material)?,
             loose_material: copy(&self.loose_material)?,
             ..*self
@@ -141,6 +148,12 @@ impl Strata {
         self.loose_material.as_ref().map_or(0, |plane| plane[index])
     }
 
+    /// The steps by which a column counts as pressed. Digging the floor of a rut, or filling it, undoes that.
+    pub fn firmness(&self, index: usize) -> i32 {
+        let (Some(to), Some(by)) = (&self.pressed_to, &self.pressed_by) else { return 0 };
+        by[index].saturating_sub_unsigned(self.heights[index].abs_diff(to[index])).max(0)
+    }
+
     /// Writes a host's height, and tells whether it differs. What was surveyed, or had no data, is undisturbed bank.
     #[inline]
     pub fn set_height(&mut self, index: usize, height: i32, is_survey: bool) -> bool {
@@ -151,6 +164,9 @@ impl Strata {
         }
         if let (Some(floor), Some(stood), true) = (&mut self.floor, &mut self.stood, is_survey || old == NO_DATA) {
             (floor[index], stood[index]) = (height, height);
+        }
+        if let (Some(pressed), true) = (&mut self.pressed_by, is_survey) {
+            pressed[index] = 0;
         }
         if height > self.floor(index).max(old) {
             self.label(index, if old > self.floor(index) { self.loose_material(index) } else { self.native(index) });

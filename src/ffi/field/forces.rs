@@ -1,0 +1,217 @@
+//! The soil's force on bodies.
+
+use super::{bodies::talus_body, flag, handle::talus_field, reserved};
+use crate::{
+    ffi::{
+        guard::{self, guard},
+        pointers::{self, Growable, StructOut},
+        status::talus_status,
+    },
+    soil::{BodyId, ForceOptions, Forces, Velocity, Wrench},
+};
+
+/// Which parts of the soil's force a body feels, and what keeps them stable. `talus_force_options_init` turns every
+/// part on.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct talus_force_options {
+    /// `sizeof` this struct.
+    pub struct_size: u32,
+    /// 1 for the weight of the soil that it carries.
+    pub load: u32,
+    /// 1 for the resistance of the soil ahead of a face that advances.
+    pub cutting: u32,
+    /// 1 for the pressure of the soil under it.
+    pub bearing: u32,
+    /// 1 for the shear under it. That follows the bearing pressure, whether or not `bearing` is on.
+    pub traction: u32,
+    /// 0.
+    pub reserved: u32,
+    /// The kilograms that the host's solver accelerates with the wrench. Too much makes it jitter, and too little makes
+    /// the soil springy. The default of 0 is for a body that follows a set path, whatever the force.
+    pub mass: f64,
+    /// The moments of inertia about the body's axes, in kg m^2. Each 0 stands for that of a solid box round the body.
+    pub inertia: [f64; 3],
+    /// The angle of friction between the tool and the soil in radians, from 0 to 1.2, and no more than the soil's own
+    /// in effect. The default is a coefficient of 0.5.
+    pub tool_friction: f64,
+}
+
+// SAFETY: it is `repr(C)`, starts with its size, and is numbers with no gaps.
+unsafe impl Growable for talus_force_options {}
+
+impl Default for talus_force_options {
+    fn default() -> Self {
+        ForceOptions::default().into()
+    }
+}
+
+impl From<ForceOptions> for talus_force_options {
+    fn from(ForceOptions { load, cutting, bearing, traction, mass, inertia, tool_friction }: ForceOptions) -> Self {
+        let [load, cutting, bearing, traction] = [load, cutting, bearing, traction].map(u32::from);
+        Self { struct_size: 0, load, cutting, bearing, traction, reserved: 0, mass, inertia, tool_friction }
+    }
+}
+
+/// How a body moves, in the host's world axes.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct talus_velocity {
+    /// Of the body's origin, in m/s.
+    pub linear: [f64; 3],
+    /// In rad/s.
+    pub angular: [f64; 3],
+    /// Of a track's ground run relative to the body, in m/s: backwards when it drives forwards. 0 for anything else.
+    pub belt: [f64; 3],
+}
+
+/// A force and a torque, in the host's world axes.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct talus_wrench {
+    /// In N.
+    pub force: [f64; 3],
+    /// In N m, about the body's origin.
+    pub torque: [f64; 3],
+}
+
+/// What the soil does to a body. A part that is switched off is 0, and so is the contact when there is none.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct talus_forces {
+    /// `sizeof` this struct, set by the caller.
+    pub struct_size: u32,
+    /// 0.
+    pub reserved: u32,
+    /// The sum of the four parts.
+    pub total: talus_wrench,
+    /// The weight of the load. `talus_field_get_load` has its mass and centre.
+    pub load: talus_wrench,
+    /// The resistance of the soil ahead.
+    pub cutting: talus_wrench,
+    /// The pressure underneath.
+    pub bearing: talus_wrench,
+    /// The shear underneath.
+    pub traction: talus_wrench,
+    /// What `cutting` comes to if the body keeps going the way that it has been pushed.
+    pub cutting_limit: talus_wrench,
+    /// The force along `contact_normal` beyond which the body sinks further, in N.
+    pub bearing_limit: f64,
+    /// The shear at full slip under the present pressure, in N.
+    pub traction_limit: f64,
+    /// The area that bears on the soil, in m^2.
+    pub contact_area: f64,
+    /// From the body's origin to the centre of the pressure, in world axes.
+    pub contact_offset: [f64; 3],
+    /// The direction in which the soil pushes there.
+    pub contact_normal: [f64; 3],
+    /// The depth of the contact's deepest part under the ground as it was before anything pressed it, in metres.
+    pub sinkage: f64,
+}
+
+// SAFETY: it is `repr(C)`, starts with its size, and is numbers with no gaps.
+unsafe impl Growable for talus_forces {}
+
+impl From<Forces> for talus_forces {
+    fn from(forces: Forces) -> Self {
+        let (wrench, contact) = (|Wrench { force, torque }| talus_wrench { force, torque }, forces.contact);
+        Self {
+            struct_size: 0,
+            reserved: 0,
+            total: wrench(forces.total),
+            load: wrench(forces.load),
+            cutting: wrench(forces.cutting),
+            bearing: wrench(forces.bearing),
+            traction: wrench(forces.traction),
+            cutting_limit: wrench(forces.cutting_limit),
+            bearing_limit: contact.bearing_limit,
+            traction_limit: contact.traction_limit,
+            contact_area: contact.area,
+            contact_offset: contact.offset,
+            contact_normal: contact.normal,
+            sinkage: contact.sinkage,
+        }
+    }
+}
+
+/// Fills the `size` bytes of `options`, which is its `sizeof`, with the defaults.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_force_options_init(options: *mut talus_force_options, size: usize) -> talus_status {
+    // SAFETY: the ABI's contract.
+    guard(|| unsafe { pointers::init_struct("options", options, size) })
+}
+
+/// Has each step work out the soil's force on a body. A body starts with every part off, which costs nothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_field_set_force_options(
+    field: *mut talus_field,
+    body: talus_body,
+    options: *const talus_force_options,
+) -> talus_status {
+    // SAFETY: the ABI's contract.
+    unsafe {
+        guard::with(field, |field| {
+            let given: talus_force_options = pointers::read_struct("options", options)?;
+            reserved("options", given.reserved)?;
+            let options = ForceOptions {
+                load: flag("load", given.load)?,
+                cutting: flag("cutting", given.cutting)?,
+                bearing: flag("bearing", given.bearing)?,
+                traction: flag("traction", given.traction)?,
+                mass: given.mass,
+                inertia: given.inertia,
+                tool_friction: given.tool_friction,
+            };
+            field.set_force_options(BodyId(body), options)
+        })
+    }
+}
+
+/// Gives which forces a body feels.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_field_get_force_options(
+    field: *const talus_field,
+    body: talus_body,
+    options: *mut talus_force_options,
+) -> talus_status {
+    // SAFETY: the ABI's contract.
+    unsafe {
+        guard::with(field, |field| {
+            StructOut::new("options", options)?.write(field.force_options(BodyId(body))?.into());
+            Ok(())
+        })
+    }
+}
+
+/// Gives the velocity with which a body reaches its pose in the next step, and in that step only. Without it the step
+/// takes the change of pose over its time step. It affects nothing but the forces.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_field_set_velocity(
+    field: *mut talus_field,
+    body: talus_body,
+    velocity: *const talus_velocity,
+) -> talus_status {
+    // SAFETY: the ABI's contract.
+    unsafe {
+        guard::with(field, |field| {
+            let talus_velocity { linear, angular, belt } = *pointers::input("velocity", velocity)?;
+            field.set_velocity(BodyId(body), Velocity { linear, angular, belt })
+        })
+    }
+}
+
+/// Gives the soil's force on a body, as of the last step, to apply until the next.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_field_get_forces(
+    field: *const talus_field,
+    body: talus_body,
+    forces: *mut talus_forces,
+) -> talus_status {
+    // SAFETY: the ABI's contract.
+    unsafe {
+        guard::with(field, |field| {
+            StructOut::new("forces", forces)?.write(field.forces(BodyId(body))?.into());
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,116 @@
+//! A body's move over one step, and how hard the soil may push back on it. Everything here is in local axes, and an
+//! *arm* leads from the body's origin to a point.
+
+use glam::{DMat3, DVec3};
+use serde::{Deserialize, Serialize};
+
+use super::{ForceOptions, Wrench};
+use crate::soil::frame::{Frame, Rigid};
+
+/// A spring of stiffness `STIFFNESS × mass / dt²`, damped as below, settles in a few steps of an explicit solver, and
+/// would still be stable if the mass were half of what the host said.
+const STIFFNESS: f64 = 0.1;
+/// The damper beside each spring gives the force that the spring would gain in this many steps.
+pub const DAMPING: f64 = 8.0;
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Twist {
+    pub linear: DVec3,
+    pub angular: DVec3,
+    pub belt: DVec3,
+}
+
+impl Twist {
+    /// The steady motion that takes a body from one pose to another in `dt`.
+    pub fn between(from: Rigid, to: Rigid, dt: f64) -> Self {
+        if dt < 1e-12 || from == to {
+            return Self::default();
+        }
+        let turn = to.rotation * from.rotation.conjugate();
+        let axis = turn.xyz() * turn.w.signum();
+        let angle = 2.0 * libm::atan2(axis.length(), turn.w.abs());
+        let (linear, angular) = ((to.position - from.position) / dt, axis.normalize_or_zero() * (angle / dt));
+        Self { linear, angular, belt: DVec3::ZERO }
+    }
+}
+
+/// A force, and its torque about the body's origin.
+#[derive(Clone, Copy, Default)]
+pub struct Effort {
+    pub force: DVec3,
+    pub torque: DVec3,
+}
+
+impl Effort {
+    #[inline]
+    pub fn add(&mut self, force: DVec3, arm: DVec3) {
+        self.force += force;
+        self.torque += arm.cross(force);
+    }
+
+    pub fn scaled(self, factor: f64) -> Self {
+        Self { force: self.force * factor, torque: self.torque * factor }
+    }
+
+    pub fn to_host(self, frame: &Frame) -> Wrench {
+        // Adding 0 turns the −0 that a mirror makes back into 0.
+        Wrench { force: frame.swap(self.force).into(), torque: (frame.swap_axis(self.torque) + 0.0).into() }
+    }
+}
+
+pub struct Motion {
+    /// The pose at the end of the step.
+    pub position: DVec3,
+    pub rotation: DMat3,
+    /// The velocities times the time step.
+    pub travel: Twist,
+    dt: f64,
+    /// The reciprocals of the mass, which are 0 for a body on a set path, and of the moments of inertia.
+    lightness: f64,
+    agility: DVec3,
+    /// The middle of the body, in its own frame.
+    middle: DVec3,
+}
+
+impl Motion {
+    pub fn new(pose: Rigid, twist: Twist, dt: f64, options: &ForceOptions, (min, max): (DVec3, DVec3)) -> Self {
+        let travel = Twist { linear: twist.linear * dt, angular: twist.angular * dt, belt: twist.belt * dt };
+        let (given, sides) = (DVec3::from(options.inertia), (max - min) * (max - min));
+        let of_box = (sides.element_sum() - sides) * (options.mass / 12.0);
+        let inertia = DVec3::select(given.cmpgt(DVec3::ZERO), given, of_box).max(DVec3::splat(1e-18));
+        let (lightness, agility) =
+            if options.mass > 0.0 { (options.mass.max(1e-12).recip(), inertia.recip()) } else { (0.0, DVec3::ZERO) };
+        let (position, rotation, middle) = (pose.position, DMat3::from_quat(pose.rotation), (min + max) / 2.0);
+        Self { position, rotation, travel, dt, lightness, agility, middle }
+    }
+
+    /// How far the point at the end of `arm` has moved.
+    #[inline]
+    pub fn travel_at(&self, arm: DVec3) -> DVec3 {
+        self.travel.linear + self.travel.angular.cross(arm)
+    }
+
+    /// The work that `effort` has done on the body.
+    pub fn work(&self, effort: Effort) -> f64 {
+        effort.force.dot(self.travel.linear) + effort.torque.dot(self.travel.angular)
+    }
+
+    /// The acceleration that one newton along `direction` gives to `point`. Both are in the body's frame.
+    #[inline]
+    pub fn mobility_along(&self, point: DVec3, direction: DVec3) -> f64 {
+        let lever = (point - self.middle).cross(direction);
+        self.lightness + (lever * lever).dot(self.agility)
+    }
+
+    /// The same for a force in any direction: at least half of the worst case.
+    #[inline]
+    pub fn mobility(&self, point: DVec3) -> f64 {
+        let squares = (point - self.middle) * (point - self.middle);
+        self.lightness + (squares.element_sum() - squares).dot(self.agility) / 2.0
+    }
+
+    /// The metres a newton of the stiffest spring that the host can integrate at a point of that mobility.
+    pub fn compliance(&self, mobility: f64) -> f64 {
+        mobility * self.dt * self.dt / STIFFNESS
+    }
+}

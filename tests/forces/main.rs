@@ -1,0 +1,7 @@
+//! The forces on bodies, against theory and under a host that integrates them.
+
+mod bearing;
+mod cutting;
+mod dynamics;
+mod promises;
+mod rig;

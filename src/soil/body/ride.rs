@@ -7,8 +7,8 @@ use crate::{
     Result,
     soil::{
         area::Area,
-        palette::{Direction, Lump, Palette},
-        relax::pair::{pass_over, scrambled},
+        palette::{Direction, Lump, Palette, each_way},
+        relax::pair::{chosen, pass_over},
         rule::{self, LOWEST, Source, Surface},
     },
 };
@@ -80,7 +80,7 @@ impl Ride<'_> {
                     let column = first + bits.trailing_zeros() as usize;
                     bits &= bits - 1;
                     for from in if column < columns { self.patch.column(column) } else { 0..0 } {
-                        for way in scrambled(self.directions, dice, column as u32) {
+                        for way in chosen(self.directions, self.steep_ways(from, column), dice, column as u32) {
                             if self.patch.spans[from].soil == 0 {
                                 break;
                             }
@@ -97,6 +97,21 @@ impl Ride<'_> {
             }
         }
         Ok(moved)
+    }
+
+    /// A bit for each direction in which soil on a span may avalanche. Most pairs are stable, and this shows it quickly.
+    #[inline(always)]
+    fn steep_ways(&self, from: usize, column: usize) -> u32 {
+        let (patch, span) = (&*self.patch, &self.patch.spans[from]);
+        if span.soil == 0 {
+            return 0;
+        }
+        let stable = span.surface().top - self.palette.get(span.material).limits[0];
+        each_way(self.directions, |way| {
+            let spans = patch.column(column.wrapping_add_signed((way.offset.y * patch.size.x + way.offset.x) as isize));
+            let lowest = &patch.spans[spans.start.min(patch.spans.len() - 1)];
+            spans.is_empty() | (span.top < lowest.bottom) | (lowest.surface().top < stable)
+        })
     }
 
     fn cross(&self, cell: IVec2, mut source: Source, way: Direction) -> Option<Source> {

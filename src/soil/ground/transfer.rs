@@ -87,7 +87,7 @@ impl Ground {
     #[inline(always)]
     pub fn place_changed(&mut self, place: Place) {
         let cell = Area::cell(place.spot.cell);
-        if place.layer == NONE { self.terrain_changed(cell) } else { self.load_changed(cell) }
+        if place.layer == NONE { self.terrain_changed(cell) } else { self.load_changed(place.spot.tile, cell) }
     }
 
     /// Puts as much of `lump` as fits, and at most `most` steps, on a place in an open tile.

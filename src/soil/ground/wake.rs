@@ -82,9 +82,19 @@ impl Ground {
         });
     }
 
-    /// The soil on layers in `area` has changed.
-    #[inline]
-    pub fn load_changed(&mut self, area: Area) {
+    /// The soil on layers in `area`, which is mostly in the tile `near`, has changed.
+    #[inline(always)]
+    pub fn load_changed(&mut self, near: u32, area: Area) {
+        let (tile, around) =
+            (&mut self.tiles[near as usize], Area { min: area.min - self.reach, max: area.max + self.reach });
+        if self.order == Order::Sweep && tile.area().contains(around.min) && tile.area().contains(around.max - 1) {
+            stir(tile, around, &mut self.lists.restless, near);
+        } else {
+            self.load_changed_anywhere(area);
+        }
+    }
+
+    fn load_changed_anywhere(&mut self, area: Area) {
         // A sweep finds terrain that can reach a layer from the layer's side, and a shuffle from the terrain's.
         if self.order == Order::Shuffled {
             return self.wake(area);

@@ -54,6 +54,21 @@ fn bounded(height: i32, sum: i32, own: (i32, i32), other: (i32, i32)) -> i32 {
     height.max(own.0).max(sum.wrapping_sub(other.1)).min(own.1).min(sum.wrapping_sub(other.0))
 }
 
+/// A row with each even cell swapped for the odd one after it.
+#[inline(always)]
+fn partners(mut row: Row) -> Row {
+    for pair in row.as_chunks_mut::<2>().0 {
+        pair.swap(0, 1);
+    }
+    row
+}
+
+/// Keeps the compiler from vectorising a loop across its rows, which it does with gathers, ten times slower.
+#[inline(always)]
+pub fn row_by_row() {
+    std::hint::black_box(());
+}
+
 impl Window {
     pub fn new() -> Self {
         let sheet = Sheet([[0; SIDE + 16]; SIDE + 2]);
@@ -63,23 +78,31 @@ impl Window {
     /// Relaxes the pairs of `class` whose lower cell is in `rows`.
     #[inline(always)]
     pub fn relax<const BOUNDED: bool>(&mut self, class: Class, rows: Range<usize>, limit: i32) {
-        let offset = class.direction.offset;
+        let (offset, rows) = (class.direction.offset, rows.start..rows.end.min(SIDE));
         if offset.y == 0 {
             for y in rows {
-                self.along_row::<BOUNDED>(USizeVec2::new(class.parity, y), limit);
+                self.along_row::<BOUNDED>(USizeVec2::new(class.parity & 1, y), limit);
+                row_by_row();
+            }
+            return;
+        }
+        if class.direction.length == 0 {
+            let mut y = rows.start + ((rows.start ^ class.parity) & 1);
+            while y < rows.end {
+                self.across_rows::<BOUNDED>(USizeVec2::new(0, y), USizeVec2::new(0, y + 1), None, limit);
+                row_by_row();
+                y += 2;
             }
             return;
         }
         let start = IVec2::new((-offset.x).max(0), 0);
         let from_start = |offset: IVec2| (start + offset).as_usizevec2();
         let (near, far, between) = (from_start(IVec2::ZERO), from_start(offset), class.direction.between());
-        let is_long = class.direction.length > 0;
-        let between = if is_long { [from_start(between[0]), from_start(between[1])] } else { [near; 2] };
+        let between = [from_start(between[0]), from_start(between[1])];
         for y in rows {
             if (y >> (far.y - 1)) & 1 == class.parity {
                 let up = USizeVec2::new(0, y);
-                let between = is_long.then_some([between[0] + up, between[1] + up]);
-                self.across_rows::<BOUNDED>(near + up, far + up, between, limit);
+                self.across_rows::<BOUNDED>(near + up, far + up, Some([between[0] + up, between[1] + up]), limit);
             }
         }
     }
@@ -87,12 +110,13 @@ impl Window {
     #[inline(always)]
     fn along_row<const BOUNDED: bool>(&mut self, at: USizeVec2, limit: i32) {
         let (old, lowest, highest) = (*self.heights.row(at), self.lowest.row(at), self.highest.row(at));
+        let (other, other_lowest, other_highest) = (partners(old), partners(*lowest), partners(*highest));
         let mut new = [0; SIDE];
         for x in 0..SIDE {
-            let sum = old[x].wrapping_add(old[x ^ 1]);
+            let sum = old[x].wrapping_add(other[x]);
             new[x] = settled(old[x], sum, limit);
             if BOUNDED {
-                new[x] = bounded(new[x], sum, (lowest[x], highest[x]), (lowest[x ^ 1], highest[x ^ 1]));
+                new[x] = bounded(new[x], sum, (lowest[x], highest[x]), (other_lowest[x], other_highest[x]));
             }
         }
         *self.heights.row_mut(at) = new;

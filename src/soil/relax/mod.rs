@@ -3,13 +3,14 @@
 mod bank;
 mod kernel;
 pub(crate) mod pair;
+mod screen;
 mod simd;
 mod sweep;
 
 use bank::Strength;
 use glam::IVec2;
 use kernel::{Class, Window};
-use pair::scrambled;
+use pair::chosen;
 use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
 pub use simd::InstructionSet;
 
@@ -176,13 +177,14 @@ impl Relaxer {
             let mut layer = ground.first_layer(spot);
             while layer != NONE {
                 let (from, next) = (Place { spot, layer }, ground.layers[layer as usize].next);
-                if ground.layers[layer as usize].soil > 0 {
-                    match ground.order {
-                        Order::Sweep => {
-                            ground.relax_place(from, scrambled(ground.directions, dice, spot.index() as u32))
-                        }
-                        Order::Shuffled => ground.relax_place(from, self.shuffled_directions(ground)),
-                    }?;
+                let is_loaded = ground.layers[layer as usize].soil > 0;
+                if is_loaded && ground.order == Order::Shuffled {
+                    ground.relax_place(from, self.shuffled_directions(ground))?;
+                } else if is_loaded {
+                    let ways = ground.steep_ways(from);
+                    if ways != 0 {
+                        ground.relax_place(from, chosen(ground.directions, ways, dice, spot.index() as u32))?;
+                    }
                 }
                 layer = next;
             }
@@ -194,15 +196,12 @@ impl Relaxer {
 /// The part of the terrain's relaxation that vectors leave: soil that lands on a layer because none fits under it.
 #[inline(always)]
 fn draw_terrain(ground: &mut Ground, spot: Spot, dice: u64) -> Result<()> {
-    if ground.surface(Place::terrain(spot)).room() > 0 {
-        return Ok(());
-    }
-    let Some(lowest) = ground.stack(spot).next().map(|(_, layer)| layer.surface().top) else { return Ok(()) };
-    for way in scrambled(ground.directions, dice, spot.index() as u32) {
-        let Some(from) = ground.beside(spot, -way.offset).filter(|&from| ground.terrain(from) > lowest) else {
-            continue;
-        };
-        ground.relax_place(Place::terrain(from), [way].into_iter())?;
+    let ways = ground.ways_onto(spot);
+    if ways != 0 {
+        for way in chosen(ground.directions, ways, dice, spot.index() as u32) {
+            let Some(from) = ground.beside(spot, -way.offset) else { continue };
+            ground.relax_place(Place::terrain(from), [way].into_iter())?;
+        }
     }
     Ok(())
 }

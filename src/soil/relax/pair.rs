@@ -73,7 +73,7 @@ impl Ground {
         let both = Area::pair(from.spot.cell, to.spot.cell);
         self.moved = self.moved.union(both);
         if from.layer != NONE && to.layer != NONE {
-            self.load_changed(both);
+            self.load_changed(from.spot.tile, both);
         } else {
             self.place_changed(from);
             self.place_changed(to);
@@ -102,7 +102,8 @@ impl Ground {
             for cell in area.cells().filter(|cell| (cell.x + cell.y) as u64 & 1 == colour) {
                 let Some(from) = self.spot(cell).map(Place::terrain) else { continue };
                 if self.source(from).0.soil > 0 {
-                    moved |= self.relax_place(from, scrambled(self.directions, dice, (cell.x + 7 * cell.y) as u32))?;
+                    moved |=
+                        self.relax_place(from, chosen(self.directions, u32::MAX, dice, (cell.x + 7 * cell.y) as u32))?;
                 }
             }
         }
@@ -110,9 +111,16 @@ impl Ground {
     }
 }
 
-/// The directions in an order that differs from cell to cell and from one throw of `dice` to the next.
+/// The directions whose bits are set in `ways`, in an order that differs from cell to cell and from one throw of `dice`
+/// to the next.
 #[inline(always)]
-pub fn scrambled(directions: &'static [Direction], dice: u64, cell: u32) -> impl Iterator<Item = Direction> {
-    let key = ((dice ^ u64::from(cell)).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 60) as usize;
-    (0..directions.len()).map(move |turn| directions[(turn ^ key) & (directions.len() - 1)])
+pub fn chosen(directions: &'static [Direction], ways: u32, dice: u64, cell: u32) -> impl Iterator<Item = Direction> {
+    let (count, key) = (directions.len(), (dice ^ u64::from(cell)).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 59);
+    let (first, is_backwards, all) = (key as usize & (count - 1), key >= 16, (1_u32 << count) - 1);
+    let mut left = ((ways & all) * (all + 2)) >> first & all;
+    std::iter::from_fn(move || {
+        let turn = if is_backwards { left.checked_ilog2()? } else { std::num::NonZero::new(left)?.trailing_zeros() };
+        left ^= 1 << turn;
+        Some(directions[(turn as usize + first) & (count - 1)])
+    })
 }

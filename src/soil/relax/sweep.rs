@@ -5,7 +5,7 @@ use std::{mem, ops::Range};
 use glam::{IVec2, USizeVec2};
 
 use super::{
-    kernel::{Class, Sheet, Window},
+    kernel::{Class, Sheet, Window, row_by_row},
     simd::Vectorised,
 };
 use crate::{
@@ -122,13 +122,14 @@ fn pin_walls(window: &mut Window, rows: Range<usize>) {
             lowest[x] = lowest[x].min(heights[x]);
             highest[x] = if heights[x] == NO_DATA { NO_DATA } else { highest[x].max(heights[x]) };
         }
+        row_by_row();
     }
 }
 
 /// The window's rows that fall in the lower pair of tiles, and those in the upper.
 #[inline(always)]
 fn halves(rows: Range<usize>) -> [Range<usize>; 2] {
-    [rows.start..rows.end.min(SIDE), SIDE..rows.end]
+    [rows.start..rows.end.min(SIDE), SIDE..rows.end.min(SIDE + 2)]
 }
 
 impl Quad {
@@ -144,15 +145,8 @@ impl Quad {
         for (half, rows) in halves(rows).into_iter().enumerate() {
             let plane = |part: usize| ground.tiles.get(self.tiles[part] as usize).and_then(plane);
             let absent = |part: usize| if self.is_off_grid[part] { NO_DATA } else { absent };
-            let sheet = &mut sheet.0;
-            match plane(2 * half) {
-                Some(plane) => rows.clone().for_each(|y| sheet[y][..SIDE].copy_from_slice(&plane.rows()[y % SIDE])),
-                None => rows.clone().for_each(|y| sheet[y][..SIDE].fill(absent(2 * half))),
-            }
-            match plane(2 * half + 1) {
-                Some(plane) => rows.for_each(|y| sheet[y][SIDE..][..2].copy_from_slice(&plane.rows()[y % SIDE][..2])),
-                None => rows.for_each(|y| sheet[y][SIDE..][..2].fill(absent(2 * half + 1))),
-            }
+            load::<SIDE>(sheet, 0, plane(2 * half), absent(2 * half), rows.clone());
+            load::<2>(sheet, SIDE, plane(2 * half + 1), absent(2 * half + 1), rows);
         }
     }
 
@@ -189,6 +183,16 @@ impl Quad {
             area = area.union(Area { min: at(columns.start, rows.start), max: at(columns.end, rows.end) });
         }
         Ok(area)
+    }
+}
+
+/// Copies the first `WIDTH` columns of a tile's `rows` to the window's from `left`, or fills those with `absent`.
+#[inline(always)]
+fn load<const WIDTH: usize>(sheet: &mut Sheet, left: usize, plane: Option<&Plane>, absent: i32, rows: Range<usize>) {
+    let (plane, flat) = (plane.map(Plane::rows), [absent; SIDE]);
+    for y in rows {
+        sheet.0[y][left..][..WIDTH].copy_from_slice(&plane.map_or(&flat, |plane| &plane[y % SIDE])[..WIDTH]);
+        row_by_row();
     }
 }
 
@@ -229,9 +233,11 @@ fn store<const WIDTH: usize>(heights: &mut Plane, sheet: &Sheet, left: usize, ro
             differences[x] |= old[x] ^ new[x];
         }
         *old = new;
+        row_by_row();
     }
     let mut columns = 0_u32;
-    for (x, &difference) in differences.iter().enumerate() {
+    // Hidden from the compiler, which otherwise takes some lanes of the loop above out of their vectors.
+    for (x, &difference) in std::hint::black_box(differences).iter().enumerate() {
         columns |= u32::from(difference != 0) << x;
     }
     left + columns.trailing_zeros() as usize..left + columns.ilog2() as usize + 1

@@ -1,0 +1,109 @@
+//! Results that are the same bits on every CPU and in every release, and snapshots that every release opens.
+
+mod soil_support;
+
+use std::{env, fs, path::Path};
+
+use soil_support::{
+    fingerprint,
+    player::{self, Player, Soil},
+    settle,
+};
+use talus::{
+    Error,
+    soil::{Field, InstructionSet, Options, Order},
+};
+
+const SETS: [InstructionSet; 3] = [InstructionSet::Baseline, InstructionSet::Avx2, InstructionSet::Avx512];
+
+/// One checksum over several seeds, for each order and each kind of ground, which every instruction set must give.
+fn checksums(run: impl Fn(&mut Field, u64)) -> [u32; 4] {
+    [
+        (Order::Sweep, Soil::Plain),
+        (Order::Shuffled, Soil::Plain),
+        (Order::Sweep, Soil::Mixed),
+        (Order::Shuffled, Soil::Mixed),
+    ]
+    .map(|(order, soil)| {
+        let by_set = SETS.map(|set| {
+            (0..4).fold(0_u32, |sum, seed| {
+                let mut field = player::field(seed, order, soil, set);
+                run(&mut field, seed);
+                sum.rotate_left(7) ^ fingerprint(&field)
+            })
+        });
+        assert_eq!(by_set, [by_set[0]; 3]);
+        by_set[0]
+    })
+}
+
+#[test]
+fn settling_gives_the_pinned_bits() {
+    assert_eq!(checksums(|field, _| settle(field)), [0, 0, 0, 0]);
+}
+
+#[test]
+fn digging_gives_the_pinned_bits() {
+    let dig = |field: &mut Field, seed| {
+        let mut player = Player::new(seed, 2.5);
+        (0..80).for_each(|_| player.step(field));
+    };
+    assert_eq!(checksums(dig), [1, 0, 0, 0]);
+}
+
+/// Bank ground of three materials in the middle of a dig. `TALUS_BLESS_FIXTURE=1` writes it, for a new format alone.
+fn fixture() -> Vec<u8> {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/field-1.bin");
+    if env::var_os("TALUS_BLESS_FIXTURE").is_some() {
+        let is_rich = |field: &Field| {
+            field.options().bank && field.bodies().filter(|&body| field.load(body).unwrap().steps > 0).count() > 1
+        };
+        let mut digs = (0..).map(|seed| {
+            let (mut field, mut player) =
+                (player::field(seed, Order::Sweep, Soil::Mixed, SETS[0]), Player::new(seed, 2.5));
+            (0..60).for_each(|_| player.step(&mut field));
+            field
+        });
+        let bytes = digs.find(is_rich).unwrap().save().unwrap();
+        fs::write(&path, &bytes).unwrap();
+        return bytes;
+    }
+    fs::read(path).unwrap()
+}
+
+#[test]
+fn the_first_format_opens_and_continues() {
+    let mut field = Field::restore(&fixture(), InstructionSet::default()).unwrap();
+    let (opened, mass) = (fingerprint(&field), field.totals().mass);
+    settle(&mut field);
+    assert_eq!(field.totals().mass, mass);
+    assert_eq!((opened, mass, fingerprint(&field)), (2, 0, 0));
+}
+
+#[test]
+fn damaged_bytes_are_refused_with_their_cause() {
+    let bytes = fixture();
+    let cause = |bytes: &[u8]| match Field::restore(bytes, InstructionSet::default()) {
+        Err(Error::BadSnapshot(why)) => why,
+        other => panic!("{:?}", other.err()),
+    };
+    for place in (0..bytes.len()).step_by(397) {
+        let mut altered = bytes.clone();
+        altered[place] ^= 4;
+        assert!(!cause(&altered).is_empty() && cause(&bytes[..place]).contains("truncated"));
+    }
+    let mut newer = bytes.clone();
+    newer[8] = 200;
+    assert!(cause(&newer).contains("newer"));
+}
+
+#[test]
+fn a_snapshots_size_follows_the_tiles_touched() {
+    let mut field = Field::new(&Options::new(65_536, 65_536, 0.05)).unwrap();
+    assert!(field.save().unwrap().len() < 300);
+    for place in [0.8, 3000.0] {
+        field.pour([place, place, 0.0], 0.01, 0).unwrap();
+    }
+    settle(&mut field);
+    assert!(field.save().unwrap().len() < 12_000 && field.totals().steps() == 8000);
+}

@@ -74,7 +74,7 @@ TEST(body_a_to_the_terrain) { checkCase({0, {layer(0, 1, 6)}}, {0, {}}, 40, {0, 
 TEST(body_b_onto_a_bare_layer) { checkCase({0, {layer(0, 2, 5)}}, {0, {layer(1, 2)}}, 14, {0, 3}, {0, 2}); }
 
 TEST(body_c_from_one_layer_to_another) {
-    checkCase({0, {layer(4, 6, 2)}}, {0, {layer(0, 1, 1)}}, 13, {0, 0}, {0, 3});
+    checkCase({3, {layer(4, 6, 2)}}, {0, {layer(0, 1, 1)}}, 13, {3, 0}, {0, 3});
 }
 
 TEST(body_d_two_layers) {

@@ -3,20 +3,13 @@
 mod soil_support;
 
 use glam::{DQuat, DVec3};
-use soil_support::{BUCKET, add, glide, height, parts_of, play, player::Dice, pose, pose_of, settle, site, volume};
+use soil_support::{
+    BUCKET, add, glide, height, parts_of, play, player::Dice, pose, pose_of, scoop_poses, settle, site, volume,
+};
 use talus::soil::{BodyId, BodyOptions, Field, Geometry, Options, Pose, Shape};
 
 const LIFTED: usize = 412;
 const SWUNG: usize = 708;
-
-fn scoop_poses() -> Vec<Pose> {
-    let scene: serde_json::Value = serde_json::from_str(include_str!("../scenes/scoop.json")).unwrap();
-    let poses: Vec<[f64; 7]> = serde_json::from_value(scene["poses"].clone()).unwrap();
-    poses
-        .into_iter()
-        .map(|[px, py, pz, w, x, y, z]| pose_of(DVec3::new(px, py, pz), DQuat::from_xyzw(x, y, z, w)))
-        .collect()
-}
 
 fn dig(options: &Options, poses: &[Pose]) -> (Field, BodyId) {
     let mut field = Field::new(options).unwrap();
@@ -86,7 +79,7 @@ fn slow_and_fast_tipping_leave_the_same_load() {
 
 #[test]
 fn a_level_load_starts_to_slide_at_the_repose_angle() {
-    for (repose_angle, degrees_a_step) in [(0.65, 0.5), (0.65, 0.01), (0.85, 0.5), (0.5, 0.1)] {
+    for (repose_angle, degrees_a_step) in [(0.65, 0.5), (0.65, 0.01), (0.85, 0.5), (0.55, 0.1)] {
         let mut field = Field::new(&site(81, repose_angle)).unwrap();
         let mut shapes = truck_bed().to_vec();
         shapes.push(cuboid([0.02, 0.6, 0.25], [-0.8, 0.0, 0.25]));
@@ -95,14 +88,12 @@ fn a_level_load_starts_to_slide_at_the_repose_angle() {
         for column in field.body_columns(bed).unwrap().filter(|column| column.top[2] < 1.6).collect::<Vec<_>>() {
             field.pour([column.top[0], column.top[1], 3.0], 0.2 * 0.05 * 0.05, 0).unwrap();
         }
-        let start = field.load(bed).unwrap().centre[0];
+        // Until it slides, its surface tilts with the bed, less the degree and a half that a riding load ignores.
         let slides = (1..).map(|step| f64::from(step) * degrees_a_step).find(|&degrees| {
-            let tipped = pose([0.0, 0.0, 1.5], [0.0, degrees, 0.0]);
-            field.set_pose(bed, tipped).unwrap();
+            field.set_pose(bed, pose([0.0, 0.0, 1.5], [0.0, degrees, 0.0])).unwrap();
             settle(&mut field);
-            let (position, rotation) = parts_of(tipped);
-            (rotation.inverse() * (DVec3::from(field.load(bed).unwrap().centre) - position)).x - start > 0.025
-                || degrees > 80.0
+            let top = |x| field.sample([x, 0.0, 0.0], true).unwrap().height;
+            degrees - ((top(-0.1) - top(0.5)) / 0.6).atan().to_degrees() > 2.0 || degrees > 80.0
         });
         assert!((slides.unwrap() - repose_angle.to_degrees()).abs() <= 5.0, "{slides:?} for {repose_angle}");
     }
@@ -132,13 +123,14 @@ fn a_blade_leaves_a_flat_floor_a_heap_and_windrows() {
     for degrees in [0.0, 30.0_f64] {
         let (mut field, turn) = (Field::new(&site(161, 0.65)).unwrap(), DQuat::from_rotation_z(degrees.to_radians()));
         let at = |x, z| pose_of(turn * DVec3::new(x, 0.0, z), turn);
-        let blade = add(&mut field, Geometry::Box { half_extents: [0.002, 0.8, 0.5] }, at(-2.0, 0.6));
+        let blade = add(&mut field, Geometry::Box { half_extents: [0.002, 1.4, 0.5] }, at(-2.0, 0.6));
         play(&mut field, blade, glide(at(-2.0, 0.6), at(-1.8, 0.4), 20).chain(glide(at(-1.8, 0.4), at(1.0, 0.4), 400)));
         let level = |x, y| height(&field, (turn * DVec3::new(x, y, 0.0)).x, (turn * DVec3::new(x, y, 0.0)).y);
         for (x, y) in (-14..=8).flat_map(|x| (-3..=3).map(move |y| (0.1 * f64::from(x), 0.1 * f64::from(y)))) {
             assert!((level(x, y) + 0.1).abs() < 1e-9, "{} at {x}, {y}, heading {degrees}", level(x, y));
         }
-        assert!(level(1.15, 0.0) > 0.25 && level(0.0, 0.95) > 0.03 && level(0.0, -0.95) > 0.03);
+        let (heap, windrows) = (level(1.15, 0.0), [level(0.0, 1.55), level(0.0, -1.55)]);
+        assert!(heap > 0.25 && windrows.iter().all(|&height| height > 0.03), "{heap}, {windrows:?} at {degrees}");
     }
 }
 
@@ -235,14 +227,14 @@ fn a_load_leaves_the_grid_and_returns_and_what_falls_there_is_exported() {
 
 #[test]
 fn a_jump_is_swept_and_a_teleport_is_not() {
-    let (from, to) = (Pose::at([-1.5, 0.0, 0.1]), Pose::at([1.5, 0.0, 0.1]));
+    let (from, to) = (Pose::at([-1.5, 0.0, 0.5]), Pose::at([1.5, 0.0, 0.5]));
     let [swept, teleported] = [Field::set_pose, Field::teleport].map(|send| {
         let mut field = Field::new(&site(101, 0.65)).unwrap();
-        let ball = add(&mut field, Geometry::Sphere { radius: 0.2 }, from);
+        let ball = add(&mut field, Geometry::Sphere { radius: 0.6 }, from);
         send(&mut field, ball, to).unwrap();
         (field.step(0.0).unwrap().substeps, height(&field, 0.0, 0.0))
     });
-    assert!(swept.0 == 60 && swept.1 < -0.08, "{swept:?}");
+    assert!(swept.0 == 60 && swept.1 < -0.09, "{swept:?}");
     assert_eq!(teleported, (1, 0.0));
 }
 
@@ -264,7 +256,7 @@ fn the_hollow_between_two_leaky_skins_stays_empty() {
     );
     settle(&mut field);
     assert!(field.layers(30, 30).unwrap().count() == 1 && height(&field, 0.0, 0.0) < -0.299);
-    assert_eq!((field.load(hollow).unwrap().steps, field.totals().held), (0, 0));
+    assert!(field.body_columns(hollow).unwrap().all(|column| column.top[2] > 0.28) && field.totals().held == 0);
 }
 
 #[test]

@@ -159,7 +159,7 @@ fn clay_carried_onto_sand_keeps_its_mass_and_stays_clay_until_it_meets_loose_san
     (options.materials, options.bank) = (vec![Preset::DrySand.into(), Preset::StiffClay.into()], true);
     let mut field = Field::new(&options).unwrap();
     field.write_materials(field.grid(), |_, y| u32::from(y < 60)).unwrap();
-    field.pour([1.3, 1.5, 1.0], 0.05, 0).unwrap();
+    field.pour([-2.0, 1.5, 1.0], 0.05, 0).unwrap();
     let mass = field.totals().mass;
     let at = |x, y, z, pitch| pose([x, y, z], [0.0, pitch, 0.0]);
     let path = [
@@ -174,13 +174,13 @@ fn clay_carried_onto_sand_keeps_its_mass_and_stays_clay_until_it_meets_loose_san
     play(&mut field, bucket, path.windows(2).flat_map(|leg| glide(leg[0], leg[1], 100)));
     settle(&mut field);
     assert_stable(&field);
-    let (clay, sand) = (field.strata(64, 90).unwrap(), field.strata(86, 90).unwrap());
+    let (clay, sand) = (field.strata(64, 90).unwrap(), field.strata(20, 90).unwrap());
     assert!(
         clay.height > 0.1 && (clay.bank_material, clay.loose_material, sand.loose_material) == (0, 1, 0),
         "{clay:?}"
     );
-    field.pour([1.3, 1.5, 1.0], 0.01, 1).unwrap();
-    assert_eq!(field.strata(86, 90).unwrap().loose_material, 0);
+    field.pour([-2.0, 1.5, 1.0], 0.01, 1).unwrap();
+    assert_eq!(field.strata(20, 90).unwrap().loose_material, 0);
     assert_eq!(field.totals().mass - mass, 400 * i64::from(options.materials[1].loose_density()));
 }
 

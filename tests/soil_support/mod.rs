@@ -25,6 +25,16 @@ pub fn pose(position: [f64; 3], degrees: [f64; 3]) -> Pose {
     pose_of(position.into(), DQuat::from_euler(EulerRot::ZYX, yaw, pitch, roll))
 }
 
+/// The poses of the `scoop` scene, for `BUCKET`.
+pub fn scoop_poses() -> Vec<Pose> {
+    let scene: serde_json::Value = serde_json::from_str(include_str!("../../scenes/scoop.json")).unwrap();
+    let poses: Vec<[f64; 7]> = serde_json::from_value(scene["poses"].clone()).unwrap();
+    poses
+        .into_iter()
+        .map(|[px, py, pz, w, x, y, z]| pose_of(DVec3::new(px, py, pz), DQuat::from_xyzw(x, y, z, w)))
+        .collect()
+}
+
 /// A square field of 5 cm cells and 1 cm steps, centred on the origin.
 pub fn site(cells: u32, repose_angle: f64) -> Options {
     let mut options = Options::new(cells, cells, 0.05);

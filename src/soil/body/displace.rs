@@ -5,7 +5,10 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 
 use glam::IVec2;
 
-use super::intrude::{Intrusion, Push};
+use super::{
+    intrude::{Intrusion, Push},
+    spread::heap_up,
+};
 use crate::{
     Result, memory,
     soil::{
@@ -13,6 +16,9 @@ use crate::{
         palette::{DIRECTIONS, Lump},
     },
 };
+
+/// What passing under a lip costs, where a move sideways costs 8.
+const SQUEEZE_COST: u32 = 256;
 
 /// A place that soil may pass through, between the heights `low` and `high`.
 struct Node {
@@ -31,7 +37,8 @@ struct Node {
 
 #[derive(Clone, Copy)]
 enum Way {
-    Exit(Place),
+    /// A place with room, and the direction in which soil enters it.
+    Exit(Place, IVec2),
     Node(u32),
 }
 
@@ -77,7 +84,7 @@ impl Search {
                 self.nodes[node].lump =
                     ground.palette.merge(self.nodes[node].lump, std::mem::take(&mut intrusion.lump));
             }
-            self.drain(ground);
+            self.drain(ground, push);
             self.fill_pockets(ground);
         }
         let unplaced = intrusions.iter().map(|it| (it.place, it.low, it.lump));
@@ -122,7 +129,7 @@ impl Search {
             self.visit(ground, intrusion.place, intrusion.low, intrusion.high)?;
             total += intrusion.lump.steps;
         }
-        let forward = push.heading.as_dvec2().normalize_or_zero();
+        let forward = if push.shift == IVec2::ZERO { push.heading } else { push.shift }.as_dvec2().normalize_or_zero();
         let costs = [0, 1, 2, 3].map(|way| (8.5 - 3.0 * forward.dot(DIRECTIONS[way].offset.as_dvec2())) as u32);
         let mut id = 0;
         while let Some(&Node { place, low, high, .. }) = self.nodes.get(id as usize) {
@@ -130,8 +137,12 @@ impl Search {
             let flip = ((place.spot.cell.x ^ place.spot.cell.y) & 1) as usize * 3;
             for way in (0..4).map(|way| way ^ flip) {
                 let Some(spot) = ground.beside(place.spot, DIRECTIONS[way].offset) else { continue };
-                let Some((to, level)) =
-                    [low, high - 1].into_iter().find_map(|z| Some((passage(ground, spot, z, push)?, z)))
+                // Ground that a body presses on can also squeeze under a lip, such as a wheel's grouser, as a last resort.
+                let under =
+                    (push.shift == IVec2::ZERO && place.layer == NONE).then_some((low - push.cell, SQUEEZE_COST));
+                let mut levels = [(low, 0), (high - 1, 0)].into_iter().chain(under);
+                let Some((to, level, cost)) =
+                    levels.find_map(|(z, more)| Some((passage(ground, spot, z, push)?, z, costs[way] + more)))
                 else {
                     continue;
                 };
@@ -139,15 +150,16 @@ impl Search {
                 let surface = ground.surface(to);
                 if i64::from(surface.room()) >= total || (to.layer == NONE && ground.first_layer(spot) == NONE) {
                     let node = &mut self.nodes[id as usize];
-                    if costs[way] < node.cost {
-                        (node.cost, node.way_out) = (costs[way], Some(Way::Exit(to)));
+                    if cost < node.cost {
+                        (node.cost, node.way_out) = (cost, Some(Way::Exit(to, DIRECTIONS[way].offset)));
                     }
                     continue;
                 }
-                let next = self.visit(ground, to, level, surface.ceiling.max(level + 1))?;
+                let next =
+                    self.visit(ground, to, level.max(low.min(surface.ceiling)), surface.ceiling.max(level + 1))?;
                 self.nodes[id as usize].beside[way] = next;
                 let link = std::mem::replace(&mut self.nodes[next as usize].link, self.links.len() as u32);
-                memory::push(&mut self.links, Link { from: id, cost: costs[way], next: link })?;
+                memory::push(&mut self.links, Link { from: id, cost, next: link })?;
             }
             id += 1;
         }
@@ -157,7 +169,7 @@ impl Search {
     }
 
     /// Sends the soil along the shortest ways out, filling what room there is as it goes.
-    fn drain(&mut self, ground: &mut Ground) {
+    fn drain(&mut self, ground: &mut Ground, push: &Push) {
         let near_exits = (0..).zip(&self.nodes).filter(|(_, node)| node.way_out.is_some());
         self.queue.extend(near_exits.map(|(id, node)| Reverse((node.cost, id))));
         while let Some(Reverse((cost, id))) = self.queue.pop() {
@@ -182,7 +194,10 @@ impl Search {
             }
             ground.put(*place, lump, i32::MAX);
             match *way_out {
-                Some(Way::Exit(exit)) => ground.put(exit, lump, i32::MAX),
+                Some(Way::Exit(exit, step)) => {
+                    let is_ahead = push.shift.dot(step) > 0 && push.heading.dot(step) > 0;
+                    heap_up(ground, exit, if is_ahead { push.heading } else { step }, lump);
+                }
                 Some(Way::Node(next)) => {
                     let (lump, next) = (std::mem::take(lump), &mut self.nodes[next as usize]);
                     next.lump = ground.palette.merge(next.lump, lump);
@@ -223,9 +238,4 @@ impl Search {
             }
         }
     }
-}
-
-/// A direction of travel as small whole numbers.
-pub fn heading(travel: glam::DVec2) -> IVec2 {
-    (travel.normalize_or_zero() * 64.0).as_ivec2()
 }

@@ -87,34 +87,3 @@ fn clear(ground: &mut Ground, place: Place, above: u32, push: &Push, intrusions:
         intrusions.push(Intrusion { place, low, high, lump, is_scooped: false });
     }
 }
-
-/// Soil that an edge cuts off shoves the load behind it along the body, instead of piling up on the edge.
-pub fn shove(ground: &mut Ground, scooped: &Intrusion, push: &Push) {
-    let (source, material) = ground.source(scooped.place);
-    let extra = (source.top - scooped.high).min(source.soil);
-    if push.shift == IVec2::ZERO
-        || push.heading == IVec2::ZERO
-        || extra <= 0
-        || ground.layers[scooped.place.layer as usize].owner != push.slot
-    {
-        return;
-    }
-    let mut lump = Lump { steps: extra.into(), material };
-    let (mut spot, mut along) = (scooped.place.spot, IVec2::ZERO);
-    let (back, distance) = (-push.heading, push.heading.abs());
-    while lump.steps > 0 {
-        // One axis at a time, along the line of travel, so that no wall is passed at a corner.
-        let step = if (2 * along.x + 1) * distance.y <= (2 * along.y + 1) * distance.x { IVec2::X } else { IVec2::Y };
-        along += step;
-        let Some(behind) = ground.beside(spot, step * back.signum()) else { break };
-        let level = scooped.high - 1;
-        let place = ground.place_under(behind, level);
-        let is_own = ground.layers.get(place.layer as usize).is_some_and(|layer| layer.owner == push.slot);
-        if !is_own || ground.surface(place).ceiling <= level {
-            break;
-        }
-        ground.put(place, &mut lump, scooped.high - ground.surface(place).top);
-        spot = behind;
-    }
-    ground.add(scooped.place, lump.steps as i32 - extra, material);
-}

@@ -15,6 +15,7 @@ mod resample;
 mod revive;
 pub(crate) mod ride;
 pub(crate) mod shape;
+mod spread;
 
 use glam::{DAffine3, DVec3, IVec3};
 use mesh::Mesh;

@@ -6,12 +6,12 @@ use glam::{DQuat, DVec2, DVec3, IVec2, IVec3};
 
 use super::{
     Body, Workshop,
-    displace::heading,
     dock::{self, footprint},
-    intrude::{Intrusion, Push, make_way, shove},
+    intrude::{Intrusion, Push, make_way},
     patch::Patch,
     raster::whole_steps,
     ride::Ride,
+    spread::{heading, shove},
 };
 use crate::{
     Result,

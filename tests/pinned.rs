@@ -39,7 +39,7 @@ fn checksums(run: impl Fn(&mut Field, u64)) -> [u32; 4] {
 
 #[test]
 fn settling_gives_the_pinned_bits() {
-    assert_eq!(checksums(|field, _| settle(field)), [0, 0, 0, 0]);
+    assert_eq!(checksums(|field, _| settle(field)), [3259291832, 92266030, 3482221553, 3684613692]);
 }
 
 #[test]
@@ -48,7 +48,7 @@ fn digging_gives_the_pinned_bits() {
         let mut player = Player::new(seed, 2.5);
         (0..80).for_each(|_| player.step(field));
     };
-    assert_eq!(checksums(dig), [1, 0, 0, 0]);
+    assert_eq!(checksums(dig), [4221459007, 3308288465, 1470435008, 1926562797]);
 }
 
 /// Bank ground of three materials in the middle of a dig. `TALUS_BLESS_FIXTURE=1` writes it, for a new format alone.
@@ -77,7 +77,7 @@ fn the_first_format_opens_and_continues() {
     let (opened, mass) = (fingerprint(&field), field.totals().mass);
     settle(&mut field);
     assert_eq!(field.totals().mass, mass);
-    assert_eq!((opened, mass, fingerprint(&field)), (2, 0, 0));
+    assert_eq!((opened, mass, fingerprint(&field)), (3189002256, 26267140, 3385758256));
 }
 
 #[test]

@@ -150,9 +150,12 @@ proptest! {
     fn an_episode_does_not_depend_on_the_one_before(seed: u64, order in orders(), soil in soils()) {
         let [fresh, used] = [0, 60].map(|steps| {
             let (mut field, mut player) = (player::field(seed, order, soil, WIDEST), Player::new(!seed, 2.5));
+            settle(&mut field);
+            field.mark_start().unwrap();
+            field.reset(1, (steps > 0).then_some(0.1)).unwrap();
             (0..steps).for_each(|_| player.step(&mut field));
             player.actors.iter().for_each(|actor| field.remove_body(actor.body).unwrap());
-            field.reset(5, Some(0.25)).unwrap();
+            field.reset(5, Some(0.6)).unwrap();
             let mut player = Player::new(seed, 2.5);
             (0..30).for_each(|_| player.step(&mut field));
             fingerprint(&field)

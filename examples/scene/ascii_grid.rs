@@ -50,8 +50,10 @@ pub fn parse(text: &str) -> Result<Raster> {
     };
     let centre =
         |axis| get(&format!("{axis}llcenter")).or_else(|_| Ok(get(&format!("{axis}llcorner"))? + cell_size / 2.0));
-    let origin: [Result<f64>; 2] = ["x", "y"].map(centre);
-    let [x, y] = origin;
+    let [x, y]: [Result<f64>; 2] = ["x", "y"].map(centre);
+    let (x, y) = (x?, y?);
+    let is_geographic = cell_size < 0.01 && (1.0..=360.0).contains(&x.abs()) && (1.0..=90.0).contains(&y.abs());
+    ensure!(!is_geographic, "cells of {cell_size} at ({x}, {y}) look like degrees: project the raster to metres");
 
     // Tools round the header's no-data value differently from the cells', so the two are compared as 32-bit floats.
     let no_data = get("nodata_value").unwrap_or(-9999.0);
@@ -67,7 +69,7 @@ pub fn parse(text: &str) -> Result<Raster> {
     ensure!(heights.len() == expected, "it has {} values, and ncols times nrows is {expected}", heights.len());
     heights.reverse();
     heights.chunks_mut(width).for_each(<[f64]>::reverse);
-    Ok(Raster { size, cell_size, origin: [x?, y?], heights })
+    Ok(Raster { size, cell_size, origin: [x, y], heights })
 }
 
 #[cfg(test)]
@@ -108,6 +110,7 @@ mod tests {
         for (text, cause) in [
             (CLEAN.replace(" 4\n", ""), "3 values"),
             (CLEAN.replace("cellsize 2", "dx 2\ndy 3"), "square"),
+            (CLEAN.replace("cellsize 2", "cellsize 0.000277778"), "degrees"),
             (CLEAN.replace("nrows 2\n", ""), "no nrows"),
             (CLEAN.replace("nrows 2", "nrows 1e12"), "nrows cannot"),
             (CLEAN.replace(" 4", " four"), "row 2, column 2"),

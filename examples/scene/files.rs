@@ -25,7 +25,9 @@ pub fn mesh(path: &Path) -> Result<Mesh> {
         Some("obj") => {
             let options =
                 tobj::LoadOptions { triangulate: true, ignore_points: true, ignore_lines: true, ..Default::default() };
-            let (models, _) = tobj::load_obj_buf(&mut text(path)?.as_bytes(), &options, |_| Ok(Default::default()))?;
+            let (models, _) = tobj::load_obj_buf(&mut text(path)?.replace('\r', "\n").as_bytes(), &options, |_| {
+                Ok(Default::default())
+            })?;
             for part in models.iter().map(|model| &model.mesh) {
                 let first = mesh.vertices.len() as u32;
                 mesh.vertices.extend(part.positions.as_chunks().0.iter().map(|vertex| vertex.map(f64::from)));

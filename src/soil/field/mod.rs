@@ -140,11 +140,7 @@ impl Field {
             options.materials.iter_mut().take(1).for_each(|first| first.repose_angle = angle);
             options.validate()?;
         }
-        let palette = Palette::new(&options);
-        let is_gentler =
-            palette.get(0).limits.iter().zip(self.ground.palette.get(0).limits).any(|(&new, old)| new < old);
-        self.ground.reset(is_gentler)?;
-        self.ground.palette = palette;
+        self.ground.reset(Palette::new(&options))?;
         self.relaxer.restart(&options, &self.ground);
         self.workshop.falling.clear();
         bodies_mut(&mut self.slots).for_each(|(_, body)| body.restart());

@@ -60,6 +60,8 @@ pub(crate) struct Ground {
     pub lists: Lists,
     /// The work that was pending at the start, which a reset restores.
     pub work_at_start: Vec<Area>,
+    /// The first material's limits at the start, under which all other terrain was stable.
+    pub limits_at_start: [i32; 3],
     pub layers: Vec<Stratum>,
     first_free_layer: u32,
     pub host_layers: usize,
@@ -86,6 +88,7 @@ impl Ground {
             tiles: Vec::new(),
             lists: Lists::default(),
             work_at_start: Vec::new(),
+            limits_at_start: palette.get(0).limits,
             layers: Vec::new(),
             first_free_layer: NONE,
             host_layers: 0,

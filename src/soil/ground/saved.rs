@@ -51,6 +51,7 @@ pub struct SavedGround {
     pending: Vec<Area>,
     undercut: Vec<Area>,
     work_at_start: Vec<Area>,
+    limits_at_start: [i32; 3],
     /// The host's layers: a cell, a bottom, a top, soil and its material.
     layers: Vec<(IVec2, i32, i32, i32, u8)>,
     /// A cell, a level, steps and their material.
@@ -166,6 +167,7 @@ impl Ground {
             pending: gather(in_order().map(|tile| tile.pending).filter(|area| !area.is_empty()))?,
             undercut: gather(in_order().map(|tile| tile.undercut).filter(|area| !area.is_empty()))?,
             work_at_start: gather(self.work_at_start.iter().copied())?,
+            limits_at_start: self.limits_at_start,
             layers: gather(layers)?,
             held: gather(parcels.map(|Parcel { cell, level, lump }| (cell, level, lump.steps, lump.material)))?,
             exported: self.exported.clone(),
@@ -217,7 +219,7 @@ impl Ground {
             }
         }
         saved.work_at_start.iter().try_for_each(|&area| self.check_piece(area))?;
-        self.work_at_start = saved.work_at_start;
+        (self.work_at_start, self.limits_at_start) = (saved.work_at_start, saved.limits_at_start);
 
         let materials = self.palette.entries.len();
         for (cell, bottom, top, soil, material) in saved.layers {

@@ -1,7 +1,10 @@
 //! The state that a reset returns to. A tile saves its own when it is first written, so a reset costs what was touched.
 
 use super::{Ground, tile::Tile};
-use crate::{Result, memory, soil::area::Area};
+use crate::{
+    Result, memory,
+    soil::{area::Area, palette::Palette},
+};
 
 impl Ground {
     /// Makes the terrain as it is now the start.
@@ -15,7 +18,7 @@ impl Ground {
                 memory::push(&mut work, area)?;
             }
         }
-        self.work_at_start = work;
+        (self.work_at_start, self.limits_at_start) = (work, self.palette.get(0).limits);
         for id in self.lists.open.drain(..) {
             let tile = &mut self.tiles[id as usize];
             (tile.is_open, tile.start) = (false, None);
@@ -23,15 +26,8 @@ impl Ground {
         Ok(())
     }
 
-    /// Returns the terrain to the start, with no layers and no held or exported soil. If the soil `is_gentler` than it
-    /// was, slopes that stood at the start may not, in this episode or any later one.
-    pub fn reset(&mut self, is_gentler: bool) -> Result<()> {
-        if is_gentler {
-            let mut work = memory::with_capacity(self.tiles.len())?;
-            let is_uneven = |tile: &&Tile| if tile.is_open { tile.start.is_some() } else { tile.is_edited };
-            work.extend(self.tiles.iter().filter(is_uneven).map(|tile| tile.area().clip(self.grid)));
-            self.work_at_start = work;
-        }
+    /// Returns the terrain to the start, with `palette`, no layers, and no held or exported soil.
+    pub fn reset(&mut self, palette: Palette) -> Result<()> {
         let mut pristine = memory::with_capacity(self.lists.open.len())?;
         for tile in self.lists.open.iter().map(|&id| &self.tiles[id as usize]).filter(|tile| tile.start.is_none()) {
             pristine.push(self.pristine(tile.corner)?);
@@ -52,6 +48,15 @@ impl Ground {
             (*pending, *undercut) = (Area::EMPTY, Area::EMPTY);
         }
         (0..self.work_at_start.len()).for_each(|index| self.wake(self.work_at_start[index]));
+        // Slopes that stood at the start may not stand in a gentler soil.
+        if palette.get(0).limits.iter().zip(self.limits_at_start).any(|(&now, then)| now < then) {
+            for id in 0..self.tiles.len() {
+                if self.tiles[id].is_edited {
+                    self.wake(self.tiles[id].area());
+                }
+            }
+        }
+        self.palette = palette;
         Ok(())
     }
 }

@@ -1,6 +1,11 @@
 //! The envelope round every snapshot: an 8-byte tag, the format version, a postcard payload and a CRC-32.
 
-use serde::{Serialize, de::DeserializeOwned};
+use std::{cell::Cell, fmt, marker::PhantomData};
+
+use serde::{
+    Deserialize, Deserializer, Serialize,
+    de::{self, DeserializeOwned, SeqAccess, Visitor},
+};
 
 use crate::{Error, Result, memory};
 
@@ -55,8 +60,42 @@ pub(crate) fn open<T: DeserializeOwned>(kind: Kind, bytes: &[u8]) -> Result<T> {
     if version == 0 || crc32fast::hash(checked) != u32::from_le_bytes(*checksum) {
         return Err(bad("its checksum does not match, so it was truncated or altered"));
     }
-    match postcard::take_from_bytes(payload).map_err(bad)? {
+    let refuse = |error| if RAN_OUT.take() { Error::OutOfMemory } else { bad(error) };
+    match postcard::take_from_bytes(payload).map_err(refuse)? {
         (state, []) => Ok(state),
         _ => Err(bad("bytes follow its end")),
+    }
+}
+
+thread_local! {
+    /// Tells `open` why a list failed, since postcard's errors carry no cause.
+    static RAN_OUT: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Reads a saved `Vec`. It grows with the bytes really read, and fails where serde's own would abort the host.
+pub(crate) fn list<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Vec<T>, D::Error> {
+    deserializer.deserialize_seq(Items(PhantomData))
+}
+
+/// A `Vec` that is read by [`list`], for where no field can carry the attribute.
+#[derive(Serialize, Deserialize)]
+#[serde(bound(deserialize = "T: Deserialize<'de>"))]
+pub(crate) struct List<T>(#[serde(deserialize_with = "list")] pub Vec<T>);
+
+struct Items<T>(PhantomData<T>);
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for Items<T> {
+    type Value = Vec<T>;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a list")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut saved: A) -> Result<Vec<T>, A::Error> {
+        let mut items = Vec::new();
+        while let Some(item) = saved.next_element()? {
+            memory::push(&mut items, item).inspect_err(|_| RAN_OUT.set(true)).map_err(de::Error::custom)?;
+        }
+        Ok(items)
     }
 }

@@ -1,10 +1,5 @@
 //! A controller as bytes. The grid and the lists are not saved, since they follow from the records.
 
-use serde::{
-    Deserialize, Deserializer,
-    de::{SeqAccess, Visitor},
-};
-
 use super::{
     Controller, MAX_GRAINS, Options, Stats,
     roster::{Record, Roster, State, check_radius},
@@ -12,8 +7,7 @@ use super::{
 use crate::{
     Result,
     error::{in_range, invalid},
-    memory,
-    snapshot::{self, Kind},
+    snapshot::{self, Kind, List},
 };
 
 impl Controller {
@@ -26,12 +20,12 @@ impl Controller {
     /// A controller that continues exactly as the saved one would. [`attach`](Self::attach) it to the restored pool,
     /// unless that has the same id and its sleepers are still fixed.
     pub fn restore(bytes: &[u8]) -> Result<Self> {
-        let (options, stats, armed): (Options, Stats, Option<(u64, Records)>) = snapshot::open(Kind::Sleep, bytes)?;
+        let (options, stats, armed): (Options, Stats, Option<(u64, List<Record>)>) =
+            snapshot::open(Kind::Sleep, bytes)?;
         let mut controller = Self::new(options).map_err(snapshot::bad)?;
         check_stats(&stats).map_err(snapshot::bad)?;
         controller.stats = stats;
-        if let Some((pool_id, Records(records))) = armed {
-            let records = records?;
+        if let Some((pool_id, List(records))) = armed {
             check_records(&options, &records).map_err(snapshot::bad)?;
             controller.roster = Some(Roster::new(pool_id, records)?);
         }
@@ -57,28 +51,4 @@ fn check_records(options: &Options, records: &[Record]) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// Grows with the bytes really read, and reports a refused allocation where a plain `Vec` would abort.
-struct Records(Result<Vec<Record>>);
-
-impl<'de> Deserialize<'de> for Records {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_seq(Self(Ok(Vec::new())))
-    }
-}
-
-impl<'de> Visitor<'de> for Records {
-    type Value = Self;
-
-    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str("a list of grains")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
-        while let Some(record) = list.next_element()? {
-            self.0 = self.0.and_then(|mut records| memory::push(&mut records, record).map(|()| records));
-        }
-        Ok(self)
-    }
 }

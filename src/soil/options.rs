@@ -77,6 +77,7 @@ pub struct Options {
     /// In m/s², for forces and for the height of walls.
     pub gravity: f64,
     /// The field's materials. Every column starts as the first. With none, the soil is cohesionless and does not swell.
+    #[serde(deserialize_with = "crate::snapshot::list")]
     pub materials: Vec<Material>,
     /// Whether the ground starts as undisturbed bank, which holds walls and swells when dug, rather than loose.
     pub bank: bool,

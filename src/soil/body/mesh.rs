@@ -21,7 +21,9 @@ const MOST_CROSSINGS: f64 = 1e8;
 /// Triangles in the body's frame, with z up.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Mesh {
+    #[serde(deserialize_with = "crate::snapshot::list")]
     pub vertices: Vec<DVec3>,
+    #[serde(deserialize_with = "crate::snapshot::list")]
     pub triangles: Vec<[u32; 3]>,
 }
 

@@ -58,6 +58,7 @@ pub struct Patch {
     /// The highest top.
     pub height: i32,
     /// Column by column, and lowest first.
+    #[serde(deserialize_with = "crate::snapshot::list")]
     pub spans: Vec<Span>,
     /// Each column's first span, and then the number of spans.
     #[serde(skip)]

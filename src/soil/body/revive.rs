@@ -82,6 +82,8 @@ impl Body {
         let Some(berth) = self.berth else { return Ok(()) };
         let offset = berth.as_dvec3() + self.patch.origin - self.pose.position / frame.unit;
         require(offset.abs().max_element() < 4.0 && self.options.displaces, "poses")?;
+        // The grid relaxes a docked load. If the patch did too, what it spilled would be in both.
+        require(!self.unrest.is_any, "loads")?;
         let area = dock::footprint(&self.patch, berth);
         ground.pieces(area).try_for_each(|piece| ground.saved_spot(piece.min).map(drop))?;
         ground.cover(area, self.patch.spans.len())?;

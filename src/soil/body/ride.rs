@@ -16,6 +16,7 @@ use crate::{
 /// A bit for each column of a patch whose soil has changed since the last iteration began.
 #[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
 pub struct Unrest {
+    #[serde(deserialize_with = "crate::snapshot::list")]
     pub bits: Vec<u64>,
     pub is_any: bool,
 }

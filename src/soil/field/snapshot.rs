@@ -8,7 +8,8 @@ use super::{Field, Slot, bodies::MAX_BODIES, bodies_mut};
 use crate::{
     Error, Result,
     error::in_range,
-    memory, snapshot,
+    memory,
+    snapshot::{self, List},
     soil::{InstructionSet, Options, ground::saved::SavedGround},
 };
 
@@ -22,6 +23,7 @@ struct Saved<Slots> {
     ground: SavedGround,
     slots: Slots,
     /// The tiles' corners and the rows of their columns that are waiting to be checked.
+    #[serde(deserialize_with = "crate::snapshot::list")]
     restless: Vec<(IVec2, [u32; 32])>,
 }
 
@@ -64,13 +66,13 @@ impl Field {
         })
     }
 
-    fn rebuild(saved: Saved<Vec<Slot>>, instruction_set: InstructionSet) -> Result<Self> {
+    fn rebuild(saved: Saved<List<Slot>>, instruction_set: InstructionSet) -> Result<Self> {
         let mut field = Self::new(&Options { instruction_set, ..saved.options })?;
         field.relaxer.random = saved.random;
         field.iteration_credit = in_range("the iterations earned", saved.iteration_credit, -1.0..=1.0)?;
         field.pour_credit = in_range("the steps being poured", saved.pour_credit, -1.0..=1.0)?;
-        in_range("the number of bodies", saved.slots.len(), 0..=MAX_BODIES)?;
-        field.slots = saved.slots;
+        in_range("the number of bodies", saved.slots.0.len(), 0..=MAX_BODIES)?;
+        field.slots = saved.slots.0;
         field.ground.restore(saved.ground)?;
         for (slot, body) in bodies_mut(&mut field.slots) {
             body.revive(slot, &mut field.ground, &field.frame)?;

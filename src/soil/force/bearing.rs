@@ -65,6 +65,7 @@ struct Patch {
 pub struct Sole {
     pub imprint: Imprint,
     /// In the order of their pads.
+    #[serde(deserialize_with = "crate::snapshot::list")]
     grips: Vec<Grip>,
     #[serde(skip)]
     low: Vec<(u32, DVec3)>,

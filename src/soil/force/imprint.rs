@@ -41,6 +41,7 @@ pub struct Footing {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Imprint {
     area: Area,
+    #[serde(deserialize_with = "crate::snapshot::list")]
     columns: Vec<Column>,
     #[serde(skip)]
     spare: Vec<Column>,

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     Result, memory,
-    snapshot::bad,
+    snapshot::{List, bad},
     soil::{
         MAX_LAYERS,
         area::Area,
@@ -23,7 +23,7 @@ use crate::{
 const MOST_STEPS: i64 = 1 << 46;
 
 /// A plane as the difference from each value to the next, which is mostly one byte.
-type Differences = Vec<i32>;
+type Differences = List<i32>;
 
 #[derive(Serialize, Deserialize)]
 struct SavedStrata {
@@ -47,16 +47,24 @@ struct SavedTile {
 
 #[derive(Serialize, Deserialize)]
 pub struct SavedGround {
+    #[serde(deserialize_with = "crate::snapshot::list")]
     tiles: Vec<SavedTile>,
+    #[serde(deserialize_with = "crate::snapshot::list")]
     pending: Vec<Area>,
+    #[serde(deserialize_with = "crate::snapshot::list")]
     undercut: Vec<Area>,
+    #[serde(deserialize_with = "crate::snapshot::list")]
     work_at_start: Vec<Area>,
     limits_at_start: [i32; 3],
     /// The host's layers: a cell, a bottom, a top, soil and its material.
+    #[serde(deserialize_with = "crate::snapshot::list")]
     layers: Vec<(IVec2, i32, i32, i32, u8)>,
     /// A cell, a level, steps and their material.
+    #[serde(deserialize_with = "crate::snapshot::list")]
     held: Vec<(IVec2, i32, i64, u8)>,
+    #[serde(deserialize_with = "crate::snapshot::list")]
     exported: Vec<i64>,
+    #[serde(deserialize_with = "crate::snapshot::list")]
     remainders: Vec<i64>,
 }
 
@@ -75,9 +83,13 @@ fn pack<T: Copy + Into<i32>>(plane: &Plane<T>) -> Result<Differences> {
     gather(
         plane.iter().scan(0_i32, |last, &value| Some(value.into().wrapping_sub(std::mem::replace(last, value.into())))),
     )
+    .map(List)
 }
 
-fn unpack<T: Copy + Default + TryFrom<i32>>(differences: &[i32], allowed: impl Fn(i32) -> bool) -> Result<Plane<T>> {
+fn unpack<T: Copy + Default + TryFrom<i32>>(
+    List(differences): &Differences,
+    allowed: impl Fn(i32) -> bool,
+) -> Result<Plane<T>> {
     require(differences.len() == CELLS, "tile size")?;
     let (mut plane, mut last) = (Plane::filled(T::default())?, 0_i32);
     for (slot, &difference) in plane.iter_mut().zip(differences) {

@@ -217,6 +217,95 @@ namespace Talus
         public double highest;
     }
 
+    /// <summary>Which parts of the soil's force a body feels, and what keeps them stable.
+    /// `talus_force_options_init` turns every part on.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_force_options
+    {
+        /// <summary>`sizeof` this struct.</summary>
+        public uint struct_size;
+        /// <summary>1 for the weight of the soil that it carries.</summary>
+        public uint load;
+        /// <summary>1 for the resistance of the soil ahead of a face that advances.</summary>
+        public uint cutting;
+        /// <summary>1 for the pressure of the soil under it.</summary>
+        public uint bearing;
+        /// <summary>1 for the shear under it. That follows the bearing pressure, whether or not `bearing` is
+        /// on.</summary>
+        public uint traction;
+        /// <summary>0.</summary>
+        public uint reserved;
+        /// <summary>The kilograms that the host's solver accelerates with the wrench. Too much makes it jitter, and too
+        /// little makes the soil springy. The default of 0 is for a body that follows a set path, whatever the
+        /// force.</summary>
+        public double mass;
+        /// <summary>The moments of inertia about the body's axes, in kg m^2. Each 0 stands for that of a solid box
+        /// round the body.</summary>
+        public fixed double inertia[3];
+        /// <summary>The angle of friction between the tool and the soil in radians, from 0 to 1.2, and no more than the
+        /// soil's own in effect. The default is a coefficient of 0.5.</summary>
+        public double tool_friction;
+    }
+
+    /// <summary>How a body moves, in the host's world axes.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_velocity
+    {
+        /// <summary>Of the body's origin, in m/s.</summary>
+        public fixed double linear[3];
+        /// <summary>In rad/s.</summary>
+        public fixed double angular[3];
+        /// <summary>Of a track's ground run relative to the body, in m/s: backwards when it drives forwards. 0 for
+        /// anything else.</summary>
+        public fixed double belt[3];
+    }
+
+    /// <summary>A force and a torque, in the host's world axes.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_wrench
+    {
+        /// <summary>In N.</summary>
+        public fixed double force[3];
+        /// <summary>In N m, about the body's origin.</summary>
+        public fixed double torque[3];
+    }
+
+    /// <summary>What the soil does to a body. A part that is switched off is 0, and so is the contact when there is
+    /// none.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_forces
+    {
+        /// <summary>`sizeof` this struct, set by the caller.</summary>
+        public uint struct_size;
+        /// <summary>0.</summary>
+        public uint reserved;
+        /// <summary>The sum of the four parts.</summary>
+        public talus_wrench total;
+        /// <summary>The weight of the load. `talus_field_get_load` has its mass and centre.</summary>
+        public talus_wrench load;
+        /// <summary>The resistance of the soil ahead.</summary>
+        public talus_wrench cutting;
+        /// <summary>The pressure underneath.</summary>
+        public talus_wrench bearing;
+        /// <summary>The shear underneath.</summary>
+        public talus_wrench traction;
+        /// <summary>What `cutting` comes to if the body keeps going the way that it has been pushed.</summary>
+        public talus_wrench cutting_limit;
+        /// <summary>The force along `contact_normal` beyond which the body sinks further, in N.</summary>
+        public double bearing_limit;
+        /// <summary>The shear at full slip under the present pressure, in N.</summary>
+        public double traction_limit;
+        /// <summary>The area that bears on the soil, in m^2.</summary>
+        public double contact_area;
+        /// <summary>From the body's origin to the centre of the pressure, in world axes.</summary>
+        public fixed double contact_offset[3];
+        /// <summary>The direction in which the soil pushes there.</summary>
+        public fixed double contact_normal[3];
+        /// <summary>The depth of the contact's deepest part under the ground as it was before anything pressed it, in
+        /// metres.</summary>
+        public double sinkage;
+    }
+
     /// <summary>A kind of soil. Fill it with `talus_material_init`, and change what differs.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct talus_material
@@ -908,6 +997,29 @@ namespace Talus
         /// itself. `report` may be null.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_export(talus_field* field, talus_rect* rects, UIntPtr count, talus_format* format, talus_buffer* samples, talus_rect* written, talus_export_report* report);
+
+        /// <summary>Fills the `size` bytes of `options`, which is its `sizeof`, with the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_force_options_init(talus_force_options* options, UIntPtr size);
+
+        /// <summary>Has each step work out the soil's force on a body. A body starts with every part off, which costs
+        /// nothing.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_set_force_options(talus_field* field, ulong body, talus_force_options* options);
+
+        /// <summary>Gives which forces a body feels.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_get_force_options(talus_field* field, ulong body, talus_force_options* options);
+
+        /// <summary>Gives the velocity with which a body reaches its pose in the next step, and in that step only.
+        /// Without it the step takes the change of pose over its time step. It affects nothing but the
+        /// forces.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_set_velocity(talus_field* field, ulong body, talus_velocity* velocity);
+
+        /// <summary>Gives the soil's force on a body, as of the last step, to apply until the next.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_get_forces(talus_field* field, ulong body, talus_forces* forces);
 
         /// <summary>Makes a field from `heights`, in metres with NaN for no data, or flat at `base_height` if that is
         /// null.</summary>

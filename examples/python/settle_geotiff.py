@@ -18,6 +18,9 @@ from tqdm import tqdm
 
 import talus_soil
 
+# Taken as heights, these would be pits that swallow the site.
+UNDECLARED_NO_DATA = (-9999, -32767, -32768, -99999, float(np.finfo(np.float32).min))
+
 
 def cell_size(source: rasterio.DatasetReader, z_unit: float | None) -> float:
     """The side of the raster's cells in metres. A raster with no CRS is taken to be in metres."""
@@ -75,7 +78,7 @@ def draw(source: rasterio.DatasetReader, heights: NDArray[Any], change: NDArray[
     image = axes.imshow(moved, cmap="RdBu", vmin=-limit, vmax=limit, alpha=0.85, extent=extent)
     axes.ticklabel_format(style="plain", useOffset=False)
     figure.colorbar(image, label="cut (red) and fill (blue), m", extend="both")
-    figure.savefig(path, dpi=110)
+    figure.savefig(path, dpi=110, bbox_inches="tight")
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -83,6 +86,8 @@ def run(arguments: argparse.Namespace) -> None:
         cell, z_unit = cell_size(source, arguments.z_unit), arguments.z_unit or 1.0
         scale, offset = source.scales[0] * z_unit, source.offsets[0] * z_unit
         stored = source.read(1, masked=True)
+        if (marker := stored.min()) in UNDECLARED_NO_DATA:
+            raise ValueError(f"it holds {marker}, which it does not call no-data: say so with `rio edit-info --nodata`")
         angle = math.radians(arguments.repose_degrees)
         field = talus_soil.Field(
             stored.astype(float) * scale + offset, cell, repose_angle=angle, height_step=arguments.height_step

@@ -3,12 +3,13 @@
 #![no_main]
 
 use arbitrary::Arbitrary;
-use talus::soil::{BodyOptions, Field, Geometry, Options, Pose, Shape, Up};
+use talus::soil::{BodyOptions, Field, ForceOptions, Geometry, Options, Pose, Shape, Up};
 use talus_fuzz::{Number, Place, Small, Vector, plain};
 
 #[derive(Arbitrary, Debug)]
 struct Input {
     is_y_up: bool,
+    has_forces: bool,
     scale: Option<Vector>,
     offset: Option<Place>,
     path: [Place; 3],
@@ -30,6 +31,10 @@ libfuzzer_sys::fuzz_target!(|input: Input| {
         Geometry::Mesh { vertices: &vertices, triangles: &triangles, scale: input.scale.map_or([1.0; 3], plain) };
     let shape = Shape { geometry, offset: input.offset.map_or(Pose::at([0.0; 3]), Pose::from) };
     let Ok(body) = field.add_body(&[shape], Pose::at([0.0, 0.5, 0.5]), BodyOptions::default()) else { return };
+
+    if input.has_forces {
+        field.set_force_options(body, ForceOptions::default()).unwrap();
+    }
 
     // Sweeping a huge body a long way is slow by nature, and finds nothing that a short sweep does not.
     let is_small = field.body_triangles(body).unwrap().flatten().flatten().all(|metres| metres.abs() < 5.0);

@@ -8,7 +8,7 @@ use arbitrary::Arbitrary;
 use talus::{
     Error, Result,
     sleep::{self, Controller, Grain, Pool, WakeVolume},
-    soil::{BodyOptions, Field, Geometry, InstructionSet, Layer, Options, Order, Pose, Preset, Ray},
+    soil::{BodyOptions, Field, ForceOptions, Geometry, InstructionSet, Layer, Options, Order, Pose, Preset, Ray},
 };
 use talus_fuzz::Number;
 
@@ -80,6 +80,9 @@ fn saved_field(is_bank: bool) -> Result<Vec<u8>> {
     field.set_layers(8, 6, &[Layer { bottom: 1.0, top: 1.1, soil: 0.3, material: 0 }])?;
     let bucket = Geometry::Bucket { joint: [0.0; 3], base: [0.0, 0.0, -0.4], teeth: [0.5, 0.0, -0.4], width: 0.5 };
     let body = field.add_body(&[bucket.into()], Pose::at([0.4, 0.7, 0.45]), BodyOptions::default())?;
+    if is_bank {
+        field.set_force_options(body, ForceOptions::default())?;
+    }
     for x in [0.4, 0.6, 0.8] {
         field.set_pose(body, Pose::at([x, 0.7, 0.45]))?;
         field.pour([x + 0.2, 0.7, 2.0], 0.02, is_bank.into())?;

@@ -15,6 +15,7 @@ from ._errors import (
     TalusError,
 )
 from ._field import Field, Report
+from ._forces import ForceOptions, Forces, Wrench
 from ._layers import Layer
 from ._materials import Material
 from ._options import FieldOptions
@@ -41,6 +42,8 @@ __all__ = [
     "Export",
     "Field",
     "FieldOptions",
+    "ForceOptions",
+    "Forces",
     "InvalidArgumentError",
     "Layer",
     "Load",
@@ -66,6 +69,7 @@ __all__ = [
     "WakeCapsule",
     "WakeSphere",
     "WakeVolume",
+    "Wrench",
 ]
 __version__: str = _abi.ffi.string(_abi.lib.talus_version()).decode()
 

@@ -8,10 +8,13 @@ from numpy.typing import ArrayLike, NDArray
 from ._abi import lib
 from ._arrays import Floats, fetch
 from ._errors import check
-from ._structs import UNTURNED, Record, asked, described, fill, known, pose
+from ._forces import ForceOptions, Forces
+from ._structs import UNTURNED, Record, asked, described, fill, initialised, known, pose, velocity
 
 if TYPE_CHECKING:
     from ._field import Field
+
+_STILL = (0.0, 0.0, 0.0)
 
 
 class BodyOptions(TypedDict, total=False):
@@ -73,6 +76,34 @@ class Body:
         """Changes the options that are named. A body that stops carrying drops its load."""
         options = fill(self._options(), known(changes, BodyOptions))
         check(lib.talus_field_set_body_options(self.field._handle, self.id, options))
+
+    def enable_forces(self, **options: Unpack[ForceOptions]) -> None:
+        """Has each step work out the soil's force on it. Options that are not named return to their defaults."""
+        struct = fill(initialised("talus_force_options", lib.talus_force_options_init), known(options, ForceOptions))
+        check(lib.talus_field_set_force_options(self.field._handle, self.id, struct))
+
+    def disable_forces(self) -> None:
+        """Turns every part of the force off, as it is in a new body. That costs nothing."""
+        self.enable_forces(load=False, cutting=False, bearing=False, traction=False)
+
+    @property
+    def force_options(self) -> ForceOptions:
+        """A copy of its force options."""
+        struct = asked("talus_force_options", lib.talus_field_get_force_options, self.field._handle, self.id)
+        options: ForceOptions = described(struct, ForceOptions)
+        return options
+
+    def set_velocity(self, linear: ArrayLike, angular: ArrayLike = _STILL, *, belt: ArrayLike = _STILL) -> None:
+        """Gives its velocity in world axes for the next step's forces, in place of its change of pose over `dt`.
+
+        `belt` is that of a track's ground run relative to the body: backwards when it drives forwards.
+        """
+        check(lib.talus_field_set_velocity(self.field._handle, self.id, velocity(linear, angular, belt)))
+
+    @property
+    def forces(self) -> Forces:
+        """The soil's force on it as of the last step, to apply until the next."""
+        return Forces._ask(lib.talus_field_get_forces, self.field._handle, self.id)
 
     def columns(self) -> NDArray[Any]:
         """Its layers, to draw the load: the world points "bottom", "top" and "surface", and "soil" and "material"."""

@@ -53,6 +53,14 @@ def pose(position: Any, wxyz: Any) -> Any:
         raise invalid("the pose", (position, wxyz), "be a position of 3 numbers and a wxyz of 4") from error
 
 
+def velocity(*parts: Any) -> Any:
+    try:
+        listed = (part.tolist() if type(part) is np.ndarray else part for part in parts)
+        return ffi.new("talus_velocity *", [(x, y, z) for x, y, z in listed])
+    except (TypeError, ValueError) as error:
+        raise invalid("the velocity", parts, "have 3 numbers in each of linear, angular and belt") from error
+
+
 @functools.cache
 def choices(prefix: str) -> dict[str, int]:
     """The C constants that start with `prefix`, by the rest of their names in lower case."""
@@ -109,11 +117,11 @@ def known(options: Mapping[str, Any], keywords: type) -> dict[str, Any]:
 
 
 def _convert(value: Any, annotation: Any) -> Any:
-    if annotation is Rect:
-        return rect_of(value)
-    if isinstance(value, ffi.CData) and ffi.typeof(value).kind == "array":
-        return np.array(list(value))
-    return bool(value) if annotation is bool else value
+    if not isinstance(value, ffi.CData):
+        return bool(value) if annotation is bool else value
+    if (c_type := ffi.typeof(value)).kind == "struct":
+        return annotation(*(_convert(getattr(value, name), None) for name, _ in c_type.fields))
+    return np.array(list(value)) if c_type.kind == "array" else value
 
 
 def described(struct: Any, keywords: type, enums: Mapping[str, str] | None = None) -> Any:

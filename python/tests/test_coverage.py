@@ -22,6 +22,7 @@ def test_every_c_function_is_wrapped():
         *((record, record._c_type, "") for record in Record.__subclasses__()),
         (ts.FieldOptions, "talus_field_options", "width height cell_size origin origin_x origin_y material_count"),
         (ts.BodyOptions, "talus_body_options", ""),
+        (ts.ForceOptions, "talus_force_options", ""),
         (ts.SleepOptions, "talus_sleep_options", "has_keep_above_z"),
         (ts.Material, "talus_material", ""),
     ],

@@ -75,6 +75,13 @@ def test_a_geotiff_that_would_be_misread_is_refused(run, tmp_path, spike, profil
     assert not (tmp_path / "out.tif").exists()
 
 
+@pytest.mark.parametrize(("nodata", "words"), [(None, "does not call no-data"), (-9999, "every cell is no-data")])
+def test_no_data_is_never_taken_for_ground(run, tmp_path, nodata, words):
+    source = raster(tmp_path / "in.tif", np.full((2, 2), -9999, np.int16), nodata=nodata)
+    with pytest.raises(SystemExit, match=words):
+        run("settle_geotiff.py", source, tmp_path / "out.tif")
+
+
 def test_a_mesh_file_digs(run, tmp_path):
     trimesh.creation.box([800, 600, 20]).export(tmp_path / "spade.stl")
     arguments = "dig_mesh.py", tmp_path / "spade.stl", "--picture", tmp_path / "dug.png"

@@ -49,7 +49,9 @@ pub fn run(command: &mut Command) -> String {
 
 /// Builds one source file against the headers in `include` and runs it, under `TALUS_TEST_RUNNER` if that is set.
 pub fn build_and_run(source: &Path, include: &Path) -> String {
-    let program = BUILD.join(source.file_stem().unwrap());
+    // Each frozen release has programs of the same names.
+    let owner = include.parent().unwrap().file_name().unwrap();
+    let program = BUILD.join(format!("{}-{}", owner.display(), source.file_stem().unwrap().display()));
     let standard = if source.extension().unwrap() == "c" { "c99" } else { "c++17" };
     let mut build = compiler(standard);
     build.arg("-I").arg(include).arg(source).arg(library()).args(["-pthread", "-lm", "-o"]).arg(&program);

@@ -5,8 +5,8 @@ use std::ptr::{null, null_mut};
 use arbitrary::Arbitrary;
 use talus::ffi::{
     field::{
-        arrays::*, bodies::*, export::*, handle::*, layers::*, materials::*, options::*, queries::*, step::*,
-        terrain::*,
+        arrays::*, bodies::*, export::*, forces::*, handle::*, layers::*, materials::*, options::*, queries::*,
+        step::*, terrain::*,
     },
     status::*,
 };
@@ -42,6 +42,8 @@ pub enum Call {
     Sweep(Body, Place),
     Teleport(Body, Place),
     Switch(Body, [Small<2>; 2]),
+    Feel(Body, [bool; 4], [Number; 2]),
+    Velocity(Body, [Vector; 3]),
     Heights(Window, [Number; 2], Small<2>),
     Bedrock(Window, Number),
     Materials(Window, Small<2>),
@@ -75,6 +77,12 @@ pub fn run(setup: &Setup, calls: &[Call]) {
                 assert!(after == before, "{call:?} changed the field: {}", last_error());
             } else if !matches!(call, Heights(..) | Bedrock(..) | Materials(..) | Pour(..) | Layers(..) | Reset(..)) {
                 assert_eq!(after.0, before.0, "{call:?} changed the mass");
+            }
+            for &body in &bodies {
+                let mut forces = sized!(talus_forces);
+                talus_field_get_forces(field, body, &mut forces);
+                let wrench = [forces.total.force, forces.total.torque];
+                assert!(wrench.as_flattened().iter().all(|part| part.is_finite()), "{call:?} gave {wrench:?}");
             }
             before = after;
         }
@@ -141,6 +149,16 @@ unsafe fn make(call: &Call, handle: &mut *mut talus_field, bodies: &mut Vec<u64>
                 let mut options = sized!(talus_body_options);
                 (options.displaces, options.carries) = (displaces.0, carries.0);
                 talus_field_set_body_options(field, id(body), &options)
+            }
+            Call::Feel(body, parts, [mass, friction]) => {
+                let mut options = sized!(talus_force_options);
+                [options.load, options.cutting, options.bearing, options.traction] = parts.map(u32::from);
+                (options.mass, options.tool_friction) = (500.0 * mass.0.abs(), friction.0.abs());
+                talus_field_set_force_options(field, id(body), &options)
+            }
+            Call::Velocity(body, parts) => {
+                let [linear, angular, belt] = parts.map(plain);
+                talus_field_set_velocity(field, id(body), &talus_velocity { linear, angular, belt })
             }
             Call::Heights(window, pair, write) => {
                 let heights = [plain(pair); SIDE as usize / 2];

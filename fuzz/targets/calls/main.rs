@@ -1,4 +1,5 @@
-//! Makes any sequence of C calls. No handle is poisoned, no mass drifts, and a refused call changes nothing.
+//! Makes any sequence of C calls. No handle is poisoned, no mass drifts, forces are finite, and a refused call
+//! changes nothing.
 
 #![no_main]
 

@@ -1,0 +1,59 @@
+"""What the soil does to a body."""
+
+from dataclasses import dataclass
+from typing import TypedDict
+
+from numpy.typing import ArrayLike
+
+from ._arrays import Floats
+from ._structs import Record
+
+
+class ForceOptions(TypedDict, total=False):
+    """The keywords of `Body.enable_forces`. Each of the four parts is on unless it is set to False."""
+
+    load: bool
+    """The weight of the soil that the body carries."""
+    cutting: bool
+    """The resistance of the soil ahead of a face that advances."""
+    bearing: bool
+    """The pressure of the soil under it."""
+    traction: bool
+    """The shear under it."""
+    mass: float
+    """The kilograms that the host accelerates with the wrench. 0, the default, is for a body on a set path."""
+    inertia: ArrayLike
+    """The three moments about the body's axes. Each 0 stands for that of a solid box round the body."""
+    tool_friction: float
+    """The angle of friction between the tool and the soil. The default is a coefficient of 0.5."""
+
+
+@dataclass(frozen=True, eq=False)
+class Wrench:
+    """A force, and a torque about the body's origin, in world axes."""
+
+    force: Floats
+    torque: Floats
+
+
+class Forces(Record, c_type="talus_forces"):
+    """What the soil does to a body. A part that is off is 0, and so is the contact when there is none."""
+
+    total: Wrench
+    """The sum of the next four."""
+    load: Wrench
+    cutting: Wrench
+    bearing: Wrench
+    traction: Wrench
+    cutting_limit: Wrench
+    """What `cutting` comes to if the body keeps going the way that it has been pushed."""
+    bearing_limit: float
+    """The force along `contact_normal` beyond which the body sinks further."""
+    traction_limit: float
+    """The shear at full slip under the present pressure."""
+    contact_area: float
+    contact_offset: Floats
+    """From the body's origin to the centre of the pressure."""
+    contact_normal: Floats
+    sinkage: float
+    """The contact's greatest depth under the ground as it was before anything pressed it."""

@@ -148,9 +148,9 @@ impl Edge {
         for (face, &(arm, wedge)) in self.slicer.faces.iter().zip(&self.wedges) {
             let push = damped.at((arm - middle).truncate());
             let advance = push.truncate().dot(face.way).max(0.0);
-            // A tool that dives steeply is not sucked down faster than it is held back.
-            let lift =
-                if wedge.lift * push.z > wedge.draft * advance { wedge.draft * advance / push.z } else { wedge.lift };
+            // The lift may give back half of the draft's work at most, or a tool that dives steeply would be sucked in.
+            let allowed = wedge.draft * advance / 2.0;
+            let lift = if wedge.lift * push.z > allowed { allowed / push.z } else { wedge.lift };
             let draft = face.way * -wedge.draft;
             effort.add(draft.extend(lift) * (self.flow * advance / give.max(push.length())), arm);
             limit.add(draft.extend(wedge.lift), arm);

@@ -1,0 +1,7 @@
+# MuJoCo and this checkout's Python package go into a virtual environment in the cache.
+here=$(dirname "$0")
+python=$TALUS_CACHE/mujoco/bin/python
+[[ -x $python ]] || python3 -m venv "$TALUS_CACHE/mujoco" || exit
+"$python" -m pip install --quiet --disable-pip-version-check --no-compile "mujoco~=4.2" pillow "$TALUS_ROOT" >&2 || exit
+# The animation asks for OSMesa itself, so MuJoCo need not look for a display.
+MUJOCO_GL=disable exec "$python" "$here/dig.py" "$@"

@@ -1,0 +1,71 @@
+"""Records the scene as an animated GIF."""
+
+from pathlib import Path
+
+import machines
+import mujoco
+import numpy as np
+import talus_soil as ts
+from mujoco.osmesa import GLContext
+from PIL import Image
+
+SIZE, MILLISECONDS = (720, 430), 70
+TURF, SOIL = np.array([0.56, 0.66, 0.4]), np.array([0.56, 0.41, 0.27])
+
+
+class Film:
+    def __init__(self, model: mujoco.MjModel, path: Path) -> None:
+        self.model, self.path = model, path
+        self.frames: list[Image.Image] = []
+        self.is_disturbed = np.zeros(machines.SHAPE, bool)
+        self.gl = GLContext(*SIZE)
+        self.gl.make_current()
+        self.context = mujoco.MjrContext(model, mujoco.mjtFontScale.mjFONTSCALE_100)
+        mujoco.mjr_setBuffer(mujoco.mjtFramebuffer.mjFB_OFFSCREEN, self.context)
+        self.scene, self.camera = mujoco.MjvScene(model, maxgeom=5000), mujoco.MjvCamera()
+        self.camera.lookat, self.camera.distance = (1.6, 1.35, 0.75), 12.3
+        self.camera.azimuth, self.camera.elevation = 128, -30
+
+    def _show_terrain(self, field: ts.Field) -> None:
+        view, texture = self.model.hfield("view"), self.model.texture("soil")
+        field.export(view.data, offset=machines.LOWEST, scale=machines.RANGE, lowest=0, highest=1)
+        mujoco.mjr_uploadHField(self.model, self.context, view.id)
+        self.is_disturbed |= field.heights != 0
+        texture.data[:] = 255 * np.where(self.is_disturbed[::-1, :, None], SOIL, TURF)
+        mujoco.mjr_uploadTexture(self.model, self.context, texture.id)
+
+    def _show_load(self, body: ts.Body) -> None:
+        columns, axis = body.columns(), body.load.axis
+        for column in columns[columns["soil"] > 0]:
+            up = (column["surface"] - column["top"]) / column["soil"]
+            mujoco.mjv_initGeom(
+                geom := self.scene.geoms[self.scene.ngeom],
+                mujoco.mjtGeom.mjGEOM_BOX,
+                np.array([1.2 * machines.CELL, 1.2 * machines.CELL, column["soil"]]) / 2,
+                (column["surface"] + column["top"]) / 2,
+                np.column_stack([axis, np.cross(up, axis), up]).ravel(),
+                np.append(SOIL, 1).astype(np.float32),
+            )
+            geom.specular = 0
+            self.scene.ngeom += 1
+
+    def shoot(self, data: mujoco.MjData, field: ts.Field) -> None:
+        self._show_terrain(field)
+        everything = mujoco.mjtCatBit.mjCAT_ALL
+        mujoco.mjv_updateScene(self.model, data, mujoco.MjvOption(), None, self.camera, everything, self.scene)
+        for body in field.bodies:
+            self._show_load(body)
+        window, pixels = mujoco.MjrRect(0, 0, *SIZE), np.empty((SIZE[1], SIZE[0], 3), np.uint8)
+        mujoco.mjr_render(window, self.scene, self.context)
+        mujoco.mjr_readPixels(pixels, None, window, self.context)
+        self.frames.append(Image.fromarray(pixels[::-1]))
+
+    def save(self) -> None:
+        self.context.free()
+        self.gl.free()
+        # One palette and no dither leave most pixels the same from frame to frame, which keeps the file small.
+        samples = np.vstack(self.frames[:: len(self.frames) // 8 + 1])
+        palette = Image.fromarray(samples).quantize(96, Image.Quantize.FASTOCTREE)
+        first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in self.frames)
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        first.save(self.path, save_all=True, append_images=rest, duration=MILLISECONDS, loop=0, optimize=True)

@@ -121,3 +121,16 @@ fn a_rolling_wheel_meets_the_compaction_resistance() {
         assert!(forces.iter().all(|it| it.cutting.force[0].abs() < 0.05 * resistance));
     }
 }
+
+#[test]
+fn each_column_bears_as_its_own_material() {
+    let mut options = site(Preset::DrySand, 0.05, 1.0);
+    options.materials.push(Preset::StiffClay.into());
+    let (shape, at) = (Geometry::Box { half_extents: [0.2, 0.1, 0.1] }, DVec3::new(0.025, 0.0, 0.1));
+    let mut rig = Rig::new(&options, shape, at, DQuat::IDENTITY, feeling(|_| ()));
+    rig.field.write_materials(rig.field.grid(), |x, _| u32::from(x > 20)).unwrap();
+    let bearing = rig.drag(DVec3::Z * -0.01, 10)[9].bearing;
+    let [sand, clay] = [0, 1].map(|index| bekker(&options.materials[index], 0.2, 0.01) * 0.04);
+    assert_near("the force", bearing.force[2], sand + clay, 0.01);
+    assert_near("the torque", bearing.torque[1], 0.1 * (sand - clay), 0.01);
+}

@@ -99,3 +99,23 @@ fn a_blade_stalls_under_its_limit_moves_over_it_and_is_not_thrown_back() {
         assert!((-0.01..=0.0).contains(&recoil));
     }
 }
+
+#[test]
+fn a_track_drives_at_its_belts_speed_and_does_not_climb_its_own_heap() {
+    for rate in RATES {
+        let forces = feeling(|options| (options.mass, options.inertia) = (1500.0, [1e4; 3]));
+        let (shape, start) = (Geometry::Box { half_extents: [0.6, 0.2, 0.2] }, DVec3::new(-2.0, 0.0, 0.2));
+        let mut rig = Rig::new(&site(Preset::DrySand, 0.05, 3.0), shape, start, DQuat::IDENTITY, forces);
+        let weight = DVec3::Z * (-1500.0 * GRAVITY);
+        rig.dt = 1.0 / rate as f64;
+        ramp(&mut rig, rate, DVec3::ZERO, weight);
+        let (height, sinkage) = (rig.position.z, rig.forces().contact.sinkage);
+        rig.belt = -DVec3::X;
+        ramp(&mut rig, 4 * rate, weight, weight);
+        assert!((0.95..1.0).contains(&rig.velocity.x) && (rig.position.z - height).abs() < 0.003);
+        assert_near("the sinkage", rig.forces().contact.sinkage, sinkage, 0.3);
+        rig.belt = DVec3::ZERO;
+        ramp(&mut rig, 2 * rate, weight, weight);
+        assert!(creep(&mut rig, rate, weight) < 1e-4);
+    }
+}

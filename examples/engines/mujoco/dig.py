@@ -12,10 +12,11 @@ from typing import NamedTuple
 import machines
 import mujoco
 import numpy as np
+
 import talus_soil as ts
 
-EXPORT_EVERY, FRAME_EVERY = 10, 60
-PASS_DEPTH, DRAG = 0.22, 1.1
+EXPORT_EVERY = 10
+PASS_DEPTH, NEAR_END = 0.2, 2.95
 
 
 class Move(NamedTuple):
@@ -29,13 +30,11 @@ class Move(NamedTuple):
 def cycle(number: int) -> list[Move]:
     """One bucketful. The teeth go in less steeply than the bucket's back, which would else lift the machine."""
     depth, truck = PASS_DEPTH * (number + 1), 82 + 7 * (number % 3)
-    start = 4.5 - depth
-    end = start - DRAG
     return [
         Move("return", 1.5, (0, 4.7, 0.2, 108)),
-        Move("enter", 1.4, (0, start, -depth, 95)),
-        Move("drag", 2.0, (0, end, -depth, 57)),
-        Move("curl", 1.4, (0, end - 0.45, 0.75 - depth, 0)),
+        Move("enter", 1.4, (0, 4.5 - depth, -depth, 95)),
+        Move("drag", 2.0, (0, NEAR_END, -depth, 57)),
+        Move("curl", 1.4, (0, NEAR_END - 0.4, 0.75 - depth, 0)),
         Move("lift", 1.2, (0, 2.6, 2.0, -5)),
         Move("weigh", 0.6, (0, 2.6, 2.0, -5)),
         Move("swing", 2.0, (truck, 3.05, 2.4, -5)),
@@ -122,17 +121,23 @@ class Site:
         return float(force[2] / -self.model.opt.gravity[2] - machines.BUCKET_MASS)
 
     def perform(self, move: Move, tally: Tally, after_step: Callable[[], None]) -> None:
-        start, self.place, count = self.place, np.array(move.place), round(move.seconds / machines.TIME_STEP)
+        start, count = self.place, round(move.seconds / machines.TIME_STEP)
         teeth, readings, force = self.data.site("teeth").xpos.copy(), [], self.bucket.state.xfrc_applied[:3]
-        for step in range(1, count + 1):
-            self.data.ctrl = self.angles(start + (self.place - start) * (1 - math.cos(math.pi * step / count)) / 2)
+        limits, is_digging, done = self.model.actuator_forcerange[:, 1], move.name in ("enter", "drag"), 0
+        for _ in range(2 * count):
+            # In the ground the driver waits for a joint that is at its limit, and gives up after twice the time.
+            done += not (is_digging and (np.abs(self.data.actuator_force) >= limits).any())
+            self.place = start + (move.place - start) * ((1 - math.cos(math.pi * done / count)) / 2)
+            self.data.ctrl = self.angles(self.place)
             self.step()
             after_step()
             tally.peak_force = max(tally.peak_force, math.hypot(*force))
-            if move.name == "weigh" and step > count * 3 / 4:
+            if move.name == "weigh" and done > count * 3 / 4:
                 readings.append(self.weighed_load())
+            if done == count:
+                break
         if move.name == "drag":
-            tally.dragged.append(float(teeth[0] - self.data.site("teeth").xpos[0]) / DRAG)
+            tally.dragged.append(float(teeth[0] - self.data.site("teeth").xpos[0]) / (start[1] - NEAR_END))
         if readings:
             tally.lifted.append(load := self.bucket.body.load.mass)
             tally.weight_errors.append(abs(np.mean(readings).item() - load) / max(load, 1.0))
@@ -141,12 +146,15 @@ class Site:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--soil", default="loam", choices=["dry_sand", "gravel", "loam", "stiff_clay"])
-    parser.add_argument("--strength", type=float, default=1.0, help="scales the arm's torques; 0.2 is a weak machine")
+    parser.add_argument("--strength", type=float, default=1.0, help="scales the arm's torques; 0.15 is weak")
     parser.add_argument("--cycles", type=int, default=4, choices=range(1, 5), help="the number of bucketfuls")
     parser.add_argument("--animation", type=Path, metavar="OUT.gif", help="needs OSMesa (Debian: libosmesa6)")
+    parser.add_argument("--frame-every", type=int, default=65, metavar="STEPS", help="of the animation")
     arguments = parser.parse_args()
     if not 0 < arguments.strength <= 10:
         parser.error("--strength must be above 0 and at most 10")
+    if arguments.frame_every < 1:
+        parser.error("--frame-every must be at least 1")
 
     site, tally, film = Site(ts.Material.preset(arguments.soil), arguments.strength), Tally(), None
     if arguments.animation:
@@ -155,14 +163,16 @@ def main() -> None:
         film = Film(site.model, arguments.animation)
 
     def after_step() -> None:
-        if film and site.steps % FRAME_EVERY == 0:
+        if film and (site.steps - 1) % arguments.frame_every == 0:
             film.shoot(site.data, site.soil)
 
     mass, began = site.soil.totals().mass, time.perf_counter()
     for number in range(arguments.cycles):
         for move in cycle(number)[number == 0 :]:
             site.perform(move, tally, after_step)
-        print(f"bucketful {number + 1}: {tally.lifted[-1]:.0f} kg, and the truck has {site.truck.body.load.mass:.0f} kg")
+        print(
+            f"bucketful {number + 1}: {tally.lifted[-1]:.0f} kg, and the truck has {site.truck.body.load.mass:.0f} kg"
+        )
     spent = time.perf_counter() - began
     if film:
         film.save()

@@ -5,9 +5,10 @@ from pathlib import Path
 import machines
 import mujoco
 import numpy as np
-import talus_soil as ts
 from mujoco.osmesa import GLContext
 from PIL import Image
+
+import talus_soil as ts
 
 SIZE, MILLISECONDS = (720, 430), 70
 TURF, SOIL = np.array([0.56, 0.66, 0.4]), np.array([0.56, 0.41, 0.27])

@@ -27,7 +27,7 @@ BED = (
 """The half extents and the centre of each of the plates of the truck's bed."""
 
 # For each joint: its torque limit in N·m, its servo's stiffness, and its armature.
-JOINTS = {"slew": (30e3, 5e5, 500), "boom": (150e3, 2e6, 800), "stick": (25e3, 8e5, 300), "bucket": (20e3, 3e5, 60)}
+JOINTS = {"slew": (30e3, 5e5, 500), "boom": (200e3, 2e6, 800), "stick": (35e3, 8e5, 300), "bucket": (30e3, 3e5, 60)}
 YELLOW, DARK, BLUE, GLASS = "0.95 0.68 0.08 1", "0.17 0.17 0.19 1", "0.16 0.38 0.66 1", "0.6 0.78 0.88 1"
 
 
@@ -93,7 +93,8 @@ def model_xml(strength: float) -> str:
     middle = _words(ORIGIN[0] + (SHAPE[1] - 1) * CELL / 2, ORIGIN[1] + (SHAPE[0] - 1) * CELL / 2, LOWEST)
     side = " ".join(_words(x, y, z) for y in (-0.012, 0.012) for x, z in PROFILE)
     tracks = "".join(
-        _box((1.05, 0.19, 0.24), (0, y, 0.25), DARK, 500) + "".join(_wheel(x, y, 0.25, 0.25, 0.36) for x in (-1.05, 0, 1.05))
+        _box((1.05, 0.19, 0.24), (0, y, 0.25), DARK, 500)
+        + "".join(_wheel(x, y, 0.25, 0.25, 0.36) for x in (-1.05, 0, 1.05))
         for y in (-0.8, 0.8)
     )
     servos = "".join(

@@ -24,8 +24,9 @@ const SOIL_COMPLIANCE: f64 = 5e-9;
 const ROCK_STRENGTH: f64 = 1e8;
 /// A face starts to bear once its normal points this far down, and bears fully at the second. Cutting has the rest.
 pub const OVERHANG: [f64; 2] = [0.17, 0.57];
-/// The cells remembered round the pads: a body clears soil a cell beyond its true shape, and heaps it beyond that.
-const MARGIN: i32 = 3;
+/// The fewest and the most cells remembered round the pads. A body clears soil a cell beyond its true shape and heaps it
+/// beyond that, and would climb a heap whose foot lay outside what it remembers.
+const MARGIN: [f64; 2] = [3.0, 16.0];
 
 /// The state of one pad that is in the soil.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -101,7 +102,9 @@ impl Sole {
         }
         let cell = |arm: DVec2| locate(motion.position.truncate() + arm, scene.frame).0;
         let area = if self.low.is_empty() { Area::EMPTY } else { Area::pair(cell(min), cell(max) + 1) };
-        self.imprint.follow(area.grown(MARGIN).clip(scene.ground.grid), scene.ground, scene.slot)
+        let foot = 2.0 * self.imprint.heap() * scene.frame.unit.z / scene.frame.unit.x;
+        let margin = (MARGIN[0] + foot).clamp(MARGIN[0], MARGIN[1]) as i32;
+        self.imprint.follow(area.grown(margin).clip(scene.ground.grid), scene.ground, scene.slot)
     }
 
     /// Finds which of those pads are in the soil.

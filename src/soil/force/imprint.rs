@@ -81,6 +81,11 @@ impl Imprint {
             && self.columns.len() == self.area.count()
     }
 
+    /// The height in steps of the tallest heap that has grown on the remembered ground.
+    pub fn heap(&self) -> f64 {
+        self.columns.iter().map(|column| column.seen.saturating_sub(column.level as i32)).max().unwrap_or(0).into()
+    }
+
     /// Moves to `area`. Soil that has since been heaped on a remembered cell is the body's own spoil and bears nothing,
     /// but soil that something else has taken from under it is gone.
     pub fn follow(&mut self, area: Area, ground: &Ground, slot: u32) -> Result<()> {

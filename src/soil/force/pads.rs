@@ -103,7 +103,9 @@ impl View {
             let is_bent = near.normalize_or_zero().cross((whole.facing - near).normalize_or_zero()).length() > BEND;
             left[axis] = if is_bent { 2 } else { more[axis].saturating_sub(1) };
             let is_long = size[axis] > SAMPLES / FEWEST || length > 2.0 * self.cell;
-            if is_long || (length > self.cell / 4.0 && (is_bent || more[axis] > 0)) {
+            // What bends both ways has as many pads in its contact with fewer along each.
+            let shortest = self.cell / if more[1 - axis] > 0 { 2.0 } else { 4.0 };
+            if is_long || (length > shortest && (is_bent || more[axis] > 0)) {
                 self.split(corner, half, left, keep)?;
                 return self.split(far, half, left, keep);
             }

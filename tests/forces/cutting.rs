@@ -85,6 +85,7 @@ fn with_the_heap_left_the_force_rises_and_levels_off() {
     let drafts: Vec<_> = rig.drag(DVec3::X * 9.0, 1800).iter().map(|forces| -forces.total.force[0]).collect();
     let metres: Vec<_> = drafts.chunks(200).map(mean).collect();
     println!("each metre: {metres:.0?}, last ripple {:.1}%", 100.0 * spread(&drafts[1600..]) / metres[8]);
+    assert!(spread(&drafts[1600..]) < 0.1 * metres[8]);
     assert!(metres[8] > 1.5 * 168.5 && metres[1] > metres[0]);
     assert_near("the last two metres", mean(&metres[7..]), mean(&metres[5..7]), 0.05);
 }

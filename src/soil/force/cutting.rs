@@ -58,6 +58,8 @@ pub struct Edge {
     strain: Strain,
     /// From 0 in soil that holds to 1 in soil that is failing.
     flow: f64,
+    /// The whole draft of the last step.
+    draft: f64,
     /// Whether the soil ahead has failed in this step.
     #[serde(skip)]
     pub is_cutting: bool,
@@ -79,7 +81,7 @@ pub struct Tool<'a> {
 impl Edge {
     pub fn clear(&mut self) {
         (self.anchor, self.strain, self.is_cutting) = (None, Strain::default(), false);
-        (self.reach, self.flow) = (DVec2::ZERO, 0.0);
+        (self.reach, self.flow, self.draft) = (DVec2::ZERO, 0.0, 0.0);
     }
 
     /// Works out the wedge ahead of each face, and gives their whole draft and the arm to the middle of it.
@@ -91,7 +93,7 @@ impl Edge {
             let overhang = (-face.lean).max(0.0) / (1.0 + face.lean * face.lean).sqrt();
             let width = self.slicer.width * ((OVERHANG[1] - overhang) / (OVERHANG[1] - OVERHANG[0])).clamp(0.0, 1.0);
             let mut wedge = if width > 0.0 { scene.resistance(face, tool.friction) } else { Resistance::default() };
-            (wedge.draft, wedge.lift, wedge.burden) = (wedge.draft * width, wedge.lift * width, wedge.burden * width);
+            wedge.scale(width);
             let up_the_face = (face.way * -face.lean.clamp(-1.0, 4.0)).extend(1.0) * (face.depth * wedge.lever);
             let arm = face.tip + up_the_face - motion.position;
             (draft, moment, burden) = (draft + wedge.draft, moment + arm * wedge.draft, burden + wedge.burden);
@@ -101,6 +103,17 @@ impl Edge {
         let counted = (tool.load / burden.max(1e-18)).min(1.0);
         self.wedges.iter_mut().for_each(|(_, wedge)| wedge.lift += wedge.burden * counted);
         Ok((draft, moment / draft.max(1e-18)))
+    }
+
+    /// A heap moves ahead of a tool a whole cell at a time, so its draft is averaged over the `cells` that the tool travels.
+    /// A change that is too large to be that ripple gets through.
+    fn smooth(&mut self, draft: f64, cells: f64) -> f64 {
+        let is_heaped = self.draft > 0.0 && self.wedges.iter().any(|(_, wedge)| wedge.is_heaped);
+        let share = if is_heaped { cells.clamp(0.002, 1.0) } else { 1.0 };
+        let factor = (share + (1.0 - share) * self.draft / draft).clamp(0.75, 1.25);
+        self.wedges.iter_mut().for_each(|(_, wedge)| wedge.scale(factor));
+        self.draft = draft * factor;
+        self.draft
     }
 
     /// The force on the tool, and its limit.
@@ -121,6 +134,7 @@ impl Edge {
             return Ok([Effort::default(); 2]);
         }
 
+        let draft = self.smooth(draft, step.shift.length() / scene.frame.unit.x);
         let engaged = self.wedges.iter().filter(|(_, wedge)| wedge.draft > 0.0);
         let offsets = engaged.map(|&(arm, _)| (arm - middle).truncate());
         let reach = offsets.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared())).unwrap_or_default();

@@ -44,6 +44,14 @@ pub struct Resistance {
     pub burden: f64,
     /// The share of the depth, from the tip, at which it acts.
     pub lever: f64,
+    /// Whether the soil is higher at the tool than where the wedge ends.
+    pub is_heaped: bool,
+}
+
+impl Resistance {
+    pub fn scale(&mut self, factor: f64) {
+        (self.draft, self.lift, self.burden) = (self.draft * factor, self.lift * factor, self.burden * factor);
+    }
 }
 
 /// The tops of the bank and of the bedrock in metres, and the materials of the bank and of the surface.
@@ -128,6 +136,12 @@ impl Scene<'_> {
             return Resistance::default();
         }
         let burden = over_tool.max(0.0) * loose_weight;
-        Resistance { draft: least * slant.y, lift: -least * slant.x, burden, lever: (2.0 + cohesive_share) / 6.0 }
+        Resistance {
+            draft: least * slant.y,
+            lift: -least * slant.x,
+            burden,
+            lever: (2.0 + cohesive_share) / 6.0,
+            is_heaped: last.y < 0.99 * depth,
+        }
     }
 }

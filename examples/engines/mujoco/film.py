@@ -24,7 +24,7 @@ class Film:
         self.context = mujoco.MjrContext(model, mujoco.mjtFontScale.mjFONTSCALE_100)
         mujoco.mjr_setBuffer(mujoco.mjtFramebuffer.mjFB_OFFSCREEN, self.context)
         self.scene, self.camera = mujoco.MjvScene(model, maxgeom=5000), mujoco.MjvCamera()
-        self.camera.lookat, self.camera.distance = (1.6, 1.35, 0.75), 12.3
+        self.camera.lookat, self.camera.distance = (1.35, 1.5, 1.0), 12.9
         self.camera.azimuth, self.camera.elevation = 128, -30
 
     def _show_terrain(self, field: ts.Field) -> None:

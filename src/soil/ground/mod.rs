@@ -196,7 +196,7 @@ impl Ground {
         let (is_edited, is_open, start, cover) = (false, false, None, None);
         memory::push(
             &mut self.tiles,
-            Tile { corner, strata, is_edited, is_open, start, cover, pending, changed, undercut },
+            Tile { corner, strata, is_edited, is_open, start, cover, pending, has_flowed: true, changed, undercut },
         )?;
         let tile = self.tiles.len() as u32 - 1;
         row[cell.x as usize / SIDE] = tile;

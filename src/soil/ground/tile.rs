@@ -233,6 +233,8 @@ pub struct Tile {
     pub cover: Option<Cover>,
     /// The cells whose terrain the next iteration has to check.
     pub pending: Area,
+    /// Whether soil may have moved in the last sweep. Setting it wrongly costs time alone, so snapshots leave it out.
+    pub has_flowed: bool,
     /// The cells changed since the host last asked.
     pub changed: Area,
     /// The cells that may have stopped holding up a wall of bank soil.

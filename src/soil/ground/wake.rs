@@ -57,17 +57,21 @@ impl Ground {
     #[inline]
     pub fn terrain_changed(&mut self, area: Area) {
         let is_bank = self.is_bank;
-        self.each_tile(area.grown(self.reach), |tile, piece, lists, id| {
-            note(&mut tile.pending, piece, &mut lists.pending, id);
-            stir(tile, piece, &mut lists.restless, id);
-            let inner = piece.clip(area);
-            if !inner.is_empty() {
-                note(&mut tile.changed, inner, &mut lists.changed, id);
-                if is_bank {
-                    note(&mut tile.undercut, inner, &mut lists.undercut, id);
+        self.each_tile(
+            area.grown(self.reach),
+            #[inline(always)]
+            |tile, piece, lists, id| {
+                note(&mut tile.pending, piece, &mut lists.pending, id);
+                stir(tile, piece, &mut lists.restless, id);
+                let inner = Area { min: piece.min.max(area.min), max: piece.max.min(area.max) };
+                if !inner.is_empty() {
+                    note(&mut tile.changed, inner, &mut lists.changed, id);
+                    if is_bank {
+                        note(&mut tile.undercut, inner, &mut lists.undercut, id);
+                    }
                 }
-            }
-        });
+            },
+        );
     }
 
     /// Something that the stability of `area` depends on has changed, such as its layers, but no terrain has.

@@ -43,18 +43,18 @@ impl Vectorised for Sweep<'_> {
     fn run(mut self) -> Result<()> {
         while let Some(id) = self.tiles.pop() {
             let tile = &mut self.ground.tiles[id as usize];
-            let (whole, mut area) = (tile.area(), mem::take(&mut tile.pending));
-            // Soil that flows through a row at a steady rate does not change it, so a tile rests only after a full check.
-            loop {
+            let (whole, mut area, has_flowed) = (tile.area(), mem::take(&mut tile.pending), tile.has_flowed);
+            // Soil that flows steadily through a row does not change it, so such a tile rests only after a full check.
+            self.ground.tiles[id as usize].has_flowed = loop {
                 match self.relax(whole.min, area) {
-                    Ok(false) if area.size().y < SIDE as i32 => area = whole,
-                    Ok(_) => break,
+                    Ok(false) if has_flowed && area.size().y < SIDE as i32 => area = whole,
+                    Ok(has_changed) => break has_changed,
                     Err(error) => {
                         self.ground.keep_pending(id, area);
                         return Err(error);
                     }
                 }
-            }
+            };
         }
         Ok(())
     }
@@ -235,10 +235,9 @@ fn store<const WIDTH: usize>(heights: &mut Plane, sheet: &Sheet, left: usize, ro
         *old = new;
         row_by_row();
     }
-    let mut columns = 0_u32;
     // Hidden from the compiler, which otherwise takes some lanes of the loop above out of their vectors.
-    for (x, &difference) in std::hint::black_box(differences).iter().enumerate() {
-        columns |= u32::from(difference != 0) << x;
-    }
-    left + columns.trailing_zeros() as usize..left + columns.ilog2() as usize + 1
+    let differences = std::hint::black_box(differences);
+    let unchanged_left = differences.iter().take_while(|&&difference| difference == 0).count();
+    let unchanged_right = differences.iter().rev().take_while(|&&difference| difference == 0).count();
+    left + unchanged_left..left + WIDTH - unchanged_right
 }

@@ -288,3 +288,15 @@ fn the_switches_turn_off_displacing_and_carrying() {
     settle(&mut field);
     assert!(height(&field, 0.0, 0.0) < -0.299 && volume(&field, slab) == 0.0 && field.totals().held == 0);
 }
+
+#[test]
+fn two_bodies_that_do_not_displace_do_not_pass_soil_back_and_forth() {
+    let (mut field, mut options) = (Field::new(&site(61, 0.65)).unwrap(), BodyOptions::default());
+    options.displaces = false;
+    for x in [-0.3, 0.35] {
+        field.add_body(&[cuboid([0.3, 0.5, 0.02], [0.0; 3])], Pose::at([x, 0.0, 1.0]), options).unwrap();
+    }
+    field.step(0.0).unwrap();
+    field.pour([0.0, 0.0, 2.0], 0.002, 0).unwrap();
+    assert!(field.settle(|progress| progress.iterations < 200).unwrap().equilibrium);
+}

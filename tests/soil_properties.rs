@@ -45,15 +45,19 @@ fn depth(geometry: Geometry, point: DVec3) -> f64 {
     }
 }
 
-/// Checks the terrain against the bodies' true forms, of which the library's layers are only a picture.
-fn assert_no_terrain_in_solids(field: &Field, player: &Player) {
+/// Checks the soil on the grid against the bodies' true forms, of which the library's layers are only a picture.
+fn assert_no_soil_in_solids(field: &Field, player: &Player) {
     let options = field.options();
-    for (x, y) in cells(field) {
-        let strata = field.strata(x, y).unwrap();
-        let top = DVec3::new(f64::from(x) * options.cell_size, f64::from(y) * options.cell_size, strata.height);
-        for actor in player.actors.iter().filter(|_| strata.height > strata.bedrock) {
+    let terrain =
+        cells(field).map(|(x, y)| (x, y, field.strata(x, y).unwrap())).filter(|(.., it)| it.height > it.bedrock);
+    let terrain =
+        terrain.map(|(x, y, it)| [f64::from(x) * options.cell_size, f64::from(y) * options.cell_size, it.height]);
+    let loads = field.bodies().flat_map(|body| field.body_columns(body).unwrap()).filter(|column| column.soil > 0.0);
+    let loads = loads.map(|column| column.surface).filter(|&at| !field.sample(at, false).unwrap().height.is_nan());
+    for top in terrain.chain(loads).map(DVec3::from) {
+        for actor in &player.actors {
             let inside = depth(actor.geometry, actor.rotation.inverse() * (top - actor.position));
-            assert!(inside <= 1.5 * options.height_step, "({x}, {y}) is {inside} m inside {:?}", actor.geometry);
+            assert!(inside <= 1.5 * options.height_step, "{top} is {inside} m inside {:?}", actor.geometry);
         }
     }
 }
@@ -109,7 +113,7 @@ proptest! {
         for _ in 0..120 {
             player.step(&mut field);
             assert_no_soil_in_layers(&field);
-            assert_no_terrain_in_solids(&field, &player);
+            assert_no_soil_in_solids(&field, &player);
             let now = field.totals();
             prop_assert_eq!(now.mass, before.mass);
             prop_assert!(soil == Soil::Mixed || now.steps() == before.steps());

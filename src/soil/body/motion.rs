@@ -93,7 +93,7 @@ impl Site<'_> {
         body.undock(slot, self.ground);
         for span in body.patch.spans.iter_mut().filter(|span| span.soil > 0) {
             let lump = Lump { steps: mem::take(&mut span.soil).into(), material: span.material };
-            self.workshop.resampler.spills.push((span.at(span.top), lump));
+            self.workshop.resampler.spills.push((span.at(span.top + lump.steps as i32), lump));
         }
         body.berth = berth;
         self.let_fall(body, slot);

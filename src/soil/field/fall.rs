@@ -52,6 +52,7 @@ impl Field {
     #[inline]
     fn catch(&mut self, parcel: &mut Parcel, source: u32, floor: i32) {
         let (mut best, mut highest) = (None, f64::from(floor));
+        let giver = self.slots.get(source as usize).and_then(|slot| slot.body.as_ref());
         for catcher in self.catchers.iter().filter(|it| it.slot != source && it.area.contains(parcel.cell)) {
             let Some(body) = &self.slots[catcher.slot as usize].body else { continue };
             // The patch may lean a little, so the column is looked up at about the height where the soil meets it.
@@ -61,7 +62,9 @@ impl Field {
             let Some(index) = body.patch.indices(nearest(point)).rfind(is_under) else { continue };
             let span = &body.patch.spans[index];
             let top = catcher.to_field.transform_point3(span.at(span.surface().top)).z;
-            if top >= highest {
+            // Bodies that never dock would pass soil to and fro for ever, so between those it has to really fall.
+            let has_fallen = top < f64::from(parcel.level) - parcel.lump.steps as f64;
+            if top >= highest && (has_fallen || giver.is_none_or(|it| it.options.displaces && body.options.displaces)) {
                 (best, highest) = (Some((catcher.slot, index)), top);
             }
         }

@@ -65,7 +65,7 @@ class Film:
         self.context.free()
         self.gl.free()
         # One palette and no dither leave most pixels the same from frame to frame, which keeps the file small.
-        samples = np.vstack(self.frames[:: len(self.frames) // 8 + 1])
+        samples = np.vstack([np.asarray(frame) for frame in self.frames[:: len(self.frames) // 8 + 1]])
         palette = Image.fromarray(samples).quantize(96, Image.Quantize.FASTOCTREE)
         first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in self.frames)
         self.path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,8 +1,7 @@
 #!/usr/bin/env bash
 # Freezes the version in Cargo.toml: its headers, the programs of cpp_tests, and its symbols. tests/abi.rs runs them.
 set -euo pipefail
-source "$(dirname "$0")/../examples/build.sh"
-cd "$root"
+cd "$(dirname "$0")/.."
 
 version=$(sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 if git rev-parse --quiet --verify "refs/tags/v$version" >/dev/null; then
@@ -10,12 +9,12 @@ if git rev-parse --quiet --verify "refs/tags/v$version" >/dev/null; then
     exit 1
 fi
 
-build_library
 frozen=abi/$version
 rm -rf "$frozen"
 mkdir "$frozen"
 # Only the headers that the programs include, which leaves out the engine adapters.
 "${CXX:-c++}" -std=c++17 -MM -Iinclude cpp_tests/*.cpp | grep -oE '(include|cpp_tests)/\S+' |
     xargs realpath --relative-to=. | sort -u | xargs cp --parents -t "$frozen"
-nm -D --defined-only -j "$TALUS_LIBRARY_DIR/libtalus.so" >"$frozen/symbols.txt"
+# tests/header.rs checks that the library exports exactly these.
+"${CXX:-c++}" -E -P -x c++ include/talus.h | grep -oE 'talus_\w+\(' | tr -d '(' | sort >"$frozen/symbols.txt"
 echo "Froze $frozen."

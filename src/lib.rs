@@ -13,14 +13,20 @@ mod error;
 #[allow(unsafe_code)]
 pub mod ffi;
 mod memory;
+/// Freezes the quiet grains of a host's pool, and wakes them round moving objects.
+///
 /// <!--
 /// cbindgen:ignore
 /// -->
+///
 pub mod sleep;
 mod snapshot;
+/// A heightfield that avalanches to its repose angle, on the ground and on the bodies that dig and carry it.
+///
 /// <!--
 /// cbindgen:ignore
 /// -->
+///
 pub mod soil;
 
 pub use error::{Error, Result};

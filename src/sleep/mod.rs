@@ -1,7 +1,6 @@
-//! Freezes the quiet grains of a host's pool, and wakes them round moving objects.
-//!
-//! Settle the pool, [`arm`](Controller::arm), call [`update`](Controller::update) before every step of the host, and
-//! [`release`](Controller::release) at the end. An update costs what is awake, whatever the pool's size.
+//! Settle the pool, [`arm`](crate::sleep::Controller::arm), call [`update`](crate::sleep::Controller::update) before
+//! every step of the host, and [`release`](crate::sleep::Controller::release) at the end. An update costs what is
+//! awake, whatever the pool's size.
 //!
 //! ```
 //! use talus::sleep::{Controller, Grain, Options, Pool, WakeVolume};

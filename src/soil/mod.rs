@@ -1,5 +1,3 @@
-//! A heightfield that avalanches to its repose angle, on the ground and on the bodies that dig and carry it.
-//!
 //! ```
 //! use talus::soil::{BodyOptions, Field, Geometry, Options, Pose};
 //!

@@ -37,7 +37,7 @@ type Body = Small<3>;
 pub enum Call {
     Step(Number),
     Settle(u8),
-    Add(Part, Option<Part>, Place),
+    Add(Box<(Part, Option<Part>)>, Place),
     Remove(Body),
     Sweep(Body, Place),
     Teleport(Body, Place),
@@ -130,7 +130,8 @@ unsafe fn make(call: &Call, handle: &mut *mut talus_field, bodies: &mut Vec<u64>
                 let mut left = i32::from(most % 16);
                 talus_field_settle(field, Some(count_down), (&raw mut left).cast(), null_mut())
             }
-            Call::Add(ref first, ref second, place) => {
+            Call::Add(ref parts, place) => {
+                let (first, second) = &**parts;
                 let (mut points, mut body) = ([[[0.0; 3]; 3]; 2], 0);
                 let parts = [first].into_iter().chain(second).zip(&mut points);
                 let shapes: Vec<_> = parts.map(|(part, points)| part.describe(points)).collect();

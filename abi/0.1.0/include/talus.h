@@ -1,0 +1,1933 @@
+/* Talus: diggable soil and affordable grain pools. MIT OR Apache-2.0.
+ * Generated from src/ffi; to refresh it, run `TALUS_BLESS=1 cargo test --test header`. */
+
+#ifndef TALUS_H
+#define TALUS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/**
+ * The array holds `double`.
+ */
+#define TALUS_F64 0
+
+/**
+ * The array holds `float`.
+ */
+#define TALUS_F32 1
+
+/**
+ * The `layer` of a pair whose source is the terrain.
+ */
+#define TALUS_TERRAIN -1
+
+/**
+ * Dry sand.
+ */
+#define TALUS_PRESET_DRY_SAND 0
+
+/**
+ * Gravel.
+ */
+#define TALUS_PRESET_GRAVEL 1
+
+/**
+ * Loam.
+ */
+#define TALUS_PRESET_LOAM 2
+
+/**
+ * Stiff clay.
+ */
+#define TALUS_PRESET_STIFF_CLAY 3
+
+/**
+ * Lunar regolith. Set the field's gravity to 1.62 to go with it.
+ */
+#define TALUS_PRESET_LUNAR_REGOLITH 4
+
+/**
+ * Classes of pairs that share no cell, in a seeded random order, with vector instructions.
+ */
+#define TALUS_ORDER_SWEEP 0
+
+/**
+ * Cells that may be unstable, and then their neighbours, in a seeded shuffle. Far slower.
+ */
+#define TALUS_ORDER_SHUFFLED 1
+
+/**
+ * The widest instructions that the CPU has.
+ */
+#define TALUS_INSTRUCTIONS_WIDEST 0
+
+/**
+ * What every CPU of the target has.
+ */
+#define TALUS_INSTRUCTIONS_BASELINE 1
+
+/**
+ * 256-bit vectors on x86-64.
+ */
+#define TALUS_INSTRUCTIONS_AVX2 2
+
+/**
+ * 512-bit vectors on x86-64.
+ */
+#define TALUS_INSTRUCTIONS_AVX512 3
+
+/**
+ * Z is up, columns run along x and rows along y. Left- and right-handed hosts alike.
+ */
+#define TALUS_UP_Z 0
+
+/**
+ * Y is up, columns run along x and rows along z. Left- and right-handed hosts alike.
+ */
+#define TALUS_UP_Y 1
+
+/**
+ * The plates from `joint` to `base` and from `base` to `teeth`, with two triangular sides, `width` apart.
+ */
+#define TALUS_SHAPE_BUCKET 0
+
+/**
+ * The plates from `base` to `joint` and from `joint` to `teeth`, `width` wide.
+ */
+#define TALUS_SHAPE_BLADE 1
+
+/**
+ * A solid box of `half_extents`.
+ */
+#define TALUS_SHAPE_BOX 2
+
+/**
+ * A solid sphere of `radius`.
+ */
+#define TALUS_SHAPE_SPHERE 3
+
+/**
+ * A solid cylinder of `radius` and `half_length`, along the up axis.
+ */
+#define TALUS_SHAPE_CYLINDER 4
+
+/**
+ * Such a cylinder with a half sphere on each end.
+ */
+#define TALUS_SHAPE_CAPSULE 5
+
+/**
+ * Any triangles, in any winding, closed or not: `vertices`, `indices` and `scale`.
+ */
+#define TALUS_SHAPE_MESH 6
+
+/**
+ * Work on the site. In bank ground a lower height is a cut, whose walls may fail, and a higher one is loose soil.
+ */
+#define TALUS_WRITE_EDIT 0
+
+/**
+ * The site as found. In bank ground it is all bank, which stays as it is until something disturbs it.
+ */
+#define TALUS_WRITE_SURVEY 1
+
+/**
+ * The last grain takes the removed one's index. The indices are removed in turn, each as the pool then stands.
+ */
+#define TALUS_REMOVAL_SWAP_WITH_LAST 0
+
+/**
+ * Later grains move down and keep their order. The indices, all distinct, are those before the removal.
+ */
+#define TALUS_REMOVAL_KEEP_ORDER 1
+
+/**
+ * A grain sleeps as soon as it is out of every reach, even if it moves.
+ */
+#define TALUS_SLEEP_POLICY_RADIUS 0
+
+/**
+ * A grain sleeps after `quiet_steps` quiet updates in a row, out of every reach.
+ */
+#define TALUS_SLEEP_POLICY_QUIET 1
+
+/**
+ * An update puts no grain to sleep, and the reach grows by `extra_wake_distance`.
+ */
+#define TALUS_SLEEP_POLICY_WAKE_ONCE 2
+
+/**
+ * Gravity pulls along -x.
+ */
+#define TALUS_SLEEP_UP_X 0
+
+/**
+ * Gravity pulls along -y.
+ */
+#define TALUS_SLEEP_UP_Y 1
+
+/**
+ * Gravity pulls along -z.
+ */
+#define TALUS_SLEEP_UP_Z 2
+
+/**
+ * A grain array of `double`.
+ */
+#define TALUS_GRAIN_F64 0
+
+/**
+ * A grain array of `float`.
+ */
+#define TALUS_GRAIN_F32 1
+
+/**
+ * Everything within `radius` of the centre.
+ */
+#define TALUS_WAKE_SPHERE 0
+
+/**
+ * Everything within `radius` of the volume's own z axis, between `-half_length` and `half_length`.
+ */
+#define TALUS_WAKE_CAPSULE 1
+
+/**
+ * A box of `half_extents` round the centre.
+ */
+#define TALUS_WAKE_BOX 2
+
+/**
+ * A site: terrain, the bodies on it, and their loads. Any thread may use it, and calls from two take turns.
+ */
+typedef struct talus_field talus_field;
+
+/**
+ * Puts the quiet grains of one pool to sleep, and wakes those that moving objects disturb.
+ */
+typedef struct talus_sleep talus_sleep;
+
+/**
+ * What every fallible function returns: `TALUS_OK`, or a `TALUS_ERROR_` code that `talus_last_error` explains.
+ */
+typedef int32_t talus_status;
+
+/**
+ * What a body does to soil. Fill it with `talus_body_options_init`.
+ */
+typedef struct talus_body_options {
+  /**
+   * `sizeof` this struct.
+   */
+  uint32_t struct_size;
+  /**
+   * 1, the default, if it pushes soil aside. With 0 it passes through the terrain, but still catches falling soil.
+   */
+  uint32_t displaces;
+  /**
+   * 1, the default, if soil can rest on it.
+   */
+  uint32_t carries;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+} talus_body_options;
+
+/**
+ * A rotation. It need not be exactly of unit length.
+ */
+typedef struct talus_quaternion {
+  double w;
+  double x;
+  double y;
+  double z;
+} talus_quaternion;
+
+/**
+ * Where a body is, in the host's axes.
+ */
+typedef struct talus_pose {
+  /**
+   * The place of the body's origin.
+   */
+  double position[3];
+  /**
+   * From the body into the world.
+   */
+  struct talus_quaternion rotation;
+} talus_pose;
+
+/**
+ * A part of a body, in metres. Fill it with `talus_shape_init`, and set what its kind names. Solids are centred on
+ * their origin. A tool's width is centred too, along y if z is up and along z if y is up.
+ */
+typedef struct talus_shape {
+  /**
+   * `sizeof` this struct.
+   */
+  uint32_t struct_size;
+  /**
+   * A `TALUS_SHAPE_`.
+   */
+  uint32_t kind;
+  /**
+   * Where it is in the body.
+   */
+  struct talus_pose offset;
+  /**
+   * A tool's joint.
+   */
+  double joint[3];
+  /**
+   * A tool's base.
+   */
+  double base[3];
+  /**
+   * A tool's cutting edge.
+   */
+  double teeth[3];
+  /**
+   * A tool's width.
+   */
+  double width;
+  /**
+   * Half of a box's sides.
+   */
+  double half_extents[3];
+  /**
+   * A round solid's radius.
+   */
+  double radius;
+  /**
+   * Half of a cylinder's length. A capsule's leaves its ends out.
+   */
+  double half_length;
+  /**
+   * The metres in one unit of `vertices`, along each axis. The default is 1.
+   */
+  double scale[3];
+  /**
+   * x, y and z for each vertex. They are copied.
+   */
+  const void *vertices;
+  /**
+   * The number of vertices.
+   */
+  size_t vertex_count;
+  /**
+   * Three vertex indices for each triangle. They are copied.
+   */
+  const uint32_t *indices;
+  /**
+   * The number of triangles, at most 2^24.
+   */
+  size_t triangle_count;
+  /**
+   * What `vertices` holds: `TALUS_F64`, the default, or `TALUS_F32`.
+   */
+  uint32_t vertex_scalar;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+} talus_shape;
+
+/**
+ * Names a body in one field. An id is never 0 and never used twice.
+ */
+typedef uint64_t talus_body;
+
+/**
+ * The soil on a body.
+ */
+typedef struct talus_load {
+  /**
+   * `sizeof` this struct, set by the caller.
+   */
+  uint32_t struct_size;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+  /**
+   * In height steps of one cell, exactly.
+   */
+  int64_t steps;
+  /**
+   * In cubic metres.
+   */
+  double volume;
+  /**
+   * In kilograms.
+   */
+  double mass;
+  /**
+   * Its centre of mass in the world, or the body's origin if there is none.
+   */
+  double centre[3];
+  /**
+   * The direction of one side of its columns, which are squares one cell wide.
+   */
+  double axis[3];
+} talus_load;
+
+/**
+ * One layer of a body as the soil sees it: three points in the world, one over another.
+ */
+typedef struct talus_body_column {
+  /**
+   * The layer's underside.
+   */
+  double bottom[3];
+  /**
+   * Its upper side, which the soil rests on.
+   */
+  double top[3];
+  /**
+   * The top of the soil. It equals `top` where there is none.
+   */
+  double surface[3];
+  /**
+   * The soil's thickness in metres.
+   */
+  double soil;
+  /**
+   * The soil's material.
+   */
+  uint32_t material;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+} talus_body_column;
+
+/**
+ * How a host stores heights. A stored value is `(height - offset) / scale`. Fill it with `talus_format_init`.
+ */
+typedef struct talus_format {
+  /**
+   * `sizeof` this struct.
+   */
+  uint32_t struct_size;
+  /**
+   * Rectangles start at multiples of this, in the host's samples, and end at one or at its grid's edge. Default 1.
+   */
+  uint32_t block;
+  /**
+   * The host has a sample at every one in this many of the field's, the mean of those round it. Its grid is then
+   * `(width - 1) / coarsening + 1` wide, and likewise high. The default is 1.
+   */
+  uint32_t coarsening;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+  /**
+   * The height in metres that is stored as 0.
+   */
+  double offset;
+  /**
+   * The metres that one stored unit stands for. The default is 1.
+   */
+  double scale;
+  /**
+   * The lowest value that the host can hold. Lower ones are clamped and reported. The default has no limit.
+   */
+  double lowest;
+  /**
+   * The highest value that the host can hold, likewise.
+   */
+  double highest;
+  /**
+   * What is stored, as it is, for no data. The default is NaN.
+   */
+  double no_data;
+} talus_format;
+
+/**
+ * A rectangle of samples. An empty one is all zeros.
+ */
+typedef struct talus_rect {
+  /**
+   * The first column.
+   */
+  uint32_t x;
+  /**
+   * The first row.
+   */
+  uint32_t y;
+  /**
+   * The number of columns.
+   */
+  uint32_t width;
+  /**
+   * The number of rows.
+   */
+  uint32_t height;
+} talus_rect;
+
+/**
+ * A grid of numbers that the library writes. They need no alignment.
+ */
+typedef struct talus_buffer {
+  /**
+   * The value at column 0 and row 0.
+   */
+  void *data;
+  /**
+   * The bytes from one column to the next. It may be negative.
+   */
+  ptrdiff_t x_stride;
+  /**
+   * The bytes from one row to the next. It may be negative.
+   */
+  ptrdiff_t y_stride;
+  /**
+   * `TALUS_F64` or `TALUS_F32`.
+   */
+  uint32_t scalar;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+} talus_buffer;
+
+/**
+ * The heights that an export met.
+ */
+typedef struct talus_export_report {
+  /**
+   * `sizeof` this struct, set by the caller.
+   */
+  uint32_t struct_size;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+  /**
+   * The samples outside the host's range. If there are any, the host needs a heightfield with a wider one.
+   */
+  uint64_t clamped;
+  /**
+   * The lowest height in metres, before clamping, or infinity if there was none.
+   */
+  double lowest;
+  /**
+   * The highest height in metres, before clamping, or minus infinity if there was none.
+   */
+  double highest;
+} talus_export_report;
+
+/**
+ * Which parts of the soil's force a body feels, and what keeps them stable. `talus_force_options_init` turns every
+ * part on.
+ */
+typedef struct talus_force_options {
+  /**
+   * `sizeof` this struct.
+   */
+  uint32_t struct_size;
+  /**
+   * 1 for the weight of the soil that it carries.
+   */
+  uint32_t load;
+  /**
+   * 1 for the resistance of the soil ahead of a face that advances.
+   */
+  uint32_t cutting;
+  /**
+   * 1 for the pressure of the soil under it.
+   */
+  uint32_t bearing;
+  /**
+   * 1 for the shear under it. That follows the bearing pressure, whether or not `bearing` is on.
+   */
+  uint32_t traction;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+  /**
+   * The kilograms that the host's solver accelerates with the wrench. Too much makes it jitter, and too little makes
+   * the soil springy. The default of 0 is for a body that follows a set path, whatever the force.
+   */
+  double mass;
+  /**
+   * The moments of inertia about the body's axes, in kg m^2. Each 0 stands for that of a solid box round the body.
+   */
+  double inertia[3];
+  /**
+   * The angle of friction between the tool and the soil in radians, from 0 to 1.2, and no more than the soil's own
+   * in effect. The default is a coefficient of 0.5.
+   */
+  double tool_friction;
+} talus_force_options;
+
+/**
+ * How a body moves, in the host's world axes.
+ */
+typedef struct talus_velocity {
+  /**
+   * Of the body's origin, in m/s.
+   */
+  double linear[3];
+  /**
+   * In rad/s.
+   */
+  double angular[3];
+  /**
+   * Of a track's ground run relative to the body, in m/s: backwards when it drives forwards. 0 for anything else.
+   */
+  double belt[3];
+} talus_velocity;
+
+/**
+ * A force and a torque, in the host's world axes.
+ */
+typedef struct talus_wrench {
+  /**
+   * In N.
+   */
+  double force[3];
+  /**
+   * In N m, about the body's origin.
+   */
+  double torque[3];
+} talus_wrench;
+
+/**
+ * What the soil does to a body. A part that is switched off is 0, and so is the contact when there is none.
+ */
+typedef struct talus_forces {
+  /**
+   * `sizeof` this struct, set by the caller.
+   */
+  uint32_t struct_size;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+  /**
+   * The sum of the four parts.
+   */
+  struct talus_wrench total;
+  /**
+   * The weight of the load. `talus_field_get_load` has its mass and centre.
+   */
+  struct talus_wrench load;
+  /**
+   * The resistance of the soil ahead.
+   */
+  struct talus_wrench cutting;
+  /**
+   * The pressure underneath.
+   */
+  struct talus_wrench bearing;
+  /**
+   * The shear underneath.
+   */
+  struct talus_wrench traction;
+  /**
+   * What `cutting` comes to if the body keeps going the way that it has been pushed.
+   */
+  struct talus_wrench cutting_limit;
+  /**
+   * The force along `contact_normal` beyond which the body sinks further, in N.
+   */
+  double bearing_limit;
+  /**
+   * The shear at full slip under the present pressure, in N.
+   */
+  double traction_limit;
+  /**
+   * The area that bears on the soil, in m^2.
+   */
+  double contact_area;
+  /**
+   * From the body's origin to the centre of the pressure, in world axes.
+   */
+  double contact_offset[3];
+  /**
+   * The direction in which the soil pushes there.
+   */
+  double contact_normal[3];
+  /**
+   * The depth of the contact's deepest part under the ground as it was before anything pressed it, in metres.
+   */
+  double sinkage;
+} talus_forces;
+
+/**
+ * A kind of soil. Fill it with `talus_material_init`, and change what differs.
+ */
+typedef struct talus_material {
+  /**
+   * `sizeof` this struct.
+   */
+  uint32_t struct_size;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+  /**
+   * Bank density in kg/m^3, from 10 to 30,000. It is rounded to a whole number.
+   */
+  double density;
+  /**
+   * The slope of loose soil in radians, from 0 to pi/2.
+   */
+  double repose_angle;
+  /**
+   * Bank cohesion in Pa, for cutting and for walls. Loose soil has none.
+   */
+  double cohesion;
+  /**
+   * Internal friction in radians, from 0 to 1.2, for cutting and for walls.
+   */
+  double friction_angle;
+  /**
+   * How much bank soil grows when it is loosened: 0.25 is a quarter. From 0 to 2.
+   */
+  double swell;
+  /**
+   * Bekker's exponent n, from 0.1 to 3.
+   */
+  double bekker_n;
+  /**
+   * Bekker's cohesive modulus, in N/m^(n+1).
+   */
+  double bekker_kc;
+  /**
+   * Bekker's frictional modulus, in N/m^(n+2).
+   */
+  double bekker_kphi;
+  /**
+   * Cohesion for traction, in Pa.
+   */
+  double traction_cohesion;
+  /**
+   * Friction for traction in radians, from 0 to 1.2.
+   */
+  double traction_angle;
+  /**
+   * Janosi's shear modulus K, in metres.
+   */
+  double shear_modulus;
+} talus_material;
+
+/**
+ * How to make a field. Fill it with `talus_field_options_init`, and set at least the size and `cell_size`.
+ */
+typedef struct talus_field_options {
+  /**
+   * `sizeof` this struct.
+   */
+  uint32_t struct_size;
+  /**
+   * The number of columns, at most 2^20.
+   */
+  uint32_t width;
+  /**
+   * The number of rows, at most 2^20. There may be 2^34 samples in all; only those that change take memory.
+   */
+  uint32_t height;
+  /**
+   * 4, the default, makes diamond-shaped piles. 8 and 16 make rounder ones at more cost.
+   */
+  uint32_t neighbours;
+  /**
+   * The distance between samples, in metres.
+   */
+  double cell_size;
+  /**
+   * Every height is a whole number of these, in metres, up to 2^28 either side of 0. The default is 1 mm.
+   */
+  double height_step;
+  /**
+   * Where sample (0, 0) is along the columns' axis.
+   */
+  double origin_x;
+  /**
+   * Where sample (0, 0) is along the rows' axis: y if z is up, and z if y is up.
+   */
+  double origin_y;
+  /**
+   * The height of ground that nobody has written.
+   */
+  double base_height;
+  /**
+   * The slope of the soil in radians, from 0 to pi/2, unless `materials` are given. The default is 34 degrees.
+   */
+  double repose_angle;
+  /**
+   * If above 0, a step runs this many iterations for each second of its time step, in place of `max_iterations`.
+   */
+  double iterations_per_second;
+  /**
+   * In m/s^2, for forces and for the height of walls. The default is 9.81.
+   */
+  double gravity;
+  /**
+   * The same seed gives the same bits.
+   */
+  uint64_t seed;
+  /**
+   * The most iterations in a step, or in each of its sub-steps. The default is 3, and 0 relaxes nothing.
+   */
+  uint32_t max_iterations;
+  /**
+   * The cells by which reported areas are padded: at least 2, and 4 by default.
+   */
+  uint32_t cell_buffer;
+  /**
+   * A `TALUS_ORDER_`.
+   */
+  uint32_t order;
+  /**
+   * A `TALUS_INSTRUCTIONS_`: the widest to use. It changes speed alone.
+   */
+  uint32_t instructions;
+  /**
+   * A `TALUS_UP_`.
+   */
+  uint32_t up;
+  /**
+   * 1 if the ground starts as undisturbed bank, which holds walls and swells when dug. 0, the default, is loose.
+   */
+  uint32_t bank;
+  /**
+   * Up to 32 materials, which are copied. Every column starts as the first. With none, the soil is cohesionless
+   * and does not swell.
+   */
+  const struct talus_material *materials;
+  /**
+   * The number of `materials`.
+   */
+  size_t material_count;
+} talus_field_options;
+
+/**
+ * A grid of numbers that the library reads. They need no alignment.
+ */
+typedef struct talus_array {
+  /**
+   * The value at column 0 and row 0.
+   */
+  const void *data;
+  /**
+   * The bytes from one column to the next. It may be negative, or 0 to repeat a value.
+   */
+  ptrdiff_t x_stride;
+  /**
+   * The bytes from one row to the next, likewise.
+   */
+  ptrdiff_t y_stride;
+  /**
+   * `TALUS_F64` or `TALUS_F32`.
+   */
+  uint32_t scalar;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+} talus_array;
+
+/**
+ * A solid slice of one column, in metres.
+ */
+typedef struct talus_layer {
+  /**
+   * The height of its underside.
+   */
+  double bottom;
+  /**
+   * The height of its upper side.
+   */
+  double top;
+  /**
+   * The thickness of the soil on it.
+   */
+  double soil;
+  /**
+   * The body that it is part of, or 0 for one of the host's. Setting layers takes only 0.
+   */
+  uint64_t body;
+  /**
+   * The material of the soil on it.
+   */
+  uint32_t material;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+} talus_layer;
+
+/**
+ * A source of soil, and one of its neighbours.
+ */
+typedef struct talus_pair {
+  /**
+   * The source's column.
+   */
+  uint32_t x;
+  /**
+   * The source's row.
+   */
+  uint32_t y;
+  /**
+   * The source's layer, counted from the lowest, or `TALUS_TERRAIN`.
+   */
+  int32_t layer;
+  /**
+   * The neighbour's column.
+   */
+  uint32_t to_x;
+  /**
+   * The neighbour's row.
+   */
+  uint32_t to_y;
+} talus_pair;
+
+/**
+ * A ray in the host's coordinates.
+ */
+typedef struct talus_ray {
+  /**
+   * Where it starts.
+   */
+  double origin[3];
+  /**
+   * Where it points. It need not be of unit length.
+   */
+  double direction[3];
+  /**
+   * How far it reaches, in metres. It may be infinite.
+   */
+  double reach;
+} talus_ray;
+
+/**
+ * Where a ray first meets soil.
+ */
+typedef struct talus_hit {
+  /**
+   * In metres from the origin: 0 if the ray starts inside soil, and infinity if it meets none.
+   */
+  double distance;
+  /**
+   * The surface's unit normal there, or zeros.
+   */
+  double normal[3];
+} talus_hit;
+
+/**
+ * What a step did.
+ */
+typedef struct talus_report {
+  /**
+   * `sizeof` this struct, set by the caller.
+   */
+  uint32_t struct_size;
+  /**
+   * 1 if every pair is known to be stable. If not, the next step carries on.
+   */
+  uint32_t equilibrium;
+  /**
+   * The iterations run, including a last one that finds nothing to move.
+   */
+  uint64_t iterations;
+  /**
+   * The box round the bodies and the host's layers, padded by `cell_buffer`.
+   */
+  struct talus_rect body_area;
+  /**
+   * The box round the cells that soil avalanched from or to, padded by `cell_buffer`.
+   */
+  struct talus_rect relax_area;
+  /**
+   * The box round both.
+   */
+  struct talus_rect impact_area;
+  /**
+   * The soil that has nowhere to go, in m^3.
+   */
+  double held;
+  /**
+   * The soil dropped off the grid or on no-data so far, in m^3.
+   */
+  double exported;
+  /**
+   * The parts into which the bodies' moves were split.
+   */
+  uint32_t substeps;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+} talus_report;
+
+/**
+ * Is told the iterations so far and the cells still being checked, which end at 0 but may rise first. It returns 0 to
+ * go on, and anything else to cancel.
+ */
+typedef int32_t (*talus_progress)(void *context, uint64_t iterations, uint64_t active_cells);
+
+/**
+ * A new pose for one body of a batch.
+ */
+typedef struct talus_move {
+  /**
+   * The index of its field in the batch.
+   */
+  uint64_t field;
+  /**
+   * The body.
+   */
+  talus_body body;
+  /**
+   * Where to sweep it.
+   */
+  struct talus_pose pose;
+} talus_move;
+
+/**
+ * Where the soil is, exactly. Volumes are in height steps of one cell.
+ */
+typedef struct talus_totals {
+  /**
+   * `sizeof` this struct, set by the caller.
+   */
+  uint32_t struct_size;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+  /**
+   * The sum of the next four. With one material and no swell, only the host's writes and pours change it.
+   */
+  int64_t steps;
+  /**
+   * The sum of the terrain's heights, which is negative below height 0.
+   */
+  int64_t terrain;
+  /**
+   * On bodies and on the host's layers.
+   */
+  int64_t loads;
+  /**
+   * With nowhere to go. It returns where it was once there is room.
+   */
+  int64_t held;
+  /**
+   * Dropped off the grid or on no-data.
+   */
+  int64_t exported;
+  /**
+   * The mass of it all, in units of `step_volume` kilograms. It wraps at 64 bits, which keeps differences exact.
+   * Only the host's writes and pours change it.
+   */
+  int64_t mass;
+  /**
+   * The part of `mass` that is less than a height step of each material.
+   */
+  int64_t remainders;
+  /**
+   * The cubic metres in one height step of one cell.
+   */
+  double step_volume;
+} talus_totals;
+
+/**
+ * What a column of terrain is made of. Heights are in metres.
+ */
+typedef struct talus_strata {
+  /**
+   * `sizeof` this struct, set by the caller.
+   */
+  uint32_t struct_size;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+  /**
+   * The top of the loose soil, or NaN for no data.
+   */
+  double height;
+  /**
+   * The top of what does not avalanche: the bank, or else the bedrock, or else minus infinity.
+   */
+  double floor;
+  /**
+   * The top of the bedrock, or minus infinity.
+   */
+  double bedrock;
+  /**
+   * The material between `bedrock` and `floor`.
+   */
+  uint32_t bank_material;
+  /**
+   * The material between `floor` and `height`.
+   */
+  uint32_t loose_material;
+} talus_strata;
+
+/**
+ * A sleep controller's settings. Start from `talus_sleep_options_init` or `talus_sleep_options_init_accurate`.
+ * Numbers are finite and, but for `keep_above_z`, not negative. Switches are 0 or 1.
+ */
+typedef struct talus_sleep_options {
+  /**
+   * The struct's sizeof.
+   */
+  uint32_t struct_size;
+  /**
+   * A `TALUS_SLEEP_POLICY_` value. Default `QUIET`.
+   */
+  uint32_t policy;
+  /**
+   * Metres added round each wake volume. Less is faster and less accurate. Default 0.35.
+   */
+  double halo;
+  /**
+   * A quiet grain moves slower than this, in m/s. Default 0.02.
+   */
+  double speed_threshold;
+  /**
+   * A quiet grain spins slower than this, in rad/s. Default 2.
+   */
+  double angular_speed_threshold;
+  /**
+   * Metres added to the halo under `WAKE_ONCE`. Default 0.08.
+   */
+  double extra_wake_distance;
+  /**
+   * With `has_keep_above_z`, grains whose centre is at or above this height, along `up_axis`, stay awake.
+   */
+  double keep_above_z;
+  /**
+   * Switches `keep_above_z` on. Default 0.
+   */
+  uint32_t has_keep_above_z;
+  /**
+   * Quiet updates in a row before a grain sleeps under `QUIET`. 0 acts as 1. Default 20.
+   */
+  uint32_t quiet_steps;
+  /**
+   * A `TALUS_SLEEP_UP_` value. Default Z.
+   */
+  uint32_t up_axis;
+  /**
+   * Extends each reach up to the surface, so that frozen grains form no lid over a buried object. Default 0.
+   */
+  uint32_t wake_upward;
+  /**
+   * With `wake_upward`, how far the extension opens on every side, in radians from the vertical, up to 1.4.
+   */
+  double wedge_angle;
+  /**
+   * With `wake_upward`, how far the extension also stretches along the volume's velocity, in radians, up to 1.4.
+   */
+  double wedge_lean;
+  /**
+   * An awake grain that closes on a sleeper faster than this, in m/s, wakes it. Needs radii. Default 0, off.
+   */
+  double impact_speed;
+  /**
+   * An awake grain that has moved this many radii wakes the sleepers that leant on it. Needs radii. Default 0, off.
+   */
+  double support_shift;
+  /**
+   * Two grains touch when their gap is at most this share of their summed radii, up to 1. Default 0.1.
+   */
+  double contact_margin;
+  /**
+   * Freezes only grains that are quiet and held up, under every policy. Needs radii. Default 0.
+   */
+  uint32_t guard_mid_air;
+  /**
+   * Must be 0.
+   */
+  uint32_t reserved;
+} talus_sleep_options;
+
+/**
+ * Makes grains fixed (1), clearing their velocities and contact history, or dynamic (0), and returns 0 on success.
+ * The indices ascend. After a failure, a grain may be asked to take the state that it already has.
+ */
+typedef int32_t (*talus_set_fixed)(void *context, const uint32_t *indices, size_t count, uint32_t fixed);
+
+/**
+ * One grain, as the read callback reports it. It arrives zeroed.
+ */
+typedef struct talus_grain {
+  /**
+   * Its centre, in metres.
+   */
+  double position[3];
+  /**
+   * In m/s.
+   */
+  double velocity[3];
+  /**
+   * In rad/s.
+   */
+  double angular_velocity[3];
+  /**
+   * In metres. Only the guards need it, and it is taken once, when the controller first meets the grain.
+   */
+  double radius;
+  /**
+   * Not 0 if the grain is fixed. One that is fixed when the controller first meets it is never changed.
+   */
+  uint32_t fixed;
+  /**
+   * Unused.
+   */
+  uint32_t reserved;
+} talus_grain;
+
+/**
+ * Fills `grains[k]` with the state of grain `indices[k]`, and returns 0 on success. The indices ascend.
+ */
+typedef int32_t (*talus_read_grains)(void *context, const uint32_t *indices, size_t count, struct talus_grain *grains);
+
+/**
+ * One number or one vector for each grain, in the host's memory. It need not be aligned.
+ */
+typedef struct talus_grain_array {
+  /**
+   * The first number of grain 0, or null for no array.
+   */
+  const void *data;
+  /**
+   * Bytes from one grain to the next, which may be negative. Only radii may have 0, for one radius that all share.
+   */
+  ptrdiff_t stride;
+  /**
+   * Bytes from x to y and from y to z. 0 means that they are next to each other.
+   */
+  ptrdiff_t component_stride;
+  /**
+   * A `TALUS_GRAIN_` value.
+   */
+  uint32_t scalar;
+  /**
+   * Must be 0.
+   */
+  uint32_t reserved;
+} talus_grain_array;
+
+/**
+ * A host's grains. It is passed to each call and never kept. Start from `talus_pool_init`.
+ */
+typedef struct talus_pool {
+  /**
+   * The struct's sizeof.
+   */
+  uint32_t struct_size;
+  /**
+   * How many grains it has, up to 100,000,000.
+   */
+  uint32_t count;
+  /**
+   * Any number that tells this pool from the host's others.
+   */
+  uint64_t id;
+  /**
+   * Passed to the callbacks.
+   */
+  void *context;
+  /**
+   * Required.
+   */
+  talus_set_fixed set_fixed;
+  /**
+   * Null to have the arrays below read instead.
+   */
+  talus_read_grains read;
+  /**
+   * Required without `read`.
+   */
+  struct talus_grain_array positions;
+  /**
+   * Required without `read`.
+   */
+  struct talus_grain_array velocities;
+  /**
+   * May be left out for grains that do not spin.
+   */
+  struct talus_grain_array angular_velocities;
+  /**
+   * May be left out unless a guard is on.
+   */
+  struct talus_grain_array radii;
+  /**
+   * A byte for each grain, not 0 if it is fixed. May be null if none is.
+   */
+  const uint8_t *fixed;
+  /**
+   * Bytes from one of those to the next. 0 means 1.
+   */
+  ptrdiff_t fixed_stride;
+} talus_pool;
+
+/**
+ * A volume that holds the whole of one moving object. Zero it first: a sphere then needs only `center` and `radius`.
+ * Fields that the shape does not use are ignored.
+ */
+typedef struct talus_wake_volume {
+  /**
+   * A `TALUS_WAKE_` value.
+   */
+  uint32_t shape;
+  /**
+   * Must be 0.
+   */
+  uint32_t reserved;
+  /**
+   * In metres.
+   */
+  double center[3];
+  /**
+   * Of a sphere or capsule, in metres.
+   */
+  double radius;
+  /**
+   * Of a capsule's axis, without the caps, in metres.
+   */
+  double half_length;
+  /**
+   * Of a box, in metres.
+   */
+  double half_extents[3];
+  /**
+   * With `qx`, `qy` and `qz`, the quaternion that turns a capsule or box into the world, of any length but 0.
+   */
+  double qw;
+  /**
+   * See `qw`.
+   */
+  double qx;
+  /**
+   * See `qw`.
+   */
+  double qy;
+  /**
+   * See `qw`.
+   */
+  double qz;
+  /**
+   * In m/s. The volume is swept along it over the step.
+   */
+  double velocity[3];
+  /**
+   * In rad/s. The volume grows by as much as the turn can move it in the step.
+   */
+  double angular_velocity[3];
+} talus_wake_volume;
+
+/**
+ * Where a controller stands, and what it has done since its last `arm`. Set `struct_size` before asking for it.
+ */
+typedef struct talus_sleep_stats {
+  /**
+   * The struct's sizeof.
+   */
+  uint32_t struct_size;
+  /**
+   * 1 while armed.
+   */
+  uint32_t armed;
+  /**
+   * Grains that are neither asleep nor fixed by the host. 0 when not armed.
+   */
+  uint32_t awake_count;
+  /**
+   * Grains asleep.
+   */
+  uint32_t sleeping_count;
+  /**
+   * Grains woken by the last update.
+   */
+  uint32_t last_wakes;
+  /**
+   * Grains put to sleep by the last update.
+   */
+  uint32_t last_sleeps;
+  /**
+   * Updates that read the pool.
+   */
+  uint64_t updates;
+  /**
+   * Grains woken by updates.
+   */
+  uint64_t wake_transitions;
+  /**
+   * Grains put to sleep by updates.
+   */
+  uint64_t sleep_transitions;
+  /**
+   * Sleepers out of every reach that an impact disturbed.
+   */
+  uint64_t impact_wakes;
+  /**
+   * Sleepers out of every reach, and not hit, whose support moved.
+   */
+  uint64_t support_wakes;
+  /**
+   * The awake grains' share of those that the host has not fixed, from 0 to 1.
+   */
+  double awake_share;
+  /**
+   * The mean, over the updates, of the awake share that each left.
+   */
+  double mean_awake_share;
+} talus_sleep_stats;
+
+/**
+ * Success.
+ */
+#define TALUS_OK 0
+
+/**
+ * A pointer, size, enum or number is missing, unknown, not finite or out of range. Nothing changed.
+ */
+#define TALUS_ERROR_INVALID_ARGUMENT 1
+
+/**
+ * The system refused an allocation. The handle is still usable, and no soil or grain is lost.
+ */
+#define TALUS_ERROR_OUT_OF_MEMORY 2
+
+/**
+ * The sleep controller is already armed.
+ */
+#define TALUS_ERROR_ALREADY_ARMED 3
+
+/**
+ * The sleep controller is not armed.
+ */
+#define TALUS_ERROR_NOT_ARMED 4
+
+/**
+ * The pool's grain count changed while armed, unannounced.
+ */
+#define TALUS_ERROR_COUNT_CHANGED 5
+
+/**
+ * The sleep controller is armed on another pool.
+ */
+#define TALUS_ERROR_WRONG_POOL 6
+
+/**
+ * A handle was called from inside one of its own callbacks.
+ */
+#define TALUS_ERROR_BUSY 7
+
+/**
+ * A callback returned a value other than 0.
+ */
+#define TALUS_ERROR_CALLBACK_FAILED 8
+
+/**
+ * The progress callback cancelled the call. The next one resumes the work.
+ */
+#define TALUS_ERROR_CANCELLED 9
+
+/**
+ * A body id was never issued, or its body has been removed.
+ */
+#define TALUS_ERROR_STALE_BODY 10
+
+/**
+ * Snapshot bytes are truncated, altered, of another kind or of a newer format.
+ */
+#define TALUS_ERROR_BAD_SNAPSHOT 11
+
+/**
+ * A fault inside the library. The handle that met it can only be destroyed.
+ */
+#define TALUS_ERROR_POISONED 12
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+/**
+ * Fills the `size` bytes of `options`, which is its `sizeof`, with the defaults.
+ */
+talus_status talus_body_options_init(struct talus_body_options *options, size_t size);
+
+/**
+ * Adds a body made of `shape_count` shapes, with one load. `options` may be null for the defaults. The body appears in
+ * the next step, at the last pose that it was given. It may be 100 m and 4,096 cells long, and a field may have 4,096.
+ */
+talus_status talus_field_add_body(struct talus_field *field,
+                                  const struct talus_shape *shapes,
+                                  size_t shape_count,
+                                  const struct talus_pose *pose,
+                                  const struct talus_body_options *options,
+                                  talus_body *body);
+
+/**
+ * Removes a body. Its load falls where it is.
+ */
+talus_status talus_field_remove_body(struct talus_field *field, talus_body body);
+
+/**
+ * Lists the bodies. `count` gets their number, and `bodies` as many as `capacity` allows.
+ */
+talus_status talus_field_list_bodies(const struct talus_field *field,
+                                     talus_body *bodies,
+                                     size_t capacity,
+                                     size_t *count);
+
+/**
+ * Has the next step sweep a body to `pose`, in sub-steps of at most a cell. More than 4,096 of them are refused.
+ */
+talus_status talus_field_set_pose(struct talus_field *field, talus_body body, const struct talus_pose *pose);
+
+/**
+ * Has the next step put a body and its load at `pose`, and disturb nothing on the way.
+ */
+talus_status talus_field_teleport(struct talus_field *field, talus_body body, const struct talus_pose *pose);
+
+/**
+ * Gives a body's options.
+ */
+talus_status talus_field_get_body_options(const struct talus_field *field,
+                                          talus_body body,
+                                          struct talus_body_options *options);
+
+/**
+ * Changes a body's options. One that stops carrying drops its load.
+ */
+talus_status talus_field_set_body_options(struct talus_field *field,
+                                          talus_body body,
+                                          const struct talus_body_options *options);
+
+/**
+ * Gives the soil on a body, as of the last step.
+ */
+talus_status talus_field_get_load(const struct talus_field *field, talus_body body, struct talus_load *load);
+
+/**
+ * Lists every layer of a body, loaded or not. The surfaces of those with soil are the load's surface, to draw it.
+ * `count` gets their number, and `columns` as many as `capacity` allows.
+ */
+talus_status talus_field_get_body_columns(const struct talus_field *field,
+                                          talus_body body,
+                                          struct talus_body_column *columns,
+                                          size_t capacity,
+                                          size_t *count);
+
+/**
+ * Lists a body's triangles in the world, as 9 doubles each, after a mesh has been thinned to what the grid can show.
+ * `count` gets the number of triangles, and `corners` as many triangles as `capacity` allows.
+ */
+talus_status talus_field_get_body_triangles(const struct talus_field *field,
+                                            talus_body body,
+                                            double *corners,
+                                            size_t capacity,
+                                            size_t *count);
+
+/**
+ * Fills the `size` bytes of `format`, which is its `sizeof`, for metres on the field's own grid.
+ */
+talus_status talus_format_init(struct talus_format *format, size_t size);
+
+/**
+ * Gives the rectangles whose terrain has changed since the last call, or since the field was made, and forgets them.
+ * If there are more than `capacity`, which is at least 1, some are joined, so that no change is lost.
+ */
+talus_status talus_field_take_changes(struct talus_field *field,
+                                      struct talus_rect *rects,
+                                      size_t capacity,
+                                      size_t *count);
+
+/**
+ * Writes what `count` rectangles of the field cover into `samples`, which is the host's whole grid. `written` may be
+ * null, or gets for each the rectangle of the host's grid that was written; it may be `rects` itself. `report` may be
+ * null.
+ */
+talus_status talus_field_export(const struct talus_field *field,
+                                const struct talus_rect *rects,
+                                size_t count,
+                                const struct talus_format *format,
+                                const struct talus_buffer *samples,
+                                struct talus_rect *written,
+                                struct talus_export_report *report);
+
+/**
+ * Fills the `size` bytes of `options`, which is its `sizeof`, with the defaults.
+ */
+talus_status talus_force_options_init(struct talus_force_options *options, size_t size);
+
+/**
+ * Has each step work out the soil's force on a body. A body starts with every part off, which costs nothing.
+ */
+talus_status talus_field_set_force_options(struct talus_field *field,
+                                           talus_body body,
+                                           const struct talus_force_options *options);
+
+/**
+ * Gives which forces a body feels.
+ */
+talus_status talus_field_get_force_options(const struct talus_field *field,
+                                           talus_body body,
+                                           struct talus_force_options *options);
+
+/**
+ * Gives the velocity with which a body reaches its pose in the next step, and in that step only. Without it the step
+ * takes the change of pose over its time step. It affects nothing but the forces.
+ */
+talus_status talus_field_set_velocity(struct talus_field *field,
+                                      talus_body body,
+                                      const struct talus_velocity *velocity);
+
+/**
+ * Gives the soil's force on a body, as of the last step, to apply until the next.
+ */
+talus_status talus_field_get_forces(const struct talus_field *field, talus_body body, struct talus_forces *forces);
+
+/**
+ * Makes a field from `heights`, in metres with NaN for no data, or flat at `base_height` if that is null.
+ */
+talus_status talus_field_create(const struct talus_field_options *options,
+                                const struct talus_array *heights,
+                                struct talus_field **field);
+
+/**
+ * Frees a field. Null is accepted.
+ */
+talus_status talus_field_destroy(struct talus_field *field);
+
+/**
+ * Makes the terrain as it is now, with its materials and bedrock, the one that `talus_field_reset` returns to.
+ */
+talus_status talus_field_mark_start(struct talus_field *field);
+
+/**
+ * Starts a new episode, at a cost that follows the area touched. The terrain returns to what it was when the field was
+ * made or last marked. Loads, the host's layers, and held and exported soil are gone. Bodies stay, and the next step
+ * puts each at its pose without sweeping it there. `repose_angle` may be null; if not, it replaces that of the first
+ * material.
+ */
+talus_status talus_field_reset(struct talus_field *field, uint64_t seed, const double *repose_angle);
+
+/**
+ * Saves the whole field. `size` gets the number of bytes, and `bytes` as many as `capacity` allows, so call it with a
+ * capacity of 0 to learn the size.
+ */
+talus_status talus_field_save(const struct talus_field *field, uint8_t *bytes, size_t capacity, size_t *size);
+
+/**
+ * Makes a field that continues bit for bit as the saved one would, with the same body ids. `instructions` is a
+ * `TALUS_INSTRUCTIONS_`. Export the whole grid afterwards, since the host's copy may be of a later time.
+ */
+talus_status talus_field_restore(const uint8_t *bytes, size_t size, uint32_t instructions, struct talus_field **field);
+
+/**
+ * Replaces the host's layers in one column, and the soil on them. There may be 256, lowest first. They are refused if
+ * they overlap soil or one another.
+ */
+talus_status talus_field_set_layers(struct talus_field *field,
+                                    uint32_t x,
+                                    uint32_t y,
+                                    const struct talus_layer *layers,
+                                    size_t count);
+
+/**
+ * Lists one column's layers, lowest first: the host's, and those of the bodies that touch soil. `count` gets their
+ * number, and `layers` as many as `capacity` allows.
+ */
+talus_status talus_field_get_layers(const struct talus_field *field,
+                                    uint32_t x,
+                                    uint32_t y,
+                                    struct talus_layer *layers,
+                                    size_t capacity,
+                                    size_t *count);
+
+/**
+ * The rule's check, which changes nothing. `status` gets 0 for a stable pair, and otherwise two digits. The first is
+ * 4, 1 or 3 for a neighbour with no, one or more layers. The second is where soil would land: 0 on the terrain, 3 or 4
+ * on the lowest layer with or without soil on it, and 1 or 2 likewise on a higher one.
+ */
+talus_status talus_field_check_pair(const struct talus_field *field, const struct talus_pair *pair, uint32_t *status);
+
+/**
+ * The rule's move: relaxes one pair once. `status` gets what the check found before it.
+ */
+talus_status talus_field_move_pair(struct talus_field *field, const struct talus_pair *pair, uint32_t *status);
+
+/**
+ * Fills the `size` bytes of `material`, which is its `sizeof`, with a `TALUS_PRESET_`.
+ */
+talus_status talus_material_init(struct talus_material *material, size_t size, uint32_t preset);
+
+/**
+ * Gives one of a field's materials. A field that was given none has one, made from its repose angle.
+ */
+talus_status talus_field_get_material(const struct talus_field *field, uint32_t index, struct talus_material *material);
+
+/**
+ * Fills the `size` bytes of `options`, which is its `sizeof`, with the defaults.
+ */
+talus_status talus_field_options_init(struct talus_field_options *options, size_t size);
+
+/**
+ * Gives a field's options, with the `instructions` that it really uses. `materials` is null: read each with
+ * `talus_field_get_material`.
+ */
+talus_status talus_field_get_options(const struct talus_field *field, struct talus_field_options *options);
+
+/**
+ * Gives the terrain over or under `count` points, 3 doubles each, bilinear between samples, or if `with_loads` is 1
+ * the highest soil of any kind. `heights` gets one double for each, and `normals`, unless it is null, 3. Both are NaN
+ * off the grid and next to no-data.
+ */
+talus_status talus_field_sample(const struct talus_field *field,
+                                const double *points,
+                                size_t count,
+                                uint32_t with_loads,
+                                double *heights,
+                                double *normals);
+
+/**
+ * Gives the heights on a level grid that is centred on a robot and turns with its heading, above the robot's own.
+ * `heights` gets `columns` along the robot's x by `rows` across it, `spacing` metres apart, x fastest.
+ */
+talus_status talus_field_height_patch(const struct talus_field *field,
+                                      const struct talus_pose *robot,
+                                      uint32_t columns,
+                                      uint32_t rows,
+                                      double spacing,
+                                      uint32_t with_loads,
+                                      double *heights);
+
+/**
+ * Finds where each of `count` rays first meets the terrain, or if `with_loads` is 1 any soil. Bodies themselves stop no
+ * ray, and no-data is a hole. A load is met as the square columns that it is made of.
+ */
+talus_status talus_field_cast_rays(const struct talus_field *field,
+                                   const struct talus_ray *rays,
+                                   size_t count,
+                                   uint32_t with_loads,
+                                   struct talus_hit *hits);
+
+/**
+ * Fills the `size` bytes of `shape`, which is its `sizeof`, with no offset and a scale of 1.
+ */
+talus_status talus_shape_init(struct talus_shape *shape, size_t size);
+
+/**
+ * Moves the bodies to their poses and relaxes the soil. `dt` is the time step in seconds, and may be 0 unless
+ * `iterations_per_second` is set. `report` may be null.
+ */
+talus_status talus_field_step(struct talus_field *field, double dt, struct talus_report *report);
+
+/**
+ * Moves the bodies to their poses and relaxes the soil until it is at rest, which it always comes to. `progress` and
+ * `report` may be null. After `TALUS_ERROR_CANCELLED`, the next call carries on from there.
+ */
+talus_status talus_field_settle(struct talus_field *field,
+                                talus_progress progress,
+                                void *context,
+                                struct talus_report *report);
+
+/**
+ * Sets the poses in `moves`, and then steps `count` different fields on `threads` threads, or one for each core if
+ * that is 0. The results are those of one thread. `reports` may be null, or has one for each field, with the
+ * `struct_size` of the first set.
+ */
+talus_status talus_field_step_batch(struct talus_field *const *fields,
+                                    size_t count,
+                                    const struct talus_move *moves,
+                                    size_t move_count,
+                                    double dt,
+                                    uint32_t threads,
+                                    struct talus_report *reports);
+
+/**
+ * Copies the terrain in `rect`, or all of it if that is null, to `heights`, which starts at the rectangle's corner.
+ * They are metres, with NaN for no data.
+ */
+talus_status talus_field_read_heights(const struct talus_field *field,
+                                      const struct talus_rect *rect,
+                                      const struct talus_buffer *heights);
+
+/**
+ * Sets the terrain in `rect`, or all of it if that is null. `write` is a `TALUS_WRITE_`. Soil written into a body is
+ * displaced, and soil written into one of the host's layers is refused.
+ */
+talus_status talus_field_write_heights(struct talus_field *field,
+                                       const struct talus_rect *rect,
+                                       const struct talus_array *heights,
+                                       uint32_t write);
+
+/**
+ * Gives each column of `rect`, or of the grid if that is null, a material by its index in the options: the bank's in
+ * bank ground, and the loose soil's otherwise. `materials` holds one for each, x fastest.
+ */
+talus_status talus_field_write_materials(struct talus_field *field,
+                                         const struct talus_rect *rect,
+                                         const uint8_t *materials);
+
+/**
+ * Sets the height under which nothing avalanches or is dug, in `rect` or everywhere if that is null. NaN means no
+ * bedrock, and a height above the terrain makes the column bare rock as it stands.
+ */
+talus_status talus_field_write_bedrock(struct talus_field *field,
+                                       const struct talus_rect *rect,
+                                       const struct talus_array *heights);
+
+/**
+ * Has the bank in `rect`, or everywhere if that is null, checked as if it had just been cut, so that surveyed walls
+ * that are too tall fail.
+ */
+talus_status talus_field_disturb(struct talus_field *field, const struct talus_rect *rect);
+
+/**
+ * Drops `volume` m^3 of a loose material at `point`, which is x, y, z. It lands on the first surface under the point,
+ * or on the terrain if that is higher. `steps` may be null, or gets the whole height steps that fell; what is less
+ * than one waits for the next pour.
+ */
+talus_status talus_field_pour(struct talus_field *field,
+                              const double *point,
+                              double volume,
+                              uint32_t material,
+                              int64_t *steps);
+
+/**
+ * Counts all soil afresh, from the heights and loads themselves. The cost follows the tiles touched.
+ */
+talus_status talus_field_get_totals(const struct talus_field *field, struct talus_totals *totals);
+
+/**
+ * Tells what one column of terrain is made of.
+ */
+talus_status talus_field_get_strata(const struct talus_field *field,
+                                    uint32_t x,
+                                    uint32_t y,
+                                    struct talus_strata *strata);
+
+/**
+ * Makes a controller that is not armed.
+ */
+talus_status talus_sleep_create(const struct talus_sleep_options *options, struct talus_sleep **sleep);
+
+/**
+ * Frees a controller, or does nothing with null. It calls no callback, so an armed one's sleepers stay fixed.
+ */
+talus_status talus_sleep_destroy(struct talus_sleep *sleep);
+
+/**
+ * Attaches to a settled pool, freezes the grains that are quiet now, and zeroes the statistics.
+ * If `set_fixed` fails the controller is armed all the same, so that `talus_sleep_release` can free what did freeze.
+ */
+talus_status talus_sleep_arm(struct talus_sleep *sleep, const struct talus_pool *pool);
+
+/**
+ * Wakes what the volumes (up to 65,536) and the awake grains disturb, then puts grains to sleep by the policy.
+ * Call it before every step of the host. It reads the awake grains once, and toggles at most once each way.
+ * `dt` is the time in seconds until the next update, over which volumes and fast grains are swept; with 0 nothing is.
+ * Grains in a failed toggle count as asleep, and the next update wakes them.
+ */
+talus_status talus_sleep_update(struct talus_sleep *sleep,
+                                const struct talus_pool *pool,
+                                const struct talus_wake_volume *volumes,
+                                size_t volume_count,
+                                double dt);
+
+/**
+ * Wakes every sleeper and detaches. It does nothing when not armed, and stays armed if `set_fixed` fails.
+ */
+talus_status talus_sleep_release(struct talus_sleep *sleep, const struct talus_pool *pool);
+
+/**
+ * Forgets the pool without any callback, so the sleepers stay fixed. List them first with `talus_sleep_list_sleeping`.
+ */
+talus_status talus_sleep_detach(struct talus_sleep *sleep);
+
+/**
+ * Moves an armed controller, usually a restored one, to a copy of its pool: takes its id and freezes the sleepers.
+ */
+talus_status talus_sleep_attach(struct talus_sleep *sleep, const struct talus_pool *pool);
+
+/**
+ * Announces that the host has appended `count` grains, which `pool` includes. They start awake, unless they are fixed.
+ */
+talus_status talus_sleep_grains_added(struct talus_sleep *sleep, const struct talus_pool *pool, size_t count);
+
+/**
+ * Announces that the host has removed grains, in the way that the `TALUS_REMOVAL_` value says.
+ * With `support_shift`, the next update wakes the sleepers that leant on them.
+ */
+talus_status talus_sleep_grains_removed(struct talus_sleep *sleep,
+                                        const uint32_t *indices,
+                                        size_t count,
+                                        uint32_t removal);
+
+/**
+ * Lists the fixed grains that are only asleep, ascending. A true checkpoint saves these as dynamic.
+ * `count` gets their number, and `indices` as many as fit in `capacity`; it may be null if that is 0.
+ */
+talus_status talus_sleep_list_sleeping(const struct talus_sleep *sleep,
+                                       uint32_t *indices,
+                                       size_t capacity,
+                                       size_t *count);
+
+/**
+ * Gives the sleeping count, the wake transitions and the other figures. Set `stats->struct_size` first.
+ */
+talus_status talus_sleep_get_stats(const struct talus_sleep *sleep, struct talus_sleep_stats *stats);
+
+/**
+ * Gives the options that the controller was made with. Set `options->struct_size` first.
+ */
+talus_status talus_sleep_get_options(const struct talus_sleep *sleep, struct talus_sleep_options *options);
+
+/**
+ * Saves the controller, armed or not; the host saves its own pool.
+ * `count` gets the snapshot's length, and `bytes` as much as fits in `capacity`; it may be null if that is 0.
+ */
+talus_status talus_sleep_save(const struct talus_sleep *sleep, uint8_t *bytes, size_t capacity, size_t *count);
+
+/**
+ * Makes a controller that continues exactly as the saved one would. Follow it with `talus_sleep_attach`, unless the
+ * restored pool has the same id and its sleepers are still fixed.
+ */
+talus_status talus_sleep_restore(const uint8_t *bytes, size_t size, struct talus_sleep **sleep);
+
+/**
+ * Fills `options` with the defaults. `size` is the caller's `sizeof *options`.
+ */
+talus_status talus_sleep_options_init(struct talus_sleep_options *options, size_t size);
+
+/**
+ * Fills `options` with the preset for deep beds, digging and avalanches: the wedge and every guard. It needs radii.
+ */
+talus_status talus_sleep_options_init_accurate(struct talus_sleep_options *options, size_t size);
+
+/**
+ * Fills `pool` with an empty pool that has no callbacks or arrays. `size` is the caller's `sizeof *pool`.
+ */
+talus_status talus_pool_init(struct talus_pool *pool, size_t size);
+
+/**
+ * The message of this thread's last failed call, or "" if none has failed. Never null.
+ * The next failed call on this thread overwrites it.
+ */
+const char *talus_last_error(void);
+
+/**
+ * The library's version, as "major.minor.patch".
+ */
+const char *talus_version(void);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* TALUS_H */

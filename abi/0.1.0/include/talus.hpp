@@ -1,0 +1,9 @@
+// Talus for C++17: thin RAII wrappers over talus.h that turn statuses into exceptions.
+#ifndef TALUS_HPP
+#define TALUS_HPP
+
+#include "talus/error.hpp"
+#include "talus/field.hpp"
+#include "talus/sleep.hpp"
+
+#endif

@@ -1,0 +1,66 @@
+// Statuses as exceptions, and exceptions carried safely across callbacks.
+#ifndef TALUS_ERROR_HPP
+#define TALUS_ERROR_HPP
+
+#include <exception>
+#include <new>
+#include <stdexcept>
+#include <utility>
+
+#include "../talus.h"
+
+namespace talus {
+
+/// Throws what a status stands for, with the library's message.
+inline void check(talus_status status) {
+    switch (status) {
+        case TALUS_OK:
+            return;
+        case TALUS_ERROR_INVALID_ARGUMENT:
+        case TALUS_ERROR_STALE_BODY:
+        case TALUS_ERROR_BAD_SNAPSHOT:
+            throw std::invalid_argument(talus_last_error());
+        case TALUS_ERROR_OUT_OF_MEMORY:
+            throw std::bad_alloc();
+        case TALUS_ERROR_ALREADY_ARMED:
+        case TALUS_ERROR_NOT_ARMED:
+        case TALUS_ERROR_COUNT_CHANGED:
+        case TALUS_ERROR_WRONG_POOL:
+        case TALUS_ERROR_BUSY:
+            throw std::logic_error(talus_last_error());
+        default:
+            throw std::runtime_error(talus_last_error());
+    }
+}
+
+namespace detail {
+
+/// Holds what a callback threw until the library has returned, since an exception must not cross it.
+class CaughtException {
+public:
+    /// Runs a callback's body, and gives the value to return to the library.
+    template <class Body>
+    int32_t run(Body&& body) noexcept {
+        try {
+            std::forward<Body>(body)();
+            return 0;
+        } catch (...) {
+            caught_ = std::current_exception();
+            return 1;
+        }
+    }
+
+    /// Rethrows what a callback threw, or else checks the call's status.
+    void finish(talus_status status) const {
+        if (caught_) std::rethrow_exception(caught_);
+        check(status);
+    }
+
+private:
+    std::exception_ptr caught_;
+};
+
+}  // namespace detail
+}  // namespace talus
+
+#endif

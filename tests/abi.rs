@@ -1,0 +1,74 @@
+//! The ABI gate: what was built against each release in `abi/` works with today's library.
+
+mod native;
+
+use std::{fs, path::Path, process::Command};
+
+use libtest_mimic::{Arguments, Trial};
+use native::{root, run};
+
+fn main() {
+    let folders = fs::read_dir(root().join("abi")).unwrap().map(|entry| entry.unwrap().path());
+    let mut trials = Vec::new();
+    for release in folders.filter(|path| path.is_dir()) {
+        let mut add = |name: &str, check: Box<dyn FnOnce(&Path) + Send>| {
+            let release = release.clone();
+            trials.push(Trial::test(format!("{}/{name}", release.file_name().unwrap().display()), move || {
+                check(&release);
+                Ok(())
+            }));
+        };
+        add("declarations", Box::new(declarations_are_unchanged));
+        if cfg!(target_os = "linux") {
+            add("symbols", Box::new(symbols_are_still_exported));
+        }
+        for source in native::sources(&release.join("cpp_tests")) {
+            let name = source.file_stem().unwrap().to_string_lossy().into_owned();
+            add(&name, Box::new(move |release| drop(native::build_and_run(&source, &release.join("include")))));
+        }
+    }
+    assert!(!trials.is_empty(), "no release is frozen: run abi/freeze.sh");
+    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+}
+
+fn symbols_are_still_exported(release: &Path) {
+    let exported = run(Command::new("nm").args(["-D", "--defined-only", "-j"]).arg(native::library()));
+    for symbol in fs::read_to_string(release.join("symbols.txt")).unwrap().lines() {
+        assert!(exported.lines().any(|line| line == symbol), "{symbol} is gone");
+    }
+}
+
+/// The constants, types and functions of a `talus.h`, each on one line.
+fn declarations(folder: &Path) -> Vec<String> {
+    let header = fs::read_to_string(folder.join("include/talus.h")).unwrap();
+    let code = header.split("/*").map(|part| part.split_once("*/").map_or(part, |(_, code)| code)).collect::<String>();
+    // cbindgen puts a blank line between declarations, and only spaces before a field's comment.
+    let items = code.split("\n\n").map(|item| item.split_whitespace().collect::<Vec<_>>().join(" "));
+    items.filter(|item| item.starts_with("#define TALUS_") || item.ends_with(';')).collect()
+}
+
+/// A struct with a `struct_size` may gain fields at its end, and any may give a reserved field a name.
+fn is_kept(old: &str, new: &str) -> bool {
+    let (Some((old_fields, name)), Some((new_fields, new_name))) = (old.split_once("; }"), new.split_once("; }"))
+    else {
+        return old == new;
+    };
+    let (old_fields, new_fields): (Vec<_>, Vec<_>) = (old_fields.split(';').collect(), new_fields.split(';').collect());
+    let is_same = |(old, new): (&&str, &&str)| match old.strip_suffix("reserved") {
+        Some(kind) => new.strip_prefix(kind).is_some_and(|name| !name.contains(['*', '['])),
+        None => old == new,
+    };
+    let has_grown = old.contains("struct_size") && new_fields.len() > old_fields.len();
+    name == new_name
+        && (has_grown || new_fields.len() == old_fields.len())
+        && old_fields.iter().zip(&new_fields).all(is_same)
+}
+
+/// This covers what no frozen program happens to use.
+fn declarations_are_unchanged(release: &Path) {
+    let (frozen, today) = (declarations(release), declarations(root()));
+    assert!(frozen.contains(&"#define TALUS_OK 0".to_owned()), "the frozen header was not understood");
+    for old in frozen {
+        assert!(today.iter().any(|new| is_kept(&old, new)), "this is gone or changed: {old}");
+    }
+}

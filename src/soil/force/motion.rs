@@ -8,7 +8,7 @@ use super::{ForceOptions, Wrench};
 use crate::soil::frame::{Frame, Rigid};
 
 /// A spring of stiffness `STIFFNESS × mass / dt²`, damped as below, settles in a few steps of an explicit solver, and
-/// would still be stable if the mass were half of what the host said.
+/// is stable with those of cutting and traction acting at once, if the host's mass is no more than a quarter too high.
 const STIFFNESS: f64 = 0.1;
 /// The damper beside each spring gives the force that the spring would gain in this many steps.
 pub const DAMPING: f64 = 8.0;

@@ -11,7 +11,7 @@ use soil_support::{
 };
 use talus::{
     Error,
-    soil::{Field, InstructionSet, Options, Order},
+    soil::{Field, ForceOptions, InstructionSet, Options, Order},
 };
 
 const SETS: [InstructionSet; 3] = [InstructionSet::Baseline, InstructionSet::Avx2, InstructionSet::Avx512];
@@ -51,7 +51,7 @@ fn digging_gives_the_pinned_bits() {
     assert_eq!(checksums(dig), [4221459007, 3308288465, 1470435008, 1926562797]);
 }
 
-/// Bank ground of three materials in the middle of a dig. `TALUS_BLESS_FIXTURE=1` writes it, for a new format alone.
+/// Bank ground of three materials in the middle of a dig with forces. `TALUS_BLESS_FIXTURE=1` writes it, for a new format alone.
 fn fixture() -> Vec<u8> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/field-1.bin");
     if env::var_os("TALUS_BLESS_FIXTURE").is_some() {
@@ -61,7 +61,10 @@ fn fixture() -> Vec<u8> {
         let mut digs = (0..).map(|seed| {
             let (mut field, mut player) =
                 (player::field(seed, Order::Sweep, Soil::Mixed, SETS[0]), Player::new(seed, 2.5));
-            (0..60).for_each(|_| player.step(&mut field));
+            for _ in 0..60 {
+                player.step(&mut field);
+                player.actors.iter().for_each(|it| field.set_force_options(it.body, ForceOptions::default()).unwrap());
+            }
             field
         });
         let bytes = digs.find(is_rich).unwrap().save().unwrap();
@@ -74,6 +77,7 @@ fn fixture() -> Vec<u8> {
 #[test]
 fn the_first_format_opens_and_continues() {
     let mut field = Field::restore(&fixture(), InstructionSet::default()).unwrap();
+    assert!(field.bodies().any(|body| field.forces(body).unwrap().contact.area > 0.0));
     let (opened, mass) = (fingerprint(&field), field.totals().mass);
     settle(&mut field);
     assert_eq!(field.totals().mass, mass);

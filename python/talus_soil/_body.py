@@ -33,7 +33,7 @@ class Load(Record, c_type="talus_load"):
     """In height steps of one cell, exactly."""
     volume: float
     mass: float
-    centre: Floats
+    center: Floats
     """Its centre of mass in the world, or the body's origin if there is no soil."""
     axis: Floats
     """The direction of one side of its columns, which are squares one cell wide."""

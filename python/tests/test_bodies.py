@@ -34,7 +34,7 @@ def test_a_load_rides_and_is_tipped(field, tray):
     field.step()
     load, columns = tray.load, tray.columns()
     assert (load.volume, load.mass) == pytest.approx((0.01, 16), rel=1e-3)
-    np.testing.assert_allclose(load.centre, [1, 0.5, 1.03], atol=0.03)
+    np.testing.assert_allclose(load.center, [1, 0.5, 1.03], atol=0.03)
     assert columns["soil"].sum() * 0.05**2 == pytest.approx(load.volume)
     assert field.sample([1, 0.5, 0], with_loads=True)[0] > 1
     tray.set_pose([1, 0.5, 0.95], np.array([np.cos(0.6), 0, np.sin(0.6), 0], np.float32))

@@ -131,7 +131,7 @@ fn the_load_weighs_at_its_centre_under_the_fields_gravity() {
     let weight = play(&mut rig, 0..330).pop().unwrap().load;
     let load = rig.field.load(rig.body).unwrap();
     assert_near("the weight", -weight.force[2], 1.62 * load.mass, 1e-12);
-    let torque = (DVec3::from(load.centre) - stroke(329).0).cross(weight.force.into());
+    let torque = (DVec3::from(load.center) - stroke(329).0).cross(weight.force.into());
     assert!(load.mass > 10.0 && torque.distance(weight.torque.into()) < 1e-9);
 }
 

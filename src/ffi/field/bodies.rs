@@ -71,7 +71,7 @@ pub struct talus_load {
     /// In kilograms.
     pub mass: f64,
     /// Its centre of mass in the world, or the body's origin if there is none.
-    pub centre: [f64; 3],
+    pub center: [f64; 3],
     /// The direction of one side of its columns, which are squares one cell wide.
     pub axis: [f64; 3],
 }
@@ -212,9 +212,9 @@ pub unsafe extern "C" fn talus_field_get_load(
     // SAFETY: the ABI's contract.
     unsafe {
         guard::with(field, |field| {
-            let Load { steps, volume, mass, centre, axis } = field.load(BodyId(body))?;
+            let Load { steps, volume, mass, center, axis } = field.load(BodyId(body))?;
             StructOut::new("load", load)
-                .map(|out| out.write(talus_load { steps, volume, mass, centre, axis, ..Default::default() }))
+                .map(|out| out.write(talus_load { steps, volume, mass, center, axis, ..Default::default() }))
         })
     }
 }

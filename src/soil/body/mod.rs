@@ -58,7 +58,7 @@ pub(crate) struct Summary {
     pub steps: i64,
     /// In mass units.
     pub mass: i64,
-    pub centre: DVec3,
+    pub center: DVec3,
     /// `None` with no load.
     pub bounds: Option<Bounds>,
     /// Whether the spans have changed since.
@@ -162,6 +162,6 @@ impl Body {
             (min, max) = (min.min(span.cell.extend(span.top)), max.max(span.cell.extend(span.surface().top)));
         }
         let bounds = (steps > 0).then(|| Bounds { min: min.as_dvec3(), max: max.as_dvec3() });
-        self.load = Summary { steps, mass, centre: moment / mass.max(1) as f64, bounds, is_stale: false };
+        self.load = Summary { steps, mass, center: moment / mass.max(1) as f64, bounds, is_stale: false };
     }
 }

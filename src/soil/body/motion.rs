@@ -37,7 +37,7 @@ pub(crate) struct Site<'a> {
 /// The point of a body that keeps its place in a cell when the body is drawn again: the middle of its load, or its own.
 fn pivot(body: &Body) -> DVec3 {
     let bounds = body.bounds();
-    if body.load.steps > 0 { body.load.centre } else { (bounds.min + bounds.max) / 2.0 }
+    if body.load.steps > 0 { body.load.center } else { (bounds.min + bounds.max) / 2.0 }
 }
 
 /// Where a patch that has the body's rotation goes on the grid.

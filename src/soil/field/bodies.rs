@@ -29,7 +29,7 @@ pub struct Load {
     /// In kilograms.
     pub mass: f64,
     /// Its centre of mass in the world, or the body's origin if there is none.
-    pub centre: [f64; 3],
+    pub center: [f64; 3],
     /// The direction of one side of its columns, which are squares one cell wide.
     pub axis: [f64; 3],
 }
@@ -166,13 +166,13 @@ impl Field {
     pub fn load(&self, id: BodyId) -> Result<Load> {
         let (body, frame) = (self.body(id)?, &self.frame);
         let (load, transform) = (body.load, body.patch_to_field(frame));
-        let centre =
-            if load.steps > 0 { transform.transform_point3(load.centre) } else { body.pose.position / frame.unit };
+        let center =
+            if load.steps > 0 { transform.transform_point3(load.center) } else { body.pose.position / frame.unit };
         Ok(Load {
             steps: load.steps,
             volume: load.steps as f64 * frame.step_volume(),
             mass: load.mass as f64 * frame.step_volume(),
-            centre: frame.host(centre),
+            center: frame.host(center),
             axis: frame.swap((transform.transform_vector3(DVec3::X) * frame.unit).normalize()).into(),
         })
     }

@@ -69,7 +69,7 @@ impl Field {
         let Some(feeler) = &body.feeler else { return Ok(Forces::default()) };
         let mut weight = Effort::default();
         if feeler.options.load && body.load.steps > 0 {
-            let centre = body.patch_to_field(frame).transform_point3(body.load.centre) * frame.unit;
+            let centre = body.patch_to_field(frame).transform_point3(body.load.center) * frame.unit;
             let newtons = body.load.mass as f64 * frame.step_volume() * self.options.gravity;
             weight.add(DVec3::new(0.0, 0.0, -newtons), centre - body.pose.position);
         }

@@ -69,7 +69,7 @@ impl Field {
         for (_, body) in bodies(if with_loads { &self.slots } else { &[] }) {
             let Some(bounds) = body.load.bounds else { continue };
             let to_field = body.patch_to_field(&self.frame);
-            let (area, middle) = (bounds.transformed(&to_field).area(1), to_field.transform_point3(body.load.centre).z);
+            let (area, middle) = (bounds.transformed(&to_field).area(1), to_field.transform_point3(body.load.center).z);
             memory::push(
                 &mut all,
                 Carried { patch: &body.patch, area, middle, to_field, to_patch: to_field.inverse() },

@@ -29,6 +29,8 @@ use crate::{Result, memory};
 pub(crate) struct Relaxer {
     pub random: Xoshiro256PlusPlus,
     pub instruction_set: InstructionSet,
+    /// For each direction, which of its two classes goes first. It follows from the seed.
+    first_parities: u64,
     strengths: Vec<Strength>,
     window: Vec<Window>,
     tiles: Vec<u32>,
@@ -42,11 +44,16 @@ fn shuffle<T>(items: &mut [T], random: &mut Xoshiro256PlusPlus) {
     }
 }
 
+fn first_parities(seed: u64) -> u64 {
+    Xoshiro256PlusPlus::seed_from_u64(!seed).next_u64()
+}
+
 impl Relaxer {
     pub fn new(options: &Options, ground: &Ground) -> Result<Self> {
         Ok(Self {
             random: Xoshiro256PlusPlus::seed_from_u64(options.seed),
             instruction_set: options.instruction_set.available(),
+            first_parities: first_parities(options.seed),
             strengths: Strength::of_each(&ground.palette, options),
             window: memory::filled(Window::new(), 1)?,
             tiles: Vec::new(),
@@ -57,6 +64,7 @@ impl Relaxer {
     /// Takes up a new seed and new materials.
     pub fn restart(&mut self, options: &Options, ground: &Ground) {
         self.random = Xoshiro256PlusPlus::seed_from_u64(options.seed);
+        self.first_parities = first_parities(options.seed);
         self.strengths = Strength::of_each(&ground.palette, options);
     }
 
@@ -91,9 +99,15 @@ impl Relaxer {
     }
 
     fn sweep_terrain(&mut self, ground: &mut Ground) -> Result<()> {
-        let mut classes: [Class; 16] = std::array::from_fn(|n| Class { direction: DIRECTIONS[n & !1], parity: n & 1 });
-        let classes = &mut classes[..ground.directions.len()];
-        shuffle(classes, &mut self.random);
+        let (mut turns, count): ([usize; 16], _) = (std::array::from_fn(|turn| turn & !1), ground.directions.len());
+        shuffle(&mut turns[..count], &mut self.random);
+        // A direction's two classes always alternate, since the same one twice running finds little to move.
+        let mut parities = self.first_parities;
+        let classes = turns.map(|way| {
+            parities ^= 1 << way;
+            Class { direction: DIRECTIONS[way], parity: (parities >> way & 1) as usize }
+        });
+        let classes = &classes[..count];
         let dice = self.random.next_u64();
         // Soil crosses a seam sooner in the direction that the tiles are taken.
         if dice & 2 == 0 {

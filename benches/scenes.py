@@ -8,7 +8,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"))
-ROUNDS = 7
+ROUNDS = 12
 
 # A scene, the runner's flags, and what the peer takes for it (or for a step of it) in yardsticks.
 RUNS = [
@@ -38,17 +38,17 @@ def main() -> None:
     runner, yardstick = TARGET / "release/examples/scene", TARGET / "yardstick"
     output("cargo", "build", "--release", "--example", "scene")
     output("cc", "-O2", "-Wall", "-Wextra", "-Werror", "benches/yardstick.c", "-o", yardstick)
-    for scene, flags, peer in RUNS:
-        rounds = [
-            (json.loads(output(runner, f"scenes/{scene}.json", *flags.split())), float(output(yardstick)))
-            for _ in range(ROUNDS)
-        ]
-        best, unit = min((figures for figures, _ in rounds), key=milliseconds), min(unit for _, unit in rounds)
+    # Each round takes every scene, so that a slow spell of the machine spoils no scene's every run.
+    rounds, units = [], []
+    for _ in range(ROUNDS):
+        rounds.append([json.loads(output(runner, f"scenes/{scene}.json", *flags.split())) for scene, flags, _ in RUNS])
+        units += [float(output(yardstick)) for _ in range(3)]
+    print(f"yardstick: {min(units):.1f} ms")
+    for (scene, _, peer), runs in zip(RUNS, zip(*rounds, strict=True), strict=True):
+        best = min(runs, key=milliseconds)
         tail = f", p99 {best['p99_us'] / 1000:.3f} ms" if "p99_us" in best else ""
-        print(
-            f"{scene} ({best['instructions']}): {milliseconds(best):.3f} ms{tail}, yardstick {unit:.1f} ms, "
-            f"{peer * unit / milliseconds(best):.0f} times the peer"
-        )
+        speed_up = peer * min(units) / milliseconds(best)
+        print(f"{scene} ({best['instructions']}): {milliseconds(best):.3f} ms{tail}, {speed_up:.0f} times the peer")
 
 
 if __name__ == "__main__":

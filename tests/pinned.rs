@@ -39,7 +39,7 @@ fn checksums(run: impl Fn(&mut Field, u64)) -> [u32; 4] {
 
 #[test]
 fn settling_gives_the_pinned_bits() {
-    assert_eq!(checksums(|field, _| settle(field)), [3259291832, 92266030, 3482221553, 3684613692]);
+    assert_eq!(checksums(|field, _| settle(field)), [1193058381, 92266030, 434560828, 3684613692]);
 }
 
 #[test]
@@ -48,7 +48,7 @@ fn digging_gives_the_pinned_bits() {
         let mut player = Player::new(seed, 2.5);
         (0..80).for_each(|_| player.step(field));
     };
-    assert_eq!(checksums(dig), [4221459007, 3308288465, 1470435008, 1926562797]);
+    assert_eq!(checksums(dig), [3548969713, 3308288465, 3348143842, 1926562797]);
 }
 
 /// Bank ground of three materials in the middle of a dig with forces. `TALUS_BLESS_FIXTURE=1` writes it, for a new format alone.

@@ -119,7 +119,7 @@ namespace Talus
         /// <summary>In kilograms.</summary>
         public double mass;
         /// <summary>Its centre of mass in the world, or the body's origin if there is none.</summary>
-        public fixed double centre[3];
+        public fixed double center[3];
         /// <summary>The direction of one side of its columns, which are squares one cell wide.</summary>
         public fixed double axis[3];
     }

@@ -75,7 +75,7 @@ TEST(rays_meet_the_terrain) {
 TEST(queries_see_a_load_only_when_asked) {
     talus::Field field(talus::FieldOptions(81, 65, 0.05));
     const talus_load load = field.load(dig(field, zUp, 1));
-    const talus::Vector centre{load.centre[0], load.centre[1], load.centre[2]};
+    const talus::Vector centre{load.center[0], load.center[1], load.center[2]};
     CHECK(load.volume > 0.05 && std::fabs(load.mass - 1600 * load.volume) < 1e-6);
     const double top = field.heightAt(centre, true);
     CHECK(top > centre[2] && top < centre[2] + 0.5 && field.heightAt(centre) < 0.3);
@@ -96,7 +96,7 @@ TEST(a_y_up_host_gets_the_same_dig_in_its_own_axes) {
     // Swapping two axes is a mirror, which reverses a turn.
     const talus_load expected = upright.load(dig(upright, zUp, 1)), found = turned.load(dig(turned, yUp, -1));
     CHECK(upright.heights() == turned.heights() && found.steps == expected.steps && found.steps > 0);
-    CHECK(found.centre[1] == expected.centre[2] && found.centre[2] == expected.centre[1]);
+    CHECK(found.center[1] == expected.center[2] && found.center[2] == expected.center[1]);
     CHECK(turned.heightAt({1.5, 0, 1.6}) == upright.heightAt({1.5, 1.6, 0}) && turned.heightAt({1.5, 0, 1.6}) < -0.1);
     CHECK(turned.sample({{0.1, 0, 0.1}}).normals[0][1] == 1);
 }

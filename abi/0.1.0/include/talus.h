@@ -365,7 +365,7 @@ typedef struct talus_load {
   /**
    * Its centre of mass in the world, or the body's origin if there is none.
    */
-  double centre[3];
+  double center[3];
   /**
    * The direction of one side of its columns, which are squares one cell wide.
    */

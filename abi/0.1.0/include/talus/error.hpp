@@ -1,4 +1,4 @@
-// Statuses as exceptions, and exceptions carried safely across callbacks.
+// Calls into the library: statuses as exceptions, outputs as values, and exceptions carried safely across callbacks.
 #ifndef TALUS_ERROR_HPP
 #define TALUS_ERROR_HPP
 
@@ -6,6 +6,7 @@
 #include <new>
 #include <stdexcept>
 #include <utility>
+#include <vector>
 
 #include "../talus.h"
 
@@ -59,6 +60,25 @@ public:
 private:
     std::exception_ptr caught_;
 };
+
+/// Gives a call an output struct that knows its size, and returns it.
+template <class Struct, class Call>
+Struct filledBy(Call&& call) {
+    Struct out{};
+    out.struct_size = sizeof out;
+    check(call(&out));
+    return out;
+}
+
+/// Repeats a call that lists items until there is room for them all.
+template <class Item, class Call>
+std::vector<Item> listedBy(Call&& call) {
+    std::vector<Item> items;
+    for (size_t count = 0;; items.resize(count)) {
+        check(call(items.data(), items.size(), &count));
+        if (count == items.size()) return items;
+    }
+}
 
 }  // namespace detail
 }  // namespace talus

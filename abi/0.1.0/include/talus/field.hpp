@@ -36,29 +36,6 @@ struct Format : talus_format {
     Format() { check(talus_format_init(this, sizeof(talus_format))); }
 };
 
-namespace detail {
-
-/// Gives a call an output struct that knows its size, and returns it.
-template <class Struct, class Call>
-Struct filledBy(Call&& call) {
-    Struct out{};
-    out.struct_size = sizeof out;
-    check(call(&out));
-    return out;
-}
-
-/// Repeats a call that lists items until there is room for them all.
-template <class Item, class Call>
-std::vector<Item> listedBy(Call&& call) {
-    std::vector<Item> items;
-    for (size_t count = 0;; items.resize(count)) {
-        check(call(items.data(), items.size(), &count));
-        if (count == items.size()) return items;
-    }
-}
-
-}  // namespace detail
-
 /// A site: terrain, the bodies on it, and their loads. It can be moved; to copy one, save and restore it.
 class Field {
 public:

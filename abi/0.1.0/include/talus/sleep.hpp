@@ -175,22 +175,12 @@ private:
 
     template <class Struct>
     Struct get(talus_status (*function)(const talus_sleep*, Struct*)) const {
-        Struct value{};
-        value.struct_size = sizeof value;
-        check(function(handle(), &value));
-        return value;
+        return detail::filledBy<Struct>([&](auto out) { return function(handle(), out); });
     }
 
-    /// Asks until the list fits, since another thread may lengthen it between two calls.
     template <class Item>
     std::vector<Item> fetch(talus_status (*function)(const talus_sleep*, Item*, size_t, size_t*)) const {
-        std::vector<Item> items;
-        for (size_t count = 0;;) {
-            check(function(handle(), items.data(), items.size(), &count));
-            const bool fitted = count <= items.size();
-            items.resize(count);
-            if (fitted) return items;
-        }
+        return detail::listedBy<Item>([&](auto... out) { return function(handle(), out...); });
     }
 
     std::unique_ptr<talus_sleep, Destroy> handle_;

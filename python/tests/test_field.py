@@ -52,6 +52,8 @@ def test_progress_cancels_raises_and_cannot_re_enter(spike):
 
 
 def test_a_signal_interrupts_settling():
+    # A shell has its background jobs ignore the signal.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     field = ts.Field.flat((2001, 2001), 0.01)
     field.write_heights(50.0, (900, 900, 200, 200))
     threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()

@@ -134,12 +134,13 @@ impl Imprint {
             .then(|| Footing { level, firmness: bilinear(columns.map(|column| column.firmness), share) * frame.unit.z })
     }
 
-    /// Notes that an edge has cut the soil away down to a point, so that what follows it there has not sunk.
+    /// Notes that an edge has cut the soil away down to a point, so that what follows it there has not sunk. Soil that
+    /// already bears the body stays, or a box that rocks on a corner would cut away its own footing.
     pub fn cut(&mut self, point: glam::DVec3, frame: &Frame) {
         let level = point.z / frame.unit.z;
         for cell in Area::sized(locate(point.truncate(), frame).0 - 1, IVec2::splat(4)).clip(self.area).cells() {
             let column = &mut self.columns[self.area.index(cell)];
-            if level < column.level {
+            if level < column.level && column.deepest == i32::MAX {
                 (column.firmness, column.level) = ((column.firmness - (column.level - level)).max(0.0), level);
             }
         }

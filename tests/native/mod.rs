@@ -21,6 +21,8 @@ pub fn library() -> PathBuf {
 /// Where programs are built, with the library under the versioned names that cargo does not make.
 pub static BUILD: LazyLock<PathBuf> = LazyLock::new(|| {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(env!("CARGO_CRATE_NAME"));
+    // CI checks the docs of two languages at once.
+    let folder = folder.join(env::var("TALUS_DOCS").unwrap_or_default());
     fs::create_dir_all(&folder).unwrap();
     for name in ["libtalus.so.1", "libtalus.1.dylib"] {
         fs::copy(library(), folder.join(name)).unwrap();

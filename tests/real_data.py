@@ -10,7 +10,7 @@ from math import isnan
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-RUNNER = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "release/examples/scene"
+RUNNER = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "debug/examples/scene"
 
 
 class Scenes(unittest.TestCase):

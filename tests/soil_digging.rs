@@ -4,9 +4,13 @@ mod soil_support;
 
 use glam::{DQuat, DVec3};
 use soil_support::{
-    BUCKET, add, glide, height, parts_of, play, player::Dice, pose, pose_of, scoop_poses, settle, site, volume,
+    BUCKET, add, assert_stable, glide, height, parts_of, play, player::Dice, pose, pose_of, scoop_poses, settle, site,
+    volume,
 };
-use talus::soil::{BodyId, BodyOptions, Field, Geometry, Options, Pose, Shape};
+use talus::{
+    Error,
+    soil::{BodyId, BodyOptions, Field, Geometry, Options, Pose, Progress, Shape},
+};
 
 const LIFTED: usize = 412;
 const SWUNG: usize = 708;
@@ -299,4 +303,31 @@ fn two_bodies_that_do_not_displace_do_not_pass_soil_back_and_forth() {
     field.step(0.0).unwrap();
     field.pour([0.0, 0.0, 2.0], 0.002, 0).unwrap();
     assert!(field.settle(|progress| progress.iterations < 200).unwrap().equilibrium);
+}
+
+#[test]
+fn settling_can_be_cancelled_while_a_body_travels() {
+    // With the first limit all the work falls in the sub-steps' own iterations, and in the air there are none.
+    for (max_iterations, level) in [(1_000_000, 0.28), (1, 0.28), (1, 2.0)] {
+        let mut options = site(161, 0.6);
+        options.max_iterations = max_iterations;
+        let mut field = Field::new(&options).unwrap();
+        let plough = add(&mut field, Geometry::Box { half_extents: [0.05, 0.5, 0.3] }, Pose::at([-3.0, 0.0, level]));
+        field.set_pose(plough, Pose::at([3.0, 0.0, level])).unwrap();
+        let (mut cancels, mut last) = (0, None);
+        let mut cancel = |progress: Progress| {
+            last = Some(progress);
+            assert!(progress.iterations <= 64, "{progress:?}");
+            false
+        };
+        assert_eq!(field.settle(&mut cancel), Err(Error::Cancelled));
+        assert_eq!(height(&field, 2.0, 0.0), 0.0);
+        while field.settle(&mut cancel) == Err(Error::Cancelled) {
+            cancels += 1;
+            assert!(cancels < 10_000 && field.totals().steps() == 0);
+        }
+        assert_eq!(last.unwrap().active_cells, 0);
+        assert!((height(&field, 2.0, 0.0) - (level - 0.3_f64).min(0.0)).abs() < 1e-9);
+        assert_stable(&field);
+    }
 }

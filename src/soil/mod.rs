@@ -23,6 +23,7 @@ mod ground;
 mod material;
 mod options;
 mod palette;
+mod quad;
 mod relax;
 pub mod rule;
 
@@ -38,9 +39,10 @@ pub use field::{
     export::{ExportReport, Format},
     heights::{Strata, Write},
     layers::{Layer, MAX_LAYERS, Pair},
+    progress::Progress,
     query::Sample,
     ray::{Hit, Ray},
-    step::{Progress, Report},
+    step::Report,
     totals::Totals,
 };
 pub use force::{Contact, ForceOptions, Forces, Velocity, Wrench};

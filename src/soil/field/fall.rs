@@ -16,6 +16,8 @@ use crate::{
 pub(super) struct Catcher {
     slot: u32,
     area: Area,
+    /// The height of its highest point.
+    top: f64,
     to_field: DAffine3,
     to_patch: DAffine3,
 }
@@ -30,8 +32,9 @@ impl Field {
         for (slot, body) in bodies_mut(&mut self.slots) {
             if body.berth.is_none() && body.options.carries && !(is_from_one && slot == first_source) {
                 let to_field = body.patch_to_field(&self.frame);
-                let area = body.bounds().transformed(&to_field).area(1);
-                self.catchers.push(Catcher { slot, area, to_field, to_patch: to_field.inverse() });
+                let bounds = body.bounds().transformed(&to_field);
+                let (area, top) = (bounds.area(1), bounds.max.z);
+                self.catchers.push(Catcher { slot, area, top, to_field, to_patch: to_field.inverse() });
             }
         }
         while let Some(&(mut parcel, source)) = self.workshop.falling.last() {
@@ -56,7 +59,7 @@ impl Field {
         for catcher in self.catchers.iter().filter(|it| it.slot != source && it.area.contains(parcel.cell)) {
             let Some(body) = &self.slots[catcher.slot as usize].body else { continue };
             // The patch may lean a little, so the column is looked up at about the height where the soil meets it.
-            let level = f64::from(parcel.level).min(body.bounds().transformed(&catcher.to_field).max.z);
+            let level = f64::from(parcel.level).min(catcher.top);
             let point = catcher.to_patch.transform_point3(parcel.cell.as_dvec2().extend(level));
             let is_under = |&index: &usize| f64::from(body.patch.spans[index].bottom) <= point.z;
             let Some(index) = body.patch.indices(nearest(point)).rfind(is_under) else { continue };

@@ -6,6 +6,7 @@ mod fall;
 mod forces;
 pub(super) mod heights;
 pub(super) mod layers;
+pub(super) mod progress;
 pub(super) mod query;
 pub(super) mod ray;
 mod snapshot;

@@ -13,6 +13,7 @@ use crate::{
         body::patch::Patch,
         frame::{floor, nearest},
         ground::{HOST, tile::NO_DATA},
+        quad::{CORNERS, Quad},
     },
 };
 
@@ -24,27 +25,6 @@ pub struct Sample {
     pub height: f64,
     /// Of unit length, in the host's axes.
     pub normal: [f64; 3],
-}
-
-/// The surface through four samples at the corners of a cell, x fastest.
-#[derive(Clone, Copy)]
-pub(super) struct Quad(pub [f64; 4]);
-
-pub(super) const CORNERS: [IVec2; 4] = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE];
-
-impl Quad {
-    #[inline]
-    pub fn twist(self) -> f64 {
-        self.0[0] - self.0[1] - self.0[2] + self.0[3]
-    }
-
-    /// The height and the gradient at a point of the unit square.
-    #[inline]
-    pub fn at(self, point: DVec2) -> (f64, DVec2) {
-        let along = DVec2::new(self.0[1], self.0[2]) - self.0[0];
-        let height = self.0[0] + along.dot(point) + self.twist() * point.x * point.y;
-        (height, along + self.twist() * DVec2::new(point.y, point.x))
-    }
 }
 
 /// A body's load, placed on the field's lattice.

@@ -4,9 +4,14 @@ use std::mem;
 
 use rand::Rng;
 
-use super::{Field, bodies, bodies::substeps, bodies_mut};
+use super::{
+    Field, bodies,
+    bodies::substeps,
+    bodies_mut,
+    progress::{Progress, Reporter},
+};
 use crate::{
-    Error, Result,
+    Result,
     error::in_range,
     soil::{
         MAX_ITERATIONS, Rect,
@@ -37,19 +42,6 @@ pub struct Report {
     pub exported: f64,
 }
 
-/// How far [`Field::settle`] has come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Progress {
-    /// The iterations so far.
-    pub iterations: u64,
-    /// The cells that are still being checked. It ends at 0, but may rise first.
-    pub active_cells: u64,
-}
-
-/// `settle` reports after this many iterations, or this many cells, whichever is first.
-const REPORT_AFTER: (u64, u64) = (64, 1 << 20);
-
 impl Field {
     /// Moves the bodies to their poses and relaxes the soil. `dt` is the time step in seconds, and may be 0 unless
     /// `iterations_per_second` is set.
@@ -58,7 +50,7 @@ impl Field {
         let rate = self.options.iterations_per_second;
         self.feel(dt)?;
         let (iterations, substeps) =
-            self.sweep_bodies((rate > 0.0).then_some(rate * dt)).inspect_err(|_| self.sync_loads())?;
+            self.sweep_bodies((rate > 0.0).then_some(rate * dt), |_, _| Ok(())).inspect_err(|_| self.sync_loads())?;
         Ok(self.finish(iterations, substeps))
     }
 
@@ -68,11 +60,18 @@ impl Field {
     }
 
     /// Sweeps the bodies to their targets, and gives the iterations and sub-steps that it took. `earned` is the number of
-    /// iterations that the rate allows, if there is a rate.
-    fn sweep_bodies(&mut self, earned: Option<f64>) -> Result<(u64, u32)> {
+    /// iterations that the rate allows, if there is a rate. `before_round` may stop it before an iteration or sub-step.
+    fn sweep_bodies(
+        &mut self,
+        earned: Option<f64>,
+        mut before_round: impl FnMut(&Self, u64) -> Result<()>,
+    ) -> Result<(u64, u32)> {
         let count = self.begin()?;
         let mut iterations = 0;
         for done in 0..count {
+            if done > 0 {
+                before_round(self, iterations)?;
+            }
             self.move_bodies(count - done)?;
             let mut budget = self.options.max_iterations;
             if let Some(earned) = earned {
@@ -81,6 +80,7 @@ impl Field {
                 self.iteration_credit -= f64::from(budget);
             }
             while budget > 0 && !self.is_at_rest() {
+                before_round(self, iterations)?;
                 self.iterate()?;
                 (budget, iterations) = (budget - 1, iterations + 1);
             }
@@ -97,25 +97,16 @@ impl Field {
         self.run_settle(progress).inspect_err(|_| self.sync_loads())
     }
 
-    fn run_settle(&mut self, mut progress: impl FnMut(Progress) -> bool) -> Result<Report> {
-        let (mut iterations, substeps) = self.sweep_bodies(None)?;
-        let (mut reported, mut work) = (iterations, 0);
+    fn run_settle(&mut self, progress: impl FnMut(Progress) -> bool) -> Result<Report> {
+        let mut reporter = Reporter::new(progress);
+        let (mut iterations, substeps) = self.sweep_bodies(None, |field, done| reporter.before_round(field, done))?;
         while !self.is_at_rest() {
+            reporter.before_round(self, iterations)?;
             self.iterate()?;
             iterations += 1;
-            let pending =
-                self.ground.lists.pending.iter().map(|&tile| self.ground.tiles[tile as usize].pending.count());
-            let active_cells = pending.sum::<usize>() as u64;
-            work += active_cells;
-            if iterations - reported >= REPORT_AFTER.0 || work >= REPORT_AFTER.1 {
-                (reported, work) = (iterations, 0);
-                if !self.is_at_rest() && !progress(Progress { iterations, active_cells }) {
-                    return Err(Error::Cancelled);
-                }
-            }
         }
         self.sync_loads();
-        progress(Progress { iterations, active_cells: 0 });
+        reporter.finish(iterations);
         Ok(self.finish(iterations, substeps))
     }
 

@@ -12,11 +12,10 @@ use crate::{
         area::Area,
         frame::{Frame, floor},
         ground::{Ground, tile::Plane},
+        quad::{CORNERS, Quad},
         rule::{HIGHEST, LOWEST},
     },
 };
-
-const CORNERS: [IVec2; 4] = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE];
 
 /// Heights are in steps.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -59,13 +58,6 @@ pub fn locate(point: DVec2, frame: &Frame) -> (IVec2, DVec2) {
     let point = point / frame.unit.x;
     let corner = IVec2::new(floor(point.x), floor(point.y));
     (corner, point - corner.as_dvec2())
-}
-
-/// The value between four samples, x fastest.
-#[inline]
-pub fn bilinear([a, b, c, d]: [f64; 4], share: DVec2) -> f64 {
-    let (near, far) = (a + (b - a) * share.x, c + (d - c) * share.x);
-    near + (far - near) * share.y
 }
 
 impl Imprint {
@@ -129,9 +121,11 @@ impl Imprint {
     pub fn footing(&self, point: glam::DVec3, frame: &Frame) -> Option<Footing> {
         let (corner, share) = locate(point.truncate(), frame);
         let columns = self.round(corner)?.map(|index| &self.columns[index]);
-        let level = bilinear(columns.map(|column| column.level), share) * frame.unit.z;
-        (level > point.z)
-            .then(|| Footing { level, firmness: bilinear(columns.map(|column| column.firmness), share) * frame.unit.z })
+        let level = Quad(columns.map(|column| column.level)).value(share) * frame.unit.z;
+        (level > point.z).then(|| Footing {
+            level,
+            firmness: Quad(columns.map(|column| column.firmness)).value(share) * frame.unit.z,
+        })
     }
 
     /// Notes that an edge has cut the soil away down to a point, so that what follows it there has not sunk. Soil that

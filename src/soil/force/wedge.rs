@@ -6,11 +6,8 @@
 
 use glam::{DVec2, DVec3};
 
-use super::{
-    Scene,
-    imprint::{bilinear, locate},
-};
-use crate::soil::{ground::tile::NO_DATA, rule::LOWEST};
+use super::{Scene, imprint::locate};
+use crate::soil::{ground::tile::NO_DATA, quad::Quad, rule::LOWEST};
 
 /// The flattest and the steepest rake that the equation is used at, in radians.
 const RAKES: [f64; 2] = [0.26, 1.75];
@@ -68,7 +65,11 @@ impl Scene<'_> {
     pub fn terrain(&self, point: DVec2) -> f64 {
         let (corner, share) = locate(point, self.frame);
         let heights = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|step| self.ground.height(corner + glam::IVec2::from(step)));
-        if heights.contains(&NO_DATA) { f64::MIN } else { bilinear(heights.map(f64::from), share) * self.frame.unit.z }
+        if heights.contains(&NO_DATA) {
+            f64::MIN
+        } else {
+            Quad(heights.map(f64::from)).value(share) * self.frame.unit.z
+        }
     }
 
     /// The layers of the column nearest to a local point.

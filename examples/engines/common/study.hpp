@@ -77,7 +77,7 @@ public:
         std::map<std::string, Runs> runs;
         std::vector<std::string> names = modes_;
         if (baseline_) names.insert(names.begin(), "dynamic");
-        for (int seed = 1; seed <= seeds_; ++seed) {
+        for (int seed = firstSeed_; seed < firstSeed_ + seeds_; ++seed) {
             for (const std::string& name : names) {
                 runs[name].push_back(trial(seed, name == "dynamic" ? Mode() : parseMode(name)));
                 print(stderr, name + ", seed " + std::to_string(seed), runs[name].back());
@@ -101,6 +101,7 @@ private:
     static constexpr const char* USAGE =
         "options:\n"
         "  --seeds N       beds to average over (default 3)\n"
+        "  --first-seed N  the first of them (default 1)\n"
         "  --mode MODE     quiet, radius, wake_once or preset, then any changes, as in preset:halo=0.2; may be "
         "repeated\n"
         "  --small         the drop in a small pool, for a quick try\n"
@@ -113,11 +114,11 @@ private:
             if (words[k] == "--small") small = true;
             else if (words[k] == "--no-release") watchRelease = false;
             else if (words[k] == "--no-baseline") baseline_ = false;
-            else if (words[k] == "--seeds" && hasValue) seeds_ = int(std::clamp(number(words[++k]), 0.0, 1e6));
+            else if (words[k] == "--seeds" && hasValue) seeds_ = counting(words[++k]);
+            else if (words[k] == "--first-seed" && hasValue) firstSeed_ = counting(words[++k]);
             else if (words[k] == "--mode" && hasValue) modes_.push_back(words[++k]);
             else throw std::invalid_argument("cannot use '" + words[k] + "'\n" + USAGE);
         }
-        if (seeds_ < 1) throw std::invalid_argument("--seeds must be at least 1");
         if (modes_.empty()) modes_.push_back(defaultMode);
         for (const std::string& name : modes_) talus::GranularPoolSleepController{parseMode(name)};
     }
@@ -130,10 +131,18 @@ private:
         return value;
     }
 
+    static int counting(const std::string& text) {
+        const double value = number(text);
+        if (value < 1 || value > 1e6 || value != std::floor(value))
+            throw std::invalid_argument("'" + text + "' is not a whole number from 1 to 1000000");
+        return int(value);
+    }
+
     static talus::SleepOptions parseMode(const std::string& name) {
         using Options = talus::SleepOptions;
         const std::map<std::string, double Options::*> fields{{"halo", &Options::halo},
                                                               {"speedThreshold", &Options::speedThreshold},
+                                                              {"contactMargin", &Options::contactMargin},
                                                               {"wedgeAngle", &Options::wedgeAngle},
                                                               {"wedgeLean", &Options::wedgeLean},
                                                               {"impactSpeed", &Options::impactSpeed},
@@ -164,7 +173,7 @@ private:
         std::fflush(stream);
     }
 
-    int seeds_ = 3;
+    int seeds_ = 3, firstSeed_ = 1;
     bool baseline_ = true;
     std::vector<std::string> modes_;
 };

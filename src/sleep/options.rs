@@ -93,9 +93,8 @@ impl Options {
     /// The preset for deep beds, digging and avalanches: the wedge and every guard. It needs the grains' radii.
     pub fn accurate() -> Self {
         Self {
-            halo: 0.25,
             wake_upward: true,
-            wedge_angle: 0.45,
+            wedge_angle: 0.3,
             wedge_lean: 0.6,
             impact_speed: 0.025,
             support_shift: 0.08,

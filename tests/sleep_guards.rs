@@ -34,7 +34,8 @@ fn height_of_freezing(options: Options, dt: f64, arm_step: usize) -> Option<f64>
 fn a_tossed_grain_never_sleeps_in_flight() {
     let dt = 1e-4;
     for policy in [Policy::Radius, Policy::Quiet, Policy::WakeOnce] {
-        let (plain, guarded) = (Options { policy, ..Options::default() }, Options { policy, ..Options::accurate() });
+        let (plain, guarded) =
+            (options!(Options::default(); policy: policy), options!(Options::accurate(); policy: policy));
         let apex = (0.1 / dt) as usize;
         assert!(height_of_freezing(plain, dt, apex).unwrap() > 2.0 * RADIUS);
         for arm_step in [0, apex / 2, apex] {
@@ -56,7 +57,7 @@ fn an_object_that_moves_three_halos_a_step_touches_no_sleeper() {
     let (halo, dt, radius) = (0.1, 0.01, 0.05);
     let sleepers_touched = |shape, speed| {
         let mut host = Host::block([60, 5, 5]);
-        let mut sleep = host.armed(Options { halo, ..Options::default() });
+        let mut sleep = host.armed(options!(Options::default(); halo: halo));
         let mut touched = 0;
         for start in (0..7).map(|step| f64::from(step) * 3.0 * halo) {
             let volume = WakeVolume { velocity: [speed, 0.0, 0.0], ..WakeVolume::new(shape, [start, 0.08, 0.08]) };
@@ -86,9 +87,8 @@ fn the_wedge_opens_upward_and_ahead_along_any_up_axis() {
         let inside = [[0.0, 0.0, 9.0], [-1.05, 0.0, 1.0], [2.05, 0.0, 1.0], [0.5, 1.05, 1.0]];
         let outside = [[0.0, 0.0, -0.15], [-1.15, 0.0, 1.0], [2.15, 0.0, 1.0], [0.5, 1.15, 1.0]];
         let mut host = Host::new(inside.into_iter().chain(outside).map(turned).map(grain_at));
-        let wedge =
-            Options { wake_upward: true, wedge_angle: eighth_turn, wedge_lean: eighth_turn, ..Options::default() };
-        let mut sleep = host.armed(Options { halo: 0.1, up_axis, ..wedge });
+        let wedge = options!(Options::default(); wake_upward: true, wedge_angle: eighth_turn, wedge_lean: eighth_turn);
+        let mut sleep = host.armed(options!(wedge; halo: 0.1, up_axis: up_axis));
         let volume = WakeVolume { velocity: turned([1.0, 0.0, 0.0]), ..WakeVolume::sphere([0.0; 3], 0.0) };
         sleep.update(&mut host, &[volume], 0.0).unwrap();
         assert_eq!(host.dynamic(), [0, 1, 2, 3]);
@@ -101,7 +101,7 @@ fn only_a_hard_approach_wakes_a_sleeper() {
     {
         let mut host = Host::block([3, 1, 1]);
         host.grains[2].velocity = velocity;
-        let mut sleep = host.armed(Options { impact_speed: 1.0, ..Options::default() });
+        let mut sleep = host.armed(options!(Options::default(); impact_speed: 1.0));
         sleep.update(&mut host, &[], 0.001).unwrap();
         assert_eq!((sleep.stats().impact_wakes, host.grains[1].fixed), (woken, woken == 0));
     }
@@ -109,7 +109,7 @@ fn only_a_hard_approach_wakes_a_sleeper() {
 
 #[test]
 fn a_sleeper_wakes_when_the_grain_under_it_leaves_or_is_removed() {
-    let options = Options { support_shift: 0.25, ..Options::default() };
+    let options = options!(Options::default(); support_shift: 0.25);
     let mut host = Host::block([1, 1, 4]);
     host.grains[1].velocity[0] = 1.0;
     let mut sleep = host.armed(options);

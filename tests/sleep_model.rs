@@ -38,7 +38,7 @@ impl Dice {
 
     fn options(&mut self) -> Options {
         let wake_upward = self.chance(0.5);
-        Options {
+        options!(Options::default();
             policy: self.pick(&[Policy::Radius, Policy::Quiet, Policy::Quiet, Policy::WakeOnce]),
             // With no halo at all, rounding would decide whether a flat box sweeps through a point.
             halo: 1e-6 + self.zero_or_below(0.1),
@@ -48,14 +48,14 @@ impl Dice {
             extra_wake_distance: self.below(0.05),
             keep_above_z: self.chance(0.3).then(|| self.vector(self.size)[0]),
             up_axis: self.pick(&[UpAxis::X, UpAxis::Y, UpAxis::Z]),
-            wake_upward,
+            wake_upward: wake_upward,
             wedge_angle: if wake_upward { self.zero_or_below(0.8) } else { 0.0 },
             wedge_lean: if wake_upward { self.zero_or_below(1.4) } else { 0.0 },
             impact_speed: self.zero_or_below(0.5),
             support_shift: self.zero_or_below(1.0),
             guard_mid_air: self.chance(0.4),
             contact_margin: self.zero_or_below(1.0),
-        }
+        )
     }
 
     fn stir(&mut self, grain: &mut Grain) {

@@ -12,7 +12,7 @@ fn row(count: usize) -> Host {
 }
 
 fn with(policy: Policy) -> Options {
-    Options { policy, ..Options::default() }
+    options!(Options::default(); policy: policy)
 }
 
 fn point_at(x: f64) -> [WakeVolume; 1] {
@@ -30,7 +30,7 @@ fn arm_freezes_what_is_strictly_below_both_thresholds_and_the_kept_height() {
         let mut host = Host::new([-2.0, -2.0, -2.0, -2.0, -1.0, -1.001].map(|z| grain_at([0.0, 0.0, z])));
         (host.grains[0].velocity[1], host.grains[1].velocity[1]) = (0.02, 0.0199);
         (host.grains[2].angular_velocity[2], host.grains[3].angular_velocity[2]) = (-2.0, -1.99);
-        host.armed(Options { keep_above_z: Some(-1.0), ..with(policy) });
+        host.armed(options!(with(policy); keep_above_z: Some(-1.0)));
         assert_eq!(host.dynamic(), [0, 2, 4]);
     }
 }
@@ -39,7 +39,7 @@ fn arm_freezes_what_is_strictly_below_both_thresholds_and_the_kept_height() {
 fn the_reach_includes_its_boundary_and_grows_under_wake_once() {
     for (policy, woken) in POLICIES.into_iter().zip([3..=7, 3..=7, 2..=8]) {
         let mut host = row(11);
-        let mut sleep = host.armed(Options { halo: 0.5, extra_wake_distance: 1.0, ..with(policy) });
+        let mut sleep = host.armed(options!(with(policy); halo: 0.5, extra_wake_distance: 1.0));
         sleep.update(&mut host, &[WakeVolume::sphere([5.0, 0.0, 0.0], 1.5)], 0.0).unwrap();
         assert_eq!(host.dynamic(), Vec::from_iter(woken));
     }
@@ -48,7 +48,7 @@ fn the_reach_includes_its_boundary_and_grows_under_wake_once() {
 #[test]
 fn each_policy_has_its_own_time_to_sleep() {
     let cases = [(with(Policy::Radius), Some(1)), (with(Policy::Quiet), Some(20)), (with(Policy::WakeOnce), None)];
-    for (options, updates) in cases.into_iter().chain([(Options { quiet_steps: 0, ..Options::default() }, Some(1))]) {
+    for (options, updates) in cases.into_iter().chain([(options!(Options::default(); quiet_steps: 0), Some(1))]) {
         let mut host = row(1);
         let mut sleep = host.armed(options);
         sleep.update(&mut host, &point_at(0.0), 0.0).unwrap();

@@ -20,9 +20,9 @@ fn advance(sleep: &mut Controller, host: &mut Host, steps: std::ops::Range<u32>)
 fn first_part() -> (Controller, Host) {
     let mut host = Host::block([12, 2, 2]);
     host.grains[5].fixed = true;
-    let guards = Options { impact_speed: 0.1, support_shift: 0.2, guard_mid_air: true, ..Options::default() };
+    let guards = options!(Options::default(); impact_speed: 0.1, support_shift: 0.2, guard_mid_air: true);
     let mut sleep =
-        host.armed(Options { halo: 0.035, quiet_steps: 4, keep_above_z: Some(1.0), wake_upward: true, ..guards });
+        host.armed(options!(guards; halo: 0.035, quiet_steps: 4, keep_above_z: Some(1.0), wake_upward: true));
     advance(&mut sleep, &mut host, 0..9);
     (sleep, host)
 }

@@ -14,6 +14,7 @@ const WIDEST_WEDGE: f64 = 1.4;
 
 /// When an awake grain goes back to sleep.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Policy {
     /// As soon as it is out of every reach, even if it moves.
     Radius,
@@ -26,6 +27,7 @@ pub enum Policy {
 /// The axis that points against gravity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum UpAxis {
     X,
     Y,
@@ -34,6 +36,7 @@ pub enum UpAxis {
 
 /// A controller's settings. Everything after `keep_above_z` is off by default.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Options {
     /// When an awake grain goes back to sleep.
     pub policy: Policy,

@@ -15,6 +15,7 @@ const READ_BATCH: usize = 65_536;
 
 /// How a host closes the gap that a removed grain leaves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Removal {
     /// The last grain takes its index. The indices are removed one after another, each as the pool then stands.
     SwapWithLast,

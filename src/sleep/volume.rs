@@ -17,6 +17,7 @@ pub(super) const LARGEST: f64 = 1e12;
 /// A wake volume's shape, in its own frame and in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Shape {
     /// Everything within `radius` of the centre.
     Sphere { radius: f64 },

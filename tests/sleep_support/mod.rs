@@ -24,6 +24,16 @@ pub struct Host {
     pub fault: Option<Fault>,
 }
 
+/// Struct update syntax, which `Options` does not allow outside its crate: `options!(base; field: value, ...)`.
+#[macro_export]
+macro_rules! options {
+    ($base:expr; $($field:ident: $value:expr),+ $(,)?) => {{
+        let mut options = $base;
+        $(options.$field = $value;)+
+        options
+    }};
+}
+
 pub const RADIUS: f64 = 0.02;
 
 pub fn grain_at(position: [f64; 3]) -> Grain {

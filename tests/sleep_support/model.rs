@@ -48,6 +48,7 @@ fn in_reach(options: &Options, volume: &WakeVolume, dt: f64, point: DVec3) -> bo
         Shape::Sphere { radius } => (radius, DVec3::ZERO),
         Shape::Capsule { radius, half_length } => (radius, DVec3::new(0.0, 0.0, half_length)),
         Shape::Box { half_extents } => (0.0, half_extents.into()),
+        other => panic!("the model does not know {other:?}"),
     };
     let (offset, velocity) = (point - DVec3::from(volume.center), DVec3::from(volume.velocity));
     let reach = radius
@@ -237,6 +238,7 @@ impl Model {
                 Policy::Radius => free,
                 Policy::Quiet => known.quiet >= options.quiet_steps.max(1),
                 Policy::WakeOnce => false,
+                other => panic!("the model does not know {other:?}"),
             };
             if by_policy && (held_up || !options.guard_mid_air) {
                 known.anchor = grain.position.into();

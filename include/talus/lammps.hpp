@@ -43,6 +43,14 @@ public:
         pool_.reset();
     }
 
+    /// LAMMPS's `write_restart`, with the sleepers saved in their group, so that they restore as dynamic grains.
+    /// Call it between runs; the next `run` must not say `pre no`.
+    void writeRestart(const std::string& path) {
+        // Triple quotes keep spaces, `$`, `#` and other quotes as they are.
+        const auto write = [&] { lmp_.input->one(R"(write_restart """)" + path + R"(""")"); };
+        pool_ ? pool_->checkpoint(write) : write();
+    }
+
     /// The ids of the atoms that are out of the group only because they sleep.
     std::vector<LAMMPS_NS::tagint> sleepingAtoms() const {
         std::vector<LAMMPS_NS::tagint> tags;

@@ -132,6 +132,34 @@ TEST(release_restores_groups_and_settings) {
     CHECK_NEAR(depthOf(world->spheres()), depth, 0.003);
 }
 
+TEST(a_restart_file_written_while_armed_has_only_the_fixed_grains_fixed) {
+    const auto world = World::settled(SMALL_POOL, 1);
+    const auto inGroup = [](World& of) { return of.lmp.group->count(of.lmp.group->find("grains")); };
+    for (const char* line : {"group grains clear", "group grains id > 10"}) world->command(line);
+    const int sortFrequency = world->lmp.atom->sortfreq;
+    const Tool ball(*world, Tool::BALL, {0.1, 0.1, 0.1}, {0.2, 0.2, 0.45});
+    const auto sleep = sleepRound(ball, *world, talus::SleepOptions{});
+    world->run(0.01);
+    const std::vector<Sphere> saved = world->spheres();
+    const std::vector<bool> asleep = asleepById(*sleep);
+    const auto awake = inGroup(*world);
+    sleep->writeRestart(cachePath("lammps-armed $x #1.restart"));
+    CHECK(awake > 0 && awake < SMALL_POOL.count / 2 && inGroup(*world) == awake && world->lmp.atom->sortfreq == 0);
+    world->run(0.01);
+    const std::vector<Sphere> later = world->spheres();
+    for (int id = 1; id <= SMALL_POOL.count; ++id) CHECK(!asleep[id] || later[id - 1].center == saved[id - 1].center);
+
+    World restored;
+    restored.load("armed $x #1");
+    CHECK(inGroup(restored) == SMALL_POOL.count - 10 && restored.lmp.atom->sortfreq == sortFrequency);
+    talus::LammpsSleep again(restored.lmp, "grains");
+    again.arm(8, [] { return Volumes{}; });
+    restored.run(0.01);
+    again.release();
+    restored.run(0.05);
+    CHECK_NEAR(depthOf(restored.spheres()), depthOf(saved), 0.003);
+}
+
 TEST(a_set_up_that_cannot_sleep_is_refused) {
     const auto world = World::settled(SMALL_POOL, 1);
     const auto arm = [&](const char* group) { talus::LammpsSleep(world->lmp, group).arm(8, [] { return Volumes{}; }); };

@@ -62,10 +62,7 @@ public:
     Pool& operator=(const Pool&) = delete;
 
     ~Pool() {
-        findAtoms();
-        for (int i : local_) {
-            if (i != NONE) atom_.mask[i] |= groupBit_;
-        }
+        putSleepersInGroup(true);
         for (const char* command : {"unfix talus_sleep", "comm_modify group all", "neigh_modify include all",
                                     "atom_modify first all", "group talus_listed delete"}) {
             lmp_.input->one(command);
@@ -117,6 +114,24 @@ public:
         if (needsRebuild) hooks_.next_reneighbor = lmp_.update->ntimestep;
     }
 
+    /// Runs `save` with the group and the sorting as they were before the pool was made.
+    template <class Save>
+    void checkpoint(Save save) {
+        putSleepersInGroup(true);
+        atom_.sortfreq = sortFrequency_;
+        const auto resume = [this] {
+            atom_.sortfreq = 0;
+            putSleepersInGroup(false);
+        };
+        try {
+            save();
+        } catch (...) {
+            resume();
+            throw;
+        }
+        resume();
+    }
+
     /// LAMMPS reorders its atoms, and moves them between ranks, at every rebuild and in many commands.
     void findAtoms() {
         std::fill(local_.begin(), local_.end(), NONE);
@@ -138,6 +153,13 @@ private:
     LAMMPS_NS::NeighList& list() const { return *lmp_.force->pair->list; }
     int indexOf(int i) const { return size_t(atom_.tag[i]) < indexOfTag_.size() ? indexOfTag_[atom_.tag[i]] : NONE; }
     bool sleeps(int i) const { return indexOf(i) != NONE && asleep_[indexOf(i)]; }
+
+    void putSleepersInGroup(bool inGroup) {
+        findAtoms();
+        for (int i = 0; i < atom_.nlocal; ++i) {
+            if (isAsleep_[i]) atom_.mask[i] = inGroup ? atom_.mask[i] | groupBit_ : atom_.mask[i] & ~groupBit_;
+        }
+    }
 
     /// Atoms outside the pool count as moving, so they always stay in the list.
     void chooseListed() {

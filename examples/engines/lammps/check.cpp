@@ -79,6 +79,15 @@ static void checkPlough(std::unique_ptr<World> world, double y) {
     CHECK(moved(0.3, 0.6) > 50 && moved(1.05, 1.1) == 0);
 }
 
+TEST(a_cached_bed_stays_at_rest_each_time_that_it_is_loaded) {
+    for (int load = 0; load < 2; ++load) {
+        const auto world = World::settled(SMALL_POOL, 1);
+        const double depth = depthOf(world->spheres());
+        world->run(0.02);
+        CHECK_NEAR(depthOf(world->spheres()), depth, 1e-5);
+    }
+}
+
 TEST(no_contact_is_missed_and_sleepers_stay_put) { checkPlough(World::settled(SMALL_POOL, 1), 0.18); }
 
 TEST(nor_is_one_missed_across_a_periodic_side_with_newton_on) {

@@ -129,6 +129,9 @@ private:
     using Hooks = talus::lammps::Hooks;
 
     static LAMMPS_NS::LAMMPS* open() {
+        // A restart file keeps the friction history under the pair style's serial number in the process, and LAMMPS
+        // drops it if that differs.
+        LAMMPS_NS::Pair::instance_total = 0;
         // LAMMPS ends the process on an error, and says why only here.
         const std::string screen = cachePath("lammps-screen.txt");
         const char* words[] = {"lammps", "-log", "none", "-screen", screen.c_str(), "-nocite"};

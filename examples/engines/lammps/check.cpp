@@ -79,12 +79,13 @@ static void checkPlough(std::unique_ptr<World> world, double y) {
     CHECK(moved(0.3, 0.6) > 50 && moved(1.05, 1.1) == 0);
 }
 
-TEST(a_cached_bed_stays_at_rest_each_time_that_it_is_loaded) {
-    for (int load = 0; load < 2; ++load) {
-        const auto world = World::settled(SMALL_POOL, 1);
-        const double depth = depthOf(world->spheres());
-        world->run(0.02);
-        CHECK_NEAR(depthOf(world->spheres()), depth, 1e-5);
+TEST(a_cached_bed_stays_at_rest_in_every_world_of_a_process) {
+    World::settled(SMALL_POOL, 1);
+    for (World& world : std::array<World, 2>()) {
+        world.load(World::nameOf(SMALL_POOL, 1));
+        const double depth = depthOf(world.spheres());
+        world.run(0.02);
+        CHECK_NEAR(depthOf(world.spheres()), depth, 1e-5);
     }
 }
 

@@ -68,6 +68,7 @@ public:
     }
 
     void load(const std::string& name) {
+        numberPairStylesAnew();
         command("newton off");
         command("processors 1 * 1");
         command("read_restart '", cachePath("lammps-" + name + ".restart"), "'");
@@ -96,6 +97,7 @@ public:
             lmp.atom->rmass[i] = grain.grainMass();
         }
         command("group grains id <= ", grainCount);
+        numberPairStylesAnew();
         addPhysics();
     }
 
@@ -129,14 +131,15 @@ private:
     using Hooks = talus::lammps::Hooks;
 
     static LAMMPS_NS::LAMMPS* open() {
-        // A restart file keeps the friction history under the pair style's serial number in the process, and LAMMPS
-        // drops it if that differs.
-        LAMMPS_NS::Pair::instance_total = 0;
         // LAMMPS ends the process on an error, and says why only here.
         const std::string screen = cachePath("lammps-screen.txt");
         const char* words[] = {"lammps", "-log", "none", "-screen", screen.c_str(), "-nocite"};
         return static_cast<LAMMPS_NS::LAMMPS*>(lammps_open(6, const_cast<char**>(words), MPI_COMM_WORLD, nullptr));
     }
+
+    /// A restart file keeps the friction history under the pair style's serial number in the process, and LAMMPS drops
+    /// it if that differs. So call this just before a pair style is made.
+    static void numberPairStylesAnew() { LAMMPS_NS::Pair::instance_total = 0; }
 
     void addPhysics() {
         std::ostringstream law;

@@ -38,3 +38,20 @@ fn no_flag_flipped_in_a_snapshot_makes_or_loses_soil() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn a_body_whose_faces_lie_within_rounding_of_the_lines_between_cells_is_restored() -> Result<()> {
+    for (cell, hair) in [0.125, 0.1, 0.03].into_iter().flat_map(|cell| [-1e-9, 0.0, 1e-9].map(|hair| (cell, hair))) {
+        let quarters = |count: u32| f64::from(count) * cell / 4.0;
+        for (half, at) in (1..=12).flat_map(|half| (24..32).map(move |at| (quarters(half), quarters(at) + hair))) {
+            let mut field = Field::new(&Options::new(16, 16, cell))?;
+            let cuboid = Geometry::Box { half_extents: [half; 3] };
+            field.add_body(&[cuboid.into()], Pose::at([at, at, hair]), BodyOptions::default())?;
+            for _ in 0..2 {
+                Field::restore(&field.save()?, InstructionSet::default())?;
+                field.step(0.01)?;
+            }
+        }
+    }
+    Ok(())
+}

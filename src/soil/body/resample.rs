@@ -12,6 +12,7 @@ use crate::{
         frame::{floor, nearest},
         ground::tile::NONE,
         palette::{DIRECTIONS, Lump, Palette},
+        quad::CORNERS,
     },
 };
 
@@ -130,7 +131,7 @@ fn turned_surface(old: &Patch, span: &Span, to_old: &DAffine3) -> Option<(usize,
 
     let mut around = [(0.0, 0.0); 4];
     let (mut heaviest, mut highest) = ((1e-4, None), f64::MIN);
-    for (slot, step) in around.iter_mut().zip([IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE]) {
+    for (slot, step) in around.iter_mut().zip(CORNERS) {
         let Some(index) = same_floor(old, corner + step, base.z, ceiling) else { continue };
         let (weight, under) = ((1.0 - step.as_dvec2() - share).abs().element_product(), &old.spans[index]);
         *slot = (weight, f64::from(under.surface().top) + f64::from(under.fraction) / 256.0);

@@ -25,7 +25,8 @@ impl Patch {
     /// Checks the patch against the box that its mesh fills, from `min` to `max` on its lattice.
     fn revive(&mut self, (min, max): (DVec3, DVec3), materials: usize) -> Result<()> {
         let (margin, far) = (f64::from(MARGIN), self.size.as_dvec2().extend(self.height.into()));
-        let is_near = |a: DVec3, b: DVec3| (a - b).abs().cmple(DVec3::splat(2.5)).all();
+        // Rounding out to whole cells, and then to an odd width, adds up to 2.5 and the raster's slack.
+        let is_near = |a: DVec3, b: DVec3| (a - b).abs().cmple(DVec3::splat(3.0)).all();
         let sides = DVec3::new(margin, margin, 0.0);
         require(
             is_near(min, sides) && is_near(max + sides, far) && self.size.min_element() > 2 * MARGIN,

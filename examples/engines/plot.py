@@ -65,13 +65,14 @@ def draw(axes: Axes, panel: Panel, reports: Reports) -> None:
         errors = [panel.scale * abs(row[panel.error]) for row in rows]
         axes.plot([row["speed_up"] for row in rows], errors, marker=marker, label=name)
     spread = panel.scale * next(iter(reports.values()))[panel.spread]
-    axes.axhspan(0, spread, color="grey", alpha=0.25, linewidth=0, label="range of the fully dynamic runs")
+    axes.axhspan(1, spread, color="grey", alpha=0.25, linewidth=0, label="range of the fully dynamic runs")
     halos = ", ".join(map(str, panel.halos))
     axes.set(title=panel.title, xlabel=f"speed-up, with halos of {halos} m along each line", ylabel=panel.label)
-    axes.set(xscale="log", ylim=(0, None))
-    ticks = [1, 2, 3, 5, 10, 20]
-    axes.set_xticks(ticks, [str(tick) for tick in ticks])
-    axes.xaxis.set_minor_formatter(NullFormatter())
+    axes.set(xscale="log", yscale="log")
+    for axis, ticks in [(axes.xaxis, [1, 2, 3, 5, 10, 20]), (axes.yaxis, [3, 10, 30, 100, 300])]:
+        axis.set_ticks(ticks, [str(tick) for tick in ticks])
+        axis.set_minor_formatter(NullFormatter())
+    axes.set_ylim(3, 400)
     axes.grid(alpha=0.3)
     axes.legend(fontsize=8, loc="upper left")
 

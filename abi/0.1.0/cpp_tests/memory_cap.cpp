@@ -96,6 +96,17 @@ TEST(a_sweep_that_runs_out_of_memory_loses_no_soil) {
     stepUntilItFits(field);
 }
 
+TEST(tilting_a_towering_load_takes_no_more_memory_than_its_body) {
+    talus::Field field(options);
+    const talus_body tray = field.addBody({talus::shape::box({0.5, 0.5, 0.05})}, talus::pose({25, 25, 0.07}));
+    field.step();
+    field.pour({25, 25, 1}, 100);
+    talus_pose tilted = talus::pose({25, 25, 0.07});
+    tilted.rotation.x = tilted.rotation.y = 0.1, tilted.rotation.w = std::sqrt(0.98);
+    field.setPose(tray, tilted);
+    CHECK_OK(capped(32 << 20, [&] { return talus_field_step(field.get(), 0.01, nullptr); }));
+}
+
 TEST(a_refused_mesh_adds_no_body) {
     constexpr uint32_t side = 300;
     std::vector<float> vertices;

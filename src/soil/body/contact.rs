@@ -42,11 +42,13 @@ impl Placement {
 
     /// Whether terrain, or a layer that the host has set, is as high as the body anywhere near it.
     pub fn touches_ground(&self, body: &mut Body, ground: &Ground, heights: &mut Vec<i32>) -> Result<bool> {
+        // Not `self.area`, which under a tall load that leans grows with the square of its height.
+        let area = body.solid_bounds().transformed(&self.transform).area(NEAR + 1);
         let clearance = self.clearance();
         let underside = |span: &Span| {
             let point = self.transform.transform_point3(span.at(span.bottom));
             let corner = IVec2::new(floor(point.x), floor(point.y));
-            (Area::sized(corner, IVec2::splat(2)).grown(NEAR - 1).clip(self.area), floor(point.z - clearance))
+            (Area::sized(corner, IVec2::splat(2)).grown(NEAR - 1).clip(area), floor(point.z - clearance))
         };
         if let Some((near, level)) = body.patch.spans.get(body.witness).map(underside)
             && near.cells().any(|cell| ground.height(cell) >= level)
@@ -54,27 +56,27 @@ impl Placement {
             return Ok(true);
         }
         let mut highest = NO_DATA;
-        ground.runs(self.area, |_, run| highest = run.iter().fold(highest, |high, &height| high.max(height)));
+        ground.runs(area, |_, run| highest = run.iter().fold(highest, |high, &height| high.max(height)));
         if ground.host_layers == 0 && f64::from(highest) < self.lowest - clearance - 1.0 {
             return Ok(false);
         }
 
         heights.clear();
-        heights.try_reserve(self.area.count())?;
-        heights.resize(self.area.count(), NO_DATA);
-        ground.runs(self.area, |start, run| heights[self.area.index(start)..][..run.len()].copy_from_slice(run));
-        for piece in ground.pieces(if ground.host_layers > 0 { self.area } else { Area::EMPTY }) {
+        heights.try_reserve(area.count())?;
+        heights.resize(area.count(), NO_DATA);
+        ground.runs(area, |start, run| heights[area.index(start)..][..run.len()].copy_from_slice(run));
+        for piece in ground.pieces(if ground.host_layers > 0 { area } else { Area::EMPTY }) {
             for spot in
                 piece.cells().map_while(|cell| ground.spot(cell).filter(|&spot| ground.tile(spot).cover.is_some()))
             {
                 if let Some((_, layer)) = ground.stack(spot).filter(|(_, layer)| layer.owner == HOST).last() {
-                    heights[self.area.index(spot.cell)] = layer.surface().top;
+                    heights[area.index(spot.cell)] = layer.surface().top;
                     highest = highest.max(layer.surface().top);
                 }
             }
         }
         let witness = body.patch.spans.iter().map(underside).position(|(near, level)| {
-            let row = |y| &heights[self.area.index(near.min.with_y(y))..][..near.size().x as usize];
+            let row = |y| &heights[area.index(near.min.with_y(y))..][..near.size().x as usize];
             level <= highest && (near.min.y..near.max.y).any(|y| row(y).iter().any(|&height| height >= level))
         });
         body.witness = witness.unwrap_or(body.witness);

@@ -137,11 +137,17 @@ impl Body {
         }
     }
 
+    /// The box round the body alone, on the patch's lattice.
+    pub fn solid_bounds(&self) -> Bounds {
+        let (min, max) = (glam::IVec2::splat(MARGIN), self.patch.size - (MARGIN + 1));
+        Bounds { min: min.as_dvec2().extend(0.0), max: max.as_dvec2().extend(self.patch.height.into()) }
+    }
+
     /// The box round the body and its load, on the patch's lattice.
     pub fn bounds(&self) -> Bounds {
-        let top = self.load.bounds.map_or(0.0, |load| load.max.z).max(self.patch.height.into());
-        let (min, max) = (glam::IVec2::splat(MARGIN), self.patch.size - (MARGIN + 1));
-        Bounds { min: min.as_dvec2().extend(0.0), max: max.as_dvec2().extend(top) }
+        let mut bounds = self.solid_bounds();
+        bounds.max.z = self.load.bounds.map_or(0.0, |load| load.max.z).max(bounds.max.z);
+        bounds
     }
 
     /// The farthest that any point of the body is from its origin, or a little more.

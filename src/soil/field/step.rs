@@ -92,7 +92,7 @@ impl Field {
     /// Moves the bodies to their poses and relaxes the soil until it is at rest, which it always comes to.
     ///
     /// `progress` is called every few milliseconds of work at most, and once at the end. If it returns `false` the call
-    /// ends with [`Error::Cancelled`], and the next one carries on from there.
+    /// ends with [`crate::Error::Cancelled`], and the next one carries on from there.
     pub fn settle(&mut self, progress: impl FnMut(Progress) -> bool) -> Result<Report> {
         self.run_settle(progress).inspect_err(|_| self.sync_loads())
     }

@@ -100,7 +100,7 @@ impl Options {
             wedge_angle: 0.3,
             wedge_lean: 0.6,
             impact_speed: 0.025,
-            support_shift: 0.08,
+            support_shift: 0.04,
             guard_mid_air: true,
             ..Self::default()
         }

@@ -1,0 +1,20 @@
+"""What release 0.1.0 pickled opens, shows what it showed then, and continues to the same bits."""
+
+import json
+import pickle
+from pathlib import Path
+
+import pytest
+from release_pickles import record
+
+FIXTURES = Path(__file__).resolve().parents[2] / "tests/fixtures/format1"
+
+
+@pytest.mark.parametrize("pickled_again", [False, True])
+@pytest.mark.parametrize("name", ["python_field", "python_sleep", "python_values"])
+def test_a_pickle_shows_what_the_release_recorded(name, pickled_again):
+    things = pickle.loads((FIXTURES / f"{name}.pickle").read_bytes())
+    if pickled_again:
+        things = pickle.loads(pickle.dumps(things))
+    recorded, today = json.loads((FIXTURES / f"{name}.json").read_text()), record(name, things)
+    assert {key: today.get(key) for key in recorded} == recorded

@@ -32,6 +32,8 @@
 
 mod contacts;
 mod controller;
+mod convert;
+mod format1;
 mod grid;
 mod options;
 mod pool;

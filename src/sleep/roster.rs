@@ -1,7 +1,6 @@
 //! What an armed controller knows of each grain, and how that follows the host's additions and removals.
 
 use glam::DVec3;
-use serde::{Deserialize, Serialize};
 
 use super::{MAX_GRAINS, Options, Pool, grid::Grid, pool, volume::LARGEST};
 use crate::{
@@ -23,7 +22,7 @@ pub enum Removal {
     KeepOrder,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum State {
     /// Fixed by the host, and never touched.
     Fixed,
@@ -34,7 +33,7 @@ pub(super) enum State {
     Waking,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy)]
 pub(super) struct Record {
     /// Where it sleeps or is fixed. While awake, where it last held its neighbours up.
     pub position: DVec3,

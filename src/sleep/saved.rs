@@ -2,30 +2,39 @@
 
 use super::{
     Controller, MAX_GRAINS, Options, Stats,
+    convert::RecordsAsFormat1,
+    format1,
     roster::{Record, Roster, State, check_radius},
 };
 use crate::{
     Result,
     error::{in_range, invalid},
+    memory,
     snapshot::{self, Kind, List},
 };
 
 impl Controller {
     /// Saves the options, the statistics and, when armed, what is known of each grain. The host saves its own pool.
     pub fn save(&self) -> Result<Vec<u8>> {
-        let armed = self.roster.as_ref().map(|roster| (roster.pool_id, &roster.records));
-        snapshot::seal(Kind::Sleep, &(self.options, self.stats, armed))
+        let roster = self.roster.as_ref();
+        let roster = roster.map(|it| format1::Roster { pool_id: it.pool_id, records: RecordsAsFormat1(&it.records) });
+        snapshot::seal(
+            Kind::Sleep,
+            &format1::Controller { options: self.options.into(), stats: self.stats.into(), roster },
+        )
     }
 
     /// A controller that continues exactly as the saved one would. [`attach`](Self::attach) it to the restored pool,
     /// unless that has the same id and its sleepers are still fixed.
     pub fn restore(bytes: &[u8]) -> Result<Self> {
-        let (options, stats, armed): (Options, Stats, Option<(u64, List<Record>)>) =
-            snapshot::open(Kind::Sleep, bytes)?;
+        let saved: format1::Controller<List<format1::Record>> = snapshot::open(Kind::Sleep, bytes)?;
+        let (options, stats) = (saved.options.into(), saved.stats.into());
         let mut controller = Self::new(options).map_err(snapshot::bad)?;
         check_stats(&stats).map_err(snapshot::bad)?;
         controller.stats = stats;
-        if let Some((pool_id, List(records))) = armed {
+        if let Some(format1::Roster { pool_id, records: List(saved_records) }) = saved.roster {
+            let mut records = memory::with_capacity(saved_records.len())?;
+            records.extend(saved_records.into_iter().map(Record::from));
             check_records(&options, &records).map_err(snapshot::bad)?;
             controller.roster = Some(Roster::new(pool_id, records)?);
         }

@@ -2,9 +2,11 @@
 # Freezes the version in Cargo.toml: its headers, the programs of cpp_tests, and its symbols. tests/abi.rs runs them.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+source abi/releases.sh
 
 version=$(sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
-if git rev-parse --quiet --verify "refs/tags/v$version" >/dev/null; then
+released=$(released_versions)
+if grep -qxF "$version" <<<"$released"; then
     echo "$version is released, so its frozen copy must not change. Raise the version first." >&2
     exit 1
 fi
@@ -17,4 +19,4 @@ mkdir "$frozen"
     xargs realpath --relative-to=. | sort -u | xargs cp --parents -t "$frozen"
 # tests/header.rs checks that the library exports exactly these.
 "${CXX:-c++}" -E -P -x c++ include/talus.h | grep -oE 'talus_\w+\(' | tr -d '(' | sort >"$frozen/symbols.txt"
-echo "Froze $frozen."
+echo "Froze $frozen. Commit it, then add $version and that commit to abi/releases.txt."

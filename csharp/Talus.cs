@@ -890,6 +890,20 @@ namespace Talus
         /// <summary>A box of `half_extents` round the centre.</summary>
         public const uint TALUS_WAKE_BOX = 2;
 
+        /// <summary>The major version of this header. `talus_version` gives that of the library, which may be
+        /// newer.</summary>
+        public const uint TALUS_VERSION_MAJOR = 0;
+
+        /// <summary>The minor version of this header.</summary>
+        public const uint TALUS_VERSION_MINOR = 2;
+
+        /// <summary>The patch version of this header.</summary>
+        public const uint TALUS_VERSION_PATCH = 0;
+
+        /// <summary>This header's version as one number to compare: major * 1000000 + minor * 1000 + patch. 0.1.0 does
+        /// not define it.</summary>
+        public const uint TALUS_VERSION_NUMBER = 2000;
+
         /// <summary>Success.</summary>
         public const int TALUS_OK = 0;
 

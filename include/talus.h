@@ -198,6 +198,26 @@
 #define TALUS_WAKE_BOX 2
 
 /**
+ * The major version of this header. `talus_version` gives that of the library, which may be newer.
+ */
+#define TALUS_VERSION_MAJOR 0
+
+/**
+ * The minor version of this header.
+ */
+#define TALUS_VERSION_MINOR 2
+
+/**
+ * The patch version of this header.
+ */
+#define TALUS_VERSION_PATCH 0
+
+/**
+ * This header's version as one number to compare: major * 1000000 + minor * 1000 + patch. 0.1.0 does not define it.
+ */
+#define TALUS_VERSION_NUMBER 2000
+
+/**
  * A site: terrain, the bodies on it, and their loads. Any thread may use it, and calls from two take turns.
  */
 typedef struct talus_field talus_field;

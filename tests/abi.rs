@@ -2,15 +2,19 @@
 
 mod native;
 
-use std::{fs, path::Path, process::Command};
+use std::{
+    collections::BTreeSet,
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
 
 use libtest_mimic::{Arguments, Trial};
 use native::{root, run};
 
 fn main() {
-    let folders = fs::read_dir(root().join("abi")).unwrap().map(|entry| entry.unwrap().path());
     let mut trials = Vec::new();
-    for release in folders.filter(|path| path.is_dir()) {
+    for release in frozen_releases() {
         let mut add = |name: &str, check: Box<dyn FnOnce(&Path) + Send>| {
             let release = release.clone();
             trials.push(Trial::test(format!("{}/{name}", release.file_name().unwrap().display()), move || {
@@ -28,7 +32,22 @@ fn main() {
         }
     }
     assert!(!trials.is_empty(), "no release is frozen: run abi/freeze.sh");
+    trials.push(Trial::test("first_sizes", || {
+        first_sizes_are_those_first_released();
+        Ok(())
+    }));
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
+}
+
+/// The folders of `abi/`, oldest first.
+fn frozen_releases() -> Vec<PathBuf> {
+    let paths = fs::read_dir(root().join("abi")).unwrap().map(|entry| entry.unwrap().path());
+    let mut folders: Vec<_> = paths.filter(|path| path.is_dir()).collect();
+    folders.sort_by_key(|folder| {
+        let version = folder.file_name().unwrap().to_string_lossy();
+        version.split('.').map(|part| part.parse::<u32>().unwrap()).collect::<Vec<_>>()
+    });
+    folders
 }
 
 fn symbols_are_still_exported(release: &Path) {
@@ -68,7 +87,33 @@ fn is_kept(old: &str, new: &str) -> bool {
 fn declarations_are_unchanged(release: &Path) {
     let (frozen, today) = (declarations(release), declarations(root()));
     assert!(frozen.contains(&"#define TALUS_OK 0".to_owned()), "the frozen header was not understood");
-    for old in frozen {
+    for old in frozen.into_iter().filter(|old| !old.starts_with("#define TALUS_VERSION_")) {
         assert!(today.iter().any(|new| is_kept(&old, new)), "this is gone or changed: {old}");
     }
+}
+
+/// All the Rust in a folder and those under it.
+fn rust_in(folder: &Path) -> String {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths.map(|path| if path.is_dir() { rust_in(&path) } else { fs::read_to_string(path).unwrap() }).collect()
+}
+
+/// Each struct's `FIRST_SIZE` is its `sizeof` in the oldest header that has it.
+fn first_sizes_are_those_first_released() {
+    let (source, mut seen) = (rust_in(&root().join("src/ffi")), BTreeSet::new());
+    for folder in frozen_releases().into_iter().chain([root().to_owned()]) {
+        let mut checks = String::from("#include <talus.h>\n");
+        for item in declarations(&folder).iter().filter(|item| item.contains("{ uint32_t struct_size;")) {
+            let name = item.trim_end_matches(';').rsplit(' ').next().unwrap();
+            if seen.insert(name.to_owned()) {
+                let (_, body) = source.split_once(&format!("Growable for {name} {{")).expect(name);
+                let size = body.split(['=', ';']).nth(1).unwrap().replace("size_of::<usize>()", "sizeof(void*)");
+                checks += &format!("static_assert(sizeof({name}) =={size}, \"the FIRST_SIZE of {name}\");\n");
+            }
+        }
+        let path = native::BUILD.join("first_sizes.cpp");
+        fs::write(&path, checks).unwrap();
+        run(native::compiler("c++17").arg("-fsyntax-only").arg("-I").arg(folder.join("include")).arg(path));
+    }
+    assert!(seen.contains("talus_pool"), "the headers were not understood");
 }

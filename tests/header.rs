@@ -26,6 +26,17 @@ fn the_header_is_c99_and_cpp11_with_no_padding() {
 }
 
 #[test]
+fn the_version_macros_are_those_of_cargo_toml() {
+    let parts = [env!("CARGO_PKG_VERSION_MAJOR"), env!("CARGO_PKG_VERSION_MINOR"), env!("CARGO_PKG_VERSION_PATCH")];
+    let [major, minor, patch] = parts.map(|part| part.parse::<u32>().unwrap());
+    let number = major * 1_000_000 + minor * 1000 + patch;
+    for (name, value) in [("MAJOR", major), ("MINOR", minor), ("PATCH", patch), ("NUMBER", number)] {
+        let definition = format!("#define TALUS_VERSION_{name} {value}");
+        assert!(GENERATED.lines().any(|line| line == definition), "src/ffi/status.rs should give `{definition}`");
+    }
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn the_library_exports_exactly_what_the_header_declares() {
     let code = GENERATED.lines().filter(|line| !line.starts_with([' ', '/', '#']) && !line.starts_with("typedef"));

@@ -36,6 +36,15 @@ pub const TALUS_ERROR_BAD_SNAPSHOT: talus_status = 11;
 /// A fault inside the library. The handle that met it can only be destroyed.
 pub const TALUS_ERROR_POISONED: talus_status = 12;
 
+/// The major version of this header. `talus_version` gives that of the library, which may be newer.
+pub const TALUS_VERSION_MAJOR: u32 = 0;
+/// The minor version of this header.
+pub const TALUS_VERSION_MINOR: u32 = 2;
+/// The patch version of this header.
+pub const TALUS_VERSION_PATCH: u32 = 0;
+/// This header's version as one number to compare: major * 1000000 + minor * 1000 + patch. 0.1.0 does not define it.
+pub const TALUS_VERSION_NUMBER: u32 = 2000;
+
 const MESSAGE_BYTES: usize = 512;
 
 thread_local! {

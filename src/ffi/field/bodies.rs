@@ -33,7 +33,9 @@ pub struct talus_body_options {
 }
 
 // SAFETY: it is `repr(C)`, starts with its size, and is numbers with no gaps.
-unsafe impl Growable for talus_body_options {}
+unsafe impl Growable for talus_body_options {
+    const FIRST_SIZE: usize = 16;
+}
 
 impl Default for talus_body_options {
     fn default() -> Self {
@@ -77,7 +79,9 @@ pub struct talus_load {
 }
 
 // SAFETY: it is `repr(C)`, starts with its size, and is numbers with no gaps.
-unsafe impl Growable for talus_load {}
+unsafe impl Growable for talus_load {
+    const FIRST_SIZE: usize = 80;
+}
 
 /// One layer of a body as the soil sees it: three points in the world, one over another.
 #[repr(C)]

@@ -41,7 +41,9 @@ pub struct talus_format {
 }
 
 // SAFETY: it is `repr(C)`, starts with its size, and is numbers with no gaps.
-unsafe impl Growable for talus_format {}
+unsafe impl Growable for talus_format {
+    const FIRST_SIZE: usize = 56;
+}
 
 impl Default for talus_format {
     fn default() -> Self {
@@ -82,7 +84,9 @@ pub struct talus_export_report {
 }
 
 // SAFETY: it is `repr(C)`, starts with its size, and is numbers with no gaps.
-unsafe impl Growable for talus_export_report {}
+unsafe impl Growable for talus_export_report {
+    const FIRST_SIZE: usize = 32;
+}
 
 /// Fills the `size` bytes of `format`, which is its `sizeof`, for metres on the field's own grid.
 #[unsafe(no_mangle)]

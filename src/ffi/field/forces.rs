@@ -38,7 +38,9 @@ pub struct talus_force_options {
 }
 
 // SAFETY: it is `repr(C)`, starts with its size, and is numbers with no gaps.
-unsafe impl Growable for talus_force_options {}
+unsafe impl Growable for talus_force_options {
+    const FIRST_SIZE: usize = 64;
+}
 
 impl Default for talus_force_options {
     fn default() -> Self {
@@ -110,7 +112,9 @@ pub struct talus_forces {
 }
 
 // SAFETY: it is `repr(C)`, starts with its size, and is numbers with no gaps.
-unsafe impl Growable for talus_forces {}
+unsafe impl Growable for talus_forces {
+    const FIRST_SIZE: usize = 376;
+}
 
 impl From<Forces> for talus_forces {
     fn from(forces: Forces) -> Self {

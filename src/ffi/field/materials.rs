@@ -58,7 +58,9 @@ pub struct talus_material {
 }
 
 // SAFETY: it is `repr(C)`, starts with its size, and is numbers with no gaps.
-unsafe impl Growable for talus_material {}
+unsafe impl Growable for talus_material {
+    const FIRST_SIZE: usize = 96;
+}
 
 impl Default for talus_material {
     fn default() -> Self {

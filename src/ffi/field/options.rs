@@ -91,7 +91,9 @@ pub struct talus_field_options {
 }
 
 // SAFETY: it is `repr(C)`, starts with its size, and is numbers and a pointer with no gaps.
-unsafe impl Growable for talus_field_options {}
+unsafe impl Growable for talus_field_options {
+    const FIRST_SIZE: usize = 112 + 2 * size_of::<usize>();
+}
 
 impl Default for talus_field_options {
     fn default() -> Self {

@@ -99,7 +99,9 @@ pub struct talus_shape {
 }
 
 // SAFETY: it is `repr(C)`, starts with its size, and is numbers and pointers with no gaps.
-unsafe impl Growable for talus_shape {}
+unsafe impl Growable for talus_shape {
+    const FIRST_SIZE: usize = 216 + 4 * size_of::<usize>();
+}
 
 impl Default for talus_shape {
     fn default() -> Self {

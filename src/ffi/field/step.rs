@@ -42,7 +42,9 @@ pub struct talus_report {
 }
 
 // SAFETY: it is `repr(C)`, starts with its size, and is numbers with no gaps.
-unsafe impl Growable for talus_report {}
+unsafe impl Growable for talus_report {
+    const FIRST_SIZE: usize = 88;
+}
 
 impl From<Report> for talus_report {
     fn from(report: Report) -> Self {

@@ -48,7 +48,9 @@ pub struct talus_totals {
 }
 
 // SAFETY: it is `repr(C)`, starts with its size, and is numbers with no gaps.
-unsafe impl Growable for talus_totals {}
+unsafe impl Growable for talus_totals {
+    const FIRST_SIZE: usize = 72;
+}
 
 /// What a column of terrain is made of. Heights are in metres.
 #[repr(C)]
@@ -71,7 +73,9 @@ pub struct talus_strata {
 }
 
 // SAFETY: it is `repr(C)`, starts with its size, and is numbers with no gaps.
-unsafe impl Growable for talus_strata {}
+unsafe impl Growable for talus_strata {
+    const FIRST_SIZE: usize = 40;
+}
 
 /// Runs a call on a rectangle of a field, which is the whole grid if `rect` is null.
 unsafe fn with_rect(

@@ -69,7 +69,9 @@ pub struct talus_sleep_options {
 }
 
 // SAFETY: it is `repr(C)`, starts with its size, and holds only numbers with no padding between them.
-unsafe impl Growable for talus_sleep_options {}
+unsafe impl Growable for talus_sleep_options {
+    const FIRST_SIZE: usize = 112;
+}
 
 impl Default for talus_sleep_options {
     fn default() -> Self {

@@ -98,7 +98,9 @@ pub struct talus_pool {
 }
 
 // SAFETY: it is `repr(C)`, starts with its size, and holds only numbers and nullable pointers, with no padding.
-unsafe impl Growable for talus_pool {}
+unsafe impl Growable for talus_pool {
+    const FIRST_SIZE: usize = 48 + 17 * size_of::<usize>();
+}
 
 impl Default for talus_pool {
     fn default() -> Self {

@@ -35,7 +35,9 @@ pub struct talus_sleep_stats {
 }
 
 // SAFETY: it is `repr(C)`, starts with its size, and holds only numbers with no padding between them.
-unsafe impl Growable for talus_sleep_stats {}
+unsafe impl Growable for talus_sleep_stats {
+    const FIRST_SIZE: usize = 80;
+}
 
 impl From<&Controller> for talus_sleep_stats {
     fn from(controller: &Controller) -> Self {

@@ -1,8 +1,11 @@
 //! Steps many fields at once. Fields share nothing, so the number of threads changes no result.
+//!
+//! The threads last for one call, so that `fork` finds none. A rayon pool for each call would double the time of a
+//! small batch, since the caller cannot work in it, and its queues share a collector with the whole process.
 
-use std::thread;
+use std::{panic::resume_unwind, thread};
 
-use parking_lot::Mutex;
+use orx_concurrent_iter::{ConcurrentIter, IntoConcurrentIter};
 
 use super::{Field, Report};
 use crate::{Result, error::in_range, memory};
@@ -21,25 +24,21 @@ pub(crate) fn for_each<T: Send>(
         0 => thread::available_parallelism().map_or(1, usize::from),
         threads => threads as usize,
     };
-    let (count, queue, failure) =
-        (items.len(), Mutex::new(items.iter_mut().enumerate()), Mutex::new((usize::MAX, Ok(()))));
-    let take = || queue.lock().next();
-    let run = || {
-        while let Some((index, item)) = take() {
-            if let Err(error) = work(item) {
-                let mut first = failure.lock();
-                if index < first.0 {
-                    *first = (index, Err(error));
-                }
-            }
-        }
+    let (helpers, queue) = (1..threads.min(items.len()), items.into_con_iter());
+    let drain = || {
+        let failures = queue.item_puller_with_idx().filter_map(|(index, item)| Some((index, work(item).err()?)));
+        failures.min_by_key(|&(index, _)| index)
     };
-    thread::scope(|scope| {
+    let first_failure = thread::scope(|scope| -> Result<_> {
+        let mut running = memory::with_capacity(helpers.len())?;
         // If the system refuses a thread, the others do its share.
-        (1..threads.min(count)).for_each(|_| drop(thread::Builder::new().spawn_scoped(scope, run)));
-        run();
-    });
-    failure.into_inner().1
+        running.extend(helpers.map_while(|_| thread::Builder::new().spawn_scoped(scope, drain).ok()));
+        let own = drain();
+        let theirs =
+            running.into_iter().filter_map(|helper| helper.join().unwrap_or_else(|panic| resume_unwind(panic)));
+        Ok(theirs.chain(own).min_by_key(|&(index, _)| index))
+    })?;
+    first_failure.map_or(Ok(()), |(_, error)| Err(error))
 }
 
 /// Steps every field on `threads` threads, or one for each core if that is 0.
@@ -59,4 +58,38 @@ pub fn step_all(fields: &mut [Field], dt: f64, threads: u32) -> Result<Vec<Repor
     jobs.extend(fields.iter_mut().zip(&mut reports));
     for_each(&mut jobs, threads, |(field, report)| field.step(dt).map(|done| **report = done))?;
     Ok(reports)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Barrier;
+
+    use super::*;
+    use crate::Error;
+
+    #[test]
+    fn every_item_is_worked_on_once_and_the_first_failure_is_given() {
+        for threads in [0, 1, 2, 7, 200] {
+            let mut items: Vec<_> = (0..100).map(|index| (index, 0)).collect();
+            let result = for_each(&mut items, threads, |(index, visits)| {
+                *visits += 1;
+                if *index % 10 == 3 { Err(Error::InvalidArgument(index.to_string())) } else { Ok(()) }
+            });
+            assert_eq!(result, Err(Error::InvalidArgument("3".into())));
+            assert!(items.iter().all(|&(_, visits)| visits == 1));
+        }
+    }
+
+    #[test]
+    fn the_first_failure_is_given_whichever_thread_meets_it() {
+        // No thread can take two items, since each waits for all the others.
+        let all_started = Barrier::new(4);
+        for _ in 0..20 {
+            let result = for_each(&mut [0, 1, 2, 3], 4, |&mut index| {
+                all_started.wait();
+                if index == 0 { Ok(()) } else { Err(Error::InvalidArgument(index.to_string())) }
+            });
+            assert_eq!(result, Err(Error::InvalidArgument("1".into())));
+        }
+    }
 }

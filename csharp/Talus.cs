@@ -584,7 +584,8 @@ namespace Talus
         public uint has_keep_above_z;
         /// <summary>Quiet updates in a row before a grain sleeps under `QUIET`. 0 acts as 1. Default 20.</summary>
         public uint quiet_steps;
-        /// <summary>A `TALUS_SLEEP_UP_` value. Default Z.</summary>
+        /// <summary>A `TALUS_SLEEP_UP_` value. Default Z. Never give it `TALUS_UP_Z` or a field's `up`: that Z is 0,
+        /// which here means X, and is not refused. In C++, use `talus::setUpAxis`.</summary>
         public uint up_axis;
         /// <summary>Extends each reach up to the surface, so that frozen grains form no lid over a buried object.
         /// Default 0.</summary>
@@ -865,13 +866,14 @@ namespace Talus
         /// <summary>An update puts no grain to sleep, and the reach grows by `extra_wake_distance`.</summary>
         public const uint TALUS_SLEEP_POLICY_WAKE_ONCE = 2;
 
-        /// <summary>Gravity pulls along -x.</summary>
+        /// <summary>Gravity pulls along -x. Beware that a field's `TALUS_UP_Z` is also 0, so as a sleep axis it means
+        /// X.</summary>
         public const uint TALUS_SLEEP_UP_X = 0;
 
         /// <summary>Gravity pulls along -y.</summary>
         public const uint TALUS_SLEEP_UP_Y = 1;
 
-        /// <summary>Gravity pulls along -z.</summary>
+        /// <summary>Gravity pulls along -z. This is the sleep axis for a field whose `up` is `TALUS_UP_Z`.</summary>
         public const uint TALUS_SLEEP_UP_Z = 2;
 
         /// <summary>A grain array of `double`.</summary>

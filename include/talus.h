@@ -158,7 +158,7 @@
 #define TALUS_SLEEP_POLICY_WAKE_ONCE 2
 
 /**
- * Gravity pulls along -x.
+ * Gravity pulls along -x. Beware that a field's `TALUS_UP_Z` is also 0, so as a sleep axis it means X.
  */
 #define TALUS_SLEEP_UP_X 0
 
@@ -168,7 +168,7 @@
 #define TALUS_SLEEP_UP_Y 1
 
 /**
- * Gravity pulls along -z.
+ * Gravity pulls along -z. This is the sleep axis for a field whose `up` is `TALUS_UP_Z`.
  */
 #define TALUS_SLEEP_UP_Z 2
 
@@ -1134,7 +1134,8 @@ typedef struct talus_sleep_options {
    */
   uint32_t quiet_steps;
   /**
-   * A `TALUS_SLEEP_UP_` value. Default Z.
+   * A `TALUS_SLEEP_UP_` value. Default Z. Never give it `TALUS_UP_Z` or a field's `up`: that Z is 0, which here
+   * means X, and is not refused. In C++, use `talus::setUpAxis`.
    */
   uint32_t up_axis;
   /**

@@ -5,5 +5,6 @@
 #include "talus/error.hpp"
 #include "talus/field.hpp"
 #include "talus/sleep.hpp"
+#include "talus/up_axis.hpp"
 
 #endif

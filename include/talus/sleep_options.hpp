@@ -10,6 +10,7 @@
 #include <type_traits>
 
 #include "error.hpp"
+#include "up_axis.hpp"
 
 namespace talus {
 
@@ -30,8 +31,6 @@ enum class SleepPolicy : uint32_t {
     QUIET = TALUS_SLEEP_POLICY_QUIET,
     WAKE_ONCE = TALUS_SLEEP_POLICY_WAKE_ONCE,
 };
-
-enum class UpAxis : uint32_t { X = TALUS_SLEEP_UP_X, Y = TALUS_SLEEP_UP_Y, Z = TALUS_SLEEP_UP_Z };
 
 struct SleepOptions {
     SleepPolicy policy = SleepPolicy::QUIET;
@@ -61,7 +60,7 @@ struct SleepOptions {
     static SleepOptions fromC(const talus_sleep_options& c) {
         const auto keepAbove = c.has_keep_above_z ? std::optional(c.keep_above_z) : std::nullopt;
         return {SleepPolicy(c.policy), c.halo,         c.speed_threshold, c.angular_speed_threshold, c.quiet_steps,
-                c.extra_wake_distance, keepAbove,      UpAxis(c.up_axis), c.wake_upward != 0,        c.wedge_angle,
+                c.extra_wake_distance, keepAbove,      upAxisOf(c),       c.wake_upward != 0,        c.wedge_angle,
                 c.wedge_lean,          c.impact_speed, c.support_shift,   c.guard_mid_air != 0,      c.contact_margin};
     }
 
@@ -80,7 +79,7 @@ struct SleepOptions {
         c.extra_wake_distance = extraWakeDistance;
         c.has_keep_above_z = keepAboveZ.has_value();
         c.keep_above_z = keepAboveZ.value_or(0.0);
-        c.up_axis = uint32_t(upAxis);
+        setUpAxis(c, upAxis);
         c.wake_upward = wakeUpward;
         c.wedge_angle = wedgeAngle;
         c.wedge_lean = wedgeLean;

@@ -86,6 +86,12 @@ def test_options_come_back():
     assert ts.SleepController().options["keep_above_z"] is None
 
 
+def test_an_axis_is_a_word_that_means_the_same_to_a_field_and_a_controller(field):
+    assert ts.SleepController(up_axis=field.options["up"]).options["up_axis"] == "z"
+    with pytest.raises(ts.InvalidArgumentError, match="up_axis"):
+        ts.SleepController(up_axis=0)
+
+
 def test_calls_out_of_turn_and_bad_arrays_raise():
     pool, controller = row(), ts.SleepController()
     with pytest.raises(ts.StateError, match="not armed"):

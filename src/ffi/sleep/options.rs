@@ -18,11 +18,11 @@ pub const TALUS_SLEEP_POLICY_QUIET: u32 = 1;
 /// An update puts no grain to sleep, and the reach grows by `extra_wake_distance`.
 pub const TALUS_SLEEP_POLICY_WAKE_ONCE: u32 = 2;
 
-/// Gravity pulls along -x.
+/// Gravity pulls along -x. Beware that a field's `TALUS_UP_Z` is also 0, so as a sleep axis it means X.
 pub const TALUS_SLEEP_UP_X: u32 = 0;
 /// Gravity pulls along -y.
 pub const TALUS_SLEEP_UP_Y: u32 = 1;
-/// Gravity pulls along -z.
+/// Gravity pulls along -z. This is the sleep axis for a field whose `up` is `TALUS_UP_Z`.
 pub const TALUS_SLEEP_UP_Z: u32 = 2;
 
 /// A sleep controller's settings. Start from `talus_sleep_options_init` or `talus_sleep_options_init_accurate`.
@@ -48,7 +48,8 @@ pub struct talus_sleep_options {
     pub has_keep_above_z: u32,
     /// Quiet updates in a row before a grain sleeps under `QUIET`. 0 acts as 1. Default 20.
     pub quiet_steps: u32,
-    /// A `TALUS_SLEEP_UP_` value. Default Z.
+    /// A `TALUS_SLEEP_UP_` value. Default Z. Never give it `TALUS_UP_Z` or a field's `up`: that Z is 0, which here
+    /// means X, and is not refused. In C++, use `talus::setUpAxis`.
     pub up_axis: u32,
     /// Extends each reach up to the surface, so that frozen grains form no lid over a buried object. Default 0.
     pub wake_upward: u32,

@@ -1,5 +1,6 @@
 """Many fields stepped in one call."""
 
+import sys
 from collections.abc import Iterable
 from typing import Any
 
@@ -14,20 +15,23 @@ from ._field import Field
 
 
 class Batch:
-    """Steps fields together on `threads` threads, or on every core if that is 0. The bits are those of one thread.
+    """Steps fields together on `threads` threads, or on every core if that is 0. The number changes no result.
 
     `bodies` are those that `step` takes poses for, from any of the fields and in any order.
     """
 
     def __init__(self, fields: Iterable[Field], bodies: Iterable[Body] = (), *, threads: int = 0) -> None:
         self._fields, self._bodies, self._threads = tuple(fields), tuple(bodies), unsigned("threads", threads)
-        self._handles = ffi.new("talus_field *[]", [field._handle for field in self._fields])
+        self._handles = self._list_handles()
         places = {field: place for place, field in enumerate(self._fields)}
         self._moves = np.zeros(len(self._bodies), [("field", "u8"), ("body", "u8"), ("pose", "f8", 7)])
         for index, body in enumerate(self._bodies):
             if body.field not in places:
                 raise invalid(f"bodies[{index}]", "in another field", "be in one of the batch's fields")
             self._moves[index] = places[body.field], body.id, 0.0
+
+    def _list_handles(self) -> Any:
+        return ffi.new("talus_field *[]", [field._handle for field in self._fields])
 
     @property
     def fields(self) -> tuple[Field, ...]:
@@ -49,7 +53,9 @@ class Batch:
         given, out = pointer("talus_move", moves), pointer("talus_report", reports)
         if len(out):
             out[0].struct_size = reports.itemsize
-        check(lib.talus_field_step_batch(self._handles, len(out), given, len(given), dt, self._threads, out))
+        # At exit, a field that a daemon thread is stuck in gives up its handle.
+        handles = self._list_handles() if sys.is_finalizing() else self._handles
+        check(lib.talus_field_step_batch(handles, len(out), given, len(given), dt, self._threads, out))
         return reports
 
     def __getstate__(self) -> dict[str, Any]:

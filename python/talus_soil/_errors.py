@@ -1,8 +1,6 @@
 """Statuses as exceptions, and exceptions carried across callbacks."""
 
 import threading
-from collections.abc import Callable
-from typing import Any
 
 from ._abi import ffi, lib
 
@@ -77,10 +75,6 @@ def check(status: int) -> None:
         raise _ERRORS.get(status, TalusError)(ffi.string(lib.talus_last_error()).decode(errors="replace"))
 
 
-def callback(c_type: str) -> Callable[[Callable[..., int]], Any]:
-    """Makes a C callback that fails when the function raises, and keeps the exception for `check`."""
-
-    def keep(_kind: object, exception: BaseException, _traceback: object) -> None:
-        _thread.caught = exception
-
-    return lambda function: ffi.callback(c_type, function, error=1, onerror=keep)
+def keep_caught(_kind: object, exception: BaseException, _traceback: object) -> None:
+    """Keeps what a callback raised for `check`."""
+    _thread.caught = exception

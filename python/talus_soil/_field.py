@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 from ._abi import ffi, lib
 from ._arrays import fetch, grid, numbers, shaped, unsigned
 from ._body import Body, BodyOptions
-from ._errors import callback, check, invalid, raise_caught
+from ._callbacks import callback, long_call
+from ._errors import check, invalid, raise_caught
 from ._layers import Layers
 from ._materials import Material
 from ._options import FieldOptions, Instructions, options_of, options_struct
@@ -123,7 +124,7 @@ class Field(Queries, Layers):
         # Ctrl-C is only noticed while the main thread runs Python code.
         is_told = progress is not None or threading.current_thread() is threading.main_thread()
         tell = _tell_progress if is_told else ffi.NULL
-        report = Report._ask(lib.talus_field_settle, self._handle, tell, ffi.new_handle(progress))
+        report = Report._ask(long_call, self, is_told, lib.talus_field_settle, tell, ffi.new_handle(progress))
         # The last call of `progress` comes when the work is done, and cannot fail it.
         raise_caught()
         return report

@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._abi import ffi, lib
 from ._arrays import address, dtype_of, numbers, shaped, spread, unsigned
-from ._errors import callback, invalid
+from ._callbacks import callback
+from ._errors import invalid
 from ._structs import initialised
 
 

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._abi import ffi, lib
 from ._arrays import fetch, numbers, pointer, shaped, unsigned, whole
+from ._callbacks import long_call
 from ._errors import check, invalid
 from ._handle import Handle
 from ._pool import Pool
@@ -89,7 +90,7 @@ class SleepController(Handle):
         if not isinstance(pool, Pool):
             raise invalid("pool", f"of type {type(pool).__name__}", "be an ArrayPool, or a subclass of Pool")
         keep: list[Any] = []
-        check(call(self._handle, pool._struct(keep), *arguments))
+        check(long_call(self, True, call, pool._struct(keep), *arguments))
 
     def arm(self, pool: Pool) -> None:
         """Attaches to a settled pool, and freezes the grains that are quiet now."""

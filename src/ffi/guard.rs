@@ -2,7 +2,9 @@
 
 use std::{
     cell::{Cell, RefCell},
+    mem,
     panic::{AssertUnwindSafe, catch_unwind},
+    thread,
 };
 
 use parking_lot::ReentrantMutex;
@@ -13,8 +15,27 @@ use super::{
 };
 use crate::{Error, Result};
 
+/// Stops for good a thread that is made to exit inside a callback, as Python before 3.14 does to its daemon threads.
+/// glibc unwinds such a thread, and would abort the process on reaching `catch_unwind`.
+struct ParkIfExiting;
+
+impl Drop for ParkIfExiting {
+    fn drop(&mut self) {
+        // In other hosts this could be an escaped C++ exception, for which an abort says more than a hang.
+        while cfg!(feature = "python") && !thread::panicking() {
+            thread::park();
+        }
+    }
+}
+
 fn catch<R>(call: impl FnOnce() -> Result<R>) -> Result<R> {
-    catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| {
+    let watched = || {
+        let on_unwind = ParkIfExiting;
+        let result = call();
+        mem::forget(on_unwind);
+        result
+    };
+    catch_unwind(AssertUnwindSafe(watched)).unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         Err(Error::Poisoned(text.unwrap_or("a panic").to_owned()))
     })

@@ -1,12 +1,15 @@
 #!/usr/bin/env python3
-"""Writes csharp/Talus.cs from include/talus.h. With --check, fails if the file is out of date."""
+"""Writes csharp/Talus.cs from include/talus.h. With --check, fails if the file is out of date. It needs pycparser."""
 
 import argparse
 import html
-import re
 import sys
 import textwrap
 from pathlib import Path
+from typing import Any
+
+from c_header import Constant, Header
+from pycparser import c_ast
 
 FOLDER = Path(__file__).resolve().parent
 
@@ -66,78 +69,96 @@ namespace Talus
 }}
 """
 
-COMMENT = r"(?:/\*\*(?P<comment>(?:(?!\*/).)*)\*/\s*)?"
-ITEM = re.compile(COMMENT + r"(?P<code>#define [^\n]*|typedef struct \w+ \{.*?\n\} \w+;|\w[^;]*;)", re.DOTALL)
-FIELD = re.compile(COMMENT + r"(?P<code>\w[^;]*);", re.DOTALL)
 
-
-def summary(comment: str | None) -> str:
-    text = html.escape(" ".join(re.sub(r"(?m)^\s*\*", "", comment or "").split()), quote=False)
+def summary(comment: str) -> str:
+    text = html.escape(" ".join(comment.split()), quote=False)
     lines = textwrap.wrap(f"<summary>{text}</summary>", 108) if text else []
     return "".join(f"/// {line}\n" for line in lines)
+
+
+def escaped(name: str) -> str:
+    return "@" + name if name in KEYWORDS else name
+
+
+def untranslatable(node: Any) -> ValueError:
+    return ValueError(f"cannot translate the {type(node).__name__} at {node.coord}")
 
 
 class Binding:
     """Turns the header's declarations, in their order, into C#."""
 
-    def __init__(self) -> None:
+    def __init__(self, header: Header) -> None:
+        self.header = header
         self.names = dict(SCALARS)
         self.callbacks: set[str] = set()
         self.types: list[str] = []
         self.members: list[str] = []
 
-    def declaration(self, code: str, in_struct: bool = False) -> str:
-        match = re.fullmatch(r"(\w+)\s([\s*]*)(\w+)(?:\[(\d+)\])?", re.sub(r"\b(const|struct)\s", "", code).strip())
-        if not match:
-            raise ValueError(f"cannot translate the declaration `{code}`")
-        base, stars, name, length = match.groups()
+    def type_name(self, node: Any) -> str:
+        match node:
+            case c_ast.PtrDecl(type=target):
+                return self.type_name(target) + "*"
+            case c_ast.TypeDecl(type=c_ast.IdentifierType(names=[name]) | c_ast.Struct(name=name)):
+                return self.names[name]
+        raise untranslatable(node)
+
+    def parameter(self, node: Any) -> str:
+        is_array = isinstance(node.type, c_ast.ArrayDecl)
+        kind = self.type_name(node.type.type) + "*" if is_array else self.type_name(node.type)
+        return f"{kind} {escaped(node.name)}"
+
+    def field(self, node: Any) -> str:
+        if node.bitsize:
+            raise untranslatable(node)
+        if isinstance(node.type, c_ast.ArrayDecl):
+            return f"fixed {self.type_name(node.type.type)} {escaped(node.name)}[{node.type.dim.value}]"
+        kind = self.type_name(node.type)
         # A struct that held a delegate could not be passed by pointer.
-        kind = "IntPtr" if in_struct and base in self.callbacks else self.names[base] + "*" * stars.count("*")
-        name = "@" + name if name in KEYWORDS else name
-        if length:
-            return f"fixed {kind} {name}[{length}]" if in_struct else f"{kind}* {name}"
-        return f"{kind} {name}"
+        return f"{'IntPtr' if kind in self.callbacks else kind} {escaped(node.name)}"
 
-    def signature(self, head: str, parameters: str) -> str:
-        listed = [] if parameters.strip() == "void" else parameters.split(",")
-        return f"{self.declaration(head)}({', '.join(map(self.declaration, listed))});"
+    def signature(self, name: str, function: Any) -> str:
+        parameters = function.args.params
+        if isinstance(parameters[0], c_ast.Typename) and self.type_name(parameters[0].type) == "void":
+            parameters = []
+        return f"{self.type_name(function.type)} {name}({', '.join(map(self.parameter, parameters))});"
 
-    def add(self, code: str, docs: str) -> None:
-        if match := re.fullmatch(r"#define (\w+) (.+)", code):
-            name, value = match.groups()
-            is_status = name == "TALUS_OK" or name.startswith("TALUS_ERROR_")
-            kind = "int" if is_status or int(value) < 0 else "uint" if int(value) < 2**32 else "ulong"
-            self.members.append(f"{docs}public const {kind} {name} = {value};")
-        elif match := re.fullmatch(r"typedef struct (\w+) (?:\{(.*)\} )?\w+;", code, re.DOTALL):
-            name, body = match.groups("")
-            self.names[name] = name
-            fields = "".join(
-                f"{summary(field['comment'])}public {self.declaration(field['code'], in_struct=True)};\n"
-                for field in FIELD.finditer(body)
-            )
-            head = f"[StructLayout(LayoutKind.Sequential)]\npublic unsafe struct {name}"
-            self.types.append(f"{docs}{head}\n{{\n{textwrap.indent(fields, '    ')}}}")
-        elif match := re.fullmatch(r"typedef (\w+) \(\*(\w+)\)\((.*)\);", code, re.DOTALL):
-            result, name, parameters = match.groups()
-            self.names[name] = name
-            self.callbacks.add(name)
-            head = "[UnmanagedFunctionPointer(CallingConvention.Cdecl)]\npublic unsafe delegate"
-            self.types.append(f"{docs}{head} {self.signature(f'{result} {name}', parameters)}")
-        elif match := re.fullmatch(r"typedef (\w+) (\w+);", code):
-            self.names[match[2]] = self.names[match[1]]
-        elif match := re.fullmatch(r"([^(]+)\((.*)\);", code, re.DOTALL):
-            head = "[DllImport(Library, CallingConvention = CallingConvention.Cdecl)]\npublic static extern"
-            self.members.append(f"{docs}{head} {self.signature(match[1], match[2])}")
-        else:
-            raise ValueError(f"cannot translate `{code}`")
+    def add_constant(self, constant: Constant, comment: str) -> None:
+        name, value = constant.name, constant.value
+        is_status = name == "TALUS_OK" or name.startswith("TALUS_ERROR_")
+        kind = "int" if is_status or int(value) < 0 else "uint" if int(value) < 2**32 else "ulong"
+        self.members.append(f"{summary(comment)}public const {kind} {name} = {value};")
+
+    def add_declaration(self, node: Any) -> None:
+        name, docs = node.name, summary(self.header.comment_on(node))
+        match node:
+            case c_ast.Typedef(type=c_ast.TypeDecl(type=c_ast.Struct(decls=fields))):
+                self.names[name] = name
+                body = "".join(
+                    f"{summary(self.header.comment_on(field))}public {self.field(field)};\n" for field in fields or ()
+                )
+                head = f"[StructLayout(LayoutKind.Sequential)]\npublic unsafe struct {name}"
+                self.types.append(f"{docs}{head}\n{{\n{textwrap.indent(body, '    ')}}}")
+            case c_ast.Typedef(type=c_ast.PtrDecl(type=c_ast.FuncDecl() as function)):
+                self.names[name] = name
+                self.callbacks.add(name)
+                head = "[UnmanagedFunctionPointer(CallingConvention.Cdecl)]\npublic unsafe delegate"
+                self.types.append(f"{docs}{head} {self.signature(name, function)}")
+            case c_ast.Typedef(type=alias):
+                self.names[name] = self.type_name(alias)
+            case c_ast.Decl(type=c_ast.FuncDecl() as function):
+                head = "[DllImport(Library, CallingConvention = CallingConvention.Cdecl)]\npublic static extern"
+                self.members.append(f"{docs}{head} {self.signature(name, function)}")
+            case _:
+                raise untranslatable(node)
 
 
-def generate(header: str) -> str:
-    declarations = header.partition("#include <stdint.h>")[2]
-    declarations = re.sub(r"#ifdef __cplusplus.*?#endif[^\n]*|#endif[^\n]*", "", declarations, flags=re.DOTALL)
-    binding = Binding()
-    for item in ITEM.finditer(declarations):
-        binding.add(item["code"], summary(item["comment"]))
+def generate(text: str) -> str:
+    header = Header(text, included_types=[name for name in SCALARS if name.endswith("_t")])
+    binding = Binding(header)
+    for constant, comment in header.constants():
+        binding.add_constant(constant, comment)
+    for node in header.declarations():
+        binding.add_declaration(node)
     return TEMPLATE.format(
         types=textwrap.indent("\n\n".join(binding.types), " " * 4),
         members=textwrap.indent("\n\n".join(binding.members), " " * 8),

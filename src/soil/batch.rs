@@ -1,9 +1,12 @@
 //! Steps many fields at once. Fields share nothing, so the number of threads changes no result.
 //!
-//! The threads last for one call, so that `fork` finds none. A rayon pool for each call would double the time of a
-//! small batch, since the caller cannot work in it, and its queues share a collector with the whole process.
+//! The threads last for one call, so that `fork` finds none. A rayon pool for each call would more than double the
+//! time of a small batch, and its queues share a memory collector with the whole process.
 
-use std::{panic::resume_unwind, thread};
+use std::{
+    sync::{Mutex, PoisonError},
+    thread,
+};
 
 use orx_concurrent_iter::{ConcurrentIter, IntoConcurrentIter};
 
@@ -25,20 +28,23 @@ pub(crate) fn for_each<T: Send>(
         threads => threads as usize,
     };
     let (helpers, queue) = (1..threads.min(items.len()), items.into_con_iter());
+    // The standard mutex, since parking_lot's share a table with the whole process, which `fork` may copy mid-change.
+    let first_failure = Mutex::new((usize::MAX, Ok(())));
     let drain = || {
-        let failures = queue.item_puller_with_idx().filter_map(|(index, item)| Some((index, work(item).err()?)));
-        failures.min_by_key(|&(index, _)| index)
+        for (index, error) in queue.item_puller_with_idx().filter_map(|(index, item)| Some((index, work(item).err()?)))
+        {
+            let mut first = first_failure.lock().unwrap_or_else(PoisonError::into_inner);
+            if index < first.0 {
+                *first = (index, Err(error));
+            }
+        }
     };
-    let first_failure = thread::scope(|scope| -> Result<_> {
-        let mut running = memory::with_capacity(helpers.len())?;
-        // If the system refuses a thread, the others do its share.
-        running.extend(helpers.map_while(|_| thread::Builder::new().spawn_scoped(scope, drain).ok()));
-        let own = drain();
-        let theirs =
-            running.into_iter().filter_map(|helper| helper.join().unwrap_or_else(|panic| resume_unwind(panic)));
-        Ok(theirs.chain(own).min_by_key(|&(index, _)| index))
-    })?;
-    first_failure.map_or(Ok(()), |(_, error)| Err(error))
+    thread::scope(|scope| {
+        // If the system refuses a thread, the others do its share. Joining each one would add half to a small batch.
+        helpers.for_each(|_| drop(thread::Builder::new().spawn_scoped(scope, drain)));
+        drain();
+    });
+    first_failure.into_inner().unwrap_or_else(PoisonError::into_inner).1
 }
 
 /// Steps every field on `threads` threads, or one for each core if that is 0.

@@ -3,3 +3,11 @@ export VIRTUAL_ENV=$PWD/target/venv
 [[ -d $VIRTUAL_ENV ]] || python3 -m venv "$VIRTUAL_ENV"
 PATH=$VIRTUAL_ENV/bin:$PATH
 pip install --quiet --disable-pip-version-check --no-compile -r .ci/requirements.txt
+
+# Builds this checkout's wheel, and installs it there.
+install_wheel() {
+    rm -rf target/wheels
+    # Naming the target gives the wheel its own build folder, so that it and the C library do not undo each other.
+    CARGO_BUILD_TARGET=$(rustc --print host-tuple) maturin build --release --out target/wheels
+    pip install --quiet --disable-pip-version-check --force-reinstall --no-deps target/wheels/*.whl
+}

@@ -1,6 +1,6 @@
 //! Finds the fenced blocks of the README and of `docs/`.
 
-use std::fs;
+use std::{env, fs, path::PathBuf};
 
 use crate::native::root;
 
@@ -14,10 +14,12 @@ pub struct Block {
 }
 
 pub fn all() -> Vec<Block> {
-    let pages = fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    // The release gates name a release's folder, to run its docs on today's library.
+    let top = env::var_os("TALUS_DOCS_ROOT").map_or(root().to_owned(), PathBuf::from);
+    let pages = fs::read_dir(top.join("docs")).unwrap().map(|entry| entry.unwrap().path());
     let mut pages: Vec<_> = pages.filter(|page| page.extension().is_some_and(|end| end == "md")).collect();
     pages.sort();
-    pages.insert(0, root().join("README.md"));
+    pages.insert(0, top.join("README.md"));
     let blocks = pages.iter().map(|page| (page.file_stem().unwrap().to_str().unwrap(), fs::read_to_string(page)));
     blocks.flat_map(|(page, text)| parse(page, &text.unwrap())).collect()
 }

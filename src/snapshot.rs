@@ -9,9 +9,6 @@ use serde::{
 
 use crate::{Error, Result, memory};
 
-/// The format that this library writes, and the newest that it reads.
-const VERSION: u32 = 1;
-
 /// What a snapshot holds.
 #[derive(Clone, Copy)]
 pub(crate) enum Kind {
@@ -20,6 +17,14 @@ pub(crate) enum Kind {
 }
 
 impl Kind {
+    /// The format that this library writes, and the newest that it reads.
+    fn version(self) -> u32 {
+        match self {
+            Self::Field => 2,
+            Self::Sleep => 1,
+        }
+    }
+
     fn tag_and_name(self) -> (&'static [u8; 8], &'static str) {
         match self {
             Self::Field => (b"TALUSFLD", "field"),
@@ -37,14 +42,19 @@ pub(crate) fn seal(kind: Kind, state: &impl Serialize) -> Result<Vec<u8>> {
     let size = postcard::serialize_with_flavor(state, postcard::ser_flavors::Size::default()).map_err(bad)?;
     let mut bytes = memory::with_capacity(size + 16)?;
     bytes.extend(kind.tag_and_name().0);
-    bytes.extend(VERSION.to_le_bytes());
+    bytes.extend(kind.version().to_le_bytes());
     let mut bytes = postcard::to_extend(state, bytes).map_err(bad)?;
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     Ok(bytes)
 }
 
-/// The checksum catches accidents only, so the caller still has to check every value that it gets.
+/// Reads a kind of snapshot that has only one format.
 pub(crate) fn open<T: DeserializeOwned>(kind: Kind, bytes: &[u8]) -> Result<T> {
+    decode(unseal(kind, bytes)?.1)
+}
+
+/// The format and the payload. The checksum catches accidents only, so the caller still has to check every value.
+pub(crate) fn unseal(kind: Kind, bytes: &[u8]) -> Result<(u32, &[u8])> {
     let truncated = || bad(format_args!("it is truncated, at {} bytes", bytes.len()));
     let (checked, checksum) = bytes.split_last_chunk::<4>().ok_or_else(truncated)?;
     let (tag, rest) = checked.split_first_chunk::<8>().ok_or_else(truncated)?;
@@ -53,13 +63,17 @@ pub(crate) fn open<T: DeserializeOwned>(kind: Kind, bytes: &[u8]) -> Result<T> {
     if tag != expected {
         return Err(bad(format_args!("these bytes are not a saved {name}")));
     }
-    let version = u32::from_le_bytes(*version);
-    if version > VERSION {
-        return Err(bad(format_args!("its format, {version}, is newer than this library's, {VERSION}: upgrade Talus")));
+    let (version, newest) = (u32::from_le_bytes(*version), kind.version());
+    if version > newest {
+        return Err(bad(format_args!("its format, {version}, is newer than this library's, {newest}: upgrade Talus")));
     }
     if version == 0 || crc32fast::hash(checked) != u32::from_le_bytes(*checksum) {
         return Err(bad("its checksum does not match, so it was truncated or altered"));
     }
+    Ok((version, payload))
+}
+
+pub(crate) fn decode<T: DeserializeOwned>(payload: &[u8]) -> Result<T> {
     let refuse = |error| if RAN_OUT.take() { Error::OutOfMemory } else { bad(error) };
     match postcard::take_from_bytes(payload).map_err(refuse)? {
         (state, []) => Ok(state),
@@ -68,7 +82,7 @@ pub(crate) fn open<T: DeserializeOwned>(kind: Kind, bytes: &[u8]) -> Result<T> {
 }
 
 thread_local! {
-    /// Tells `open` why a list failed, since postcard's errors carry no cause.
+    /// Tells `decode` why a list failed, since postcard's errors carry no cause.
     static RAN_OUT: Cell<bool> = const { Cell::new(false) };
 }
 

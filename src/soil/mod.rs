@@ -13,40 +13,54 @@
 //! # Ok::<(), talus::Error>(())
 //! ```
 
-mod area;
+// The rooms, from the top. Each uses only those after it, which tests/rooms.rs checks.
 pub(crate) mod batch;
-mod body;
-mod field;
-mod force;
-mod frame;
-mod ground;
-mod material;
-mod options;
-mod palette;
-mod quad;
-mod relax;
-pub mod rule;
 
-pub use area::Rect;
-pub use batch::{MAX_THREADS, step_all};
-pub use body::{
-    BodyId, BodyOptions,
-    shape::{Geometry, MAX_SHAPES, MAX_TRIANGLES, Shape},
+mod field;
+
+mod step;
+
+mod snapshot;
+
+mod solve;
+
+mod forces;
+
+mod store;
+
+mod bodies;
+
+mod terrain;
+
+mod shape;
+
+mod base;
+
+pub use base::{
+    area::Rect,
+    frame::{Pose, Quaternion},
+    material::{Material, Preset},
+    options::{MAX_ITERATIONS, MAX_MATERIALS, MAX_SAMPLES, MAX_SIDE, Options, Order, Up},
+    rule,
+    simd::InstructionSet,
 };
+pub use batch::{MAX_THREADS, step_all};
+pub use bodies::{BodyId, BodyOptions, MAX_BODIES};
 pub use field::{
     Field,
-    bodies::{BodyColumn, Load, MAX_BODIES, MAX_SUBSTEPS},
     export::{ExportReport, Format},
     heights::{Strata, Write},
-    layers::{Layer, MAX_LAYERS, Pair},
-    progress::Progress,
+    layers::{Layer, Pair},
+    loads::{BodyColumn, Load},
     query::Sample,
     ray::{Hit, Ray},
-    step::Report,
-    totals::Totals,
+    step::{Progress, Report},
 };
-pub use force::{Contact, ForceOptions, Forces, Velocity, Wrench};
-pub use frame::{Pose, Quaternion};
-pub use material::{Material, Preset};
-pub use options::{MAX_ITERATIONS, MAX_MATERIALS, MAX_SAMPLES, MAX_SIDE, Options, Order, Up};
-pub use relax::InstructionSet;
+pub use forces::{Contact, ForceOptions, Forces, Velocity, Wrench};
+pub use shape::{
+    PreparedShape,
+    geometry::{Geometry, MAX_SHAPES, MAX_TRIANGLES, Shape},
+};
+pub use solve::MAX_SUBSTEPS;
+pub use store::Totals;
+pub use terrain::MAX_LAYERS;

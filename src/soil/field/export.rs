@@ -1,7 +1,5 @@
 //! Keeps a host's own heightfield in step: which rectangles changed, and their heights in the host's format.
 
-use std::mem;
-
 use glam::IVec2;
 
 use super::Field;
@@ -9,7 +7,13 @@ use crate::{
     Result,
     error::{finite, in_range, invalid},
     memory,
-    soil::{MAX_SIDE, Rect, area::Area, ground::tile::NO_DATA},
+    soil::{
+        base::{
+            area::{Area, Rect},
+            options::MAX_SIDE,
+        },
+        terrain::tile::NO_DATA,
+    },
 };
 
 /// How a host stores heights. A stored value is `(height - offset) / scale`.
@@ -70,22 +74,13 @@ impl Field {
     /// unless there were more than `most`, and some had to be joined.
     pub fn take_changes(&mut self, most: usize) -> Result<Vec<Rect>> {
         in_range("the room for rectangles", most, 1..=usize::MAX)?;
-        let mut rects = memory::with_capacity(self.ground.lists.changed.len().min(most))?;
-        let mut tiles = mem::take(&mut self.ground.lists.changed);
-        self.ground.sort(&mut tiles);
-        for group in tiles.chunks(tiles.len().div_ceil(most).max(1)) {
-            let areas = group.iter().map(|&tile| mem::take(&mut self.ground.tiles[tile as usize].changed));
-            rects.push(areas.fold(Area::EMPTY, Area::union).rect());
-        }
-        tiles.clear();
-        self.ground.lists.changed = tiles;
-        Ok(rects)
+        memory::collect(self.site.store.take_changes(most)?.into_iter().map(Area::rect))
     }
 
     /// The number of columns and rows in the host's grid. Its first sample is on the field's first.
     pub fn export_size(&self, format: &Format) -> Result<[u32; 2]> {
         format.validate()?;
-        Ok(self.options.size.map(|samples| (samples - 1) / format.coarsening + 1))
+        Ok(self.site.options.size.map(|samples| (samples - 1) / format.coarsening + 1))
     }
 
     /// The rectangle of the host's grid that a change to `rect` of the field's affects, in whole blocks.
@@ -120,13 +115,13 @@ impl Field {
                 let (every, mut sum, mut count) = (format.coarsening as i32, 0_i64, 0_u32);
                 let centre = sample * every;
                 // The box stays centred at the grid's edge, so that a slope keeps its height there.
-                let half = centre.min(self.ground.grid.max - 1 - centre).min(IVec2::splat(every / 2));
-                self.ground.runs(Area::pair(centre - half, centre + half), |_, run| {
+                let half = centre.min(self.site.store.grid().max - 1 - centre).min(IVec2::splat(every / 2));
+                self.site.store.runs(Area::pair(centre - half, centre + half), |_, run| {
                     for &height in run.iter().filter(|&&height| height != NO_DATA) {
                         (sum, count) = (sum + i64::from(height), count + 1);
                     }
                 });
-                store(sample.x as u32, sample.y as u32, sum as f64 / f64::from(count) * self.frame.unit.z);
+                store(sample.x as u32, sample.y as u32, sum as f64 / f64::from(count) * self.site.frame.unit.z);
             }
         }
         Ok(report)

@@ -1,14 +1,12 @@
 //! The forces on bodies.
 
-use glam::DVec3;
-
-use super::{Field, bodies_mut};
+use super::Field;
 use crate::{
     Result,
     error::in_range,
     soil::{
-        BodyId, ForceOptions, Forces, Velocity,
-        force::{Effort, Feeler, Felt, Scene, Twist},
+        bodies::{BodyId, Twist},
+        forces::{ForceOptions, Forces, Velocity},
     },
 };
 
@@ -18,8 +16,8 @@ const FASTEST: f64 = 1e6;
 impl Field {
     /// Which forces a body feels.
     pub fn force_options(&self, id: BodyId) -> Result<ForceOptions> {
-        let mut options = self.body(id)?.feeler.as_ref().map_or(ForceOptions::NONE, |feeler| feeler.options);
-        options.inertia = self.frame.swap(options.inertia).into();
+        let mut options = self.site.forces.get(self.slot(id)?).map_or(ForceOptions::NONE, |state| state.options);
+        options.inertia = self.site.frame.swap(options.inertia).into();
         Ok(options)
     }
 
@@ -41,9 +39,9 @@ impl Field {
     /// ```
     pub fn set_force_options(&mut self, id: BodyId, mut options: ForceOptions) -> Result<()> {
         options.validate()?;
-        let frame = self.frame;
-        options.inertia = frame.swap(options.inertia).into();
-        Feeler::configure(self.body_mut(id)?, options, &frame)
+        options.inertia = self.site.frame.swap(options.inertia).into();
+        let slot = self.slot(id)?;
+        self.site.forces.configure(slot, &self.site.bodies[slot].shape, options)
     }
 
     /// Gives the velocity with which a body reaches its pose in the next step, and in that step only. Without it the
@@ -55,41 +53,20 @@ impl Field {
                 in_range(format_args!("velocity.{name}"), value, -FASTEST..=FASTEST)?;
             }
         }
-        let frame = self.frame;
-        if let Some(feeler) = &mut self.body_mut(id)?.feeler {
-            let (linear, angular, belt) = (frame.swap(linear), frame.swap_axis(angular), frame.swap(belt));
-            feeler.velocity = Some(Twist { linear, angular, belt });
-        }
+        let (slot, frame) = (self.slot(id)?, &self.site.frame);
+        let (linear, angular, belt) = (frame.swap(linear), frame.swap_axis(angular), frame.swap(belt));
+        self.site.bodies[slot].velocity = Some(Twist { linear, angular, belt });
         Ok(())
     }
 
     /// The soil's force on a body, as of the last step, to apply until the next.
     pub fn forces(&self, id: BodyId) -> Result<Forces> {
-        let (body, frame) = (self.body(id)?, &self.frame);
-        let Some(feeler) = &body.feeler else { return Ok(Forces::default()) };
-        let mut weight = Effort::default();
-        if feeler.options.load && body.load.steps > 0 {
-            let centre = body.patch_to_field(frame).transform_point3(body.load.center) * frame.unit;
-            let newtons = body.load.mass as f64 * frame.step_volume() * self.options.gravity;
-            weight.add(DVec3::new(0.0, 0.0, -newtons), centre - body.pose.position);
-        }
-        let (load, Felt { cutting, bearing, traction, cutting_limit, contact }) = (weight.to_host(frame), feeler.felt);
-        Ok(Forces {
-            total: load + cutting + bearing + traction,
-            load,
-            cutting,
-            bearing,
-            traction,
-            cutting_limit,
-            contact,
-        })
-    }
-
-    /// Works out the forces of a step, before it moves anything.
-    pub(super) fn feel(&mut self, dt: f64) -> Result<()> {
-        let Self { ground, frame, slots, options, .. } = self;
-        bodies_mut(slots).try_for_each(|(slot, body)| {
-            Feeler::feel(body, dt, Scene { ground, frame, gravity: options.gravity, slot, highest: 0.0 })
-        })
+        let (slot, site) = (self.slot(id)?, &self.site);
+        let Some(state) = site.forces.get(slot) else { return Ok(Forces::default()) };
+        let weight = state.options.load.then(|| site.load(slot)).filter(|load| load.steps > 0).map(|load| {
+            let centre = site.to_field(slot).transform_point3(load.center) * site.frame.unit;
+            (site.weight(&load), centre - site.bodies[slot].pose.position)
+        });
+        Ok(state.forces(weight, &site.frame))
     }
 }

@@ -1,23 +1,23 @@
 //! Reads and writes the terrain: heights, materials and bedrock.
 
-use glam::IVec2;
+use std::fmt::Display;
 
-use super::{Field, bodies_mut};
+use glam::DVec3;
+
+use super::Field;
 use crate::{
     Result,
     error::{in_range, invalid},
     memory,
     soil::{
-        Rect,
-        area::Area,
-        body::dock::footprint,
-        frame::{floor, nearest},
-        ground::{
-            HOST, Parcel, Spot,
-            tile::{NO_DATA, NONE, Plane},
+        base::{
+            area::{Area, Rect},
+            frame::{floor, nearest},
+            rule::{HIGHEST, LOWEST},
         },
-        palette::Lump,
-        rule::{HIGHEST, LOWEST},
+        solve::Site,
+        store::{Edit, Totals, Values},
+        terrain::{planes::Profile, tile::NO_DATA},
     },
 };
 
@@ -51,14 +51,14 @@ pub struct Strata {
 impl Field {
     #[inline]
     pub(super) fn metres(&self, steps: i32) -> f64 {
-        if steps == NO_DATA { f64::NAN } else { f64::from(steps) * self.frame.unit.z }
+        if steps == NO_DATA { f64::NAN } else { f64::from(steps) * self.site.frame.unit.z }
     }
 
     /// Hands `put` the terrain's height in metres, or NaN for no data, for each column and row counted from the corner
     /// of `rect`.
     pub fn read_heights(&self, rect: Rect, mut put: impl FnMut(u32, u32, f64)) -> Result<()> {
         let area = self.area(rect)?;
-        self.ground.runs(area, |start, run| {
+        self.site.store.runs(area, |start, run| {
             let start = (start - area.min).as_uvec2();
             (start.x..).zip(run).for_each(|(x, &steps)| put(x, start.y, self.metres(steps)));
         });
@@ -74,20 +74,10 @@ impl Field {
 
     /// What one column of terrain is made of.
     pub fn strata(&self, x: u32, y: u32) -> Result<Strata> {
-        let ground = &self.ground;
-        let flat = (ground.base, if ground.is_bank { ground.base } else { LOWEST }, LOWEST, 0, 0);
-        let (height, floor, bedrock, bank, loose) = ground.spot(self.cell(x, y)?).map_or(flat, |spot| {
-            let (strata, at) = (ground.strata(spot), spot.index());
-            (
-                strata.heights[at],
-                strata.floor(at),
-                strata.bedrock(at),
-                strata.bank_material(at),
-                strata.loose_material(at),
-            )
-        });
+        let Profile { height, floor, bedrock, bank_material, loose_material, .. } =
+            self.site.store.profile(self.cell(x, y)?);
         let level = |steps| if steps <= LOWEST { f64::NEG_INFINITY } else { self.metres(steps) };
-        let (bank_material, loose_material) = (bank.into(), loose.into());
+        let (bank_material, loose_material) = (bank_material.into(), loose_material.into());
         Ok(Strata {
             height: self.metres(height),
             floor: level(floor),
@@ -97,154 +87,123 @@ impl Field {
         })
     }
 
-    /// Reads and checks all of a host's values, x fastest, so that a bad one changes nothing.
-    fn collect<T>(area: Area, mut value: impl FnMut(u32, u32) -> Result<T>) -> Result<Vec<T>> {
-        let mut values = memory::with_capacity(area.count())?;
-        for y in 0..area.size().y as u32 {
-            for x in 0..area.size().x as u32 {
-                values.push(value(x, y)?);
-            }
+    /// Hands `put` the bank's material and the loose soil's, as [`strata`](Self::strata) gives them, for each column and
+    /// row counted from the corner of `rect`.
+    pub fn read_materials(&self, rect: Rect, mut put: impl FnMut(u32, u32, u32, u32)) -> Result<()> {
+        let area = self.area(rect)?;
+        for cell in area.cells() {
+            let (at, profile) = ((cell - area.min).as_uvec2(), self.site.store.profile(cell));
+            put(at.x, at.y, profile.bank_material.into(), profile.loose_material.into());
         }
-        Ok(values)
-    }
-
-    fn collect_steps(&self, name: &str, area: Area, mut height: impl FnMut(u32, u32) -> f64) -> Result<Vec<i32>> {
-        Self::collect(area, |x, y| match height(x, y) {
-            metres if metres.is_nan() => Ok(NO_DATA),
-            metres => self.frame.steps(format_args!("{name} at column {x}, row {y}"), metres),
-        })
-    }
-
-    /// Runs `edit` on the terrain of `area` with the bodies there lifted out, and puts them back.
-    fn under_bodies(&mut self, area: Area, edit: impl FnOnce(&mut Self)) -> Result<()> {
-        let mut lifted = memory::with_capacity(self.slots.len())?;
-        for (slot, body) in bodies_mut(&mut self.slots) {
-            if let Some(berth) = body.berth.filter(|&berth| !footprint(&body.patch, berth).clip(area).is_empty()) {
-                body.undock(slot, &mut self.ground);
-                lifted.push((slot, berth));
-            }
-        }
-        edit(self);
-        let (mut site, slots) = self.site();
-        for (slot, berth) in lifted {
-            if let Some(body) = &mut slots[slot as usize].body {
-                site.enter(body, slot, berth, None, IVec2::ZERO)?;
-            }
-        }
-        self.sync_loads();
         Ok(())
+    }
+
+    /// A host's height in steps, or `NO_DATA` for NaN.
+    #[inline]
+    fn level(&self, name: impl Display, metres: f64) -> Result<i32> {
+        if metres.is_nan() { Ok(NO_DATA) } else { self.site.frame.steps(name, metres) }
+    }
+
+    fn levels(&self, name: &str, area: Area, mut height: impl FnMut(u32, u32) -> f64) -> Result<Values<i32>> {
+        collect(area, |x, y| self.level(format_args!("{name} at column {x}, row {y}"), height(x, y)))
     }
 
     /// Sets the terrain to what `height` gives for each column and row counted from the corner of `rect`: metres, or NaN
     /// for no data. Soil written into a body is displaced, and soil written into one of the host's layers is refused.
     pub fn write_heights(&mut self, rect: Rect, write: Write, height: impl FnMut(u32, u32) -> f64) -> Result<()> {
         let area = self.area(rect)?;
-        let steps = self.collect_steps("the height", area, height)?;
-        for spot in area.clip(self.layer_area()).cells().filter_map(|cell| self.ground.spot(cell)) {
-            let new = steps[area.index(spot.cell)];
-            if self.ground.stack(spot).any(|(_, layer)| layer.owner == HOST && (new > layer.bottom || new == NO_DATA)) {
+        self.set_heights(area, write, self.levels("the height", area, height)?)
+    }
+
+    /// Like [`write_heights`](Self::write_heights) with one height. On the whole grid it costs only what is not flat.
+    pub fn fill_heights(&mut self, rect: Rect, write: Write, height: f64) -> Result<()> {
+        self.set_heights(self.area(rect)?, write, Values::Same(self.level("the height", height)?))
+    }
+
+    fn set_heights(&mut self, area: Area, write: Write, values: Values<i32>) -> Result<()> {
+        for spot in self.site.store.host_spots(area) {
+            let new = values.at(area, spot.cell);
+            if new == NO_DATA || self.site.store.host_stack(spot).any(|layer| new > layer.bottom) {
                 let name = format_args!("the height at {}", spot.cell);
                 return Err(invalid(name, self.metres(new), "not be above the bottom of the layer there, nor no-data"));
             }
         }
-        for piece in self.ground.pieces(area) {
-            let is_flat = || piece.cells().all(|cell| steps[area.index(cell)] == self.ground.base);
-            if self.ground.spot(piece.min).is_some_and(|spot| self.ground.tile(spot).is_edited) || !is_flat() {
-                self.ground.open_area(piece)?;
-            }
-        }
-        self.under_bodies(area, |Self { ground, .. }| {
-            for piece in ground.pieces(area) {
-                let Some(spot) = ground.spot(piece.min).filter(|&spot| ground.tile(spot).is_open) else { continue };
-                let (strata, mut changed) = (ground.strata_mut(spot), Area::EMPTY);
-                for cell in piece.cells() {
-                    if strata.set_height(Spot { cell, ..spot }.index(), steps[area.index(cell)], write == Write::Survey)
-                    {
-                        changed = changed.union(Area::cell(cell));
-                    }
-                }
-                ground.terrain_changed(changed);
-            }
-        })
+        self.edit().edit(area, &Edit::Heights { values, is_survey: write == Write::Survey })
     }
 
     /// Gives each column of `rect` the material that `material` names for it, by its index in the options. That is the
     /// bank's material in bank ground, and the loose soil's otherwise.
     pub fn write_materials(&mut self, rect: Rect, mut material: impl FnMut(u32, u32) -> u32) -> Result<()> {
         let area = self.area(rect)?;
-        let labels = Self::collect(area, |x, y| {
-            self.material(format_args!("the material at column {x}, row {y}"), material(x, y))
-        })?;
-        self.ground.open_area(area)?;
-        for piece in self.ground.pieces(area) {
-            let (spot, is_bank) = (self.ground.make(piece.min)?, self.ground.is_bank);
-            let strata = self.ground.strata_mut(spot);
-            if let Some(plane) = if is_bank { &mut strata.bank_material } else { &mut strata.loose_material } {
-                piece.cells().for_each(|cell| plane[Spot { cell, ..spot }.index()] = labels[area.index(cell)]);
-                if !is_bank {
-                    strata.kinds = plane.iter().fold(0, |kinds, label| kinds | 1 << label);
-                }
-            }
-        }
-        self.ground.wake(area);
-        Ok(())
+        let labels =
+            collect(area, |x, y| self.material(format_args!("the material at column {x}, row {y}"), material(x, y)))?;
+        self.edit().edit(area, &Edit::Materials(labels))
+    }
+
+    /// Like [`write_materials`](Self::write_materials) with one. On the whole grid it costs only what is not flat.
+    pub fn fill_materials(&mut self, rect: Rect, material: u32) -> Result<()> {
+        let (area, label) = (self.area(rect)?, self.material("material", material)?);
+        self.edit().edit(area, &Edit::Materials(Values::Same(label)))
     }
 
     /// Sets the height under which nothing avalanches or is dug: metres, or NaN for no bedrock. One above the terrain
     /// makes the column bare rock as it stands.
     pub fn write_bedrock(&mut self, rect: Rect, height: impl FnMut(u32, u32) -> f64) -> Result<()> {
         let area = self.area(rect)?;
-        let steps = self.collect_steps("the bedrock", area, height)?;
-        self.ground.open_area(area)?;
-        for piece in self.ground.pieces(area) {
-            let spot = self.ground.make(piece.min)?;
-            Plane::ensure(&mut self.ground.strata_mut(spot).floor, LOWEST)?;
-            Plane::ensure(&mut self.ground.strata_mut(spot).bedrock, LOWEST)?;
-        }
-        self.under_bodies(area, |Self { ground, .. }| {
-            for cell in area.cells() {
-                let (Some(spot), is_bank) = (ground.spot(cell), ground.is_bank) else { continue };
-                let (strata, index) = (ground.strata_mut(spot), spot.index());
-                if let (Some(floor), Some(bedrock)) = (&mut strata.floor, &mut strata.bedrock) {
-                    bedrock[index] = steps[area.index(cell)].max(LOWEST).min(strata.heights[index]);
-                    floor[index] = if is_bank { floor[index].max(bedrock[index]) } else { bedrock[index] };
-                }
-            }
-            ground.wake(area);
-        })
+        let levels = self.levels("the bedrock", area, height)?;
+        self.edit().edit(area, &Edit::Bedrock(levels))
     }
 
-    /// Has the bank in `rect` checked as if it had just been cut, so that surveyed walls that are too tall fail.
+    /// Like [`write_bedrock`](Self::write_bedrock) with one height. On the whole grid it costs only what is not flat.
+    pub fn fill_bedrock(&mut self, rect: Rect, height: f64) -> Result<()> {
+        let (area, level) = (self.area(rect)?, self.level("the bedrock", height)?);
+        self.edit().edit(area, &Edit::Bedrock(Values::Same(level)))
+    }
+
+    /// Has the bank in `rect` checked as if it had just been cut, so that surveyed walls that are too tall fail. It costs
+    /// only what is not flat.
     pub fn disturb(&mut self, rect: Rect) -> Result<()> {
         let area = self.area(rect)?;
-        for piece in self.ground.pieces(area) {
-            // Ground that is flat, and has flat ground all round, has no walls.
-            let Some(spot) = self.ground.spot(piece.min) else { continue };
-            self.ground.open(spot.tile)?;
-            if let Some(stood) = &mut self.ground.strata_mut(spot).stood {
-                piece.cells().for_each(|cell| stood[Spot { cell, ..spot }.index()] = HIGHEST);
-            }
-            self.ground.wake(piece);
-        }
-        Ok(())
+        self.edit().store.disturb(area)
     }
 
     /// Drops `volume` m³ of loose soil at a point. It lands on the first surface under the point, or on the terrain if
     /// that is higher. Gives the whole height steps that fell: what is less than one waits for the next pour.
     pub fn pour(&mut self, point: [f64; 3], volume: f64, material: u32) -> Result<i64> {
-        let (point, material) = (self.frame.lattice("point", point)?, self.material("material", material)?);
-        let point = point.clamp(glam::DVec3::splat(LOWEST.into()), glam::DVec3::splat(HIGHEST.into()));
-        let (cell, level) = (nearest(point), floor(point.z));
-        let place = self.ground.spot(cell).map(|spot| self.ground.place_under(spot, level));
-        let top = place.map_or(self.ground.base, |place| self.ground.surface(place).top);
-        let room = f64::from(HIGHEST - top.max(0)) * self.frame.step_volume();
-        let exact = in_range("volume", volume, 0.0..=room)? / self.frame.step_volume() + self.pour_credit;
-        let steps = (exact + 1e-6) as i64;
-        self.ground.open_area(Area::cell(cell))?;
-        memory::push(&mut self.workshop.falling, (Parcel { cell, level, lump: Lump { steps, material } }, NONE))?;
-        self.pour_credit = exact - steps as f64;
-        self.land()?;
-        self.sync_loads();
-        Ok(steps)
+        let (point, material) = (self.site.frame.lattice("point", point)?, self.material("material", material)?);
+        let point = point.clamp(DVec3::splat(LOWEST.into()), DVec3::splat(HIGHEST.into()));
+        let (cell, level, store) = (nearest(point), floor(point.z), &self.site.store);
+        let place = store.spot(cell).map(|spot| store.place_under(spot, level));
+        let top = place.map_or(store.background().height, |place| store.surface(place).top);
+        let step_volume = self.site.frame.step_volume();
+        let volume = in_range("volume", volume, 0.0..=f64::from(HIGHEST - top.max(0)) * step_volume)?;
+        let steps = self.edit().store.pour(cell, level, volume / step_volume, material)?;
+        self.site.phase("a pour", Site::land).map(|_| steps)
     }
+
+    /// Counts all soil from the heights and loads themselves. The cost follows the tiles touched.
+    pub fn totals(&self) -> Totals {
+        self.site.store.totals(self.site.frame.step_volume())
+    }
+}
+
+/// Reads and checks all of a host's values, x fastest, so that a bad one changes nothing. While they are all the same
+/// they take no memory.
+fn collect<T: Copy + PartialEq>(area: Area, mut value: impl FnMut(u32, u32) -> Result<T>) -> Result<Values<T>> {
+    let (mut values, mut first) = (Vec::new(), None);
+    for y in 0..area.size().y as u32 {
+        for x in 0..area.size().x as u32 {
+            let next = value(x, y)?;
+            if !values.is_empty() {
+                values.push(next);
+            } else if let first = *first.get_or_insert(next)
+                && first != next
+            {
+                values = memory::with_capacity(area.count())?;
+                values.resize(y as usize * area.size().x as usize + x as usize, first);
+                values.push(next);
+            }
+        }
+    }
+    Ok(first.filter(|_| values.is_empty()).map_or(Values::Each(values), Values::Same))
 }

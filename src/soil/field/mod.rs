@@ -1,28 +1,27 @@
 //! The public face of the soil. Each file adds one group of calls to [`Field`].
 
-pub(super) mod bodies;
+mod bodies;
 pub(super) mod export;
-mod fall;
 mod forces;
 pub(super) mod heights;
 pub(super) mod layers;
-pub(super) mod progress;
+pub(super) mod loads;
 pub(super) mod query;
 pub(super) mod ray;
-mod snapshot;
 pub(super) mod step;
-pub(super) mod totals;
 
 use glam::IVec2;
+use heights::Write;
 
 use super::{
-    InstructionSet, Material, Options, Rect, Write,
-    area::Area,
-    body::{Body, Site, Workshop, contact::Placement},
-    frame::Frame,
-    ground::Ground,
-    palette::Palette,
-    relax::Relaxer,
+    base::{
+        area::{Area, Rect},
+        material::Material,
+        options::Options,
+        simd::InstructionSet,
+    },
+    snapshot,
+    solve::Site,
 };
 use crate::{
     Result,
@@ -33,57 +32,14 @@ use crate::{
 ///
 /// A call that is refused changes nothing.
 pub struct Field {
-    options: Options,
-    frame: Frame,
-    ground: Ground,
-    relaxer: Relaxer,
-    slots: Vec<Slot>,
-    workshop: Workshop,
-    /// For each slot, where its body is in the present sub-step.
-    placements: Vec<Option<Placement>>,
-    catchers: Vec<fall::Catcher>,
-    /// The cells with the host's own layers, or `None` if they have to be found again.
-    layer_area: Option<Area>,
-    /// The part of an iteration that `iterations_per_second` has earned and not yet run.
-    iteration_credit: f64,
-    /// The part of a height step that has been poured and has not yet landed.
-    pour_credit: f64,
-}
-
-#[derive(serde::Serialize, serde::Deserialize)]
-struct Slot {
-    generation: u32,
-    body: Option<Body>,
-}
-
-/// The bodies, with their slots.
-fn bodies(slots: &[Slot]) -> impl Iterator<Item = (u32, &Body)> + Clone {
-    (0..).zip(slots).filter_map(|(index, slot)| Some((index, slot.body.as_ref()?)))
-}
-
-fn bodies_mut(slots: &mut [Slot]) -> impl Iterator<Item = (u32, &mut Body)> {
-    (0..).zip(slots).filter_map(|(index, slot)| Some((index, slot.body.as_mut()?)))
+    site: Site,
 }
 
 impl Field {
     /// Flat ground at `options.base_height`. Memory is taken only where it is later changed.
     pub fn new(options: &Options) -> Result<Self> {
         options.validate()?;
-        let frame = Frame::new(options);
-        let ground = Ground::new(options, frame.steps("base_height", options.base_height)?)?;
-        Ok(Self {
-            options: options.clone(),
-            frame,
-            relaxer: Relaxer::new(options, &ground)?,
-            ground,
-            slots: Vec::new(),
-            workshop: Workshop::default(),
-            placements: Vec::new(),
-            catchers: Vec::new(),
-            layer_area: None,
-            iteration_credit: 0.0,
-            pour_credit: 0.0,
-        })
+        Ok(Self { site: Site::new(options)? })
     }
 
     /// Ground with the height in metres that `height` gives for each column and row. NaN means no data.
@@ -104,64 +60,86 @@ impl Field {
         Ok(field)
     }
 
+    /// A field that continues bit for bit as this one would, with the same body ids. The two share their shapes.
+    pub fn try_clone(&self) -> Result<Self> {
+        Ok(Self { site: self.site.try_clone()? })
+    }
+
+    /// The whole field as bytes, with a format version and a checksum. Their number follows the tiles touched.
+    ///
+    /// ```
+    /// use talus::soil::{Field, InstructionSet, Options};
+    ///
+    /// let mut field = Field::new(&Options::new(4096, 4096, 0.05))?;
+    /// field.pour([9.0, 9.0, 0.0], 0.1, 0)?;
+    /// let mut copy = Field::restore(&field.save()?, InstructionSet::default())?;
+    /// assert_eq!(copy.step(0.0)?, field.step(0.0)?);
+    /// # Ok::<(), talus::Error>(())
+    /// ```
+    pub fn save(&self) -> Result<Vec<u8>> {
+        snapshot::save(&self.site)
+    }
+
+    /// The field that [`save`](Self::save) saved, in this release or an earlier one, using instructions no wider than
+    /// `instruction_set`. Body ids stay valid. Every tile that is not flat counts as changed.
+    pub fn restore(bytes: &[u8], instruction_set: InstructionSet) -> Result<Self> {
+        Ok(Self { site: snapshot::restore(bytes, instruction_set)? })
+    }
+
     /// The options that it was made with, and the seed and repose angle of the last reset.
     pub fn options(&self) -> &Options {
-        &self.options
+        &self.site.options
     }
 
     /// The field's materials. There is always one.
     pub fn materials(&self) -> impl ExactSizeIterator<Item = &Material> {
-        self.ground.palette.entries.iter().map(|entry| &entry.material)
+        self.site.store.palette().entries().iter().map(|entry| &entry.material)
     }
 
     /// The whole grid.
     pub fn grid(&self) -> Rect {
-        self.ground.grid.rect()
+        self.site.store.grid().rect()
     }
 
     /// The instructions that it uses on this CPU.
     pub fn instruction_set(&self) -> InstructionSet {
-        self.relaxer.instruction_set
+        self.site.relaxer.instruction_set()
     }
 
     /// Makes the terrain as it is now, with its materials and bedrock, the one that [`reset`](Self::reset) returns to.
     pub fn mark_start(&mut self) -> Result<()> {
-        self.ground.mark_start()
+        self.site.store.mark_start()
     }
 
     /// Starts a new episode, at a cost that follows the area touched.
     ///
     /// The terrain returns to what it was when the field was made or last marked. Loads, the host's layers, and held
-    /// and exported soil are gone. Bodies stay, and the next step puts each at its pose without sweeping it there.
+    /// and exported soil are gone. Bodies stay, as if each had just been added at the last pose that it was given.
     /// `repose_angle`, if given, replaces that of the first material.
     pub fn reset(&mut self, seed: u64, repose_angle: Option<f64>) -> Result<()> {
-        let mut options = Options { seed, ..self.options.clone() };
+        let mut options = Options { seed, ..self.site.options.clone() };
         if let Some(angle) = repose_angle {
             options.repose_angle = angle;
             options.materials.iter_mut().take(1).for_each(|first| first.repose_angle = angle);
             options.validate()?;
         }
-        self.ground.reset(Palette::new(&options))?;
-        self.relaxer.restart(&options, &self.ground);
-        self.workshop.falling.clear();
-        bodies_mut(&mut self.slots).for_each(|(_, body)| body.restart());
-        (self.options, self.layer_area, self.iteration_credit, self.pour_credit) = (options, None, 0.0, 0.0);
-        Ok(())
+        self.site.reset(options)
     }
 
-    /// What moving a body needs, and the bodies.
-    fn site(&mut self) -> (Site<'_>, &mut [Slot]) {
-        (Site { ground: &mut self.ground, frame: &self.frame, workshop: &mut self.workshop }, &mut self.slots)
+    /// The site, for a call that changes its soil or its bodies, after which a cancelled settle has to start afresh.
+    fn edit(&mut self) -> &mut Site {
+        self.site.paused = None;
+        &mut self.site
     }
 
     fn cell(&self, x: u32, y: u32) -> Result<IVec2> {
-        let [width, height] = self.options.size;
+        let [width, height] = self.site.options.size;
         Ok(IVec2::new(in_range("x", x, 0..=width - 1)? as i32, in_range("y", y, 0..=height - 1)? as i32))
     }
 
     /// Passes a rectangle that lies on the grid.
     pub(crate) fn check_rect(&self, rect: Rect) -> Result<()> {
-        let (Rect { x, y, width, height }, [columns, rows]) = (rect, self.options.size);
+        let (Rect { x, y, width, height }, [columns, rows]) = (rect, self.site.options.size);
         if u64::from(x) + u64::from(width) <= columns.into() && u64::from(y) + u64::from(height) <= rows.into() {
             return Ok(());
         }
@@ -172,7 +150,7 @@ impl Field {
     fn area(&self, rect: Rect) -> Result<Area> {
         self.check_rect(rect)?;
         let (min, size) = (glam::uvec2(rect.x, rect.y), glam::uvec2(rect.width, rect.height));
-        Ok(Area::sized(min.as_ivec2(), size.as_ivec2()).clip(self.ground.grid))
+        Ok(Area::sized(min.as_ivec2(), size.as_ivec2()).clip(self.site.store.grid()))
     }
 
     fn material(&self, name: impl std::fmt::Display, material: u32) -> Result<u8> {

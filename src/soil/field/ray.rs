@@ -6,7 +6,7 @@ use super::{Field, query::Carried};
 use crate::{
     Result,
     error::{in_range, invalid},
-    soil::{area::Area, frame::floor, ground::HOST},
+    soil::base::{area::Area, frame::floor},
 };
 
 /// A ray in the host's coordinates.
@@ -105,48 +105,50 @@ impl Line {
 
 impl Field {
     fn meet_terrain(&self, line: Line) -> Option<Meeting> {
-        let squares = Area { min: IVec2::ZERO, max: (self.ground.grid.max - 1).max(IVec2::ONE) };
+        let squares = Area { min: IVec2::ZERO, max: (self.site.store.grid().max - 1).max(IVec2::ONE) };
         line.walk(squares, |corner, (entry, _), exit| {
-            let (quad, point) = (self.quad(corner)?, line.start + line.along * entry - corner.as_dvec2().extend(0.0));
+            let (surface, point) =
+                (self.square(corner)?, line.start + line.along * entry - corner.as_dvec2().extend(0.0));
             // The ray's height over the surface is a quadratic in the distance from where it enters the square.
-            let (height, gradient) = quad.at(point.truncate());
+            let (height, gradient) = surface.at(point.truncate());
             let (a, b) =
-                (-quad.twist() * line.along.x * line.along.y, line.along.z - gradient.dot(line.along.truncate()));
+                (-surface.twist() * line.along.x * line.along.y, line.along.z - gradient.dot(line.along.truncate()));
             let above = point.z - height;
             let further = if above <= 0.0 { 0.0 } else { 2.0 * above / ((b * b - 4.0 * a * above).sqrt() - b) };
-            let gradient = || quad.at((point + line.along * further).truncate()).1;
+            let gradient = || surface.at((point + line.along * further).truncate()).1;
             (further >= 0.0 && further.is_finite() && entry + further <= exit)
                 .then(|| (entry + further, (-gradient()).extend(1.0)))
         })
     }
 
     fn cast(&self, ray: &Ray, loads: Option<&[Carried]>) -> Option<Hit> {
-        let along = self.frame.swap(ray.direction).normalize() / self.frame.unit;
-        let mut line = Line { start: self.frame.to_lattice(ray.origin), along, reach: ray.reach };
+        let along = self.site.frame.swap(ray.direction).normalize() / self.site.frame.unit;
+        let mut line = Line { start: self.site.frame.to_lattice(ray.origin), along, reach: ray.reach };
         let mut best = None;
         let mut consider = |line: &mut Line, found: Option<Meeting>, to_local: DMat3| {
             if let Some((distance, normal)) = found {
-                let normal = self.frame.swap((to_local.transpose() * normal / self.frame.unit).normalize()).into();
+                let normal =
+                    self.site.frame.swap((to_local.transpose() * normal / self.site.frame.unit).normalize()).into();
                 (line.reach, best) = (distance, Some(Hit { distance, normal }));
             }
         };
         let found = self.meet_terrain(line);
         consider(&mut line, found, DMat3::IDENTITY);
-        if loads.is_some() && self.ground.host_layers > 0 {
-            let found = line.meet_columns(self.ground.grid, |cell| {
-                let layers = self.ground.spot(cell).into_iter().flat_map(|spot| self.ground.stack(spot));
-                layers.filter(|(_, layer)| layer.owner == HOST).map(|(_, layer)| (layer.top, layer.surface().top))
+        if loads.is_some() && self.site.store.has_host_layers() {
+            let found = line.meet_columns(self.site.store.grid(), |cell| {
+                let layers = self.site.store.spot(cell).into_iter().flat_map(|spot| self.site.store.host_stack(spot));
+                layers.map(|layer| (layer.top, layer.surface().top))
             });
             consider(&mut line, found, DMat3::IDENTITY);
         }
-        for Carried { patch, to_patch, .. } in loads.into_iter().flatten() {
+        for Carried { carrier, to_patch, .. } in loads.into_iter().flatten() {
             let local = Line {
                 start: to_patch.transform_point3(line.start),
                 along: to_patch.transform_vector3(line.along),
                 ..line
             };
-            let soil = |cell| patch.spans_at(cell).iter().map(|span| (span.top, span.surface().top));
-            consider(&mut line, local.meet_columns(patch.area(), soil), to_patch.matrix3);
+            let soil = |cell| carrier.spans_at(cell).map(|span| (span.top, span.surface().top));
+            consider(&mut line, local.meet_columns(carrier.patch().area(), soil), to_patch.matrix3);
         }
         best
     }
@@ -155,7 +157,7 @@ impl Field {
     /// a hole. A load is met as the square columns that it is made of.
     pub fn cast_rays(&self, rays: &[Ray], with_loads: bool) -> Result<impl Iterator<Item = Option<Hit>>> {
         for (index, ray) in rays.iter().enumerate() {
-            let origin = self.frame.vector(format_args!("rays[{index}].origin"), ray.origin)?;
+            let origin = self.site.frame.vector(format_args!("rays[{index}].origin"), ray.origin)?;
             in_range(format_args!("the size of rays[{index}].origin"), origin.abs().max_element(), 0.0..=1e12)?;
             in_range(format_args!("rays[{index}].reach"), ray.reach, 0.0..=f64::INFINITY)?;
             if DVec3::from(ray.direction).try_normalize().is_none() {

@@ -1,24 +1,22 @@
-//! A step: bodies move in sub-steps, and after each the soil relaxes.
+//! Steps and settles a field, and reports on it.
 
-use std::mem;
-
-use rand::Rng;
-
-use super::{
-    Field, bodies,
-    bodies::substeps,
-    bodies_mut,
-    progress::{Progress, Reporter},
-};
+use super::Field;
 use crate::{
-    Result,
+    Error, Result,
     error::in_range,
     soil::{
-        MAX_ITERATIONS, Rect,
-        area::Area,
-        body::{Site, contact::Placement},
+        base::{
+            area::{Area, Rect},
+            options::MAX_ITERATIONS,
+        },
+        step::{Goal, Tally},
     },
 };
+
+/// A settle reports after this many iterations and sub-steps, or this many cells, whichever is first. Either takes a few
+/// milliseconds at most, so a cancel is prompt and the callback costs little.
+const REPORT_ROUNDS: u64 = 64;
+const REPORT_CELLS: u64 = 1 << 20;
 
 /// What a step did.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -42,207 +40,67 @@ pub struct Report {
     pub exported: f64,
 }
 
+/// How far [`Field::settle`] has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The iterations so far.
+    pub iterations: u64,
+    /// The cells that are still being checked. It ends at 0, but may rise first.
+    pub active_cells: u64,
+}
+
 impl Field {
     /// Moves the bodies to their poses and relaxes the soil. `dt` is the time step in seconds, and may be 0 unless
     /// `iterations_per_second` is set.
     pub fn step(&mut self, dt: f64) -> Result<Report> {
         self.check_time_step(dt)?;
-        let rate = self.options.iterations_per_second;
-        self.feel(dt)?;
-        let (iterations, substeps) =
-            self.sweep_bodies((rate > 0.0).then_some(rate * dt), |_, _| Ok(())).inspect_err(|_| self.sync_loads())?;
-        Ok(self.finish(iterations, substeps))
+        let tally = self.site.advance(Goal::Step(dt), |_, _| Ok(()))?;
+        Ok(self.report(tally))
     }
 
     pub(crate) fn check_time_step(&self, dt: f64) -> Result<()> {
-        let rate = self.options.iterations_per_second;
+        let rate = self.site.options.iterations_per_second;
         in_range("dt", dt, if rate > 0.0 { 1e-9..=f64::from(MAX_ITERATIONS) / rate } else { 0.0..=1e9 }).map(drop)
-    }
-
-    /// Sweeps the bodies to their targets, and gives the iterations and sub-steps that it took. `earned` is the number of
-    /// iterations that the rate allows, if there is a rate. `before_round` may stop it before an iteration or sub-step.
-    fn sweep_bodies(
-        &mut self,
-        earned: Option<f64>,
-        mut before_round: impl FnMut(&Self, u64) -> Result<()>,
-    ) -> Result<(u64, u32)> {
-        let count = self.begin()?;
-        let mut iterations = 0;
-        for done in 0..count {
-            if done > 0 {
-                before_round(self, iterations)?;
-            }
-            self.move_bodies(count - done)?;
-            let mut budget = self.options.max_iterations;
-            if let Some(earned) = earned {
-                self.iteration_credit += earned / f64::from(count);
-                budget = (self.iteration_credit + 1e-9) as u32;
-                self.iteration_credit -= f64::from(budget);
-            }
-            while budget > 0 && !self.is_at_rest() {
-                before_round(self, iterations)?;
-                self.iterate()?;
-                (budget, iterations) = (budget - 1, iterations + 1);
-            }
-            self.sync_loads();
-        }
-        Ok((iterations, count))
     }
 
     /// Moves the bodies to their poses and relaxes the soil until it is at rest, which it always comes to.
     ///
     /// `progress` is called every few milliseconds of work at most, and once at the end. If it returns `false` the call
-    /// ends with [`crate::Error::Cancelled`], and the next one carries on from there.
-    pub fn settle(&mut self, progress: impl FnMut(Progress) -> bool) -> Result<Report> {
-        self.run_settle(progress).inspect_err(|_| self.sync_loads())
-    }
-
-    fn run_settle(&mut self, progress: impl FnMut(Progress) -> bool) -> Result<Report> {
-        let mut reporter = Reporter::new(progress);
-        let (mut iterations, substeps) = self.sweep_bodies(None, |field, done| reporter.before_round(field, done))?;
-        while !self.is_at_rest() {
-            reporter.before_round(self, iterations)?;
-            self.iterate()?;
-            iterations += 1;
-        }
-        self.sync_loads();
-        reporter.finish(iterations);
-        Ok(self.finish(iterations, substeps))
-    }
-
-    /// Teleports the bodies that asked for it, and gives the number of sub-steps that the others need.
-    fn begin(&mut self) -> Result<u32> {
-        self.ground.moved = Area::EMPTY;
-        let (mut site, slots) = self.site();
-        let mut count = 1.0_f64;
-        for (slot, body) in bodies_mut(slots) {
-            if body.teleports {
-                site.teleport(body, slot)?;
-            } else if body.pose != body.target {
-                count = count.max(substeps(body, body.target, site.frame));
+    /// ends with [`Error::Cancelled`], and the next one carries on to the same bits as an unbroken one.
+    pub fn settle(&mut self, mut progress: impl FnMut(Progress) -> bool) -> Result<Report> {
+        let (mut rounds, mut cells) = (0, 0);
+        let tally = self.site.advance(Goal::Settle, |site, Tally { iterations, .. }| {
+            let active_cells = site.store.pending_cells() as u64;
+            if rounds >= REPORT_ROUNDS || cells >= REPORT_CELLS {
+                (rounds, cells) = (0, 0);
+                if !progress(Progress { iterations, active_cells }) {
+                    return Err(Error::Cancelled);
+                }
             }
-        }
-        Ok(count as u32)
+            (rounds, cells) = (rounds + 1, cells + active_cells);
+            Ok(())
+        })?;
+        progress(Progress { iterations: tally.iterations, active_cells: 0 });
+        Ok(self.report(tally))
     }
 
-    fn finish(&mut self, iterations: u64, substeps: u32) -> Report {
-        self.ground.shed_covers();
-        let layers = self.layer_area();
-        let boxes = bodies(&self.slots).map(|(_, body)| body.bounds().transformed(&body.patch_to_field(&self.frame)));
-        let on_grid = boxes.fold(layers, |all, bounds| all.union(bounds.area(0).clip(self.ground.grid)));
-        let padded = |area: Area| area.grown(self.options.cell_buffer as i32).clip(self.ground.grid);
-        let (body, relax) = (padded(on_grid), padded(self.ground.moved));
-        let (held, exported) = self.astray();
+    fn report(&mut self, Tally { iterations, substeps }: Tally) -> Report {
+        let (layers, site) = (self.site.store.host_layer_area(), &self.site);
+        let (store, step_volume) = (&site.store, site.frame.step_volume());
+        let boxes = site.bodies.iter().map(|(slot, _)| store.carrier(slot).bounds().transformed(&site.to_field(slot)));
+        let on_grid = boxes.fold(layers, |all, bounds| all.union(bounds.area(0).clip(store.grid())));
+        let padded = |area: Area| area.grown(site.options.cell_buffer as i32).clip(store.grid());
+        let (body, relax) = (padded(on_grid), padded(store.avalanched()));
         Report {
             iterations,
-            equilibrium: self.is_at_rest(),
+            equilibrium: store.is_settled(),
             substeps,
             body_area: body.rect(),
             relax_area: relax.rect(),
             impact_area: body.union(relax).rect(),
-            held: held as f64 * self.frame.step_volume(),
-            exported: exported as f64 * self.frame.step_volume(),
+            held: store.held_steps() as f64 * step_volume,
+            exported: store.exported_steps() as f64 * step_volume,
         }
-    }
-
-    fn is_at_rest(&self) -> bool {
-        self.ground.is_at_rest() && bodies(&self.slots).all(|(_, body)| !body.unrest.is_any)
-    }
-
-    /// Takes every body one of its `remaining` sub-steps towards its target.
-    fn move_bodies(&mut self, remaining: u32) -> Result<()> {
-        self.find_contacts(Some(remaining))?;
-        self.place_bodies()?;
-        let has_fallen = !self.workshop.falling.is_empty();
-        self.land()?;
-        if self.release_held()? || has_fallen || self.placements.iter().flatten().any(|it| it.is_docked) {
-            self.dock_touched()?;
-        }
-        Ok(())
-    }
-
-    fn place_bodies(&mut self) -> Result<()> {
-        let Self { ground, frame, workshop, slots, placements, .. } = self;
-        let mut site = Site { ground, frame, workshop };
-        // Docking where they were comes first, so that the soil knows from which side each one arrives.
-        for (slot, body) in bodies_mut(slots) {
-            match placements[slot as usize] {
-                Some(placement) if placement.is_docked => site.dock(body, slot)?,
-                Some(placement) if placement.pose != body.pose => site.ride_to(body, slot, placement.pose)?,
-                _ => {}
-            }
-        }
-        for (slot, body) in bodies_mut(slots) {
-            if let Some(placement) = placements[slot as usize].filter(|placement| placement.pose != body.pose) {
-                site.push_to(body, slot, placement.pose)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Works out where each body is after one of its `remaining` sub-steps, or is now, and whether it has to be docked.
-    fn find_contacts(&mut self, remaining: Option<u32>) -> Result<()> {
-        self.placements.clear();
-        self.placements.try_reserve(self.slots.len())?;
-        self.placements.resize(self.slots.len(), None);
-        for (slot, body) in bodies_mut(&mut self.slots) {
-            let pose = match remaining.filter(|_| body.pose != body.target) {
-                None => body.pose,
-                Some(1) => body.target,
-                Some(remaining) => body.pose.towards(body.target, 1.0 / f64::from(remaining)),
-            };
-            let mut placement = Placement::of(body, pose, &self.frame);
-            // A body that stands still stays docked, so that nothing can flicker for ever.
-            placement.is_docked = (body.berth.is_some() && pose == body.pose)
-                || body.options.displaces
-                    && placement.touches_ground(body, &self.ground, &mut self.workshop.heights)?;
-            self.placements[slot as usize] = Some(placement);
-        }
-        let solid = || bodies(&self.slots).filter(|(_, body)| body.options.displaces);
-        let mut has_grown = self.slots.len() > 1;
-        while mem::take(&mut has_grown) {
-            for (a, loaded) in solid().filter(|(_, body)| body.load.steps > 0) {
-                for (b, other) in solid().filter(|&(b, _)| b != a) {
-                    let Ok([Some(here), Some(there)]) = self.placements.get_disjoint_mut([a as usize, b as usize])
-                    else {
-                        continue;
-                    };
-                    if !(here.is_docked && there.is_docked) && here.load_meets(loaded, other, there) {
-                        (here.is_docked, there.is_docked, has_grown) = (true, true, true);
-                    }
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Docks the riding bodies that moving soil has come near.
-    fn dock_touched(&mut self) -> Result<()> {
-        if !bodies(&self.slots).any(|(_, body)| body.berth.is_none() && body.options.displaces) {
-            return Ok(());
-        } else if self.slots.len() > 1 {
-            self.sync_loads();
-        }
-        self.find_contacts(None)?;
-        self.place_bodies()?;
-        self.land()
-    }
-
-    fn iterate(&mut self) -> Result<()> {
-        let was_at_rest = self.ground.is_at_rest();
-        self.relaxer.iterate(&mut self.ground)?;
-        for slot in 0..self.slots.len() {
-            if self.slots[slot].body.as_ref().is_some_and(|body| body.unrest.is_any) {
-                let dice = self.relaxer.random.next_u64();
-                let (mut site, slots) = self.site();
-                slots[slot].body.iter_mut().try_for_each(|body| site.relax_riding(body, slot as u32, dice))?;
-            }
-        }
-        self.land()?;
-        self.release_held()?;
-        if !was_at_rest || !self.ground.is_at_rest() || self.slots.len() > 1 {
-            self.dock_touched()?;
-        }
-        Ok(())
     }
 }

@@ -1,0 +1,13 @@
+//! Plain values and arithmetic that every room uses. Nothing here holds a field's state.
+
+pub mod area;
+pub mod bilinear;
+pub mod direction;
+pub mod frame;
+pub mod material;
+pub mod options;
+pub mod rule;
+pub mod simd;
+
+/// An index that stands for no tile, layer, body or node.
+pub const NONE: u32 = u32::MAX;

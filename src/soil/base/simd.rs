@@ -1,0 +1,66 @@
+//! Runs one shared loop with the widest vector instructions that the CPU has.
+
+/// A family of vector instructions. All give the same bits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum InstructionSet {
+    /// What every CPU of the target has: SSE2 on x86-64, NEON on Arm.
+    Baseline,
+    /// 256-bit vectors on x86-64.
+    Avx2,
+    /// 512-bit vectors on x86-64.
+    #[default]
+    Avx512,
+}
+
+/// Work whose `run`, and all that it calls in its loops, is `#[inline(always)]`, so that each set compiles its own copy.
+pub(crate) trait Vectorised {
+    type Output;
+    fn run(self) -> Self::Output;
+}
+
+impl InstructionSet {
+    /// The widest set that this CPU has, no wider than `self`.
+    pub fn available(self) -> Self {
+        #[cfg(target_arch = "x86_64")]
+        {
+            use std::arch::is_x86_feature_detected as has;
+            let avx2 = has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt");
+            if avx2 && has!("avx512f") && has!("avx512vl") && has!("avx512bw") && has!("avx512dq") {
+                return self;
+            } else if avx2 {
+                return self.min(Self::Avx2);
+            }
+        }
+        Self::Baseline
+    }
+
+    #[allow(unsafe_code)]
+    pub(crate) fn run<W: Vectorised>(self, work: W) -> W::Output {
+        #[cfg(target_arch = "x86_64")]
+        {
+            #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt")]
+            fn avx2<W: Vectorised>(work: W) -> W::Output {
+                work.run()
+            }
+            #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,avx512f,avx512vl,avx512bw,avx512dq")]
+            fn avx512<W: Vectorised>(work: W) -> W::Output {
+                work.run()
+            }
+            match self.available() {
+                // SAFETY: `available` has just found these features, and the ones that they imply, on this CPU.
+                Self::Avx512 => return unsafe { avx512(work) },
+                // SAFETY: as above.
+                Self::Avx2 => return unsafe { avx2(work) },
+                Self::Baseline => {}
+            }
+        }
+        work.run()
+    }
+}
+
+/// Keeps the compiler from vectorising a loop across its rows, which it does with gathers, ten times slower.
+#[inline(always)]
+pub(crate) fn row_by_row() {
+    std::hint::black_box(());
+}

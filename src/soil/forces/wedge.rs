@@ -1,0 +1,156 @@
+//! The fundamental earthmoving equation for one strip of a tool.
+//!
+//! It is solved in the form that it is derived from: the balance of a wedge of soil over a plane that rises from the
+//! tip, for the plane that needs the least force. On level ground that is the equation exactly. Elsewhere the wedge takes
+//! its outline from the terrain, so a heap is its surcharge and a pit ahead relieves it.
+
+use glam::{DVec2, DVec3};
+
+use super::{Surroundings, reference::locate};
+use crate::soil::{
+    base::bilinear::{Bilinear, CORNERS},
+    terrain::{planes::Profile, tile::NO_DATA},
+};
+
+/// The flattest and the steepest rake that the equation is used at, in radians.
+const RAKES: [f64; 2] = [0.26, 1.75];
+/// The most that the rake and the two friction angles may add up to. The equation diverges at π.
+const JAM: f64 = 2.75;
+/// The trial planes come out at these multiples of the depth ahead of the tip: the first, and the ratio to the next.
+const TRIALS: (f64, f64) = (0.4, 1.2);
+/// Enough trials to reach 18 depths ahead, past the flattest plane of any soil.
+const MOST_TRIALS: usize = 22;
+/// The cotangents of `RAKES`, steepest first.
+const LEANS: [f64; 2] = [-0.18, 3.76];
+/// A plane on which the tool has less leverage than this sine would need a force without bound.
+const LEAST_LEVERAGE: f64 = 0.05;
+/// The search ends at a plane that needs this many times the least force, since bumps in the ground give less.
+const PAST_THE_LEAST: f64 = 1.02;
+/// Soil that is lower where the wedge ends than this share of the depth at the tool is a heap, and not rounding.
+const HEAPED: f64 = 0.99;
+
+/// A strip of a tool in the soil.
+pub struct Face {
+    /// In local coordinates.
+    pub tip: DVec3,
+    /// The way that it advances, of unit length.
+    pub way: DVec2,
+    /// The height of the soil ahead over the tip.
+    pub depth: f64,
+    /// The cotangent of the rake.
+    pub lean: f64,
+    /// How far ahead of the tip the terrain is as the tool found it.
+    pub clearance: f64,
+}
+
+/// For one metre of width, in newtons.
+#[derive(Clone, Copy, Default)]
+pub struct Resistance {
+    /// Against the way that the tool advances.
+    pub draft: f64,
+    pub lift: f64,
+    /// The weight of the part of the wedge that lies over the tool.
+    pub burden: f64,
+    /// The share of the depth, from the tip, at which it acts.
+    pub lever: f64,
+    /// Whether the soil is higher at the tool than where the wedge ends.
+    pub is_heaped: bool,
+}
+
+impl Resistance {
+    pub fn scale(&mut self, factor: f64) {
+        (self.draft, self.lift, self.burden) = (self.draft * factor, self.lift * factor, self.burden * factor);
+    }
+}
+
+/// The tops of the bank and of the bedrock in metres, and the materials of the bank and of the surface.
+pub struct Layering {
+    pub floor: f64,
+    pub bedrock: f64,
+    pub bank: u8,
+    pub uppermost: u8,
+}
+
+impl Surroundings<'_> {
+    /// The terrain's height at a local point. Where there is none it is far below everything.
+    #[inline]
+    pub fn terrain(&self, point: DVec2) -> f64 {
+        let (corner, share) = locate(point, self.frame);
+        let heights = CORNERS.map(|step| self.store.height(corner + step));
+        if heights.contains(&NO_DATA) {
+            f64::MIN
+        } else {
+            Bilinear(heights.map(f64::from)).value(share) * self.frame.unit.z
+        }
+    }
+
+    /// The layers of the column nearest to a local point.
+    #[inline]
+    pub fn layering(&self, point: DVec2) -> Layering {
+        let metres = |steps: i32| f64::from(steps) * self.frame.unit.z;
+        let Profile { height, floor, bedrock, bank_material: bank, loose_material, .. } =
+            self.store.profile(locate(point + self.frame.unit.x / 2.0, self.frame).0);
+        let uppermost = if height > floor { loose_material } else { bank };
+        Layering { floor: metres(floor), bedrock: metres(bedrock), bank, uppermost }
+    }
+
+    pub fn resistance(&self, face: &Face, tool_friction: f64) -> Resistance {
+        let ahead = |distance: f64| face.tip.truncate() + face.way * distance.max(face.clearance);
+        let Layering { floor, bedrock, bank, uppermost } = self.layering(ahead(0.0));
+        let base = face.tip.z.max(bedrock);
+        let depth = face.tip.z + face.depth - base;
+        if depth <= 1e-9 {
+            return Resistance::default();
+        }
+        let bank_depth = if self.store.is_bank() { (floor - base).clamp(0.0, depth) } else { 0.0 };
+        let [bank, loose] = [bank, uppermost].map(|material| self.store.palette().get(material));
+
+        let soil = if bank_depth > 0.0 { &bank.material } else { &loose.material };
+        let (loose_weight, bank_weight) =
+            (loose.loose_density as f64 * self.gravity, bank.bank_density as f64 * self.gravity);
+
+        let rake = libm::atan2(1.0, face.lean).clamp(RAKES[0], RAKES[1]);
+        let lean = face.lean.clamp(LEANS[0], LEANS[1]);
+        let slant = (rake + tool_friction.min(soil.friction_angle)).min(JAM - soil.friction_angle);
+        let (slant, friction) = (DVec2::from_angle(slant), DVec2::from_angle(soil.friction_angle));
+        let over_tool = depth * depth * lean / 2.0;
+
+        let (mut least, mut cohesive_share) = (f64::MAX, 0.0);
+        let (mut last, mut under_surface) = (DVec2::new(0.0, depth), 0.0);
+        let mut reach = TRIALS.0 * depth;
+        for _ in 0..MOST_TRIALS {
+            let height = if reach <= face.clearance { depth } else { (self.terrain(ahead(reach)) - base).max(0.0) };
+            let exit = DVec2::new(reach, height);
+            under_surface += (last.y + exit.y) / 2.0 * (exit.x - last.x);
+            (last, reach) = (exit, reach * TRIALS.1);
+            let length = exit.length();
+            let reaction = friction.rotate(exit / length);
+            let leverage = slant.rotate(reaction).y;
+            if leverage < LEAST_LEVERAGE {
+                continue;
+            }
+            let area = (over_tool + under_surface - exit.x * exit.y / 2.0).max(0.0);
+            let in_bank = if bank_depth > 0.0 { bank_depth / height.max(bank_depth) } else { 0.0 };
+            let bank_area = (bank_depth * (bank_depth * lean + in_bank * exit.x) / 2.0).clamp(0.0, area);
+            let weight = (area - bank_area) * loose_weight + bank_area * bank_weight;
+            let cohesion = bank.material.cohesion * in_bank * length * friction.x;
+            let force = (weight * reaction.y + cohesion) / leverage;
+            if force < least {
+                (least, cohesive_share) = (force, cohesion / leverage / force.max(1e-18));
+            } else if force > PAST_THE_LEAST * least {
+                break;
+            }
+        }
+        if least == f64::MAX {
+            return Resistance::default();
+        }
+        let burden = over_tool.max(0.0) * loose_weight;
+        Resistance {
+            draft: least * slant.y,
+            lift: -least * slant.x,
+            burden,
+            lever: (2.0 + cohesive_share) / 6.0,
+            is_heaped: last.y < HEAPED * depth,
+        }
+    }
+}

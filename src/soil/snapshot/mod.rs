@@ -1,0 +1,81 @@
+//! A field as bytes, from which it continues bit for bit.
+//!
+//! Each format is a file of plain structs that share nothing with the live ones. Opening upgrades an older format to the
+//! present one, and then checks every value as it builds the field, so that a damaged snapshot is harmless.
+
+mod bodies;
+mod forces;
+mod format1;
+mod format2;
+mod soil;
+mod terrain;
+mod upgrade;
+mod values;
+
+use format2 as format;
+use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
+
+use super::{
+    base::simd::InstructionSet,
+    solve::{Site, Unfinished},
+};
+use crate::{
+    Error, Result,
+    error::in_range,
+    snapshot::{self, Kind, bad},
+};
+
+/// Passes a condition that every saved field meets.
+fn require(holds: bool, what: &str) -> Result<()> {
+    if holds { Ok(()) } else { Err(bad(format_args!("its {what} cannot be right"))) }
+}
+
+/// rand shows a generator's state only through serde.
+fn state_of(random: &Xoshiro256PlusPlus) -> Result<[u64; 4]> {
+    postcard::from_bytes(postcard::to_slice(random, &mut [0; 64]).map_err(bad)?).map_err(bad)
+}
+
+pub fn save(site: &Site) -> Result<Vec<u8>> {
+    let saved = format::Field {
+        options: values::save_options(&site.options)?,
+        random: state_of(&site.relaxer.random)?,
+        iteration_credit: site.relaxer.iteration_credit,
+        paused: site.paused.map(|left| [left.substeps, left.iterations]),
+        terrain: terrain::save(site)?,
+        soil: soil::save(&site.store)?,
+        bodies: bodies::save(site)?,
+    };
+    snapshot::seal(Kind::Field, &saved)
+}
+
+pub fn restore(bytes: &[u8], instruction_set: InstructionSet) -> Result<Site> {
+    let saved = match snapshot::unseal(Kind::Field, bytes)? {
+        (1, payload) => upgrade::from_format1(snapshot::decode(payload)?)?,
+        (_, payload) => snapshot::decode(payload)?,
+    };
+    build(saved, instruction_set).map_err(|error| match error {
+        Error::InvalidArgument(why) => bad(why),
+        other => other,
+    })
+}
+
+fn build(saved: format::Field, instruction_set: InstructionSet) -> Result<Site> {
+    let options = values::restore_options(saved.options, instruction_set)?;
+    options.validate()?;
+    let mut site = Site::new(&options)?;
+    let seed = std::array::from_fn(|byte| saved.random[byte / 8].to_le_bytes()[byte % 8]);
+    site.relaxer.random = Xoshiro256PlusPlus::from_seed(seed);
+    site.relaxer.iteration_credit = in_range("the iterations earned", saved.iteration_credit, -1.0..=1.0)?;
+    terrain::restore(&mut site.store, saved.terrain)?;
+    soil::restore(&mut site.store, saved.soil)?;
+    bodies::restore(&mut site, saved.bodies)?;
+    terrain::check_room(&site.store)?;
+    if let Some([substeps, iterations]) = saved.paused {
+        require(substeps <= bodies::MOST_SUBSTEPS && iterations <= options.max_iterations, "unfinished settle")?;
+        // A sub-step may not be much longer than a cell, and none may be missing.
+        let is_still = site.bodies.iter().all(|(_, body)| body.pose == body.target);
+        require(is_still || (substeps > 0 && site.count_substeps() <= 4 * substeps), "unfinished settle")?;
+        site.paused = Some(Unfinished { substeps, iterations });
+    }
+    Ok(site)
+}

@@ -1,0 +1,65 @@
+//! Turns each older format into the next.
+
+use super::{format1, format2};
+use crate::{Result, memory, snapshot::List, soil::terrain::tile::SIDE};
+
+/// The pieces, one for each tile, of the cells that an avalanche can reach from `areas`.
+fn reach_of(areas: &[format1::Area], options: &format1::Options) -> Result<List<format2::Area>> {
+    let (reach, side) = (if options.neighbours == 16 { 2 } else { 1 }, SIDE as i32);
+    let mut pieces = Vec::new();
+    for area in areas {
+        // Format 1's areas lie within a tile, so each axis has the part before it, the part in it and the part after.
+        let [columns, rows] = [0, 1].map(|axis| {
+            let (first, size) = (area.min[axis] & !(side - 1), options.size[axis].min(i32::MAX as u32) as i32);
+            let (min, max) =
+                (area.min[axis].saturating_sub(reach).max(0), area.max[axis].saturating_add(reach).min(size));
+            let cuts = [min, min.max(first), max.min(first.saturating_add(side)), max];
+            [0, 1, 2].map(|part| (cuts[part], cuts[part + 1]))
+        });
+        for ((left, right), (front, back)) in rows.into_iter().flat_map(|row| columns.map(|column| (column, row))) {
+            if left < right && front < back {
+                memory::push(&mut pieces, format2::Area { min: [left, front], max: [right, back] })?;
+            }
+        }
+    }
+    Ok(List(pieces))
+}
+
+fn bodies(slots: Vec<format1::Slot>) -> Result<format2::Bodies> {
+    let (generations, mut meshes) = (memory::collect(slots.iter().map(|slot| slot.generation))?, Vec::new());
+    meshes.try_reserve(slots.len())?;
+    let mut upgrade = |index: u32, body: format1::Body| {
+        let format1::Body { displaces, carries, pose, target, patch, anchor, .. } = body;
+        let (forces, velocity) = body.forces.map(|(options, velocity, state)| ((options, state), velocity)).unzip();
+        let arrival = if body.teleports { format2::Arrival::Teleport } else { format2::Arrival::Sweep };
+        let carrier =
+            format2::Carrier { patch, anchor, active: if body.is_active { body.active } else { List(Vec::new()) } };
+        let (mesh, velocity) = (meshes.len() as u32, velocity.flatten());
+        meshes.push(body.mesh);
+        format2::Body { index, displaces, carries, mesh, pose, target, arrival, velocity, carrier, forces }
+    };
+    let slots = memory::collect((0..).zip(slots).map(|(index, slot)| slot.body.map(|body| upgrade(index, body))))?;
+    Ok(format2::Bodies { generations: List(generations), meshes: List(meshes), slots: List(slots) })
+}
+
+pub fn from_format1(old: format1::Field) -> Result<format2::Field> {
+    let format1::Field { options, random, iteration_credit, pour_credit, tiles, host_layers, .. } = old;
+    let format1::Field { pending, undercut, active, held, exported, remainders, limits_at_start, .. } = old;
+    let work = format2::Work {
+        pending,
+        undercut,
+        active,
+        calm: List(Vec::new()),
+        pending_at_start: reach_of(&old.work_at_start.0, &options)?,
+        undercut_at_start: reach_of(if options.bank { &old.work_at_start.0 } else { &[] }, &options)?,
+    };
+    Ok(format2::Field {
+        options,
+        random,
+        iteration_credit,
+        paused: None,
+        terrain: format2::Terrain { backgrounds: None, tiles, host_layers, work },
+        soil: format2::Soil { held, exported, remainders, pour_credit, limits_at_start },
+        bodies: bodies(old.slots.0)?,
+    })
+}

@@ -1,0 +1,213 @@
+//! Decides which bodies have to be docked. The tests may say yes too often, but never no wrongly.
+
+use std::mem;
+
+use glam::{DAffine3, IVec2};
+
+use super::Site;
+use crate::{
+    Result, memory,
+    soil::{
+        base::{
+            area::Area,
+            direction::DIRECTIONS,
+            frame::{Bounds, Rigid, floor, nearest},
+        },
+        bodies::broad_phase::BroadPhase,
+        shape::patch::{Patch, Span},
+        store::{CarrierView, Store},
+        terrain::{Terrain, tile::NO_DATA},
+    },
+};
+
+/// Terrain this many cells from a body may avalanche against it within one iteration.
+const NEAR: i32 = 2;
+/// The height steps by which drawing a body and docking it may round its underside down.
+const ROUNDING: f64 = 2.0;
+
+/// A body where it is about to be.
+#[derive(Clone, Copy)]
+pub struct Placement {
+    pub pose: Rigid,
+    /// From its patch's lattice to the field's.
+    pub transform: DAffine3,
+    pub is_docked: bool,
+}
+
+/// A body and its load where they are about to be, on the field's lattice.
+#[derive(Clone, Copy, Default)]
+pub struct Reach {
+    /// The cells near them.
+    pub area: Area,
+    lowest: f64,
+    highest: f64,
+}
+
+#[derive(Default)]
+pub struct Contacts {
+    /// For each slot that has a patch.
+    pub placements: Vec<Option<Placement>>,
+    reaches: Vec<Reach>,
+    broad_phase: BroadPhase,
+    /// The bodies that displace soil and are near each other.
+    pub pairs: Vec<[u32; 2]>,
+    /// For each slot, the span that last touched the terrain, which is the first to try.
+    witnesses: Vec<usize>,
+    heights: Vec<i32>,
+}
+
+impl Placement {
+    /// The steps by which a span's corner may be lower than its middle.
+    fn clearance(&self) -> f64 {
+        ROUNDING + self.transform.matrix3.x_axis.z.abs() + self.transform.matrix3.y_axis.z.abs()
+    }
+
+    /// Whether terrain, or a layer that the host has set, is as high as the body anywhere near it.
+    fn touches_ground(
+        &self,
+        patch: &Patch,
+        terrain: &Terrain,
+        witness: &mut usize,
+        heights: &mut Vec<i32>,
+    ) -> Result<bool> {
+        let (bounds, clearance) = (patch.bounds().transformed(&self.transform), self.clearance());
+        let area = bounds.area(NEAR + 1);
+        let underside = |span: &Span| {
+            let point = self.transform.transform_point3(span.at(span.bottom));
+            let corner = IVec2::new(floor(point.x), floor(point.y));
+            (Area::sized(corner, IVec2::splat(2)).grown(NEAR - 1).clip(area), floor(point.z - clearance))
+        };
+        if let Some((near, level)) = patch.spans.get(*witness).map(underside)
+            && near.cells().any(|cell| terrain.height(cell) >= level)
+        {
+            return Ok(true);
+        }
+        let mut highest = terrain.highest(area);
+        if !terrain.has_host_layers() && f64::from(highest) < bounds.min.z - clearance - 1.0 {
+            return Ok(false);
+        }
+
+        memory::refill(heights, NO_DATA, area.count())?;
+        terrain.runs(area, |start, run| heights[area.index(start)..][..run.len()].copy_from_slice(run));
+        for spot in terrain.host_spots(area) {
+            let top = terrain.host_stack(spot).last().map_or(NO_DATA, |layer| layer.surface().top);
+            (heights[area.index(spot.cell)], highest) = (top, highest.max(top));
+        }
+        let found = patch.spans.iter().map(underside).position(|(near, level)| {
+            let row = |y| &heights[area.index(near.min.with_y(y))..][..near.size().x as usize];
+            level <= highest && (near.min.y..near.max.y).any(|y| row(y).iter().any(|&height| height >= level))
+        });
+        *witness = found.unwrap_or(*witness);
+        Ok(found.is_some())
+    }
+
+    fn reach(&self, carrier: CarrierView) -> Reach {
+        let bounds @ Bounds { min, max } = carrier.bounds().transformed(&self.transform);
+        Reach { area: bounds.area(NEAR + 1), lowest: min.z, highest: max.z }
+    }
+}
+
+impl Contacts {
+    /// Whether the load in slot `a` meets the body in `b`. A docked body's soil goes straight to the surface under it, so
+    /// for one of those it is enough that the other is below.
+    fn load_meets(&self, store: &Store, [a, b]: [u32; 2]) -> bool {
+        let (Some(here), Some(there)) = (&self.placements[a as usize], &self.placements[b as usize]) else {
+            return false;
+        };
+        let (loaded, other, reach) = (store.carrier(a), store.carrier(b), self.reaches[b as usize]);
+        let Some(load) = loaded.summary().bounds.map(|load| load.transformed(&here.transform)) else { return false };
+        let slack = here.clearance() + there.clearance();
+        let is_above = !here.is_docked && load.min.z > reach.highest + slack;
+        if is_above || load.max.z < reach.lowest - slack || !load.area(0).overlaps(reach.area) {
+            return false;
+        }
+        let to_other = there.transform.inverse() * here.transform;
+        loaded.spans().filter(|span| span.soil > 0).any(|span| {
+            let base = to_other.transform_point3(span.at(span.top));
+            let (low, high) = (base.z - slack, base.z + f64::from(span.soil) + slack);
+            let beside = DIRECTIONS[..4].iter().map(|way| nearest(base) + way.offset);
+            let mut spans = beside.chain([nearest(base)]).flat_map(|cell| other.spans_at(cell));
+            spans.any(|it| f64::from(it.bottom) < high && (here.is_docked || f64::from(it.surface().top) > low))
+        })
+    }
+
+    /// Docks both of each pair in which one's load meets the other, until that docks no more.
+    fn dock_neighbours(&mut self, store: &Store) {
+        let mut has_grown = true;
+        while mem::take(&mut has_grown) {
+            for &[a, b] in &self.pairs {
+                let rides = |slot: u32| self.placements[slot as usize].is_some_and(|it| !it.is_docked);
+                if (rides(a) || rides(b)) && (self.load_meets(store, [a, b]) || self.load_meets(store, [b, a])) {
+                    for slot in [a, b] {
+                        self.placements[slot as usize].iter_mut().for_each(|it| it.is_docked = true);
+                    }
+                    has_grown = true;
+                }
+            }
+        }
+    }
+}
+
+impl Site {
+    /// Works out where each body is after one of its `remaining` sub-steps, or is now, and whether it has to be docked.
+    pub fn find_contacts(&mut self, remaining: Option<u32>) -> Result<()> {
+        self.place(remaining)?;
+        self.find_pairs()?;
+        self.scratch.contacts.dock_neighbours(&self.store);
+        Ok(())
+    }
+
+    /// Fills the placements, with those docked that touch the ground.
+    fn place(&mut self, remaining: Option<u32>) -> Result<()> {
+        let (Contacts { placements, witnesses, heights, .. }, slots) =
+            (&mut self.scratch.contacts, self.bodies.slots() as usize);
+        memory::refill(placements, None, slots)?;
+        if witnesses.len() != slots {
+            memory::refill(witnesses, 0, slots)?;
+        }
+        for (slot, body) in self.bodies.iter() {
+            let pose = match remaining.filter(|_| body.pose != body.target) {
+                None => body.pose,
+                Some(1) => body.target,
+                Some(remaining) => body.pose.towards(body.target, 1.0 / f64::from(remaining)),
+            };
+            let (carrier, witness) = (self.store.carrier(slot), &mut witnesses[slot as usize]);
+            let transform = carrier.patch().patch_to_field(pose, &self.frame);
+            // A body that stands still stays docked, so that nothing can flicker for ever.
+            let mut placement = Placement { pose, transform, is_docked: carrier.is_docked() && pose == body.pose };
+            if !placement.is_docked && body.options.displaces {
+                placement.is_docked = placement.touches_ground(carrier.patch(), &self.store, witness, heights)?;
+            }
+            placements[slot as usize] = Some(placement);
+        }
+        Ok(())
+    }
+
+    fn find_pairs(&mut self) -> Result<()> {
+        let Contacts { placements, reaches, broad_phase, pairs, .. } = &mut self.scratch.contacts;
+        pairs.clear();
+        if placements.len() < 2 {
+            return Ok(());
+        }
+        memory::refill(reaches, Reach::default(), placements.len())?;
+        for ((slot, placement), reach) in (0..).zip(&*placements).zip(&mut *reaches) {
+            if let Some(placement) = placement.as_ref().filter(|_| self.bodies[slot].options.displaces) {
+                *reach = placement.reach(self.store.carrier(slot));
+            }
+        }
+        let candidates = broad_phase.pairs(reaches.iter().map(|reach| reach.area))?;
+        pairs.try_reserve(candidates.len())?;
+        pairs.extend(candidates.iter().filter(|&&[a, b]| reaches[a as usize].area.overlaps(reaches[b as usize].area)));
+        Ok(())
+    }
+
+    /// Docks the riding bodies that moving soil has come near.
+    pub fn dock_touched(&mut self) -> Result<()> {
+        if self.bodies.iter().any(|(slot, body)| body.options.displaces && !self.store.carrier(slot).is_docked()) {
+            self.find_contacts(None)?;
+            self.move_bodies()?;
+            self.land()?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,147 @@
+//! What moves soil: displacement, avalanches, the failure of walls and falls. Each does so only through the store.
+
+mod contact;
+mod displace;
+mod fall;
+mod intrude;
+mod motion;
+mod push;
+pub mod relax;
+mod spread;
+mod walls;
+
+use glam::DAffine3;
+pub use motion::MAX_SUBSTEPS;
+use relax::Relaxer;
+
+use super::{
+    base::{frame::Frame, options::Options},
+    bodies::Bodies,
+    forces::{ForceStates, Surroundings},
+    shape::raster::Raster,
+    store::{Press, Store, Summary},
+};
+use crate::{Result, memory};
+
+/// What is left of a call: sub-steps, and the iterations that may come before the next of them.
+#[derive(Clone, Copy)]
+pub struct Unfinished {
+    pub substeps: u32,
+    pub iterations: u32,
+}
+
+/// All of a field's state, room by room.
+pub struct Site {
+    pub options: Options,
+    pub frame: Frame,
+    pub bodies: Bodies,
+    pub store: Store,
+    pub forces: ForceStates,
+    pub relaxer: Relaxer,
+    /// Where a settle was cancelled, until something else is done to the field.
+    pub paused: Option<Unfinished>,
+    scratch: Scratch,
+}
+
+/// Memory that the phases reuse. No result depends on what it held before, and it holds no soil between phases.
+#[derive(Default)]
+struct Scratch {
+    raster: Raster,
+    contacts: contact::Contacts,
+    pusher: push::Pusher,
+    catchers: Vec<fall::Catcher>,
+    walls: walls::Walls,
+    pressed: Vec<Press>,
+    due: Vec<u64>,
+}
+
+impl Site {
+    /// Flat ground, for options that have been checked.
+    pub fn new(options: &Options) -> Result<Self> {
+        let frame = Frame::new(options);
+        Ok(Self {
+            options: options.clone(),
+            frame,
+            bodies: Bodies::default(),
+            store: Store::new(options, frame.steps("base_height", options.base_height)?)?,
+            forces: ForceStates::default(),
+            relaxer: Relaxer::new(options)?,
+            paused: None,
+            scratch: Scratch::default(),
+        })
+    }
+
+    pub fn try_clone(&self) -> Result<Self> {
+        Ok(Self {
+            options: self.options.clone(),
+            bodies: self.bodies.try_clone()?,
+            store: self.store.try_clone()?,
+            forces: self.forces.try_clone()?,
+            relaxer: self.relaxer.try_clone()?,
+            scratch: Scratch::default(),
+            ..*self
+        })
+    }
+
+    /// Starts a new episode with `options`, whose seed and repose angle may be new. A failure changes nothing.
+    pub fn reset(&mut self, options: Options) -> Result<()> {
+        let drawings = (0..).zip(self.bodies.iter());
+        let patches =
+            drawings.map(|(slot, (_, body))| motion::draw_new(&mut self.scratch.raster, body, slot, &self.frame));
+        self.store.reset(&options, memory::try_collect(patches)?)?;
+        self.forces.reset(|slot| self.bodies.get(slot).is_some());
+        self.bodies.reset();
+        self.relaxer.restart(options.seed);
+        (self.options, self.paused) = (options, None);
+        Ok(())
+    }
+
+    /// Runs one phase, and in a debug build audits the soil after it.
+    #[inline]
+    pub fn phase<T>(&mut self, name: &str, run: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let done = run(self)?;
+        self.store.audit(name);
+        Ok(done)
+    }
+
+    /// The load of one body, on the lattice that [`to_field`](Self::to_field) leads from.
+    pub fn load(&self, slot: u32) -> Summary {
+        *self.store.carrier(slot).summary()
+    }
+
+    /// From the lattice of the patch that a body's load is on to the field's.
+    pub fn to_field(&self, slot: u32) -> DAffine3 {
+        self.store.carrier(slot).to_field(self.bodies[slot].pose, &self.frame)
+    }
+
+    /// In newtons.
+    pub fn weight(&self, load: &Summary) -> f64 {
+        load.mass as f64 * self.frame.step_volume() * self.options.gravity
+    }
+
+    pub fn start_step(&mut self) -> Result<()> {
+        self.store.work().forget_avalanches();
+        Ok(())
+    }
+
+    /// Works out the forces of a step before it moves anything, and notes in the ground what they press.
+    pub fn find_forces(&mut self, dt: f64) -> Result<()> {
+        for slot in 0..self.bodies.slots() {
+            if self.forces.get(slot).is_some() {
+                self.find_force(slot, dt)?;
+            }
+        }
+        self.bodies.iter_mut().for_each(|(_, body)| body.velocity = None);
+        Ok(())
+    }
+
+    fn find_force(&mut self, slot: u32, dt: f64) -> Result<()> {
+        let (weight, pressed) = (self.weight(&self.load(slot)), &mut self.scratch.pressed);
+        let around = Surroundings::new(&self.store, &self.frame, self.options.gravity, slot);
+        pressed.clear();
+        if let Some(state) = self.forces.get_mut(slot) {
+            state.update(&self.bodies[slot], weight, dt, around, pressed)?;
+        }
+        pressed.iter().try_for_each(|&press| self.store.press(press))
+    }
+}

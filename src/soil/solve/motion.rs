@@ -1,0 +1,187 @@
+//! Adds and removes bodies, and moves those that touch nothing.
+
+use glam::{DQuat, DVec2, DVec3};
+
+use super::Site;
+use crate::{
+    Result,
+    soil::{
+        base::frame::{Frame, Rigid, turn},
+        bodies::{Arrival, Body, BodyId, BodyOptions},
+        shape::{PreparedShape, patch::Patch, raster::Raster},
+        store::CarrierView,
+    },
+};
+
+/// The most cells that a point of a body may be swept through in one step.
+pub const MAX_SUBSTEPS: u32 = 4096;
+
+/// A riding body may tilt this many radians before its load feels it. Jitter stays inside that, and tipping at any rate
+/// passes through the same series of patches.
+const TILT_STEP: f64 = 0.0255;
+
+/// The point of a body that keeps its place in a cell when the body is drawn again: the middle of its load, or its own.
+pub fn pivot(carrier: CarrierView) -> DVec3 {
+    let (bounds, load) = (carrier.patch().bounds(), carrier.summary());
+    if load.steps > 0 { load.center } else { (bounds.min + bounds.max) / 2.0 }
+}
+
+/// Where a body's origin is, in cells.
+fn phase_on_grid(pose: Rigid, frame: &Frame) -> DVec2 {
+    (pose.position / frame.unit).truncate()
+}
+
+/// The patch of a body that appears at its target, in `slot`.
+pub fn draw_new(raster: &mut Raster, body: &Body, slot: u32, frame: &Frame) -> Result<Patch> {
+    let mut patch = Patch::default();
+    raster.draw(
+        [body.part(slot)].into_iter(),
+        body.target.rotation,
+        phase_on_grid(body.target, frame),
+        frame,
+        &mut patch,
+    )?;
+    Ok(patch)
+}
+
+impl Site {
+    pub fn add_body(&mut self, shape: PreparedShape, pose: Rigid, options: BodyOptions) -> Result<BodyId> {
+        let (slot, id) = self.bodies.vacancy()?;
+        let body = Body { id, options, shape, pose, target: pose, arrival: Arrival::Appear, velocity: None };
+        self.store.set_patch(slot, draw_new(&mut self.scratch.raster, &body, slot, &self.frame)?)?;
+        self.bodies.add(slot, body);
+        Ok(id)
+    }
+
+    pub fn remove_body(&mut self, slot: u32) -> Result<()> {
+        self.drop_load(slot)?;
+        self.store.remove_carrier(slot);
+        self.forces.remove(slot);
+        self.bodies.remove(slot);
+        Ok(())
+    }
+
+    pub fn set_body_options(&mut self, slot: u32, options: BodyOptions) -> Result<()> {
+        if self.bodies[slot].options.carries && !options.carries {
+            self.drop_load(slot)?;
+        }
+        self.store.undock(slot);
+        self.bodies[slot].options = options;
+        Ok(())
+    }
+
+    /// Lets a body's whole load fall from where it lies, and land.
+    fn drop_load(&mut self, slot: u32) -> Result<()> {
+        self.store.drop_load(slot, self.bodies[slot].pose, &self.frame)?;
+        self.phase("dropping a load", Self::land).map(drop)
+    }
+
+    /// Has the next step take a body to `target`. One that has yet to appear is there at once.
+    pub fn set_target(&mut self, slot: u32, target: Rigid, teleports: bool) -> Result<()> {
+        let body = &mut self.bodies[slot];
+        if body.arrival != Arrival::Appear {
+            (body.target, body.arrival) = (target, if teleports { Arrival::Teleport } else { body.arrival });
+        } else if body.target != target {
+            self.teleport(slot, target)?;
+            self.bodies[slot].target = target;
+            self.phase("placing a new body", Self::land)?;
+        }
+        Ok(())
+    }
+
+    /// The sub-steps that take a body to `target` with no point moving more than a cell.
+    pub fn substeps(&self, slot: u32, target: Rigid) -> f64 {
+        let (pose, radius) = (self.bodies[slot].pose, self.store.carrier(slot).patch().radius(&self.frame));
+        libm::ceil(
+            (pose.position.distance(target.position) + turn(pose.rotation, target.rotation) * radius)
+                / self.frame.unit.x,
+        )
+    }
+
+    pub fn count_substeps(&self) -> u32 {
+        let moving = self.bodies.iter().filter(|(_, body)| body.pose != body.target);
+        moving.map(|(slot, body)| self.substeps(slot, body.target)).fold(1.0, f64::max) as u32
+    }
+
+    /// Puts the bodies that asked for it at their targets.
+    pub fn teleport_bodies(&mut self) -> Result<()> {
+        for slot in 0..self.bodies.slots() {
+            let Some(&Body { arrival, target, .. }) = self.bodies.get(slot) else { continue };
+            if arrival == Arrival::Teleport {
+                self.teleport(slot, target)?;
+            }
+            self.bodies[slot].arrival = Arrival::Sweep;
+        }
+        Ok(())
+    }
+
+    /// Puts a body at `pose`, through whatever lies between. An empty one forgets where it has been.
+    fn teleport(&mut self, slot: u32, pose: Rigid) -> Result<()> {
+        self.store.undock(slot);
+        if !self.store.carrier(slot).is_loaded() {
+            self.redraw_on_grid(slot, pose)?;
+        }
+        self.ride_to(slot, pose)
+    }
+
+    /// Draws a body with `rotation` into a spare patch. `phase` places its origin, if the pivot is not to stay.
+    pub(super) fn draw(&mut self, slot: u32, rotation: DQuat, phase: Option<DVec2>, spare: usize) -> Result<()> {
+        let (carrier, unit) = (self.store.carrier(slot), self.frame.unit);
+        let phase = phase.unwrap_or_else(|| {
+            let (patch, pivot) = (carrier.patch(), pivot(carrier));
+            (pivot - rotation * patch.rotation.conjugate() * ((pivot - patch.origin) * unit) / unit).truncate()
+        });
+        let parts = [self.bodies[slot].part(slot)].into_iter();
+        self.scratch.raster.draw(parts, rotation, phase, &self.frame, self.scratch.pusher.spare(spare)?)
+    }
+
+    /// Moves a riding body's load onto a spare patch, which the body's old patch then replaces.
+    pub(super) fn adopt(&mut self, slot: u32, spare: usize) -> Result<()> {
+        self.store.swap_patch(slot, self.scratch.pusher.spare(spare)?, self.bodies[slot].pose, &self.frame)
+    }
+
+    /// Draws a riding body exactly as it is on the grid at `pose`.
+    pub(super) fn redraw_on_grid(&mut self, slot: u32, pose: Rigid) -> Result<()> {
+        self.draw(slot, pose.rotation, Some(phase_on_grid(pose, &self.frame)), 0)?;
+        self.adopt(slot, 0)
+    }
+
+    /// Moves a body that touches nothing at `pose`, tilting its load with it.
+    pub(super) fn ride_to(&mut self, slot: u32, pose: Rigid) -> Result<()> {
+        self.store.undock(slot);
+        self.bodies[slot].pose = pose;
+        loop {
+            let carrier = self.store.carrier(slot);
+            let drawn = carrier.patch().rotation;
+            let up = drawn * pose.rotation.conjugate() * DVec3::Z;
+            let tilt = libm::atan2(up.truncate().length(), up.z);
+            if tilt <= TILT_STEP {
+                return Ok(());
+            }
+            let axis = up.cross(DVec3::Z).try_normalize().unwrap_or(DVec3::X);
+            let angle = if carrier.is_loaded() { TILT_STEP } else { (tilt / TILT_STEP).floor() * TILT_STEP };
+            self.draw(slot, (DQuat::from_axis_angle(axis, angle) * drawn).normalize(), None, 0)?;
+            self.adopt(slot, 0)?;
+        }
+    }
+
+    /// Takes the bodies to the placements that were last found, and tells whether any is docked.
+    pub fn move_bodies(&mut self) -> Result<bool> {
+        let mut is_any_docked = false;
+        // Docking where they were comes first, so that the soil knows from which side each one arrives.
+        for slot in 0..self.bodies.slots() {
+            match self.scratch.contacts.placements[slot as usize] {
+                Some(placement) if placement.is_docked => {
+                    self.dock_in_place(slot)?;
+                    is_any_docked = true;
+                }
+                Some(placement) if placement.pose != self.bodies[slot].pose => self.ride_to(slot, placement.pose)?,
+                _ => {}
+            }
+        }
+        if is_any_docked {
+            self.push_docked()?;
+        }
+        Ok(is_any_docked)
+    }
+}

@@ -1,0 +1,203 @@
+//! Moves docked bodies through the soil, a cell at a time.
+
+use glam::{DQuat, IVec2, IVec3};
+
+use super::{
+    Site,
+    displace::Search,
+    intrude::{Before, Intrusion, Move, Moves, make_way},
+    motion::pivot,
+    spread::{heading, shove},
+};
+use crate::{
+    Result, memory,
+    soil::{
+        base::{
+            NONE,
+            area::Area,
+            frame::{Frame, Rigid, nearest, turn},
+        },
+        shape::{patch::Patch, raster::whole_steps},
+        store::{Edit, palette::Lump},
+        terrain::{Place, Spot},
+    },
+};
+
+/// A docked body on its way to a pose.
+#[derive(Clone, Copy)]
+struct Mover {
+    slot: u32,
+    pose: Rigid,
+    heading: IVec2,
+}
+
+#[derive(Default)]
+pub struct Pusher {
+    movers: Vec<Mover>,
+    moves: Moves,
+    overfull: Vec<Spot>,
+    intrusions: Vec<Intrusion>,
+    search: Search,
+}
+
+impl Pusher {
+    /// A patch to draw into. There is one for each of the bodies that move at once.
+    pub fn spare(&mut self, index: usize) -> Result<&mut Patch> {
+        if index == self.moves.spares.len() {
+            memory::push(&mut self.moves.spares, Patch::default())?;
+        }
+        Ok(&mut self.moves.spares[index])
+    }
+}
+
+/// Where a patch that has the body's rotation goes on the grid.
+fn anchor_at(patch: &Patch, pose: Rigid, frame: &Frame) -> IVec3 {
+    let corner = pose.position / frame.unit - patch.origin;
+    nearest(corner).extend(whole_steps(corner.z))
+}
+
+/// Whether a patch is its body at `rotation`, to within half a height step.
+fn is_drawn_at(patch: &Patch, rotation: DQuat, frame: &Frame) -> bool {
+    turn(patch.rotation, rotation) * patch.radius(frame) <= frame.unit.min_element() / 2.0
+}
+
+impl Site {
+    /// Docks a body where it is, unless it is docked.
+    pub(super) fn dock_in_place(&mut self, slot: u32) -> Result<()> {
+        let (carrier, pose) = (self.store.carrier(slot), self.bodies[slot].pose);
+        if carrier.is_docked() {
+            return Ok(());
+        } else if !carrier.is_loaded() || !is_drawn_at(carrier.patch(), pose.rotation, &self.frame) {
+            self.redraw_on_grid(slot, pose)?;
+        }
+        self.enter_one(Move::appearing(slot, anchor_at(self.store.carrier(slot).patch(), pose, &self.frame)))
+    }
+
+    fn enter_one(&mut self, only: Move) -> Result<()> {
+        self.scratch.pusher.moves.start(&self.frame, 1)?;
+        self.scratch.pusher.moves.list.push(only);
+        self.enter()
+    }
+
+    /// Moves the docked bodies to their placements, which are at most a cell away.
+    pub(super) fn push_docked(&mut self) -> Result<()> {
+        for slot in 0..self.bodies.slots() {
+            let placement = self.scratch.contacts.placements[slot as usize];
+            if let Some(placement) = placement.filter(|placement| placement.pose != self.bodies[slot].pose) {
+                let movers = &mut self.scratch.pusher.movers;
+                memory::refill(movers, Mover { slot, pose: placement.pose, heading: IVec2::ZERO }, 1)?;
+                self.turn_movers()?;
+                while self.shift_movers()? {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives each mover its new rotation about its pivot, and its new pose.
+    fn turn_movers(&mut self) -> Result<()> {
+        let (frame, count) = (self.frame, self.scratch.pusher.movers.len());
+        self.scratch.pusher.moves.start(&frame, count)?;
+        for index in 0..count {
+            let Mover { slot, pose, .. } = self.scratch.pusher.movers[index];
+            let (carrier, from) = (self.store.carrier(slot), self.bodies[slot].pose);
+            let (pivot, before) = (pivot(carrier), carrier.anchor().expect("movers are docked"));
+            let point = carrier.patch().body_to_patch(&frame).inverse().transform_point3(pivot);
+            let heading =
+                heading((pose.affine().transform_point3(point) - from.affine().transform_point3(point)).truncate());
+            self.scratch.pusher.movers[index].heading = heading;
+            if !is_drawn_at(carrier.patch(), pose.rotation, &frame) {
+                let spare = self.scratch.pusher.moves.list.len();
+                self.draw(slot, pose.rotation, None, spare)?;
+                let drawn = self.scratch.pusher.spare(spare)?;
+                let turned = drawn.body_to_patch(&frame).transform_point3(point);
+                let anchor = nearest(pivot + before.as_dvec3() - turned).extend(anchor_at(drawn, pose, &frame).z);
+                self.store.undock(slot);
+                self.adopt(slot, spare)?;
+                let before = Some(Before { anchor: before, spare: Some(spare) });
+                self.scratch.pusher.moves.list.push(Move { slot, anchor, before, heading });
+            }
+        }
+        self.enter()?;
+        self.scratch.pusher.movers.iter().for_each(|mover| self.bodies[mover.slot].pose = mover.pose);
+        Ok(())
+    }
+
+    /// Shifts each mover that is not yet at its pose by a cell, and tells whether there was any.
+    fn shift_movers(&mut self) -> Result<bool> {
+        let Pusher { movers, moves, .. } = &mut self.scratch.pusher;
+        moves.start(&self.frame, movers.len())?;
+        for &Mover { slot, pose, heading } in &*movers {
+            let carrier = self.store.carrier(slot);
+            let (from, end) =
+                (carrier.anchor().expect("movers are docked"), anchor_at(carrier.patch(), pose, &self.frame));
+            if from != end {
+                let anchor = (from.truncate() + (end - from).truncate().signum()).extend(end.z);
+                moves.list.push(Move { slot, anchor, before: Some(Before { anchor: from, spare: None }), heading });
+                self.store.undock(slot);
+            }
+        }
+        let is_any = !moves.list.is_empty();
+        self.enter().map(|()| is_any)
+    }
+
+    /// Docks the bodies of the listed moves, and then finds room for all the soil that they have entered.
+    #[inline]
+    fn enter(&mut self) -> Result<()> {
+        self.scratch.pusher.intrusions.clear();
+        let docked = (0..self.scratch.pusher.moves.list.len()).try_for_each(|index| self.dock(index));
+        let Pusher { moves, intrusions, search, .. } = &mut self.scratch.pusher;
+        for scooped in intrusions.iter().filter(|it| it.is_scooped) {
+            shove(&mut self.store, scooped, &moves.list[scooped.cause as usize]);
+        }
+        if intrusions.iter().any(|it| it.lump.steps > 0) {
+            search.displace(&mut self.store, intrusions, moves)?;
+        }
+        docked
+    }
+
+    /// Docks the body of one move, and cuts out the soil that no longer fits. A failure comes before any is cut.
+    fn dock(&mut self, index: usize) -> Result<()> {
+        let (Pusher { moves, intrusions, overfull, .. }, store) = (&mut self.scratch.pusher, &mut self.store);
+        let Move { slot, anchor, .. } = moves.list[index];
+        store.prepare_dock(slot, anchor)?;
+        // Each surface of each column that it enters can give two.
+        let spans = store.carrier(slot).patch().spans.len();
+        let most_intrusions = 2 * (2 * spans + store.all_layers().len());
+        intrusions.try_reserve(most_intrusions)?;
+        store.reserve_held(intrusions.len() + most_intrusions)?;
+        overfull.clear();
+        overfull.try_reserve(spans)?;
+        store.dock(slot, anchor, self.bodies[slot].options.carries, |spot| overfull.push(spot));
+        let cuts = overfull.iter().map(|&spot| make_way(store, spot, moves, index as u32, intrusions));
+        let cut = cuts.fold(Area::EMPTY, Area::union);
+        store.note_heights(cut);
+        Ok(())
+    }
+
+    /// Puts soil on a place in an open tile, and what does not fit there in the nearest room. If there is none it is held,
+    /// for which room has been reserved.
+    pub(super) fn deposit(&mut self, place: Place, mut lump: Lump) -> Result<()> {
+        self.store.put(place, &mut lump, i32::MAX);
+        if lump.steps == 0 {
+            return Ok(());
+        }
+        let (high, Pusher { moves, search, .. }) = (self.store.surface(place).top + 1, &mut self.scratch.pusher);
+        let mut intrusion = [Intrusion { place, low: high - 2, high, lump, cause: NONE, is_scooped: false }];
+        search.displace(&mut self.store, &mut intrusion, moves)
+    }
+
+    /// Edits the terrain of `area` with the bodies there lifted out, and puts them back.
+    pub fn edit(&mut self, area: Area, edit: &Edit) -> Result<()> {
+        self.store.prepare_edit(area, edit)?;
+        if matches!(edit, Edit::Materials(_)) {
+            return self.store.edit(area, edit);
+        }
+        let carriers = self.bodies.iter().map(|(slot, _)| (slot, self.store.carrier(slot)));
+        let over = carriers.filter(|(_, carrier)| carrier.footprint().overlaps(area));
+        let lifted =
+            memory::collect(over.filter_map(|(slot, carrier)| Some(Move::appearing(slot, carrier.anchor()?))))?;
+        lifted.iter().for_each(|it| self.store.undock(it.slot));
+        let edited = self.phase("an edit", |site| site.store.edit(area, edit));
+        self.phase("docking after an edit", |site| lifted.into_iter().try_for_each(|it| site.enter_one(it))).and(edited)
+    }
+}

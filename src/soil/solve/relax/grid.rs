@@ -1,0 +1,88 @@
+//! Relaxes the grid one pair at a time, where vectors cannot.
+
+use glam::IVec2;
+
+use super::pair::{self, Columns, Solid, in_random_order};
+use crate::{
+    Result,
+    soil::{
+        base::{NONE, area::Area, direction::Direction, rule::Surface},
+        store::{
+            Store,
+            palette::{Lump, Palette},
+        },
+        terrain::{Place, Spot, Terrain},
+    },
+};
+
+impl Columns for Store {
+    type Column = Spot;
+
+    #[inline(always)]
+    fn palette(&self) -> &Palette {
+        Store::palette(self)
+    }
+
+    #[inline(always)]
+    fn beside(&self, spot: Spot, offset: IVec2) -> Option<Spot> {
+        Terrain::beside(self, spot, offset)
+    }
+
+    #[inline(always)]
+    fn ground(&self, spot: Spot) -> Surface {
+        self.surface(Place::terrain(spot))
+    }
+
+    #[inline(always)]
+    fn floor(&self, spot: Spot) -> i32 {
+        self.planes(spot).floor(spot.index())
+    }
+
+    #[inline(always)]
+    fn layers(&self, spot: Spot) -> impl Iterator<Item = Solid> + Clone {
+        self.stack(spot).map(|(id, layer)| Solid { id, bottom: layer.bottom, top: layer.top, surface: layer.surface() })
+    }
+
+    #[inline(always)]
+    fn blend(&self, spot: Spot, layer: Option<u32>, arriving: u8) -> u8 {
+        Terrain::blend(self, Place { spot, layer: layer.unwrap_or(NONE) }, arriving)
+    }
+}
+
+/// What would avalanche from a place in one direction, and where to.
+#[inline(always)]
+pub fn check(store: &Store, from: Place, direction: Direction) -> Option<(Place, Lump)> {
+    let slide = pair::check(store, from.spot, store.source(from), direction)?;
+    Some((Place { spot: slide.column, layer: slide.layer.unwrap_or(NONE) }, slide.lump))
+}
+
+/// Checks a place against each of `directions` in turn, moves what is unstable, and tells whether any was.
+#[inline(always)]
+pub fn relax_place(store: &mut Store, from: Place, directions: impl Iterator<Item = Direction>) -> Result<bool> {
+    let mut moved = false;
+    for direction in directions {
+        if let Some((to, lump)) = check(store, from, direction) {
+            store.slide(from, to, lump)?;
+            moved = true;
+        }
+    }
+    Ok(moved)
+}
+
+/// Relaxes the terrain of `area`, where loose materials meet.
+#[inline(never)]
+pub fn relax_mixed(store: &mut Store, area: Area, salt: u64) -> Result<bool> {
+    /// Gives the cells round one different numbers.
+    const ROW_STRIDE: i32 = 7;
+    let mut moved = false;
+    for colour in [salt & 1, !salt & 1] {
+        for cell in area.cells().filter(|cell| (cell.x + cell.y) as u64 & 1 == colour) {
+            let Some(from) = store.spot(cell).map(Place::terrain) else { continue };
+            if store.source(from).0.soil > 0 {
+                let ways = in_random_order(store.directions(), u32::MAX, salt, (cell.x + ROW_STRIDE * cell.y) as u32);
+                moved |= relax_place(store, from, ways)?;
+            }
+        }
+    }
+    Ok(moved)
+}

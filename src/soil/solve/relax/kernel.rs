@@ -1,0 +1,160 @@
+//! The avalanche rule between two terrain surfaces, a row of pairs at a time. Plain loops, for the compiler to vectorise.
+
+use std::ops::Range;
+
+use glam::{IVec2, USizeVec2};
+
+use crate::soil::{
+    base::{direction::Direction, simd::row_by_row},
+    terrain::tile::SIDE,
+};
+
+/// A tile and the two rows and columns past it. Rows are padded to a whole number of cache lines.
+#[derive(Clone)]
+#[repr(align(64))]
+pub struct Sheet(pub [[i32; SIDE + 16]; SIDE + 2]);
+
+/// The cells of every pair that a tile owns: those whose lower left corner is in it.
+#[derive(Clone)]
+pub struct Window {
+    pub heights: Sheet,
+    /// How low each cell may go. Only a bounded pass reads this and `highest`.
+    pub lowest: Sheet,
+    pub highest: Sheet,
+}
+
+/// Every second pair along one direction, so that no two share a cell and all can be relaxed at once.
+#[derive(Clone, Copy)]
+pub struct Class {
+    pub direction: Direction,
+    pub parity: usize,
+}
+
+type Row = [i32; SIDE];
+
+impl Sheet {
+    #[inline(always)]
+    pub fn row(&self, at: USizeVec2) -> &Row {
+        self.0[at.y][at.x..].first_chunk().expect("rows are padded")
+    }
+
+    #[inline(always)]
+    pub fn row_mut(&mut self, at: USizeVec2) -> &mut Row {
+        self.0[at.y][at.x..].first_chunk_mut().expect("rows are padded")
+    }
+}
+
+/// A cell's height after it has settled against its partner, with whom it shares `sum`. It holds for either of the two.
+#[inline(always)]
+fn settled(own: i32, sum: i32, limit: i32) -> i32 {
+    let highest = sum.wrapping_add(limit) >> 1;
+    own.min(highest).max(sum.wrapping_sub(highest))
+}
+
+/// `height`, cut back so that neither cell goes under its floor or over its ceiling.
+#[inline(always)]
+fn bounded(height: i32, sum: i32, own: (i32, i32), other: (i32, i32)) -> i32 {
+    height.max(own.0).max(sum.wrapping_sub(other.1)).min(own.1).min(sum.wrapping_sub(other.0))
+}
+
+/// A row with each even cell swapped for the odd one after it.
+#[inline(always)]
+fn partners(mut row: Row) -> Row {
+    for pair in row.as_chunks_mut::<2>().0 {
+        pair.swap(0, 1);
+    }
+    row
+}
+
+impl Window {
+    pub fn new() -> Self {
+        let sheet = Sheet([[0; SIDE + 16]; SIDE + 2]);
+        Self { heights: sheet.clone(), lowest: sheet.clone(), highest: sheet }
+    }
+
+    /// Relaxes the pairs of `class` whose lower cell is in `rows`.
+    #[inline(always)]
+    pub fn relax<const BOUNDED: bool>(&mut self, class: Class, rows: Range<usize>, limit: i32) {
+        let (offset, rows) = (class.direction.offset, rows.start..rows.end.min(SIDE));
+        if offset.y == 0 {
+            for y in rows {
+                self.along_row::<BOUNDED>(USizeVec2::new(class.parity & 1, y), limit);
+                row_by_row();
+            }
+            return;
+        }
+        if class.direction.length == 0 {
+            let mut y = rows.start + ((rows.start ^ class.parity) & 1);
+            while y < rows.end {
+                self.across_rows::<BOUNDED>(USizeVec2::new(0, y), USizeVec2::new(0, y + 1), None, limit);
+                row_by_row();
+                y += 2;
+            }
+            return;
+        }
+        let start = IVec2::new((-offset.x).max(0), 0);
+        let from_start = |offset: IVec2| (start + offset).as_usizevec2();
+        let (near, far, between) = (from_start(IVec2::ZERO), from_start(offset), class.direction.between());
+        let between = [from_start(between[0]), from_start(between[1])];
+        for y in rows {
+            if (y >> (far.y - 1)) & 1 == class.parity {
+                let up = USizeVec2::new(0, y);
+                self.across_rows::<BOUNDED>(near + up, far + up, Some([between[0] + up, between[1] + up]), limit);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn along_row<const BOUNDED: bool>(&mut self, at: USizeVec2, limit: i32) {
+        let (old, lowest, highest) = (*self.heights.row(at), self.lowest.row(at), self.highest.row(at));
+        let (other, other_lowest, other_highest) = (partners(old), partners(*lowest), partners(*highest));
+        let mut new = [0; SIDE];
+        for x in 0..SIDE {
+            let sum = old[x].wrapping_add(other[x]);
+            new[x] = settled(old[x], sum, limit);
+            if BOUNDED {
+                new[x] = bounded(new[x], sum, (lowest[x], highest[x]), (other_lowest[x], other_highest[x]));
+            }
+        }
+        *self.heights.row_mut(at) = new;
+    }
+
+    #[inline(always)]
+    fn across_rows<const BOUNDED: bool>(
+        &mut self,
+        a: USizeVec2,
+        b: USizeVec2,
+        between: Option<[USizeVec2; 2]>,
+        limit: i32,
+    ) {
+        let Self { heights, lowest, highest } = self;
+        let (old_a, old_b) = (*heights.row(a), *heights.row(b));
+        let (mut new_a, mut new_b) = ([0; SIDE], [0; SIDE]);
+        for x in 0..SIDE {
+            let sum = old_a[x].wrapping_add(old_b[x]);
+            new_a[x] = settled(old_a[x], sum, limit);
+            if BOUNDED {
+                let (own, other) = ((lowest.row(a)[x], highest.row(a)[x]), (lowest.row(b)[x], highest.row(b)[x]));
+                new_a[x] = bounded(new_a[x], sum, own, other);
+            }
+        }
+        if let (true, Some([c, d])) = (BOUNDED, between) {
+            for x in 0..SIDE {
+                let (floor, ceiling) =
+                    (lowest.row(c)[x].max(lowest.row(d)[x]), highest.row(c)[x].min(highest.row(d)[x]));
+                new_a[x] = if is_wall(floor, ceiling, old_a[x].max(old_b[x])) { old_a[x] } else { new_a[x] };
+            }
+        }
+        for x in 0..SIDE {
+            new_b[x] = old_a[x].wrapping_add(old_b[x]).wrapping_sub(new_a[x]);
+        }
+        *heights.row_mut(a) = new_a;
+        *heights.row_mut(b) = new_b;
+    }
+}
+
+/// Whether a cell with this floor and ceiling stops a long move from terrain as high as `top`.
+#[inline(always)]
+pub fn is_wall(floor: i32, ceiling: i32, top: i32) -> bool {
+    (floor >= top) | (ceiling < top)
+}

@@ -1,0 +1,131 @@
+//! Relaxes the load of a body that touches nothing, on its own patch.
+
+use glam::IVec2;
+
+use super::pair::{self, Columns, Slide, Solid, in_random_order};
+use crate::{
+    Result,
+    soil::{
+        base::{
+            area::Area,
+            direction::{Direction, each_way},
+            rule::{LOWEST, Surface},
+        },
+        shape::patch::Patch,
+        solve::Site,
+        store::{RidingLoad, palette::Palette},
+    },
+};
+
+/// A column is its index. The patch's margin keeps every move on it, and the ground is far below.
+impl Columns for RidingLoad<'_> {
+    type Column = usize;
+
+    #[inline(always)]
+    fn palette(&self) -> &Palette {
+        RidingLoad::palette(self)
+    }
+
+    #[inline(always)]
+    fn beside(&self, column: usize, offset: IVec2) -> Option<usize> {
+        Some(column.wrapping_add_signed(self.patch().stride(offset)))
+    }
+
+    #[inline(always)]
+    fn ground(&self, column: usize) -> Surface {
+        Surface { top: LOWEST, ceiling: Patch::underside(&self.patch().spans[self.patch().column(column)]) }
+    }
+
+    #[inline(always)]
+    fn floor(&self, _: usize) -> i32 {
+        LOWEST
+    }
+
+    #[inline(always)]
+    fn layers(&self, column: usize) -> impl Iterator<Item = Solid> + Clone {
+        let indices = self.patch().column(column);
+        let spans = indices.clone().zip(&self.patch().spans[indices]);
+        spans.map(|(id, span)| Solid { id: id as u32, bottom: span.bottom, top: span.top, surface: span.surface() })
+    }
+
+    #[inline(always)]
+    fn blend(&self, _: usize, layer: Option<u32>, arriving: u8) -> u8 {
+        let span = layer.map(|index| &self.patch().spans[index as usize]);
+        span.filter(|span| span.soil > 0).map_or(arriving, |span| span.material)
+    }
+}
+
+/// A bit for each direction in which soil on a span may avalanche. Most pairs are stable, and this shows it quickly.
+#[inline(always)]
+fn steep_ways(load: &RidingLoad, directions: &[Direction], from: usize, column: usize) -> u32 {
+    let (patch, span) = (load.patch(), &load.patch().spans[from]);
+    if span.soil == 0 {
+        return 0;
+    }
+    let stable = span.surface().top - load.palette().get(span.material).limits[0];
+    each_way(directions, |way| {
+        let spans = patch.column(column.wrapping_add_signed(patch.stride(way.offset)));
+        let lowest = &patch.spans[spans.start.min(patch.spans.len() - 1)];
+        spans.is_empty() | (span.top < lowest.bottom) | (lowest.surface().top < stable)
+    })
+}
+
+/// One iteration on the columns that are `due`. It gives the cells of the patch that soil moved from or to.
+fn iterate(load: &mut RidingLoad, directions: &'static [Direction], due: &[u64], salt: u64) -> Result<Area> {
+    let (mut moved, columns) = (Area::EMPTY, load.patch().area().count());
+    for colour in [salt & 1, !salt & 1] {
+        for (&word, first) in due.iter().zip((0..).step_by(64)) {
+            let mut bits = word & 0x5555_5555_5555_5555 << colour;
+            while bits != 0 {
+                let column = first + bits.trailing_zeros() as usize;
+                bits &= bits - 1;
+                for from in if column < columns { load.patch().column(column) } else { 0..0 } {
+                    for way in
+                        in_random_order(directions, steep_ways(load, directions, from, column), salt, column as u32)
+                    {
+                        let span = load.patch().spans[from];
+                        if span.soil == 0 {
+                            break;
+                        }
+                        let found = pair::check(load, column, (span.source(), span.material), way);
+                        let Some(Slide { column: beside, layer, lump }) = found else { continue };
+                        let cell = span.cell + way.offset;
+                        match layer {
+                            Some(to) => load.slide(from, to as usize, lump, [column, beside]),
+                            None => {
+                                load.spill(from, cell.extend(span.surface().top).as_dvec3(), lump, [column, beside])?
+                            }
+                        }
+                        moved = moved.union(Area::pair(span.cell, cell));
+                    }
+                }
+            }
+        }
+    }
+    Ok(moved)
+}
+
+impl Site {
+    pub fn relax_riding_loads(&mut self) -> Result<()> {
+        for slot in 0..self.bodies.slots() {
+            if self.store.carrier(slot).is_active() {
+                self.relax_riding(slot)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn relax_riding(&mut self, slot: u32) -> Result<()> {
+        let (salt, to_field, directions) = (self.relaxer.next_salt(), self.to_field(slot), self.store.directions());
+        let mut bounds = self.store.carrier(slot).patch().bounds();
+        let mut load = self.store.relax_load(slot, to_field, &mut self.scratch.due)?;
+        let moved = iterate(&mut load, directions, &self.scratch.due, salt).inspect_err(|_| load.keep_active())?;
+        if !moved.is_empty() {
+            bounds.min = moved.min.as_dvec2().extend(bounds.min.z);
+            bounds.max = (moved.max - 1).as_dvec2().extend(bounds.max.z);
+            let cells = bounds.transformed(&to_field).area(0).clip(self.store.grid());
+            self.store.work().note_avalanche(cells);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,85 @@
+//! The phases of a step, in order. `docs/architecture.md` walks through them.
+
+use super::solve::{Site, Unfinished};
+use crate::Result;
+
+/// How far to relax the soil.
+#[derive(Clone, Copy)]
+pub enum Goal {
+    /// One step of this many seconds.
+    Step(f64),
+    /// Until it is at rest.
+    Settle,
+}
+
+/// What a call has done.
+#[derive(Clone, Copy, Default)]
+pub struct Tally {
+    pub iterations: u64,
+    pub substeps: u32,
+}
+
+impl Site {
+    /// Moves the bodies to their targets in sub-steps, and relaxes the soil after each. `may_go_on` is asked before each
+    /// sub-step and iteration, and after an error from it the next `Goal::Settle` carries on as if there had been none.
+    pub fn advance(&mut self, goal: Goal, mut may_go_on: impl FnMut(&Self, Tally) -> Result<()>) -> Result<Tally> {
+        let paused = self.paused.take().filter(|_| matches!(goal, Goal::Settle));
+        self.phase("starting", Self::start_step)?;
+        if let Goal::Step(dt) = goal {
+            self.phase("finding forces", |site| site.find_forces(dt))?;
+        }
+        self.phase("teleporting", Self::teleport_bodies)?;
+        let mut left = paused.unwrap_or_else(|| Unfinished { substeps: self.count_substeps(), iterations: 0 });
+        let mut tally = Tally { iterations: 0, substeps: left.substeps.max(1) };
+        loop {
+            let may_iterate = left.iterations > 0 || (matches!(goal, Goal::Settle) && left.substeps == 0);
+            let iterates = may_iterate && !self.store.is_settled();
+            if !iterates && left.substeps == 0 {
+                self.store.work().shed_covers();
+                return Ok(tally);
+            }
+            may_go_on(self, tally).inspect_err(|_| self.paused = Some(left))?;
+            if iterates {
+                self.iterate()?;
+                (left.iterations, tally.iterations) = (left.iterations.saturating_sub(1), tally.iterations + 1);
+            } else {
+                self.substep(left.substeps)?;
+                left = Unfinished { substeps: left.substeps - 1, iterations: self.budget(goal, tally.substeps) };
+            }
+        }
+    }
+
+    /// Takes every body one of its `remaining` sub-steps towards its target.
+    fn substep(&mut self, remaining: u32) -> Result<()> {
+        self.phase("finding contacts", |site| site.find_contacts(Some(remaining)))?;
+        let has_pushed = self.phase("moving bodies", Self::move_bodies)?;
+        let has_landed = self.phase("landing", Self::land)?;
+        let has_held = self.phase("releasing held soil", Self::release_held)?;
+        if has_pushed || has_landed || has_held {
+            self.phase("docking", Self::dock_touched)?;
+        }
+        Ok(())
+    }
+
+    /// Lets all the soil avalanche by about a cell.
+    fn iterate(&mut self) -> Result<()> {
+        let was_at_rest = self.store.is_at_rest();
+        self.phase("failing walls", Self::fail_walls)?;
+        self.phase("relaxing the grid", |site| site.relaxer.iterate(&mut site.store))?;
+        self.phase("relaxing riding loads", Self::relax_riding_loads)?;
+        self.phase("landing", Self::land)?;
+        self.phase("releasing held soil", Self::release_held)?;
+        if !was_at_rest || !self.store.is_at_rest() || self.bodies.slots() > 1 {
+            self.phase("docking", Self::dock_touched)?;
+        }
+        Ok(())
+    }
+
+    /// The iterations that may follow one of `substeps`.
+    fn budget(&mut self, goal: Goal, substeps: u32) -> u32 {
+        match (goal, self.options.iterations_per_second) {
+            (Goal::Step(dt), rate) if rate > 0.0 => self.relaxer.earn_iterations(rate * dt / f64::from(substeps)),
+            _ => self.options.max_iterations,
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! The check that debug builds run after each phase of a step, and after each call that moves soil.
+
+use super::Store;
+use crate::soil::{
+    base::{NONE, rule::LOWEST},
+    terrain::tile::{NO_DATA, Tile},
+};
+
+impl Store {
+    /// Panics in a debug build if `phase` has changed the mass or broken an invariant. Does nothing in a release build.
+    #[inline]
+    pub fn audit(&mut self, phase: &str) {
+        if cfg!(debug_assertions) {
+            let (palette, is_bank) = (&self.palette, self.terrain.is_bank());
+            let in_tiles = self.terrain.audit_tiles(|tile| {
+                check_tile(tile, phase);
+                palette.tile_mass(tile, is_bank)
+            });
+            let mass = in_tiles.wrapping_add(self.mass_outside_tiles());
+            let expected = self.expected_mass.replace(mass);
+            assert_eq!(expected.unwrap_or(mass), mass, "{phase} changed the mass of the soil");
+            self.check_loads(phase);
+        }
+    }
+
+    fn check_loads(&self, phase: &str) {
+        for layer in self.all_layers().iter().filter(|layer| layer.soil != 0) {
+            assert!(layer.soil > 0 && layer.surface().room() >= 0, "{phase} left soil inside a layer: {layer:?}");
+        }
+        for (slot, carrier) in (0..).zip(&self.carriers) {
+            let spans = &carrier.patch.spans;
+            assert_eq!(carrier.layers.len(), if carrier.anchor.is_some() { spans.len() } else { 0 }, "after {phase}");
+            assert!(carrier.anchor.is_none() || !carrier.active.is_any, "{phase} left a load with two relaxers");
+            assert!(spans.iter().all(|it| it.soil >= 0 && it.surface().room() >= 0), "{phase} overfilled a span");
+            for (span, &id) in spans.iter().zip(&carrier.layers).filter(|(_, id)| **id != NONE) {
+                assert!(span.soil == 0, "{phase} left a load in two places");
+                assert_eq!(self.layer(id).map(|layer| layer.owner), Some(slot), "{phase} lost a span's layer");
+            }
+            if let Some(summary) = carrier.summary.get() {
+                let steps = self.carrier(slot).spans().map(|span| i64::from(span.soil)).sum::<i64>();
+                assert_eq!(summary.steps, steps, "{phase} changed a load and kept its summary");
+            }
+        }
+        assert!(self.parcels().all(|lump| lump.steps >= 0), "{phase} left a negative parcel");
+    }
+}
+
+/// Loose soil lies on bank, and bank on bedrock.
+fn check_tile(Tile { planes, corner, .. }: &Tile, phase: &str) {
+    if planes.floor.is_some() {
+        let is_layered = |(index, &height): (usize, &i32)| {
+            (height == NO_DATA) | (planes.bedrock(index) <= planes.floor(index)) & (planes.floor(index) <= height)
+        };
+        let all = planes.heights.iter().enumerate().fold(true, |all, column| all & is_layered(column));
+        assert!(all, "{phase} left the strata of the tile at {corner} out of order");
+    } else {
+        let all = planes.heights.iter().fold(true, |all, &height| all & ((height == NO_DATA) | (height >= LOWEST)));
+        assert!(all, "{phase} left a height of the tile at {corner} out of range");
+    }
+}
+
+#[cfg(all(test, debug_assertions))]
+mod tests {
+    use glam::IVec2;
+
+    use super::*;
+    use crate::soil::{base::options::Options, terrain::Place};
+
+    #[test]
+    #[should_panic(expected = "cutting changed the mass")]
+    fn a_lump_that_is_taken_and_never_put_back_is_noticed() {
+        let mut store = Store::new(&Options::new(40, 40, 0.1), 0).unwrap();
+        let spot = store.open_cell(IVec2::splat(35)).unwrap();
+        store.audit("opening");
+        store.cut(Place::terrain(spot), -1);
+        store.audit("cutting");
+    }
+}

@@ -1,0 +1,226 @@
+//! A body's patch with its load.
+//!
+//! While the body *rides*, the load is on the patch's spans. While it is *docked*, the spans are layers in the grid, the
+//! load has moved to those, and the spans are empty. A [`CarrierView`] reads it wherever it is.
+
+use std::{mem, sync::OnceLock};
+
+use glam::{DAffine3, DVec3, IVec2, IVec3};
+
+use super::{Parcel, Store, palette::Lump, riding::ActiveColumns};
+use crate::{
+    Result, memory,
+    soil::{
+        base::{
+            area::Area,
+            frame::{Bounds, Frame, Rigid, floor, nearest},
+        },
+        shape::patch::{Patch, Span},
+    },
+};
+
+/// Sums over a load, on its patch's lattice.
+#[derive(Clone, Copy, Default)]
+pub struct Summary {
+    pub steps: i64,
+    /// In mass units.
+    pub mass: i64,
+    pub center: DVec3,
+    /// `None` with no load.
+    pub bounds: Option<Bounds>,
+}
+
+/// The default is that of an empty slot.
+#[derive(Default)]
+pub(super) struct Carrier {
+    pub patch: Patch,
+    /// While it is docked, where the patch's first cell and height 0 are on the field's lattice.
+    pub anchor: Option<IVec3>,
+    /// While it is docked, each span's layer in the grid, or `NONE` where there is no ground and the span keeps its soil.
+    pub layers: Vec<u32>,
+    pub active: ActiveColumns,
+    /// Worked out when it is read. Whatever changes the load empties it.
+    pub summary: OnceLock<Summary>,
+}
+
+impl Carrier {
+    pub fn new(patch: Patch) -> Result<Self> {
+        let mut active = ActiveColumns::default();
+        active.reserve(&patch)?;
+        active.mark_loaded(&patch);
+        Ok(Self { patch, active, ..Self::default() })
+    }
+
+    pub fn try_clone(&self) -> Result<Self> {
+        let (patch, layers, active) = (self.patch.try_clone()?, memory::copy(&self.layers)?, self.active.try_clone()?);
+        Ok(Self { patch, anchor: self.anchor, layers, active, summary: self.summary.clone() })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct CarrierView<'a> {
+    carrier: &'a Carrier,
+    store: &'a Store,
+}
+
+impl<'a> CarrierView<'a> {
+    /// The geometry. For the soil, use [`span`](Self::span).
+    #[inline(always)]
+    pub fn patch(self) -> &'a Patch {
+        &self.carrier.patch
+    }
+
+    #[inline(always)]
+    pub fn anchor(self) -> Option<IVec3> {
+        self.carrier.anchor
+    }
+
+    #[inline(always)]
+    pub fn is_docked(self) -> bool {
+        self.carrier.anchor.is_some()
+    }
+
+    /// The cells of the field under a docked patch.
+    pub fn footprint(self) -> Area {
+        self.anchor().map_or(Area::EMPTY, |anchor| self.patch().footprint(anchor))
+    }
+
+    /// Whether a riding load has columns that may avalanche.
+    pub fn is_active(self) -> bool {
+        self.carrier.active.is_any
+    }
+
+    /// A span with the soil that is on it.
+    #[inline(always)]
+    pub fn span(self, index: usize) -> Span {
+        let span = self.carrier.patch.spans[index];
+        let layer = self.carrier.layers.get(index).and_then(|&id| self.store.layer(id));
+        layer.map_or(span, |layer| Span { soil: layer.soil, material: layer.material, ..span })
+    }
+
+    #[inline]
+    pub fn spans(self) -> impl Iterator<Item = Span> + Clone + use<'a> {
+        (0..self.carrier.patch.spans.len()).map(move |index| self.span(index))
+    }
+
+    /// The spans at any cell of the patch, lowest first.
+    #[inline]
+    pub fn spans_at(self, cell: IVec2) -> impl DoubleEndedIterator<Item = Span> + use<'a> {
+        self.carrier.patch.indices(cell).map(move |index| self.span(index))
+    }
+
+    #[inline]
+    pub fn summary(self) -> &'a Summary {
+        self.carrier.summary.get_or_init(|| self.summarise(|_| true))
+    }
+
+    /// The summary of the soil on the spans that pass `counts`.
+    #[inline]
+    pub fn summarise(self, counts: impl Fn(&Span) -> bool) -> Summary {
+        let (mut steps, mut mass, mut moment) = (0, 0, DVec3::ZERO);
+        let (mut min, mut max) = (IVec3::MAX, IVec3::MIN);
+        for span in self.spans().filter(|span| span.soil > 0 && counts(span)) {
+            let own = i64::from(span.soil) * self.store.palette.get(span.material).loose_density;
+            (steps, mass) = (steps + i64::from(span.soil), own.saturating_add(mass));
+            moment += span.at(f64::from(span.top) + f64::from(span.soil) / 2.0) * own as f64;
+            (min, max) = (min.min(span.cell.extend(span.top)), max.max(span.cell.extend(span.surface().top)));
+        }
+        let bounds = (steps > 0).then(|| Bounds { min: min.as_dvec3(), max: max.as_dvec3() });
+        Summary { steps, mass, center: moment / mass.max(1) as f64, bounds }
+    }
+
+    pub fn is_loaded(self) -> bool {
+        self.carrier.summary.get().map_or_else(|| self.spans().any(|span| span.soil > 0), |load| load.steps > 0)
+    }
+
+    /// The box round the body and its load, on the patch's lattice.
+    pub fn bounds(self) -> Bounds {
+        let mut bounds = self.patch().bounds();
+        bounds.max.z = self.summary().bounds.map_or(0.0, |load| load.max.z).max(bounds.max.z);
+        bounds
+    }
+
+    /// From the patch's lattice to the field's, for the patch where its soil is while its body is at `pose`.
+    pub fn to_field(self, pose: Rigid, frame: &Frame) -> DAffine3 {
+        match self.carrier.anchor {
+            Some(anchor) => DAffine3::from_translation(anchor.as_dvec3()),
+            None => self.patch().patch_to_field(pose, frame),
+        }
+    }
+}
+
+/// Soil that is let go at a point of a patch, as it is on the field's lattice.
+pub(super) fn parcel_at(point: DVec3, to_field: &DAffine3, lump: Lump) -> Parcel {
+    let point = to_field.transform_point3(point);
+    Parcel { cell: nearest(point), level: floor(point.z), lump }
+}
+
+impl Store {
+    #[inline(always)]
+    pub fn carrier(&self, slot: u32) -> CarrierView<'_> {
+        CarrierView { carrier: &self.carriers[slot as usize], store: self }
+    }
+
+    /// Gives a slot that has no load a new patch with none.
+    pub fn set_patch(&mut self, slot: u32, patch: Patch) -> Result<()> {
+        if slot as usize == self.carriers.len() {
+            memory::push(&mut self.carriers, Carrier::default())?;
+        }
+        debug_assert!(!self.carrier(slot).is_docked() && !self.carrier(slot).is_loaded());
+        self.carriers[slot as usize] = Carrier::new(patch)?;
+        Ok(())
+    }
+
+    /// Moves a riding load onto `patch`, a new drawing of its body, and leaves the old one there, empty. What finds no
+    /// place falls from the body at `pose`. A failure changes nothing.
+    pub fn swap_patch(&mut self, slot: u32, patch: &mut Patch, pose: Rigid, frame: &Frame) -> Result<()> {
+        let is_loaded = self.carrier(slot).is_loaded();
+        let Self { carriers, falling, resampler, palette, .. } = self;
+        let carrier = &mut carriers[slot as usize];
+        debug_assert!(carrier.anchor.is_none(), "a docked load is not on its patch");
+        carrier.active.reserve(patch)?;
+        if is_loaded {
+            falling.try_reserve(carrier.patch.spans.len())?;
+            let to_old = carrier.patch.body_to_patch(frame) * patch.body_to_patch(frame).inverse();
+            let spills = resampler.carry(&[(&carrier.patch, to_old)], patch, palette)?;
+            if !spills.is_empty() {
+                let to_field = patch.patch_to_field(pose, frame);
+                falling.extend(spills.iter().map(|&(point, lump)| (parcel_at(point, &to_field, lump), slot)));
+            }
+            carrier.patch.spans.iter_mut().for_each(|span| span.soil = 0);
+            carrier.summary.take();
+        }
+        mem::swap(&mut carrier.patch, patch);
+        carrier.active.mark_loaded(&carrier.patch);
+        Ok(())
+    }
+
+    /// Undocks a body at `pose`, and lets its whole load fall from where it lies.
+    pub fn drop_load(&mut self, slot: u32, pose: Rigid, frame: &Frame) -> Result<()> {
+        self.falling.try_reserve(self.carriers[slot as usize].patch.spans.len())?;
+        let to_field = self.carrier(slot).to_field(pose, frame);
+        self.undock(slot);
+        let carrier = &mut self.carriers[slot as usize];
+        for span in carrier.patch.spans.iter_mut().filter(|span| span.soil > 0) {
+            let (point, steps) = (span.at(span.surface().top), mem::take(&mut span.soil).into());
+            self.falling.push((parcel_at(point, &to_field, Lump { steps, material: span.material }), slot));
+        }
+        carrier.summary.take();
+        Ok(())
+    }
+
+    /// Frees the patch of a body that has dropped its load.
+    pub fn remove_carrier(&mut self, slot: u32) {
+        debug_assert!(!self.carrier(slot).is_docked() && !self.carrier(slot).is_loaded());
+        self.carriers[slot as usize] = Carrier::default();
+    }
+
+    /// Puts as much of `lump` as fits, and at most `most` steps, on a span of a riding body.
+    pub fn put_on_span(&mut self, slot: u32, index: usize, lump: &mut Lump, most: i32) {
+        let Carrier { patch, active, summary, anchor, .. } = &mut self.carriers[slot as usize];
+        debug_assert!(anchor.is_none(), "a docked load is not on its patch");
+        self.palette.put_on_span(&mut patch.spans[index], lump, most);
+        active.mark(patch.area().index(patch.spans[index].cell));
+        summary.take();
+    }
+}

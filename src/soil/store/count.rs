@@ -1,0 +1,125 @@
+//! Counts the soil afresh.
+
+use super::{
+    Store,
+    palette::{Lump, Palette},
+};
+use crate::soil::{
+    base::rule::LOWEST,
+    terrain::tile::{NO_DATA, Tile},
+};
+
+/// Where the soil is, exactly. Volumes are in height steps of one cell.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Totals {
+    /// The sum of the terrain's heights, which is negative below height 0.
+    pub terrain: i64,
+    /// On bodies and on the host's layers.
+    pub loads: i64,
+    /// With nowhere to go. It returns where it was once there is room.
+    pub held: i64,
+    /// Dropped off the grid or on no-data.
+    pub exported: i64,
+    /// The mass of all four, with the remainders, in units of `step_volume` kilograms. It wraps at 64 bits, which keeps
+    /// differences exact. Only the host's writes and pours change it.
+    pub mass: i64,
+    /// The part of `mass` that is less than a height step of each material.
+    pub remainders: i64,
+    /// The cubic metres in one height step of one cell.
+    pub step_volume: f64,
+}
+
+impl Totals {
+    /// The whole volume. With one material and no swell, only the host's writes and pours change it.
+    pub fn steps(&self) -> i64 {
+        self.terrain + self.loads + self.held + self.exported
+    }
+}
+
+impl Palette {
+    /// Masses wrap at 64 bits, and count from height 0 down or up.
+    #[inline(always)]
+    fn column_mass(&self, height: i32, floor: i32, [bank, loose]: [u8; 2], is_bank: bool) -> i64 {
+        let floor = if floor == LOWEST && !is_bank { 0 } else { floor };
+        i64::from(floor) * self.get(bank).bank_density + i64::from(height - floor) * self.get(loose).loose_density
+    }
+
+    pub(super) fn tile_mass(&self, tile: &Tile, is_bank: bool) -> i64 {
+        let planes = &tile.planes;
+        if planes.floor.is_none() && !self.is_mixed() {
+            return height_sum(tile) * self.get(0).loose_density;
+        }
+        let columns = planes.heights.iter().enumerate().filter(|&(_, &height)| height != NO_DATA);
+        let mass = |(index, &height): (usize, &i32)| {
+            let materials = [planes.bank_material(index), planes.loose_material(index)];
+            self.column_mass(height, planes.floor(index), materials, is_bank)
+        };
+        columns.map(mass).sum()
+    }
+}
+
+fn height_sum(tile: &Tile) -> i64 {
+    tile.planes.heights.iter().map(|&height| if height == NO_DATA { 0 } else { i64::from(height) }).sum()
+}
+
+impl Store {
+    /// The soil that is held, or still falling.
+    pub(super) fn parcels(&self) -> impl Iterator<Item = Lump> {
+        self.held.iter().chain(self.falling.iter().map(|(parcel, _)| parcel)).map(|parcel| parcel.lump)
+    }
+
+    /// The soil on layers and on spans. None is on both.
+    fn loads(&self) -> impl Iterator<Item = Lump> {
+        let on_layers = self.all_layers().iter().map(|layer| (layer.soil, layer.material));
+        let on_spans = self.carriers.iter().flat_map(|it| &it.patch.spans).map(|span| (span.soil, span.material));
+        on_layers.chain(on_spans).map(|(soil, material)| Lump { steps: soil.into(), material })
+    }
+
+    pub fn held_steps(&self) -> i64 {
+        self.parcels().map(|lump| lump.steps).sum()
+    }
+
+    pub fn exported_steps(&self) -> i64 {
+        self.exported.iter().sum()
+    }
+
+    fn remainders(&self) -> i64 {
+        self.palette.entries.iter().map(|entry| entry.remainder).sum()
+    }
+
+    /// The cells with data that no edited tile holds.
+    fn background_cells(&self) -> i64 {
+        let edited = self.edited_tiles().map(|(_, tile)| tile.area().clip(self.grid()).count() as i64).sum::<i64>();
+        if self.background().height == NO_DATA {
+            0
+        } else {
+            i64::from(self.grid().max.x) * i64::from(self.grid().max.y) - edited
+        }
+    }
+
+    pub(super) fn mass_outside_tiles(&self) -> i64 {
+        let flat = self.background();
+        let materials = [flat.bank_material, flat.loose_material];
+        let column = self.palette.column_mass(flat.height, flat.floor, materials, self.is_bank());
+        let exports = (0..).zip(&self.exported).map(|(material, &steps)| Lump { steps, material });
+        let lumps = self.loads().chain(self.parcels()).chain(exports).map(|lump| self.palette.mass(lump));
+        lumps.fold(column.wrapping_mul(self.background_cells()).wrapping_add(self.remainders()), i64::wrapping_add)
+    }
+
+    /// Counts all soil from the heights and loads themselves. The cost follows the tiles touched.
+    pub fn totals(&self, step_volume: f64) -> Totals {
+        let tiles = || self.edited_tiles().map(|(_, tile)| tile);
+        let in_tiles = tiles().map(|tile| self.palette.tile_mass(tile, self.is_bank()));
+        Totals {
+            terrain: tiles().map(height_sum).sum::<i64>()
+                + self.background_cells() * i64::from(self.background().height),
+            loads: self.loads().map(|lump| lump.steps).sum(),
+            held: self.held_steps(),
+            exported: self.exported_steps(),
+            mass: in_tiles.fold(self.mass_outside_tiles(), i64::wrapping_add),
+            remainders: self.remainders(),
+            step_volume,
+        }
+    }
+}

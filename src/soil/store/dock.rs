@@ -1,0 +1,85 @@
+//! Moves a body's spans and load into the grid as layers, and out again.
+
+use std::{mem, ops::Range};
+
+use glam::IVec3;
+
+use super::{Store, carrier::Carrier};
+use crate::{
+    Result,
+    soil::{
+        base::NONE,
+        shape::patch::Span,
+        terrain::{GridLayer, Place, Spot, Terrain, tile::NO_DATA},
+    },
+};
+
+/// The column of the grid under the span `first`, if it has ground, and the indices of all the spans over it.
+#[inline(always)]
+fn column_from(spans: &[Span], first: usize, anchor: IVec3, terrain: &Terrain) -> (Option<Spot>, Range<usize>) {
+    let cell = spans[first].cell;
+    let count = 1 + spans[first + 1..].iter().take_while(|span| span.cell == cell).count();
+    (terrain.spot(cell + anchor.truncate()).filter(|&spot| terrain.height_at(spot) != NO_DATA), first..first + count)
+}
+
+impl Store {
+    /// Does every allocation that docking a body at `anchor` needs.
+    pub fn prepare_dock(&mut self, slot: u32, anchor: IVec3) -> Result<()> {
+        let Carrier { patch, layers, .. } = &mut self.carriers[slot as usize];
+        layers.try_reserve(patch.spans.len())?;
+        self.terrain.prepare_layers(patch.footprint(anchor), patch.spans.len())
+    }
+
+    /// Docks a riding body at a prepared anchor. `overfull` is told of each column in which soil no longer fits.
+    #[inline]
+    pub fn dock(&mut self, slot: u32, anchor: IVec3, carries: bool, overfull: impl FnMut(Spot)) {
+        self.insert_layers(slot, anchor, carries, overfull);
+        self.terrain.wake(self.carriers[slot as usize].patch.footprint(anchor));
+    }
+
+    #[inline]
+    pub(super) fn insert_layers(&mut self, slot: u32, anchor: IVec3, carries: bool, mut overfull: impl FnMut(Spot)) {
+        let (terrain, carrier) = (&mut self.terrain, &mut self.carriers[slot as usize]);
+        debug_assert!(carrier.anchor.is_none() && carrier.layers.is_empty(), "a body is docked twice");
+        // The grid relaxes a docked load.
+        (carrier.anchor, carrier.active.is_any) = (Some(anchor), false);
+        let (spans, layers, mut first) = (&mut carrier.patch.spans[..], &mut carrier.layers, 0);
+        layers.resize(spans.len(), NONE);
+        while first < spans.len() {
+            let (spot, indices) = column_from(spans, first, anchor, terrain);
+            first = indices.end;
+            let Some(spot) = spot else { continue };
+            for (span, id) in spans[indices.clone()].iter_mut().zip(&mut layers[indices]) {
+                let (bottom, top, soil) = (span.bottom + anchor.z, span.top + anchor.z, mem::take(&mut span.soil));
+                let layer = GridLayer::new(bottom, top, soil, span.material, slot, carries && span.ceiling > span.top);
+                *id = terrain.insert_layer(spot, GridLayer { body: span.body, ..layer });
+            }
+            terrain.fit_ceilings(spot);
+            if terrain.surface(Place::terrain(spot)).room() < 0
+                || terrain.stack(spot).any(|(_, it)| it.surface().room() < 0)
+            {
+                overfull(spot);
+            }
+        }
+    }
+
+    /// Takes a body and its load out of the grid, if it is in.
+    pub fn undock(&mut self, slot: u32) {
+        let (terrain, carrier) = (&mut self.terrain, &mut self.carriers[slot as usize]);
+        let Some(anchor) = carrier.anchor.take() else { return };
+        let (spans, mut first) = (&mut carrier.patch.spans[..], 0);
+        for (span, &id) in spans.iter_mut().zip(&carrier.layers) {
+            if let Some(layer) = terrain.layer(id) {
+                (span.soil, span.material) = (layer.soil, layer.material);
+            }
+        }
+        while first < spans.len() {
+            let (spot, indices) = column_from(spans, first, anchor, terrain);
+            first = indices.end;
+            spot.into_iter().for_each(|spot| terrain.remove_layers(spot, slot));
+        }
+        carrier.layers.clear();
+        carrier.active.mark_loaded(&carrier.patch);
+        terrain.wake(carrier.patch.footprint(anchor));
+    }
+}

@@ -1,0 +1,155 @@
+//! The one owner of all soil: in the terrain, on bodies, falling, held and exported.
+//!
+//! Each grain is in exactly one of those places, and only this room can write to any of them. The rooms above read the
+//! terrain through the store, and move soil by taking a [`Lump`] from one place and putting it in another.
+
+mod audit;
+mod carrier;
+mod count;
+mod dock;
+mod edit;
+pub mod palette;
+mod resample;
+mod riding;
+mod saved;
+mod transfer;
+
+use std::ops::Deref;
+
+use carrier::Carrier;
+pub use carrier::{CarrierView, Summary};
+pub use count::Totals;
+pub use edit::{Edit, Values};
+use glam::IVec2;
+use palette::{Lump, Palette};
+use resample::Resampler;
+pub use riding::RidingLoad;
+pub use saved::{SavedCarrier, SavedSoil};
+pub use transfer::Press;
+
+use super::{
+    base::{area::Area, options::Options},
+    shape::patch::Patch,
+    terrain::{Terrain, Work},
+};
+use crate::{Result, memory};
+
+/// Soil that rests on nothing, at a height in a column.
+#[derive(Clone, Copy, Debug)]
+pub struct Parcel {
+    pub cell: IVec2,
+    pub level: i32,
+    pub lump: Lump,
+}
+
+pub struct Store {
+    terrain: Terrain,
+    palette: Palette,
+    /// The first material's limits at the start, under which all terrain with no work pending was stable.
+    limits_at_start: [i32; 3],
+    /// For each slot, the patch of its body with the load on it.
+    carriers: Vec<Carrier>,
+    /// Soil that has not yet landed, and the slot that it has left, or `NONE`.
+    falling: Vec<(Parcel, u32)>,
+    /// Soil with nowhere to go.
+    held: Vec<Parcel>,
+    /// The steps of each material dropped off the grid or on no-data.
+    exported: Vec<i64>,
+    /// The part of a height step that has been poured and has not yet fallen.
+    pour_credit: f64,
+    /// The mass that the next audit has to find, unless the host has written soil since the last.
+    expected_mass: Option<i64>,
+    resampler: Resampler,
+}
+
+/// For reading only: there is no `DerefMut`.
+impl Deref for Store {
+    type Target = Terrain;
+
+    #[inline(always)]
+    fn deref(&self) -> &Terrain {
+        &self.terrain
+    }
+}
+
+impl Store {
+    /// Flat ground at `height`.
+    pub fn new(options: &Options, height: i32) -> Result<Self> {
+        let palette = Palette::new(options);
+        Ok(Self {
+            terrain: Terrain::new(options, height)?,
+            limits_at_start: palette.get(0).limits,
+            carriers: Vec::new(),
+            falling: Vec::new(),
+            held: Vec::new(),
+            exported: vec![0; palette.entries.len()],
+            palette,
+            pour_credit: 0.0,
+            expected_mass: None,
+            resampler: Resampler::default(),
+        })
+    }
+
+    pub fn try_clone(&self) -> Result<Self> {
+        Ok(Self {
+            terrain: self.terrain.try_clone()?,
+            palette: self.palette.clone(),
+            carriers: memory::try_collect(self.carriers.iter().map(Carrier::try_clone))?,
+            falling: memory::copy(&self.falling)?,
+            held: memory::copy(&self.held)?,
+            exported: memory::copy(&self.exported)?,
+            resampler: Resampler::default(),
+            ..*self
+        })
+    }
+
+    #[inline(always)]
+    pub fn palette(&self) -> &Palette {
+        &self.palette
+    }
+
+    /// The terrain's lists of unfinished work.
+    #[inline(always)]
+    pub fn work(&mut self) -> Work<'_> {
+        self.terrain.work()
+    }
+
+    /// See [`Terrain::take_changes`].
+    pub fn take_changes(&mut self, most: usize) -> Result<Vec<Area>> {
+        self.terrain.take_changes(most)
+    }
+
+    /// The box round the host's layers.
+    pub fn host_layer_area(&mut self) -> Area {
+        self.terrain.host_layer_area()
+    }
+
+    /// Whether every pair, on the grid and on bodies, is known to be stable.
+    pub fn is_settled(&self) -> bool {
+        self.terrain.is_at_rest() && self.carriers.iter().all(|carrier| !carrier.active.is_any)
+    }
+
+    /// Makes the terrain as it is now the start.
+    pub fn mark_start(&mut self) -> Result<()> {
+        self.terrain.mark_start()?;
+        self.limits_at_start = self.palette.get(0).limits;
+        Ok(())
+    }
+
+    /// Returns the terrain to the start, with the materials of `options`, and forgets all other soil. The slots get
+    /// `patches`. A failure changes nothing.
+    pub fn reset(&mut self, options: &Options, patches: Vec<Patch>) -> Result<()> {
+        let carriers = memory::try_collect(patches.into_iter().map(Carrier::new))?;
+        self.terrain.reset()?;
+        (self.carriers, self.palette) = (carriers, Palette::new(options));
+        // Slopes that stood at the start may not stand in a gentler soil.
+        if self.palette.get(0).limits.iter().zip(self.limits_at_start).any(|(&now, then)| now < then) {
+            self.terrain.wake_edited();
+        }
+        self.falling.clear();
+        self.held.clear();
+        self.exported.fill(0);
+        (self.pour_credit, self.expected_mass) = (0.0, None);
+        Ok(())
+    }
+}

@@ -1,0 +1,224 @@
+//! Carries a load from one patch to the next when its body tilts.
+//!
+//! The load's surface is turned and sampled afresh, which keeps a plane a plane, where moving each column's soil would
+//! shake it. Each separate heap is then raised or lowered as a whole until it has exactly the volume that it had.
+
+use glam::{DAffine3, DVec3, IVec2};
+
+use super::palette::{Lump, Palette};
+use crate::{
+    Result, memory,
+    soil::{
+        base::{
+            NONE,
+            bilinear::CORNERS,
+            direction::DIRECTIONS,
+            frame::{floor, nearest},
+        },
+        shape::patch::{Patch, Span},
+    },
+};
+
+/// An old column that gives less than this share of a new one's surface is too far away to put soil on it.
+const LEAST_WEIGHT: f64 = 1e-4;
+
+/// A span of the new patch that the load may cover.
+#[derive(Clone, Copy)]
+struct Share {
+    heap: u32,
+    span: u32,
+    /// In 256ths of a step, and negative where the span stands above the surface.
+    thickness: i64,
+    room: i64,
+}
+
+impl Share {
+    #[inline(always)]
+    fn steps(&self, rise: i64) -> i64 {
+        ((self.thickness + rise) >> 8).max(0).min(self.room)
+    }
+}
+
+/// Memory that resampling reuses.
+#[derive(Default)]
+pub struct Resampler {
+    /// For each old span with soil, an earlier one of its heap, or itself. The old patches' spans are numbered in turn.
+    heap: Vec<u32>,
+    /// For each heap's first span, the heap's soil.
+    lumps: Vec<Lump>,
+    shares: Vec<Share>,
+    /// Soil that the new patch has no place for, at a point of its lattice.
+    spills: Vec<(DVec3, Lump)>,
+}
+
+impl Resampler {
+    /// Fills `new` with the loads of the `old` patches, each with the transform to it from `new`, and gives what has no
+    /// place there. The caller empties the old ones. A failure comes before any soil has been counted.
+    pub fn carry(
+        &mut self,
+        old: &[(&Patch, DAffine3)],
+        new: &mut Patch,
+        palette: &mut Palette,
+    ) -> Result<&[(DVec3, Lump)]> {
+        let old_spans = || old.iter().flat_map(|(patch, to_old)| patch.spans.iter().map(move |span| (span, to_old)));
+        let count = old.iter().map(|(patch, _)| patch.spans.len()).sum();
+        self.heap.clear();
+        self.shares.clear();
+        self.spills.clear();
+        self.heap.try_reserve(count)?;
+        self.spills.try_reserve(count)?;
+        self.shares.try_reserve(new.spans.len())?;
+        memory::refill(&mut self.lumps, Lump::default(), count)?;
+        old.iter().for_each(|(patch, _)| self.find_heaps(patch));
+        (0..).zip(&new.spans).for_each(|(index, span)| self.sample(old, index, span));
+
+        for (index, (span, _)) in old_spans().enumerate().filter(|(_, (span, _))| span.soil > 0) {
+            let heap = self.heap[self.heap[index] as usize];
+            self.heap[index] = heap;
+            let lump = &mut self.lumps[heap as usize];
+            *lump = palette.merge(*lump, Lump { steps: span.soil.into(), material: span.material });
+        }
+        self.shares.iter_mut().for_each(|share| share.heap = self.heap[share.heap as usize]);
+        self.shares.sort_unstable_by_key(|share| (share.heap, share.span));
+        for shares in self.shares.chunk_by(|a, b| a.heap == b.heap) {
+            fill(shares, &mut self.lumps[shares[0].heap as usize], &mut new.spans);
+        }
+        for ((span, to_old), &(mut lump)) in old_spans().zip(&self.lumps).filter(|(_, lump)| lump.steps > 0) {
+            let point = to_old.inverse().transform_point3(span.at(span.surface().top));
+            put_near(new, point, &mut lump, palette);
+            if lump.steps > 0 {
+                self.spills.push((point, lump));
+            }
+        }
+        Ok(&self.spills)
+    }
+
+    /// Gives a new span its share of the highest old surface over it. Heaps that meet there become one.
+    #[inline(always)]
+    fn sample(&mut self, old: &[(&Patch, DAffine3)], index: u32, span: &Span) {
+        let (mut first, mut found) = (0, None);
+        for (patch, to_old) in old {
+            if let Some((under, surface)) = turned_surface(patch, span, to_old) {
+                let heap = first + under as u32;
+                found = Some(found.map_or((heap, surface), |(other, height): (u32, f64)| {
+                    self.join(heap, other);
+                    (heap, surface.max(height))
+                }));
+            }
+            first += patch.spans.len() as u32;
+        }
+        if let Some((heap, surface)) = found {
+            let (thickness, room) = (((surface - f64::from(span.top)) * 256.0) as i64, span.ceiling - span.top);
+            self.shares.push(Share { heap, span: index, thickness, room: room.into() });
+        }
+    }
+
+    fn join(&mut self, a: u32, b: u32) {
+        let (a, b) = (self.root(a), self.root(b));
+        self.heap[a.max(b) as usize] = a.min(b);
+    }
+
+    fn root(&mut self, mut span: u32) -> u32 {
+        while self.heap[span as usize] != span {
+            let above = self.heap[self.heap[span as usize] as usize];
+            (self.heap[span as usize], span) = (above, above);
+        }
+        span
+    }
+
+    /// Joins the loaded spans of the next old patch that see each other.
+    fn find_heaps(&mut self, old: &Patch) {
+        let first = self.heap.len() as u32;
+        for (index, span) in (first..).zip(&old.spans) {
+            self.heap.push(if span.soil > 0 { index } else { NONE });
+            if span.soil == 0 {
+                continue;
+            }
+            let column = old.area().index(span.cell);
+            for other in old.column(column - 1).chain(old.column(column - old.size.x as usize)) {
+                let beside = &old.spans[other];
+                if beside.soil > 0 && beside.top < span.ceiling && span.top < beside.ceiling {
+                    self.join(index, first + other as u32);
+                }
+            }
+        }
+    }
+}
+
+/// The old span at `cell` that is the same floor as a new one whose top and ceiling are at these old heights.
+#[inline(always)]
+fn same_floor(old: &Patch, cell: IVec2, top: f64, ceiling: f64) -> Option<usize> {
+    let index = old.indices(cell).rev().find(|&index| f64::from(old.spans[index].bottom) <= top + 1.0)?;
+    (f64::from(old.spans[index].top) < ceiling).then_some(index)
+}
+
+/// The height of the old load's surface over a new span, and the old span that gave the most to it.
+#[inline(always)]
+fn turned_surface(old: &Patch, span: &Span, to_old: &DAffine3) -> Option<(usize, f64)> {
+    let (up, base) = (to_old.matrix3.z_axis, to_old.transform_point3(span.at(span.top)));
+    let ceiling = base.z + f64::from(span.ceiling - span.top) * up.z;
+    // The column leans in the old patch, so it is sampled about where it meets the surface.
+    let depth = same_floor(old, nearest(base), base.z, ceiling).map_or(0, |index| old.spans[index].soil);
+    let point = base + up * f64::from(depth);
+    let corner = IVec2::new(floor(point.x), floor(point.y));
+    let share = point.truncate() - corner.as_dvec2();
+
+    let mut around = [(0.0, 0.0); 4];
+    let (mut heaviest, mut highest) = ((LEAST_WEIGHT, None), f64::MIN);
+    for (slot, step) in around.iter_mut().zip(CORNERS) {
+        let Some(index) = same_floor(old, corner + step, base.z, ceiling) else { continue };
+        let (weight, under) = ((1.0 - step.as_dvec2() - share).abs().element_product(), &old.spans[index]);
+        *slot = (weight, f64::from(under.surface().top) + f64::from(under.fraction) / 256.0);
+        if under.soil > 0 && slot.1 > highest {
+            highest = slot.1;
+        }
+        if under.soil > 0 && weight > heaviest.0 {
+            heaviest = (weight, Some(index));
+        }
+    }
+    let under = heaviest.1?;
+    // A bare span above the soil is a wall, and no part of the surface.
+    let soil = around.iter().filter(|&&(_, height)| height <= highest);
+    let (weight, sum) =
+        soil.fold((0.0, 0.0), |(total, sum), &(weight, height)| (total + weight, sum + weight * height));
+    Some((under, f64::from(span.top + depth) + (sum / weight - point.z) / up.z))
+}
+
+/// Shares out as much of `lump` as fits, by raising or lowering the whole surface.
+fn fill(shares: &[Share], lump: &mut Lump, spans: &mut [Span]) {
+    // In 256ths of a step, and more than any room.
+    const FARTHEST: i64 = 1 << 40;
+    let volume = |rise: i64| shares.iter().map(|share| share.steps(rise)).sum::<i64>();
+    let guess = (lump.steps - volume(0)).saturating_mul(256) / shares.len() as i64;
+    let (mut low, mut high, mut stride) = (guess, guess + 1, 4);
+    while volume(low) > lump.steps {
+        (low, high, stride) = (low - stride, low, stride * 4);
+    }
+    while high < FARTHEST && volume(high) <= lump.steps {
+        (low, high, stride) = (high, high + stride, stride * 4);
+    }
+    while high - low > 1 {
+        let middle = (low + high) >> 1;
+        *if volume(middle) <= lump.steps { &mut low } else { &mut high } = middle;
+    }
+    lump.steps -= volume(low);
+    for share in shares {
+        let extra = (share.steps(high) - share.steps(low)).min(lump.steps);
+        lump.steps -= extra;
+        let span = &mut spans[share.span as usize];
+        (span.soil, span.material) = ((share.steps(low) + extra) as i32, lump.material);
+        if span.soil > 0 {
+            span.fraction = (share.thickness + low + extra) as u8;
+        }
+    }
+}
+
+/// Puts as much of `lump` as fits on whatever is under `point` or next to it.
+pub fn put_near(new: &mut Patch, point: DVec3, lump: &mut Lump, palette: &mut Palette) {
+    for offset in [IVec2::ZERO].into_iter().chain(DIRECTIONS[..8].iter().map(|way| way.offset)) {
+        let indices = new.indices(nearest(point) + offset);
+        if let Some(span) = new.spans[indices].iter_mut().rfind(|span| f64::from(span.bottom) <= point.z) {
+            palette.put_on_span(span, lump, i32::MAX);
+        }
+    }
+}

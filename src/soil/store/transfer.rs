@@ -1,0 +1,254 @@
+//! Takes soil from a place on the grid and puts it on one, with no mass gained or lost.
+
+use std::ops::Range;
+
+use glam::IVec2;
+
+use super::{Parcel, Store, palette::Lump};
+use crate::{
+    Result, memory,
+    soil::{
+        base::{NONE, area::Area, rule::HIGHEST, simd::row_by_row},
+        terrain::{
+            Place, Spot,
+            tile::{NO_DATA, Plane, SIDE},
+        },
+    },
+};
+
+/// A body has borne on a cell: it has pressed it `to` a level, which is `by` steps under where it first was.
+#[derive(Clone, Copy)]
+pub struct Press {
+    pub cell: IVec2,
+    pub to: i32,
+    pub by: i32,
+}
+
+/// A part of a pour that is this close to a whole height step counts as one, so that rounding loses none.
+const POUR_ROUNDING: f64 = 1e-6;
+
+impl Store {
+    /// Does every allocation that changing a tile's soil needs. The calls below work on open tiles.
+    #[inline(always)]
+    pub fn open(&mut self, tile: u32) -> Result<()> {
+        self.terrain.open(tile)
+    }
+
+    /// Makes and opens the tile that holds a cell of the grid.
+    #[inline]
+    pub fn open_cell(&mut self, cell: IVec2) -> Result<Spot> {
+        self.terrain.open_cell(cell)
+    }
+
+    /// Adds steps of loose soil to a place, or takes them away. It is the only way in which a layer's soil changes.
+    #[inline(always)]
+    fn add(&mut self, place: Place, steps: i32, material: u8) {
+        if let Some(layer) = self.terrain.layer_mut(place.layer) {
+            (layer.soil, layer.material) = (layer.soil + steps, material);
+            if let Some(carrier) = self.carriers.get_mut(layer.owner as usize) {
+                carrier.summary.take();
+            }
+        } else {
+            let planes = self.terrain.planes_mut(place.spot.tile);
+            planes.heights[place.spot.index()] += steps;
+            planes.label(place.spot.index(), material);
+        }
+    }
+
+    #[inline(always)]
+    fn place_changed(&mut self, place: Place) {
+        let cell = Area::cell(place.spot.cell);
+        if place.layer == NONE {
+            self.terrain.heights_changed(cell);
+        } else {
+            self.terrain.load_changed(place.spot.tile, cell);
+        }
+    }
+
+    /// Puts as much of `lump` as fits, and at most `most` steps, on a place.
+    #[inline]
+    pub fn put(&mut self, place: Place, lump: &mut Lump, most: i32) {
+        let (material, room) = (self.blend(place, lump.material), self.surface(place).room().min(most));
+        let steps = self.palette.pour(lump, material, room);
+        if steps > 0 {
+            self.add(place, steps, material);
+            self.place_changed(place);
+        }
+    }
+
+    /// Puts `lump` on a layer that is being docked, room or not. What does not fit there has to be cut next.
+    pub fn put_on_edge(&mut self, place: Place, lump: &mut Lump) {
+        let (material, room) = (self.blend(place, lump.material), HIGHEST - self.surface(place).top);
+        let steps = self.palette.pour(lump, material, room);
+        self.add(place, steps, material);
+    }
+
+    /// Takes away all soil above `level`, but no bedrock. Bank soil swells. Tell [`note_heights`](Self::note_heights) where.
+    pub fn cut(&mut self, place: Place, level: i32) -> Lump {
+        let (source, material) = self.source(place);
+        let steps = (source.top - level).clamp(0, source.soil);
+        if steps > 0 {
+            self.add(place, -steps, material);
+        }
+        let loose = Lump { steps: steps.into(), material };
+        if place.layer != NONE || !self.is_bank() || level >= source.top - source.soil {
+            return loose;
+        }
+        let bank = self.cut_bank(place.spot, level);
+        self.palette.merge(loose, bank)
+    }
+
+    /// Takes the bank above `level` out from under a column's loose soil. Tell [`note_heights`](Self::note_heights) where.
+    pub fn cut_bank(&mut self, spot: Spot, level: i32) -> Lump {
+        let (planes, index) = (self.terrain.planes_mut(spot.tile), spot.index());
+        let steps = (planes.floor(index) - level.max(planes.bedrock(index))).max(0);
+        let material = planes.bank_material(index);
+        planes.heights[index] -= steps;
+        if let Some(floor) = &mut planes.floor {
+            floor[index] -= steps;
+        }
+        self.palette.loosen(i64::from(steps) * self.palette.get(material).bank_density, material)
+    }
+
+    /// The terrain in `area` has been cut or overwritten. One note for many cells costs far less than one for each.
+    #[inline]
+    pub fn note_heights(&mut self, area: Area) {
+        self.terrain.heights_changed(area);
+    }
+
+    /// Two lumps as one, of the larger one's material.
+    #[inline]
+    pub fn merge(&mut self, a: Lump, b: Lump) -> Lump {
+        self.palette.merge(a, b)
+    }
+
+    /// Avalanches a lump that the rule has found from one place to another.
+    #[inline(always)]
+    pub fn slide(&mut self, from: Place, to: Place, lump: Lump) -> Result<()> {
+        self.open(from.spot.tile)?;
+        self.open(to.spot.tile)?;
+        let landed = self.palette.convert(lump, self.blend(to, lump.material));
+        self.add(from, -lump.steps as i32, lump.material);
+        self.add(to, landed.steps as i32, landed.material);
+        let both = Area::pair(from.spot.cell, to.spot.cell);
+        self.work().note_avalanche(both);
+        if from.layer != NONE && to.layer != NONE {
+            self.terrain.load_changed(from.spot.tile, both);
+        } else {
+            self.place_changed(from);
+            self.place_changed(to);
+        }
+        Ok(())
+    }
+
+    /// Overwrites the first `WIDTH` heights of a tile's `rows` with those that a sweep of one loose `material` has left,
+    /// and gives a value for each column that is 0 only if it is unchanged. The sweep's parts must add up as before.
+    #[inline(always)]
+    pub fn write_swept<const WIDTH: usize>(
+        &mut self,
+        tile: u32,
+        material: u8,
+        rows: Range<usize>,
+        mut swept: impl FnMut(usize) -> [i32; WIDTH],
+    ) -> [i32; WIDTH] {
+        let (planes, mut differences) = (self.terrain.planes_mut(tile), [0; WIDTH]);
+        planes.admit(material);
+        let heights = &mut *planes.heights;
+        for y in rows {
+            let new = swept(y);
+            let old: &mut [i32; WIDTH] = heights[y % SIDE * SIDE..].first_chunk_mut().expect("within a row");
+            for x in 0..WIDTH {
+                differences[x] |= old[x] ^ new[x];
+            }
+            *old = new;
+            row_by_row();
+        }
+        differences
+    }
+
+    /// Notes the lowest level at which a cell is known to hold up the walls round it.
+    pub fn set_stood(&mut self, spot: Spot, level: i32) {
+        if let Some(stood) = &mut self.terrain.planes_mut(spot.tile).stood {
+            stood[spot.index()] = level;
+        }
+    }
+
+    /// Notes in the ground that it has been pressed, for whatever comes next.
+    pub fn press(&mut self, Press { cell, to, by }: Press) -> Result<()> {
+        let spot = self.open_cell(cell)?;
+        let planes = self.terrain.planes_mut(spot.tile);
+        Plane::ensure(&mut planes.pressed_to, 0)?[spot.index()] = to;
+        Plane::ensure(&mut planes.pressed_by, 0)?[spot.index()] = by;
+        Ok(())
+    }
+
+    /// Adds `steps` of new soil to what is falling, and gives the whole ones. The rest waits for the next pour.
+    pub fn pour(&mut self, cell: IVec2, level: i32, steps: f64, material: u8) -> Result<i64> {
+        let exact = steps + self.pour_credit;
+        let lump = Lump { steps: (exact + POUR_ROUNDING) as i64, material };
+        self.terrain.open_area(Area::cell(cell))?;
+        memory::push(&mut self.falling, (Parcel { cell, level, lump }, NONE))?;
+        self.pour_credit = exact - lump.steps as f64;
+        self.expected_mass = self.expected_mass.map(|mass| mass.wrapping_add(self.palette.mass(lump)));
+        Ok(lump.steps)
+    }
+
+    /// The soil that has not yet landed, each parcel with the slot that it has left, or `NONE`.
+    pub fn falling(&self) -> &[(Parcel, u32)] {
+        &self.falling
+    }
+
+    /// Takes the last falling parcel, after every allocation that putting it in its own column or holding it needs.
+    pub fn take_falling(&mut self) -> Result<Option<(Parcel, u32)>> {
+        let Some(&(Parcel { cell, .. }, _)) = self.falling.last() else { return Ok(None) };
+        self.reserve_held(1)?;
+        if self.grid().contains(cell) {
+            self.open_cell(cell)?;
+        }
+        Ok(self.falling.pop())
+    }
+
+    /// Counts a lump as having left the field if `cell` has no ground.
+    pub fn export_if_void(&mut self, cell: IVec2, lump: &mut Lump) {
+        if self.height(cell) == NO_DATA {
+            self.exported[lump.material as usize] += std::mem::take(&mut lump.steps);
+        }
+    }
+
+    pub fn reserve_held(&mut self, more: usize) -> Result<()> {
+        Ok(self.held.try_reserve(more)?)
+    }
+
+    /// Keeps soil that has nowhere to go, for which room has been reserved.
+    pub fn hold(&mut self, parcel: Parcel) {
+        if parcel.lump.steps > 0 {
+            debug_assert!(self.held.len() < self.held.capacity(), "holding soil must not be able to fail");
+            self.held.push(parcel);
+        }
+    }
+
+    pub fn has_held(&self) -> bool {
+        !self.held.is_empty()
+    }
+
+    /// Has `put` place what it can of each held parcel, whose tile is open. Those left within one `band` of heights in
+    /// a column become one, which bounds their number.
+    pub fn release_held(&mut self, band: i32, mut put: impl FnMut(&mut Self, &mut Parcel)) -> Result<()> {
+        for index in 0..self.held.len() {
+            let mut parcel = self.held[index];
+            self.terrain.open_area(Area::cell(parcel.cell))?;
+            put(self, &mut parcel);
+            self.held[index] = parcel;
+        }
+        self.held.retain(|parcel| parcel.lump.steps > 0);
+        let place =
+            |parcel: &Parcel| (parcel.cell.y, parcel.cell.x, parcel.lump.material, parcel.level.div_euclid(band));
+        self.held.sort_unstable_by_key(|parcel| (place(parcel), parcel.level));
+        self.held.dedup_by(|later, kept| {
+            let is_same = place(later) == place(kept);
+            kept.lump.steps += if is_same { later.lump.steps } else { 0 };
+            is_same
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,278 @@
+//! The layers of each column: a list in the order of their tops, so that bodies may overlap.
+
+use std::iter;
+
+use super::{
+    Spot, Terrain,
+    tile::{Cover, SIDE},
+};
+use crate::{
+    Result,
+    soil::base::{
+        NONE,
+        area::Area,
+        rule::{HIGHEST, Source, Surface},
+    },
+};
+
+/// The most layers that the host may set in one column.
+pub const MAX_LAYERS: usize = 256;
+/// The owner of the layers that the host sets itself.
+pub const HOST: u32 = NONE;
+
+/// A surface of a column: a layer, or the terrain if `layer` is `NONE`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Place {
+    pub spot: Spot,
+    pub layer: u32,
+}
+
+impl Place {
+    #[inline(always)]
+    pub fn terrain(spot: Spot) -> Self {
+        Self { spot, layer: NONE }
+    }
+}
+
+/// A layer in the grid.
+#[derive(Clone, Copy, Debug)]
+pub struct GridLayer {
+    pub bottom: i32,
+    pub top: i32,
+    pub soil: i32,
+    /// How high its soil may reach. It is `top` where nothing can rest.
+    pub ceiling: i32,
+    pub next: u32,
+    /// The slot of the body whose patch it comes from, or `HOST`.
+    pub owner: u32,
+    /// The slot of the body that it is part of, which differs from `owner` in an assembly.
+    pub body: u16,
+    pub material: u8,
+    pub carries: bool,
+}
+
+impl GridLayer {
+    pub fn new(bottom: i32, top: i32, soil: i32, material: u8, owner: u32, carries: bool) -> Self {
+        Self { bottom, top, soil, ceiling: HIGHEST, next: NONE, owner, body: owner as u16, material, carries }
+    }
+
+    #[inline(always)]
+    pub fn surface(&self) -> Surface {
+        Surface { top: self.top + self.soil, ceiling: self.ceiling }
+    }
+
+    #[inline(always)]
+    pub fn source(&self) -> Source {
+        Source::on_layer(self.top, self.soil)
+    }
+}
+
+impl Terrain {
+    /// The layer with an id, unless that is `NONE`.
+    #[inline(always)]
+    pub fn layer(&self, id: u32) -> Option<&GridLayer> {
+        self.layers.get(id as usize)
+    }
+
+    #[inline(always)]
+    pub fn layer_mut(&mut self, id: u32) -> Option<&mut GridLayer> {
+        self.layers.get_mut(id as usize)
+    }
+
+    /// Every layer by its id, among them unused ones with no soil.
+    pub fn all_layers(&self) -> &[GridLayer] {
+        &self.layers
+    }
+
+    #[inline(always)]
+    pub fn first_layer(&self, spot: Spot) -> u32 {
+        self.tile(spot).cover.as_ref().map_or(NONE, |cover| cover.first[spot.index()])
+    }
+
+    /// The layer `first` and those above it, with their ids.
+    #[inline(always)]
+    pub fn layers_from(&self, first: u32) -> impl Iterator<Item = (u32, &GridLayer)> + Clone {
+        let mut next = first;
+        iter::from_fn(move || {
+            let (id, layer) = (next, self.layers.get(next as usize)?);
+            next = layer.next;
+            Some((id, layer))
+        })
+    }
+
+    #[inline(always)]
+    pub fn stack(&self, spot: Spot) -> impl Iterator<Item = (u32, &GridLayer)> + Clone {
+        self.layers_from(self.first_layer(spot))
+    }
+
+    #[inline(always)]
+    pub fn surface(&self, place: Place) -> Surface {
+        match self.layer(place.layer) {
+            Some(layer) => layer.surface(),
+            None => Surface { top: self.height_at(place.spot), ceiling: self.ceiling(place.spot) },
+        }
+    }
+
+    /// The loose soil at a place, and its material.
+    #[inline(always)]
+    pub fn source(&self, place: Place) -> (Source, u8) {
+        if let Some(layer) = self.layer(place.layer) {
+            return (layer.source(), layer.material);
+        }
+        let (planes, index) = (self.planes(place.spot), place.spot.index());
+        let top = planes.heights[index];
+        (Source { top, soil: top - planes.floor(index), base: None }, planes.loose_material(index))
+    }
+
+    /// What `arriving` soil becomes at a place: the loose soil that is there, if there is any.
+    #[inline(always)]
+    pub fn blend(&self, place: Place, arriving: u8) -> u8 {
+        if !self.is_mixed {
+            return 0;
+        }
+        let (source, material) = self.source(place);
+        if source.soil > 0 { material } else { arriving }
+    }
+
+    /// The surface that soil at `level` falls to.
+    #[inline]
+    pub fn place_under(&self, spot: Spot, level: i32) -> Place {
+        let under = self.stack(spot).take_while(|(_, layer)| layer.top <= level).last();
+        Place { spot, layer: under.map_or(NONE, |(id, _)| id) }
+    }
+
+    /// Each column in `area` that has a layer.
+    pub fn covered_spots(&self, area: Area) -> impl Iterator<Item = Spot> {
+        let spots = self.lists.covered.iter().flat_map(move |&tile| {
+            self.tiles[tile as usize].area().clip(area).cells().map(move |cell| Spot { cell, tile })
+        });
+        spots.filter(|&spot| self.first_layer(spot) != NONE)
+    }
+
+    pub fn has_host_layers(&self) -> bool {
+        self.host_layers > 0
+    }
+
+    /// The host's layers in a column, lowest first.
+    pub fn host_stack(&self, spot: Spot) -> impl Iterator<Item = &GridLayer> {
+        self.stack(spot).map(|(_, layer)| layer).filter(|layer| layer.owner == HOST)
+    }
+
+    /// Each column in `area` that has a layer of the host's.
+    pub fn host_spots(&self, area: Area) -> impl Iterator<Item = Spot> {
+        let covered = self.has_host_layers().then(|| self.covered_spots(area));
+        covered.into_iter().flatten().filter(|&spot| self.host_stack(spot).next().is_some())
+    }
+
+    /// The box round the host's layers.
+    pub fn host_layer_area(&mut self) -> Area {
+        let find = || self.host_spots(self.grid).fold(Area::EMPTY, |area, spot| area.union(Area::cell(spot.cell)));
+        *self.host_layer_area.insert(self.host_layer_area.unwrap_or_else(find))
+    }
+
+    /// Replaces the host's layers in a prepared column.
+    pub fn set_host_layers(&mut self, spot: Spot, layers: &[GridLayer]) {
+        self.remove_layers(spot, HOST);
+        layers.iter().for_each(|&layer| _ = self.insert_layer(spot, layer));
+        self.fit_ceilings(spot);
+        let known = self.host_layer_area.filter(|_| !layers.is_empty());
+        self.host_layer_area = known.map(|area| area.union(Area::cell(spot.cell)));
+    }
+
+    /// Does every allocation that putting `count` layers in `area` needs.
+    pub fn prepare_layers(&mut self, area: Area, count: usize) -> Result<()> {
+        self.open_area(area)?;
+        self.cover(area, count)
+    }
+
+    /// The part of `prepare_layers` that is left if the tiles are edited ones.
+    pub fn cover(&mut self, area: Area, count: usize) -> Result<()> {
+        for piece in self.pieces(area) {
+            let id = self.make(piece.min)?.tile;
+            let cover = &mut self.tiles[id as usize].cover;
+            if cover.is_none() {
+                *cover = Some(Cover::new()?);
+                self.lists.covered.push(id);
+            }
+        }
+        Ok(self.layers.try_reserve(count)?)
+    }
+
+    fn link(&mut self, spot: Spot, below: u32) -> &mut u32 {
+        match self.layers.get_mut(below as usize) {
+            Some(layer) => &mut layer.next,
+            None => {
+                &mut self.tiles[spot.tile as usize].cover.as_mut().expect("prepared for layers").first[spot.index()]
+            }
+        }
+    }
+
+    /// Adds a layer to a prepared column, which then needs `fit_ceilings`.
+    #[inline]
+    pub fn insert_layer(&mut self, spot: Spot, mut layer: GridLayer) -> u32 {
+        let rank = |layer: &GridLayer| (layer.top, layer.bottom, layer.owner);
+        let below = self.stack(spot).take_while(|(_, other)| rank(other) <= rank(&layer)).last();
+        let below = below.map_or(NONE, |(id, _)| id);
+        layer.next = *self.link(spot, below);
+        let mut id = self.first_free_layer;
+        if let Some(free) = self.layers.get_mut(id as usize) {
+            self.first_free_layer = free.next;
+            *free = layer;
+        } else {
+            id = self.layers.len() as u32;
+            self.layers.push(layer);
+        }
+        *self.link(spot, below) = id;
+        self.host_layers += usize::from(layer.owner == HOST);
+        id
+    }
+
+    /// Takes an owner's layers out of a column, with their soil.
+    #[inline]
+    pub fn remove_layers(&mut self, spot: Spot, owner: u32) {
+        let (mut below, mut id) = (NONE, self.first_layer(spot));
+        while let Some(layer) = self.layers.get_mut(id as usize) {
+            let next = layer.next;
+            if layer.owner == owner {
+                (layer.next, layer.soil) = (self.first_free_layer, 0);
+                self.first_free_layer = id;
+                self.host_layers -= usize::from(owner == HOST);
+                *self.link(spot, below) = next;
+            } else {
+                below = id;
+            }
+            id = next;
+        }
+        self.fit_ceilings(spot);
+    }
+
+    /// Works out the room over each surface of a column whose layers have changed.
+    #[inline]
+    pub fn fit_ceilings(&mut self, spot: Spot) {
+        let lowest_bottom =
+            |terrain: &Self, first| terrain.layers_from(first).fold(HIGHEST, |low, (_, l)| low.min(l.bottom));
+        let (first, rock) = (self.first_layer(spot), self.planes(spot).bedrock(spot.index()));
+        let mut id = first;
+        while let Some(&GridLayer { top, next, carries, .. }) = self.layers.get(id as usize) {
+            self.layers[id as usize].ceiling =
+                if carries && top >= rock { lowest_bottom(self, next).max(top) } else { top };
+            id = next;
+        }
+        let ceiling = lowest_bottom(self, first);
+        if let Some(cover) = &mut self.tiles[spot.tile as usize].cover {
+            let (row, column) = (spot.index() / SIDE, spot.index() % SIDE);
+            cover.ceiling[spot.index()] = ceiling;
+            cover.covered[row] = cover.covered[row] & !(1 << column) | u32::from(first != NONE) << column;
+        }
+    }
+
+    /// Forgets every layer and its soil.
+    pub(super) fn clear_layers(&mut self) {
+        for id in self.lists.covered.drain(..) {
+            self.tiles[id as usize].cover = None;
+        }
+        self.lists.active.clear();
+        self.layers.clear();
+        (self.first_free_layer, self.host_layers, self.host_layer_area) = (NONE, 0, None);
+    }
+}

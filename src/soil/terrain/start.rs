@@ -1,0 +1,106 @@
+//! The state that a reset returns to. A tile saves its own when it is first written, so a reset costs what was touched.
+
+use super::{
+    Terrain,
+    changes::join_by_tile,
+    planes::Profile,
+    tile::{Cover, SIDE, Tile},
+    work::note,
+};
+use crate::{
+    Result, memory,
+    soil::base::{NONE, area::Area},
+};
+
+pub(super) struct Start {
+    pub background: Profile,
+    /// The number of tiles that existed. They come first.
+    pub tiles: usize,
+    /// The work that was unfinished, a piece for each tile.
+    pub pending: Vec<Area>,
+    pub undercut: Vec<Area>,
+}
+
+impl Start {
+    pub fn new(background: Profile) -> Self {
+        Self { background, tiles: 0, pending: Vec::new(), undercut: Vec::new() }
+    }
+
+    pub fn try_clone(&self) -> Result<Self> {
+        Ok(Self { pending: memory::copy(&self.pending)?, undercut: memory::copy(&self.undercut)?, ..*self })
+    }
+}
+
+impl Terrain {
+    /// Makes the terrain as it is now the start.
+    pub fn mark_start(&mut self) -> Result<()> {
+        // Terrain that leans on a layer will have to be checked without it.
+        let covered = self.lists.covered.iter().map(|&id| &self.tiles[id as usize]);
+        let covered = covered.filter(|tile| tile.cover.as_ref().is_some_and(Cover::has_layers));
+        let leaning = covered.flat_map(|tile| self.pieces(tile.area().grown(self.reach)));
+        let leaning = memory::collect(leaning)?;
+        let work = |list: &[u32], area: fn(&Tile) -> Area, more: &[Area]| -> Result<Vec<Area>> {
+            let unfinished = list.iter().map(|&id| area(&self.tiles[id as usize]));
+            let mut pieces = memory::collect(unfinished.chain(more.iter().copied()))?;
+            join_by_tile(&mut pieces);
+            Ok(pieces)
+        };
+        self.start = Start {
+            background: self.background,
+            tiles: self.tiles.len(),
+            pending: work(&self.lists.pending, |tile| tile.pending, &leaning)?,
+            undercut: work(&self.lists.undercut, |tile| tile.undercut, if self.is_bank { &leaning } else { &[] })?,
+        };
+        for id in self.lists.open.drain(..) {
+            let tile = &mut self.tiles[id as usize];
+            (tile.is_open, tile.start) = (false, None);
+        }
+        self.forget_sweeps();
+        Ok(())
+    }
+
+    fn forget_sweeps(&mut self) {
+        self.lists.swept.drain(..).for_each(|id| self.tiles[id as usize].has_flowed = None);
+    }
+
+    /// Returns to the start, with no layers. A failure changes nothing.
+    pub fn reset(&mut self) -> Result<()> {
+        let kept = self.start.tiles;
+        let open = self.lists.open.iter().filter(|&&id| (id as usize) < kept).map(|&id| &self.tiles[id as usize]);
+        let once_flat = open.filter(|tile| tile.start.is_none());
+        let mut flat = memory::try_collect(once_flat.map(|tile| self.uniform(&self.start.background, tile.corner)))?;
+        self.removed.try_reserve(self.tiles.len() - kept)?;
+        if self.background != self.start.background {
+            self.set_background(self.start.background)?;
+        }
+
+        self.clear_layers();
+        self.forget_sweeps();
+        self.avalanched = Area::EMPTY;
+        for id in self.lists.pending.drain(..).chain(self.lists.undercut.drain(..)) {
+            let Tile { pending, undercut, .. } = &mut self.tiles[id as usize];
+            (*pending, *undercut) = (Area::EMPTY, Area::EMPTY);
+        }
+        self.remove_new_tiles();
+        while let Some(id) = self.lists.open.pop() {
+            let Some(tile) = self.tiles.get_mut(id as usize) else { continue };
+            (tile.is_open, tile.is_edited, tile.audited_mass) = (false, tile.start.is_some(), None);
+            tile.planes = tile.start.take().or_else(|| flat.pop()).expect("made above, in the reverse order");
+            let area = tile.area().clip(self.grid);
+            note(&mut tile.changed, area, &mut self.lists.changed, id);
+        }
+        (0..self.start.pending.len()).for_each(|index| self.note_pending(self.start.pending[index]));
+        (0..self.start.undercut.len()).for_each(|index| self.note_undercut(self.start.undercut[index]));
+        Ok(())
+    }
+
+    /// Removes the tiles made since the start, which only the lists of open and of changed tiles may still name.
+    fn remove_new_tiles(&mut self) {
+        self.lists.changed.retain(|&id| (id as usize) < self.start.tiles);
+        for tile in self.tiles.drain(self.start.tiles..) {
+            self.directory[tile.corner.y as usize / SIDE][tile.corner.x as usize / SIDE] = NONE;
+            self.removed.extend(tile.is_edited.then(|| tile.area().clip(self.grid)));
+        }
+        join_by_tile(&mut self.removed);
+    }
+}

@@ -1,0 +1,150 @@
+//! A square of the field, and the arrays that hold one value for each of its cells.
+
+use std::ops::{Deref, DerefMut};
+
+use glam::IVec2;
+
+use super::planes::Planes;
+use crate::{
+    Result, memory,
+    soil::base::{
+        NONE,
+        area::Area,
+        rule::{HIGHEST, LOWEST},
+    },
+};
+
+/// The cells along a side of a tile: a row is one word of bits, and a plane of heights one page of memory.
+pub const SIDE: usize = 32;
+pub const CELLS: usize = SIDE * SIDE;
+/// The height of a cell with no data, and of the cells of a tile that lie past the grid's edge.
+pub const NO_DATA: i32 = 2 * LOWEST;
+
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Aligned<T>([T; CELLS]);
+
+/// One value for each cell of a tile, x fastest.
+pub struct Plane<T: Copy = i32>(Box<[Aligned<T>; 1]>);
+
+impl<T: Copy> Plane<T> {
+    pub fn filled(value: T) -> Result<Self> {
+        Self::holding(&Aligned([value; CELLS]))
+    }
+
+    fn holding(values: &Aligned<T>) -> Result<Self> {
+        let one = memory::copy(std::slice::from_ref(values))?.into_boxed_slice();
+        Ok(Self(one.try_into().unwrap_or_else(|_| unreachable!("it has one item"))))
+    }
+
+    pub fn try_clone(&self) -> Result<Self> {
+        Self::holding(&self.0[0])
+    }
+
+    /// The plane in `slot`, made if there is none.
+    pub fn ensure(slot: &mut Option<Self>, value: T) -> Result<&mut Self> {
+        Ok(match slot {
+            Some(plane) => plane,
+            None => slot.insert(Self::filled(value)?),
+        })
+    }
+
+    #[inline(always)]
+    pub fn rows(&self) -> &[[T; SIDE]] {
+        self.as_chunks().0
+    }
+}
+
+impl<T: Copy> Deref for Plane<T> {
+    type Target = [T; CELLS];
+    #[inline(always)]
+    fn deref(&self) -> &[T; CELLS] {
+        &self.0[0].0
+    }
+}
+
+impl<T: Copy> DerefMut for Plane<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T; CELLS] {
+        &mut self.0[0].0
+    }
+}
+
+/// The layers over a tile.
+pub struct Cover {
+    /// The lowest layer's underside.
+    pub ceiling: Plane,
+    /// The lowest layer.
+    pub first: Plane<u32>,
+    /// A bit for each column with a layer.
+    pub(super) covered: [u32; SIDE],
+    /// A bit for each covered column that the next iteration has to check.
+    pub(super) active: [u32; SIDE],
+    /// Whether the tile is in the list of those with active columns.
+    pub(super) is_listed: bool,
+}
+
+impl Cover {
+    pub(super) fn new() -> Result<Self> {
+        let (ceiling, first) = (Plane::filled(HIGHEST)?, Plane::filled(NONE)?);
+        Ok(Self { ceiling, first, covered: [0; SIDE], active: [0; SIDE], is_listed: false })
+    }
+
+    pub(super) fn has_layers(&self) -> bool {
+        self.covered != [0; SIDE]
+    }
+
+    fn try_clone(&self) -> Result<Self> {
+        Ok(Self { ceiling: self.ceiling.try_clone()?, first: self.first.try_clone()?, ..*self })
+    }
+}
+
+pub struct Tile {
+    pub corner: IVec2,
+    pub planes: Planes,
+    pub cover: Option<Cover>,
+    /// Whether `planes` may differ from the background.
+    pub(super) is_edited: bool,
+    /// Whether the tile may be written: its neighbours exist, and `start` holds what a reset restores.
+    pub(super) is_open: bool,
+    /// `None` stands for the background.
+    pub(super) start: Option<Planes>,
+    /// The cells whose terrain the next iteration has to check.
+    pub(super) pending: Area,
+    /// Whether soil moved in the last sweep, if there has been one since the start.
+    pub(super) has_flowed: Option<bool>,
+    /// The cells changed since the host last asked.
+    pub(super) changed: Area,
+    /// The cells that may have stopped holding up a wall of bank soil.
+    pub(super) undercut: Area,
+    /// Its mass at the last audit, unless it has been written since. Only debug builds keep it.
+    pub(super) audited_mass: Option<i64>,
+}
+
+impl Tile {
+    pub(super) fn new(corner: IVec2, planes: Planes) -> Self {
+        let ([pending, changed, undercut], [is_edited, is_open]) = ([Area::EMPTY; 3], [false; 2]);
+        let (cover, start, has_flowed, audited_mass) = (None, None, None, None);
+        Self { corner, planes, cover, is_edited, is_open, start, pending, has_flowed, changed, undercut, audited_mass }
+    }
+
+    pub(super) fn try_clone(&self) -> Result<Self> {
+        Ok(Self {
+            planes: self.planes.try_clone()?,
+            cover: self.cover.as_ref().map(Cover::try_clone).transpose()?,
+            start: self.start.as_ref().map(Planes::try_clone).transpose()?,
+            ..*self
+        })
+    }
+
+    #[inline]
+    pub fn area(&self) -> Area {
+        Area::sized(self.corner, IVec2::splat(SIDE as i32))
+    }
+}
+
+/// Where a cell is in its tile's planes.
+#[inline(always)]
+pub fn index(cell: IVec2) -> usize {
+    (cell.y as usize % SIDE) * SIDE + cell.x as usize % SIDE
+}

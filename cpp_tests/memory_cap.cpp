@@ -52,8 +52,14 @@ void untilItFits(Call call, Check afterRefusal) {
 }
 
 const talus::FieldOptions options(1024, 1024, 0.05);
-const double one = 1;
-const talus_array everywhereOne{&one, 0, 0, TALUS_F64, 0};
+
+// Level ground would take no memory, so every row is these ridges, which are 1 m high on average.
+const std::vector<double> ridge = [] {
+    std::vector<double> row(1024, 0.5);
+    for (size_t x = 0; x < row.size(); x += 2) row[x] = 1.5;
+    return row;
+}();
+const talus_array ridges = talus::array(ridge.data(), 0);
 
 // Steps until the call fits, and checks each time that no soil was made or lost.
 void stepUntilItFits(talus::Field& field) {
@@ -67,15 +73,46 @@ void stepUntilItFits(talus::Field& field) {
 
 TEST(a_refused_field_is_not_made) {
     talus_field* field = nullptr;
-    untilItFits([&] { return talus_field_create(&options, &everywhereOne, &field); }, [&] { CHECK(!field); });
+    untilItFits([&] { return talus_field_create(&options, &ridges, &field); }, [&] { CHECK(!field); });
     talus_field_destroy(field);
 }
 
 TEST(a_refused_write_changes_nothing) {
     talus::Field field(options);
-    untilItFits([&] { return talus_field_write_heights(field.get(), nullptr, &everywhereOne, TALUS_WRITE_EDIT); },
+    untilItFits([&] { return talus_field_write_heights(field.get(), nullptr, &ridges, TALUS_WRITE_EDIT); },
                 [&] { CHECK(field.totals().steps == 0); });
     CHECK(field.totals().steps == 1024 * 1024 * 1000);
+}
+
+TEST(a_refused_clone_is_not_made) {
+    const talus::Field field(options, ridges);
+    talus_field* clone = nullptr;
+    untilItFits([&] { return talus_field_clone(field.get(), &clone); }, [&] { CHECK(!clone); });
+    talus_field_destroy(clone);
+}
+
+TEST(one_value_for_a_huge_grid_takes_under_16_mb) {
+    const talus_material materials[]{talus::material(TALUS_PRESET_LOAM), talus::material(TALUS_PRESET_GRAVEL)};
+    talus::FieldOptions huge(40001, 40001, 0.05);
+    huge.bank = 1, huge.materials = materials, huge.material_count = 2;
+    const double levels[]{1, 2, -5};
+    const auto everywhere = [&](int index) { return talus_array{&levels[index], 0, 0, TALUS_F64, 0}; };
+    const talus_array first = everywhere(0), raised = everywhere(1), bedrock = everywhere(2);
+    const talus_rect hole{5, 5, 2, 2};
+    talus_field* field = nullptr;
+    CHECK_OK(capped(16 << 20, [&] {
+        CHECK_OK(talus_field_create(&huge, &first, &field));
+        CHECK_OK(talus_field_write_heights(field, nullptr, &raised, TALUS_WRITE_SURVEY));
+        CHECK_OK(talus_field_write_heights(field, &hole, &first, TALUS_WRITE_EDIT));
+        CHECK_OK(talus_field_write_bedrock(field, nullptr, &bedrock));
+        CHECK_OK(talus_field_fill_materials(field, nullptr, 1));
+        return talus_field_step(field, 0.01, nullptr);
+    }));
+    talus_strata corner{};
+    corner.struct_size = sizeof corner;
+    CHECK_OK(talus_field_get_strata(field, 40000, 40000, &corner));
+    CHECK(corner.height == 2 && corner.bedrock == -5 && corner.bank_material == 1);
+    talus_field_destroy(field);
 }
 
 TEST(an_avalanche_that_runs_out_of_memory_loses_no_soil) {

@@ -21,6 +21,13 @@ namespace Talus
     {
     }
 
+    /// <summary>The shapes of one body, checked and thinned for a grid. It never changes and has no lock, so any
+    /// number of threads may use it at once. It may outlive the field that prepared it.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_prepared_shape
+    {
+    }
+
     /// <summary>Puts the quiet grains of one pool to sleep, and wakes those that moving objects disturb.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct talus_sleep
@@ -394,7 +401,9 @@ namespace Talus
         public UIntPtr material_count;
     }
 
-    /// <summary>A grid of numbers that the library reads. They need no alignment.</summary>
+    /// <summary>A grid of numbers that the library reads. They need no alignment. With both strides 0 it is one
+    /// value, which is read once: on the whole grid, a call then costs time and memory only for the ground that is
+    /// not flat.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct talus_array
     {
@@ -813,7 +822,8 @@ namespace Talus
         /// <summary>512-bit vectors on x86-64.</summary>
         public const uint TALUS_INSTRUCTIONS_AVX512 = 3;
 
-        /// <summary>Z is up, columns run along x and rows along y. Left- and right-handed hosts alike.</summary>
+        /// <summary>Z is up, columns run along x and rows along y. Left- and right-handed hosts alike. Beware that this
+        /// is not a sleep axis: as a sleep controller's `up_axis`, 0 means X. Use `TALUS_SLEEP_UP_Z` there.</summary>
         public const uint TALUS_UP_Z = 0;
 
         /// <summary>Y is up, columns run along x and rows along z. Left- and right-handed hosts alike.</summary>
@@ -952,8 +962,9 @@ namespace Talus
         public static extern int talus_body_options_init(talus_body_options* options, UIntPtr size);
 
         /// <summary>Adds a body made of `shape_count` shapes, with one load. `options` may be null for the defaults.
-        /// The body appears in the next step, at the last pose that it was given. It may be 100 m and 4,096 cells long,
-        /// and a field may have 4,096.</summary>
+        /// Until the next step the body is at the last pose that it was given, and catches soil but moves none. It may
+        /// be 100 m and 4,096 cells long, and a field may have 4,096. To use one mesh many times, see
+        /// `talus_prepared_shape_create`.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_add_body(talus_field* field, talus_shape* shapes, UIntPtr shape_count, talus_pose* pose, talus_body_options* options, ulong* body);
 
@@ -964,6 +975,11 @@ namespace Talus
         /// <summary>Lists the bodies. `count` gets their number, and `bodies` as many as `capacity` allows.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_list_bodies(talus_field* field, ulong* bodies, UIntPtr capacity, UIntPtr* count);
+
+        /// <summary>Gives where the last step left a body, with a rotation of unit length. One that has not been
+        /// stepped since it was added, or since a reset, is at the last pose that it was given.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_get_body_pose(talus_field* field, ulong body, talus_pose* pose);
 
         /// <summary>Has the next step sweep a body to `pose`, in sub-steps of at most a cell. More than 4,096 of them
         /// are refused.</summary>
@@ -1038,9 +1054,16 @@ namespace Talus
         public static extern int talus_field_get_forces(talus_field* field, ulong body, talus_forces* forces);
 
         /// <summary>Makes a field from `heights`, in metres with NaN for no data, or flat at `base_height` if that is
-        /// null.</summary>
+        /// null. Flat ground takes no memory for its samples, and neither do `heights` whose strides are both
+        /// 0.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_create(talus_field_options* options, talus_array* heights, talus_field** field);
+
+        /// <summary>Makes an independent field that continues bit for bit as this one would, with the same body ids.
+        /// Unlike a restored one, it has the same `instructions`, and the same changes waiting for
+        /// `talus_field_take_changes`.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_clone(talus_field* field, talus_field** clone);
 
         /// <summary>Frees a field. Null is accepted.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -1053,7 +1076,7 @@ namespace Talus
 
         /// <summary>Starts a new episode, at a cost that follows the area touched. The terrain returns to what it was
         /// when the field was made or last marked. Loads, the host's layers, and held and exported soil are gone.
-        /// Bodies stay, and the next step puts each at its pose without sweeping it there. `repose_angle` may be null;
+        /// Bodies stay, as if each had just been added at the last pose that it was given. `repose_angle` may be null;
         /// if not, it replaces that of the first material.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_reset(talus_field* field, ulong seed, double* repose_angle);
@@ -1108,6 +1131,20 @@ namespace Talus
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_get_options(talus_field* field, talus_field_options* options);
 
+        /// <summary>Does the work that `talus_field_add_body` does on its shapes, once. The result suits every field
+        /// with the `cell_size`, `height_step` and `up` of `field`, which is not changed.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_prepared_shape_create(talus_field* field, talus_shape* shapes, UIntPtr shape_count, talus_prepared_shape** prepared);
+
+        /// <summary>Frees a prepared shape. Bodies that were made from it are not affected. Null is accepted.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_prepared_shape_destroy(talus_prepared_shape* prepared);
+
+        /// <summary>Like `talus_field_add_body`, with the same results, but the body shares the triangles of
+        /// `prepared`. It is refused if that was prepared for another `cell_size`, `height_step` or `up`.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_add_prepared_body(talus_field* field, talus_prepared_shape* prepared, talus_pose* pose, talus_body_options* options, ulong* body);
+
         /// <summary>Gives the terrain over or under `count` points, 3 doubles each, bilinear between samples, or if
         /// `with_loads` is 1 the highest soil of any kind. `heights` gets one double for each, and `normals`, unless it
         /// is null, 3. Both are NaN off the grid and next to no-data.</summary>
@@ -1137,8 +1174,8 @@ namespace Talus
         public static extern int talus_field_step(talus_field* field, double dt, talus_report* report);
 
         /// <summary>Moves the bodies to their poses and relaxes the soil until it is at rest, which it always comes to.
-        /// `progress` and `report` may be null. After `TALUS_ERROR_CANCELLED`, the next call carries on from
-        /// there.</summary>
+        /// `progress` and `report` may be null. After `TALUS_ERROR_CANCELLED`, the next call carries on to the same
+        /// bits as an unbroken one.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_settle(talus_field* field, talus_progress progress, void* context, talus_report* report);
 
@@ -1154,9 +1191,15 @@ namespace Talus
         public static extern int talus_field_read_heights(talus_field* field, talus_rect* rect, talus_buffer* heights);
 
         /// <summary>Sets the terrain in `rect`, or all of it if that is null. `write` is a `TALUS_WRITE_`. Soil written
-        /// into a body is displaced, and soil written into one of the host's layers is refused.</summary>
+        /// into a body is displaced, and soil written into one of the host's layers is refused. On the whole grid,
+        /// `heights` whose strides are both 0 cost only what is not flat.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_write_heights(talus_field* field, talus_rect* rect, talus_array* heights, uint write);
+
+        /// <summary>Copies the materials in `rect`, or in the whole grid if that is null, as `talus_field_get_strata`
+        /// gives them. `bank` and `loose` each get one index for each column, x fastest. Either may be null.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_read_materials(talus_field* field, talus_rect* rect, byte* bank, byte* loose);
 
         /// <summary>Gives each column of `rect`, or of the grid if that is null, a material by its index in the
         /// options: the bank's in bank ground, and the loose soil's otherwise. `materials` holds one for each, x
@@ -1164,19 +1207,25 @@ namespace Talus
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_write_materials(talus_field* field, talus_rect* rect, byte* materials);
 
+        /// <summary>Like `talus_field_write_materials` with one material. On the whole grid it costs only what is not
+        /// flat.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_fill_materials(talus_field* field, talus_rect* rect, uint material);
+
         /// <summary>Sets the height under which nothing avalanches or is dug, in `rect` or everywhere if that is null.
-        /// NaN means no bedrock, and a height above the terrain makes the column bare rock as it stands.</summary>
+        /// NaN means no bedrock, and a height above the terrain makes the column bare rock as it stands. On the whole
+        /// grid, `heights` whose strides are both 0 cost only what is not flat.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_write_bedrock(talus_field* field, talus_rect* rect, talus_array* heights);
 
         /// <summary>Has the bank in `rect`, or everywhere if that is null, checked as if it had just been cut, so that
-        /// surveyed walls that are too tall fail.</summary>
+        /// surveyed walls that are too tall fail. It costs only what is not flat.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_disturb(talus_field* field, talus_rect* rect);
 
         /// <summary>Drops `volume` m^3 of a loose material at `point`, which is x, y, z. It lands on the first surface
-        /// under the point, or on the terrain if that is higher. `steps` may be null, or gets the whole height steps
-        /// that fell; what is less than one waits for the next pour.</summary>
+        /// under the point, or on the terrain if that is higher, and passes through no solid. `steps` may be null, or
+        /// gets the whole height steps that fell; what is less than one waits for the next pour.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_pour(talus_field* field, double* point, double volume, uint material, long* steps);
 

@@ -78,7 +78,8 @@
 #define TALUS_INSTRUCTIONS_AVX512 3
 
 /**
- * Z is up, columns run along x and rows along y. Left- and right-handed hosts alike.
+ * Z is up, columns run along x and rows along y. Left- and right-handed hosts alike. Beware that this is not a sleep
+ * axis: as a sleep controller's `up_axis`, 0 means X. Use `TALUS_SLEEP_UP_Z` there.
  */
 #define TALUS_UP_Z 0
 
@@ -221,6 +222,12 @@
  * A site: terrain, the bodies on it, and their loads. Any thread may use it, and calls from two take turns.
  */
 typedef struct talus_field talus_field;
+
+/**
+ * The shapes of one body, checked and thinned for a grid. It never changes and has no lock, so any number of threads
+ * may use it at once. It may outlive the field that prepared it.
+ */
+typedef struct talus_prepared_shape talus_prepared_shape;
 
 /**
  * Puts the quiet grains of one pool to sleep, and wakes those that moving objects disturb.
@@ -828,7 +835,8 @@ typedef struct talus_field_options {
 } talus_field_options;
 
 /**
- * A grid of numbers that the library reads. They need no alignment.
+ * A grid of numbers that the library reads. They need no alignment. With both strides 0 it is one value, which is read
+ * once: on the whole grid, a call then costs time and memory only for the ground that is not flat.
  */
 typedef struct talus_array {
   /**
@@ -1481,8 +1489,9 @@ extern "C" {
 talus_status talus_body_options_init(struct talus_body_options *options, size_t size);
 
 /**
- * Adds a body made of `shape_count` shapes, with one load. `options` may be null for the defaults. The body appears in
- * the next step, at the last pose that it was given. It may be 100 m and 4,096 cells long, and a field may have 4,096.
+ * Adds a body made of `shape_count` shapes, with one load. `options` may be null for the defaults. Until the next step
+ * the body is at the last pose that it was given, and catches soil but moves none. It may be 100 m and 4,096 cells
+ * long, and a field may have 4,096. To use one mesh many times, see `talus_prepared_shape_create`.
  */
 talus_status talus_field_add_body(struct talus_field *field,
                                   const struct talus_shape *shapes,
@@ -1503,6 +1512,12 @@ talus_status talus_field_list_bodies(const struct talus_field *field,
                                      talus_body *bodies,
                                      size_t capacity,
                                      size_t *count);
+
+/**
+ * Gives where the last step left a body, with a rotation of unit length. One that has not been stepped since it was
+ * added, or since a reset, is at the last pose that it was given.
+ */
+talus_status talus_field_get_body_pose(const struct talus_field *field, talus_body body, struct talus_pose *pose);
 
 /**
  * Has the next step sweep a body to `pose`, in sub-steps of at most a cell. More than 4,096 of them are refused.
@@ -1613,11 +1628,18 @@ talus_status talus_field_set_velocity(struct talus_field *field,
 talus_status talus_field_get_forces(const struct talus_field *field, talus_body body, struct talus_forces *forces);
 
 /**
- * Makes a field from `heights`, in metres with NaN for no data, or flat at `base_height` if that is null.
+ * Makes a field from `heights`, in metres with NaN for no data, or flat at `base_height` if that is null. Flat
+ * ground takes no memory for its samples, and neither do `heights` whose strides are both 0.
  */
 talus_status talus_field_create(const struct talus_field_options *options,
                                 const struct talus_array *heights,
                                 struct talus_field **field);
+
+/**
+ * Makes an independent field that continues bit for bit as this one would, with the same body ids. Unlike a restored
+ * one, it has the same `instructions`, and the same changes waiting for `talus_field_take_changes`.
+ */
+talus_status talus_field_clone(const struct talus_field *field, struct talus_field **clone);
 
 /**
  * Frees a field. Null is accepted.
@@ -1631,9 +1653,9 @@ talus_status talus_field_mark_start(struct talus_field *field);
 
 /**
  * Starts a new episode, at a cost that follows the area touched. The terrain returns to what it was when the field was
- * made or last marked. Loads, the host's layers, and held and exported soil are gone. Bodies stay, and the next step
- * puts each at its pose without sweeping it there. `repose_angle` may be null; if not, it replaces that of the first
- * material.
+ * made or last marked. Loads, the host's layers, and held and exported soil are gone. Bodies stay, as if each had
+ * just been added at the last pose that it was given. `repose_angle` may be null; if not, it replaces that of the
+ * first material.
  */
 talus_status talus_field_reset(struct talus_field *field, uint64_t seed, const double *repose_angle);
 
@@ -1704,6 +1726,30 @@ talus_status talus_field_options_init(struct talus_field_options *options, size_
 talus_status talus_field_get_options(const struct talus_field *field, struct talus_field_options *options);
 
 /**
+ * Does the work that `talus_field_add_body` does on its shapes, once. The result suits every field with the
+ * `cell_size`, `height_step` and `up` of `field`, which is not changed.
+ */
+talus_status talus_prepared_shape_create(const struct talus_field *field,
+                                         const struct talus_shape *shapes,
+                                         size_t shape_count,
+                                         struct talus_prepared_shape **prepared);
+
+/**
+ * Frees a prepared shape. Bodies that were made from it are not affected. Null is accepted.
+ */
+talus_status talus_prepared_shape_destroy(struct talus_prepared_shape *prepared);
+
+/**
+ * Like `talus_field_add_body`, with the same results, but the body shares the triangles of `prepared`. It is refused
+ * if that was prepared for another `cell_size`, `height_step` or `up`.
+ */
+talus_status talus_field_add_prepared_body(struct talus_field *field,
+                                           const struct talus_prepared_shape *prepared,
+                                           const struct talus_pose *pose,
+                                           const struct talus_body_options *options,
+                                           talus_body *body);
+
+/**
  * Gives the terrain over or under `count` points, 3 doubles each, bilinear between samples, or if `with_loads` is 1
  * the highest soil of any kind. `heights` gets one double for each, and `normals`, unless it is null, 3. Both are NaN
  * off the grid and next to no-data.
@@ -1750,7 +1796,7 @@ talus_status talus_field_step(struct talus_field *field, double dt, struct talus
 
 /**
  * Moves the bodies to their poses and relaxes the soil until it is at rest, which it always comes to. `progress` and
- * `report` may be null. After `TALUS_ERROR_CANCELLED`, the next call carries on from there.
+ * `report` may be null. After `TALUS_ERROR_CANCELLED`, the next call carries on to the same bits as an unbroken one.
  */
 talus_status talus_field_settle(struct talus_field *field,
                                 talus_progress progress,
@@ -1780,12 +1826,22 @@ talus_status talus_field_read_heights(const struct talus_field *field,
 
 /**
  * Sets the terrain in `rect`, or all of it if that is null. `write` is a `TALUS_WRITE_`. Soil written into a body is
- * displaced, and soil written into one of the host's layers is refused.
+ * displaced, and soil written into one of the host's layers is refused. On the whole grid, `heights` whose strides are
+ * both 0 cost only what is not flat.
  */
 talus_status talus_field_write_heights(struct talus_field *field,
                                        const struct talus_rect *rect,
                                        const struct talus_array *heights,
                                        uint32_t write);
+
+/**
+ * Copies the materials in `rect`, or in the whole grid if that is null, as `talus_field_get_strata` gives them. `bank`
+ * and `loose` each get one index for each column, x fastest. Either may be null.
+ */
+talus_status talus_field_read_materials(const struct talus_field *field,
+                                        const struct talus_rect *rect,
+                                        uint8_t *bank,
+                                        uint8_t *loose);
 
 /**
  * Gives each column of `rect`, or of the grid if that is null, a material by its index in the options: the bank's in
@@ -1796,8 +1852,14 @@ talus_status talus_field_write_materials(struct talus_field *field,
                                          const uint8_t *materials);
 
 /**
+ * Like `talus_field_write_materials` with one material. On the whole grid it costs only what is not flat.
+ */
+talus_status talus_field_fill_materials(struct talus_field *field, const struct talus_rect *rect, uint32_t material);
+
+/**
  * Sets the height under which nothing avalanches or is dug, in `rect` or everywhere if that is null. NaN means no
- * bedrock, and a height above the terrain makes the column bare rock as it stands.
+ * bedrock, and a height above the terrain makes the column bare rock as it stands. On the whole grid, `heights` whose
+ * strides are both 0 cost only what is not flat.
  */
 talus_status talus_field_write_bedrock(struct talus_field *field,
                                        const struct talus_rect *rect,
@@ -1805,14 +1867,14 @@ talus_status talus_field_write_bedrock(struct talus_field *field,
 
 /**
  * Has the bank in `rect`, or everywhere if that is null, checked as if it had just been cut, so that surveyed walls
- * that are too tall fail.
+ * that are too tall fail. It costs only what is not flat.
  */
 talus_status talus_field_disturb(struct talus_field *field, const struct talus_rect *rect);
 
 /**
  * Drops `volume` m^3 of a loose material at `point`, which is x, y, z. It lands on the first surface under the point,
- * or on the terrain if that is higher. `steps` may be null, or gets the whole height steps that fell; what is less
- * than one waits for the next pour.
+ * or on the terrain if that is higher, and passes through no solid. `steps` may be null, or gets the whole height
+ * steps that fell; what is less than one waits for the next pour.
  */
 talus_status talus_field_pour(struct talus_field *field,
                               const double *point,

@@ -36,7 +36,20 @@ struct Format : talus_format {
     Format() { check(talus_format_init(this, sizeof(talus_format))); }
 };
 
-/// A site: terrain, the bodies on it, and their loads. It can be moved; to copy one, save and restore it.
+/// The shapes of one body, from `Field::prepareShape`. It never changes, and copies of it share one C handle.
+class PreparedShape {
+public:
+    /// The C handle, which lasts as long as any copy of this object.
+    const talus_prepared_shape* get() const { return prepared_.get(); }
+
+private:
+    friend class Field;
+    explicit PreparedShape(talus_prepared_shape* prepared) : prepared_(prepared, talus_prepared_shape_destroy) {}
+
+    std::shared_ptr<talus_prepared_shape> prepared_;
+};
+
+/// A site: terrain, the bodies on it, and their loads. It can be moved; to copy one, call `clone`.
 class Field {
 public:
     /// Flat ground, of `materials` if any are given.
@@ -51,6 +64,12 @@ public:
     static Field restore(const std::vector<uint8_t>& bytes, uint32_t instructions = TALUS_INSTRUCTIONS_WIDEST) {
         talus_field* made = nullptr;
         check(talus_field_restore(bytes.data(), bytes.size(), instructions, &made));
+        return Field(made);
+    }
+
+    Field clone() const {
+        talus_field* made = nullptr;
+        check(talus_field_clone(get(), &made));
         return Field(made);
     }
 
@@ -88,12 +107,23 @@ public:
     void writeHeights(const talus_rect& rect, const talus_array& heights, uint32_t write = TALUS_WRITE_EDIT) {
         check(talus_field_write_heights(get(), &rect, &heights, write));
     }
+    /// `writeHeights` with one height. On the whole grid it costs only what is not flat, as do the other two fills.
+    void fillHeights(const talus_rect& rect, double height, uint32_t write = TALUS_WRITE_EDIT) {
+        writeHeights(rect, {&height, 0, 0, TALUS_F64, 0}, write);
+    }
+    void readMaterials(const talus_rect& rect, uint8_t* bank, uint8_t* loose) const {
+        check(talus_field_read_materials(get(), &rect, bank, loose));
+    }
     void writeMaterials(const talus_rect& rect, const uint8_t* materials) {
         check(talus_field_write_materials(get(), &rect, materials));
+    }
+    void fillMaterials(const talus_rect& rect, uint32_t material) {
+        check(talus_field_fill_materials(get(), &rect, material));
     }
     void writeBedrock(const talus_rect& rect, const talus_array& heights) {
         check(talus_field_write_bedrock(get(), &rect, &heights));
     }
+    void fillBedrock(const talus_rect& rect, double height) { writeBedrock(rect, {&height, 0, 0, TALUS_F64, 0}); }
     void disturb(const talus_rect& rect) { check(talus_field_disturb(get(), &rect)); }
     int64_t pour(const Vector& point, double volume, uint32_t material = 0) {
         int64_t steps = 0;
@@ -134,9 +164,26 @@ public:
         check(talus_field_add_body(get(), shapes.data(), shapes.size(), &pose, &options, &body));
         return body;
     }
+    /// `talus_prepared_shape_create`.
+    PreparedShape prepareShape(const std::vector<talus_shape>& shapes) const {
+        talus_prepared_shape* made = nullptr;
+        check(talus_prepared_shape_create(get(), shapes.data(), shapes.size(), &made));
+        return PreparedShape(made);
+    }
+    talus_body addPreparedBody(const PreparedShape& shape, const talus_pose& pose,
+                               const talus_body_options& options = BodyOptions()) {
+        talus_body body = 0;
+        check(talus_field_add_prepared_body(get(), shape.get(), &pose, &options, &body));
+        return body;
+    }
     void removeBody(talus_body body) { check(talus_field_remove_body(get(), body)); }
     std::vector<talus_body> bodies() const {
         return detail::listedBy<talus_body>([&](auto... out) { return talus_field_list_bodies(get(), out...); });
+    }
+    talus_pose bodyPose(talus_body body) const {
+        talus_pose found{};
+        check(talus_field_get_body_pose(get(), body, &found));
+        return found;
     }
     void setPose(talus_body body, const talus_pose& pose) { check(talus_field_set_pose(get(), body, &pose)); }
     void teleport(talus_body body, const talus_pose& pose) { check(talus_field_teleport(get(), body, &pose)); }

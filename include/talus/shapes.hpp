@@ -95,7 +95,7 @@ inline talus_shape capsule(double radius, double halfLength, const talus_pose& o
     return detail::shapeOf(TALUS_SHAPE_CAPSULE, offset, radius, halfLength);
 }
 
-/// The arrays hold three values for each vertex and triangle, and must last until the body has been added.
+/// The arrays hold three values for each vertex and triangle, and must last until they are added or prepared.
 template <class Scalar>
 talus_shape mesh(const Scalar* vertices, size_t vertexCount, const uint32_t* indices, size_t triangleCount,
                  double scale = 1, const talus_pose& offset = pose()) {

@@ -3,8 +3,8 @@
 //! # Safety
 //!
 //! One contract covers every function here. A pointer is null, which is refused unless its description allows it, or
-//! it is valid for the length that the call states. A handle comes from its `create` or `restore` function and is not
-//! used during or after its `destroy`. A callback returns rather than throws.
+//! it is valid for the length that the call states. A handle comes from its `create`, `clone` or `restore` function and
+//! is not used during or after its `destroy`. A callback returns rather than throws.
 
 #![allow(non_camel_case_types, clippy::missing_safety_doc)]
 

@@ -36,7 +36,8 @@ impl From<talus_rect> for Rect {
     }
 }
 
-/// A grid of numbers that the library reads. They need no alignment.
+/// A grid of numbers that the library reads. They need no alignment. With both strides 0 it is one value, which is read
+/// once: on the whole grid, a call then costs time and memory only for the ground that is not flat.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct talus_array {
@@ -109,6 +110,13 @@ pub(super) unsafe fn reader(name: &str, array: *const talus_array, size: [u32; 2
         let at = grid.at(x, y);
         if grid.is_f32 { at.cast::<f32>().read_unaligned().into() } else { at.cast::<f64>().read_unaligned() }
     })
+}
+
+/// The one value of a host's array of `size`, if both of its strides are 0. An empty array has none.
+pub(super) unsafe fn repeated_value(name: &str, array: *const talus_array, size: [u32; 2]) -> Result<Option<f64>> {
+    // SAFETY: the caller passes on the ABI's contract.
+    let (layout, value) = unsafe { (pointers::input(name, array)?, reader(name, array, size)?) };
+    Ok((layout.x_stride == 0 && layout.y_stride == 0 && !size.contains(&0)).then(|| value(0, 0)))
 }
 
 /// Writes the values of a host's array of `size`. The writer must be given only columns and rows within that.

@@ -3,7 +3,7 @@
 use super::{
     flag,
     handle::talus_field,
-    shapes::{talus_pose, talus_shape},
+    shapes::{self, talus_pose, talus_shape},
 };
 use crate::{
     Result,
@@ -12,7 +12,7 @@ use crate::{
         pointers::{self, Growable, StructOut},
         status::talus_status,
     },
-    soil::{BodyColumn, BodyId, BodyOptions, Load, MAX_SHAPES},
+    soil::{BodyColumn, BodyId, BodyOptions, Load},
 };
 
 /// Names a body in one field. An id is never 0 and never used twice.
@@ -55,6 +55,11 @@ impl talus_body_options {
         let given = unsafe { pointers::read_struct("options", options) }?;
         super::reserved("options", given.reserved)?;
         Ok(BodyOptions { displaces: flag("displaces", given.displaces)?, carries: flag("carries", given.carries)? })
+    }
+
+    pub(super) unsafe fn read_or_default(options: *const Self) -> Result<BodyOptions> {
+        // SAFETY: the caller passes on the ABI's contract.
+        if options.is_null() { Ok(BodyOptions::default()) } else { unsafe { Self::read(options) } }
     }
 }
 
@@ -108,8 +113,9 @@ pub unsafe extern "C" fn talus_body_options_init(options: *mut talus_body_option
     guard(|| unsafe { pointers::init_struct("options", options, size) })
 }
 
-/// Adds a body made of `shape_count` shapes, with one load. `options` may be null for the defaults. The body appears in
-/// the next step, at the last pose that it was given. It may be 100 m and 4,096 cells long, and a field may have 4,096.
+/// Adds a body made of `shape_count` shapes, with one load. `options` may be null for the defaults. Until the next step
+/// the body is at the last pose that it was given, and catches soil but moves none. It may be 100 m and 4,096 cells
+/// long, and a field may have 4,096. To use one mesh many times, see `talus_prepared_shape_create`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_field_add_body(
     field: *mut talus_field,
@@ -123,12 +129,10 @@ pub unsafe extern "C" fn talus_field_add_body(
     unsafe {
         guard::with(field, |field| {
             let (pose, out) = (*pointers::input("pose", pose)?, pointers::output("body", body)?);
-            let options = if options.is_null() { BodyOptions::default() } else { talus_body_options::read(options)? };
-            let given = pointers::read_structs("shapes", shapes, shape_count, MAX_SHAPES)?;
-            let mut widened = vec![Vec::new(); given.len()];
-            let shapes =
-                given.iter().zip(&mut widened).enumerate().map(|(index, (shape, widened))| shape.read(index, widened));
-            out.write(field.add_body(&shapes.collect::<Result<Vec<_>>>()?, pose.into(), options)?.0);
+            let options = talus_body_options::read_or_default(options)?;
+            out.write(
+                shapes::with_shapes(shapes, shape_count, |shapes| field.add_body(shapes, pose.into(), options))?.0,
+            );
             Ok(())
         })
     }
@@ -153,6 +157,23 @@ pub unsafe extern "C" fn talus_field_list_bodies(
     unsafe {
         guard::with(field, |field| {
             pointers::write_list("bodies", field.bodies().map(|id| id.0), bodies, capacity, count)
+        })
+    }
+}
+
+/// Gives where the last step left a body, with a rotation of unit length. One that has not been stepped since it was
+/// added, or since a reset, is at the last pose that it was given.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_field_get_body_pose(
+    field: *const talus_field,
+    body: talus_body,
+    pose: *mut talus_pose,
+) -> talus_status {
+    // SAFETY: the ABI's contract.
+    unsafe {
+        guard::with(field, |field| {
+            pointers::output("pose", pose)?.write(field.pose(BodyId(body))?.into());
+            Ok(())
         })
     }
 }

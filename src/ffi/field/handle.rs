@@ -1,4 +1,4 @@
-//! Makes, saves, resets and frees a field.
+//! Makes, clones, saves, resets and frees a field.
 
 use super::{
     arrays::{self, talus_array},
@@ -10,7 +10,7 @@ use crate::{
         pointers,
         status::talus_status,
     },
-    soil::Field,
+    soil::{Field, Write},
 };
 
 /// A site: terrain, the bodies on it, and their loads. Any thread may use it, and calls from two take turns.
@@ -29,7 +29,8 @@ impl Opaque for talus_field {
     }
 }
 
-/// Makes a field from `heights`, in metres with NaN for no data, or flat at `base_height` if that is null.
+/// Makes a field from `heights`, in metres with NaN for no data, or flat at `base_height` if that is null. Flat
+/// ground takes no memory for its samples, and neither do `heights` whose strides are both 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_field_create(
     options: *const talus_field_options,
@@ -42,9 +43,27 @@ pub unsafe extern "C" fn talus_field_create(
             let options = talus_field_options::read(options)?;
             if heights.is_null() {
                 Field::new(&options)
+            } else if let Some(height) = arrays::repeated_value("heights", heights, options.size)? {
+                let mut field = Field::new(&options)?;
+                field.fill_heights(field.grid(), Write::Survey, height)?;
+                field.mark_start().map(|()| field)
             } else {
                 Field::from_fn(&options, arrays::reader("heights", heights, options.size)?)
             }
+        })
+    }
+}
+
+/// Makes an independent field that continues bit for bit as this one would, with the same body ids. Unlike a restored
+/// one, it has the same `instructions`, and the same changes waiting for `talus_field_take_changes`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_field_clone(field: *const talus_field, clone: *mut *mut talus_field) -> talus_status {
+    // SAFETY: the ABI's contract.
+    unsafe {
+        guard::with(field, |field| {
+            let out = pointers::output("clone", clone)?;
+            out.write(Box::into_raw(Box::new(talus_field(Handle::new(field.try_clone()?)))));
+            Ok(())
         })
     }
 }
@@ -64,9 +83,9 @@ pub unsafe extern "C" fn talus_field_mark_start(field: *mut talus_field) -> talu
 }
 
 /// Starts a new episode, at a cost that follows the area touched. The terrain returns to what it was when the field was
-/// made or last marked. Loads, the host's layers, and held and exported soil are gone. Bodies stay, and the next step
-/// puts each at its pose without sweeping it there. `repose_angle` may be null; if not, it replaces that of the first
-/// material.
+/// made or last marked. Loads, the host's layers, and held and exported soil are gone. Bodies stay, as if each had
+/// just been added at the last pose that it was given. `repose_angle` may be null; if not, it replaces that of the
+/// first material.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_field_reset(
     field: *mut talus_field,

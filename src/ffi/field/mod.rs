@@ -8,6 +8,7 @@ pub mod handle;
 pub mod layers;
 pub mod materials;
 pub mod options;
+pub mod prepared;
 pub mod queries;
 pub mod shapes;
 pub mod step;

@@ -27,7 +27,8 @@ pub const TALUS_INSTRUCTIONS_AVX2: u32 = 2;
 /// 512-bit vectors on x86-64.
 pub const TALUS_INSTRUCTIONS_AVX512: u32 = 3;
 
-/// Z is up, columns run along x and rows along y. Left- and right-handed hosts alike.
+/// Z is up, columns run along x and rows along y. Left- and right-handed hosts alike. Beware that this is not a sleep
+/// axis: as a sleep controller's `up_axis`, 0 means X. Use `TALUS_SLEEP_UP_Z` there.
 pub const TALUS_UP_Z: u32 = 0;
 /// Y is up, columns run along x and rows along z. Left- and right-handed hosts alike.
 pub const TALUS_UP_Y: u32 = 1;

@@ -12,7 +12,7 @@ use crate::{
         status::talus_status,
     },
     memory,
-    soil::{Geometry, MAX_TRIANGLES, Pose, Quaternion, Shape},
+    soil::{Geometry, MAX_SHAPES, MAX_TRIANGLES, Pose, Quaternion, Shape},
 };
 
 /// The plates from `joint` to `base` and from `base` to `teeth`, with two triangular sides, `width` apart.
@@ -54,6 +54,12 @@ pub struct talus_pose {
 impl From<talus_pose> for Pose {
     fn from(talus_pose { position, rotation: talus_quaternion { w, x, y, z } }: talus_pose) -> Self {
         Self { position, rotation: Quaternion { w, x, y, z } }
+    }
+}
+
+impl From<Pose> for talus_pose {
+    fn from(Pose { position, rotation: Quaternion { w, x, y, z } }: Pose) -> Self {
+        Self { position, rotation: talus_quaternion { w, x, y, z } }
     }
 }
 
@@ -129,7 +135,7 @@ impl Default for talus_shape {
 
 impl talus_shape {
     /// `widened` keeps the vertices if they have to be made doubles.
-    pub(super) unsafe fn read<'a>(&self, index: usize, widened: &'a mut Vec<[f64; 3]>) -> Result<Shape<'a>> {
+    unsafe fn read<'a>(&self, index: usize, widened: &'a mut Vec<[f64; 3]>) -> Result<Shape<'a>> {
         let Self { joint, base, teeth, width, half_extents, radius, half_length, scale, .. } = *self;
         super::reserved(format_args!("shapes[{index}]"), self.reserved)?;
         let solids = [
@@ -169,6 +175,22 @@ impl talus_shape {
             let triangles = pointers::slice("indices", self.indices.cast(), faces)?;
             Ok(Shape { geometry: Geometry::Mesh { vertices, triangles, scale }, offset })
         }
+    }
+}
+
+/// Runs `call` on a host's array of shapes.
+pub(super) unsafe fn with_shapes<R>(
+    shapes: *const talus_shape,
+    count: usize,
+    call: impl FnOnce(&[Shape]) -> Result<R>,
+) -> Result<R> {
+    // SAFETY: the caller passes on the ABI's contract.
+    unsafe {
+        let given = pointers::read_structs("shapes", shapes, count, MAX_SHAPES)?;
+        let mut widened = vec![Vec::new(); given.len()];
+        let shapes =
+            given.iter().zip(&mut widened).enumerate().map(|(index, (shape, widened))| shape.read(index, widened));
+        call(&shapes.collect::<Result<Vec<_>>>()?)
     }
 }
 

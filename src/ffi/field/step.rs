@@ -103,7 +103,7 @@ pub unsafe extern "C" fn talus_field_step(field: *mut talus_field, dt: f64, repo
 }
 
 /// Moves the bodies to their poses and relaxes the soil until it is at rest, which it always comes to. `progress` and
-/// `report` may be null. After `TALUS_ERROR_CANCELLED`, the next call carries on from there.
+/// `report` may be null. After `TALUS_ERROR_CANCELLED`, the next call carries on to the same bits as an unbroken one.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_field_settle(
     field: *mut talus_field,

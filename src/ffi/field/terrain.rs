@@ -108,7 +108,8 @@ pub unsafe extern "C" fn talus_field_read_heights(
 }
 
 /// Sets the terrain in `rect`, or all of it if that is null. `write` is a `TALUS_WRITE_`. Soil written into a body is
-/// displaced, and soil written into one of the host's layers is refused.
+/// displaced, and soil written into one of the host's layers is refused. On the whole grid, `heights` whose strides are
+/// both 0 cost only what is not flat.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_field_write_heights(
     field: *mut talus_field,
@@ -120,7 +121,38 @@ pub unsafe extern "C" fn talus_field_write_heights(
     // SAFETY: the ABI's contract.
     unsafe {
         with_rect(field, rect, |field, rect, size| {
-            field.write_heights(rect, write()?, arrays::reader("heights", heights, size)?)
+            let write = write()?;
+            match arrays::repeated_value("heights", heights, size)? {
+                Some(height) => field.fill_heights(rect, write, height),
+                None => field.write_heights(rect, write, arrays::reader("heights", heights, size)?),
+            }
+        })
+    }
+}
+
+/// Copies the materials in `rect`, or in the whole grid if that is null, as `talus_field_get_strata` gives them. `bank`
+/// and `loose` each get one index for each column, x fastest. Either may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_field_read_materials(
+    field: *const talus_field,
+    rect: *const talus_rect,
+    bank: *mut u8,
+    loose: *mut u8,
+) -> talus_status {
+    // SAFETY: the ABI's contract gives each array that is not null a byte for each column of the rectangle. They stay
+    // raw pointers because nothing stops a host from passing one array twice.
+    unsafe {
+        with_rect(field, rect, |field, rect, _| {
+            if bank.is_null() && loose.is_null() {
+                return Ok(());
+            }
+            field.read_materials(rect, |x, y, bank_material, loose_material| {
+                for (array, material) in [(bank, bank_material), (loose, loose_material)] {
+                    if !array.is_null() {
+                        array.add(y as usize * rect.width as usize + x as usize).write(material as u8);
+                    }
+                }
+            })
         })
     }
 }
@@ -142,8 +174,20 @@ pub unsafe extern "C" fn talus_field_write_materials(
     }
 }
 
+/// Like `talus_field_write_materials` with one material. On the whole grid it costs only what is not flat.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_field_fill_materials(
+    field: *mut talus_field,
+    rect: *const talus_rect,
+    material: u32,
+) -> talus_status {
+    // SAFETY: the ABI's contract.
+    unsafe { with_rect(field, rect, |field, rect, _| field.fill_materials(rect, material)) }
+}
+
 /// Sets the height under which nothing avalanches or is dug, in `rect` or everywhere if that is null. NaN means no
-/// bedrock, and a height above the terrain makes the column bare rock as it stands.
+/// bedrock, and a height above the terrain makes the column bare rock as it stands. On the whole grid, `heights` whose
+/// strides are both 0 cost only what is not flat.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_field_write_bedrock(
     field: *mut talus_field,
@@ -152,12 +196,15 @@ pub unsafe extern "C" fn talus_field_write_bedrock(
 ) -> talus_status {
     // SAFETY: the ABI's contract.
     unsafe {
-        with_rect(field, rect, |field, rect, size| field.write_bedrock(rect, arrays::reader("heights", heights, size)?))
+        with_rect(field, rect, |field, rect, size| match arrays::repeated_value("heights", heights, size)? {
+            Some(height) => field.fill_bedrock(rect, height),
+            None => field.write_bedrock(rect, arrays::reader("heights", heights, size)?),
+        })
     }
 }
 
 /// Has the bank in `rect`, or everywhere if that is null, checked as if it had just been cut, so that surveyed walls
-/// that are too tall fail.
+/// that are too tall fail. It costs only what is not flat.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_field_disturb(field: *mut talus_field, rect: *const talus_rect) -> talus_status {
     // SAFETY: the ABI's contract.
@@ -165,8 +212,8 @@ pub unsafe extern "C" fn talus_field_disturb(field: *mut talus_field, rect: *con
 }
 
 /// Drops `volume` m^3 of a loose material at `point`, which is x, y, z. It lands on the first surface under the point,
-/// or on the terrain if that is higher. `steps` may be null, or gets the whole height steps that fell; what is less
-/// than one waits for the next pour.
+/// or on the terrain if that is higher, and passes through no solid. `steps` may be null, or gets the whole height
+/// steps that fell; what is less than one waits for the next pour.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_field_pour(
     field: *mut talus_field,

@@ -2,7 +2,7 @@
 
 from . import _abi
 from ._batch import Batch
-from ._body import Body, BodyOptions, Load
+from ._body import Body, BodyOptions, Load, Pose
 from ._errors import (
     BusyError,
     CancelledError,
@@ -20,6 +20,7 @@ from ._layers import Layer
 from ._materials import Material
 from ._options import FieldOptions
 from ._pool import ArrayPool, Pool
+from ._prepared import PreparedShape
 from ._queries import Export
 from ._shapes import Blade, Box, Bucket, Capsule, Cylinder, Mesh, Shape, Sphere
 from ._sleep import SleepController, SleepOptions, SleepStats
@@ -52,6 +53,8 @@ __all__ = [
     "OutOfMemoryError",
     "PoisonedError",
     "Pool",
+    "Pose",
+    "PreparedShape",
     "Rect",
     "Report",
     "Shape",

@@ -15,17 +15,31 @@ Floats = NDArray[np.float64]
 Dimensions = tuple[int | None, ...]
 
 
+def unrepeated(array: NDArray[Any]) -> NDArray[Any]:
+    """A view in which each axis that is broadcast has a length of 1, so that work on it costs only what is stored."""
+    if 0 not in array.strides:
+        return array
+    mask = np.ma.getmask(array)
+    mask_strides = mask.strides or (0,) * array.ndim
+    return array[tuple(slice(None if any(pair) else 1) for pair in zip(array.strides, mask_strides, strict=True))]
+
+
 def numbers(name: str, values: ArrayLike) -> NDArray[Any]:
-    """An array of f32 or f64 with NaN where it was masked, which is no copy if it already was one."""
+    """An array of f32 or f64 with NaN where it was masked, which is no copy if it already was one.
+
+    An axis that is broadcast stays so.
+    """
     try:
         array = np.asanyarray(values)
     except ValueError as error:
         raise invalid(name, "ragged", "have rows of one length") from error
     if array.dtype.kind not in "fiub":
         raise invalid(name, f"an array of {array.dtype}", "hold real numbers")
-    if array.dtype not in (np.float32, np.float64):
-        array = array.astype(np.float64)
-    return np.asarray(array.filled(np.nan) if isinstance(array, np.ma.MaskedArray) else array)
+    stored = unrepeated(array)
+    if stored.dtype not in (np.float32, np.float64):
+        stored = stored.astype(np.float64)
+    stored = np.asarray(stored.filled(np.nan) if isinstance(stored, np.ma.MaskedArray) else stored)
+    return stored if stored.shape == array.shape else np.broadcast_to(stored, array.shape)
 
 
 def shaped(name: str, array: NDArray[Any], shape: Dimensions) -> NDArray[Any]:

@@ -1,11 +1,12 @@
 """Bodies and their loads."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, Unpack
 
+import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._abi import lib
+from ._abi import ffi, lib
 from ._arrays import Floats, fetch
 from ._errors import check
 from ._forces import ForceOptions, Forces
@@ -39,12 +40,28 @@ class Load(Record, c_type="talus_load"):
     """The direction of one side of its columns, which are squares one cell wide."""
 
 
+class Pose(NamedTuple):
+    """Where a body is. `body.set_pose(*pose)` takes it."""
+
+    position: Floats
+    wxyz: Floats
+    """The rotation from the body into the world, of unit length."""
+
+
 @dataclass(frozen=True)
 class Body:
     """A tool or vehicle in a field, from `Field.add_body`. Rotations are quaternions in the order w, x, y, z."""
 
     field: "Field"
     id: int
+
+    @property
+    def pose(self) -> Pose:
+        """Where the last step left it. Before its first step, or the first since a reset, the last pose given to it."""
+        found = ffi.new("talus_pose *")
+        check(lib.talus_field_get_body_pose(self.field._handle, self.id, found))
+        turn = found.rotation
+        return Pose(np.array(list(found.position)), np.array([turn.w, turn.x, turn.y, turn.z]))
 
     def set_pose(self, position: ArrayLike, wxyz: ArrayLike = UNTURNED) -> None:
         """Has the next step sweep the body to a pose."""

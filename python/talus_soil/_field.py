@@ -14,8 +14,9 @@ from ._errors import check, invalid, raise_caught
 from ._layers import Layers
 from ._materials import Material
 from ._options import FieldOptions, Instructions, options_of, options_struct
+from ._prepared import PreparedShape, prepared_once
 from ._queries import Queries
-from ._shapes import Shape
+from ._shapes import Mesh, Shape, shape_list, shape_structs
 from ._structs import UNTURNED, Record, Rect, asked, choose, described, fill, initialised, known, pose
 
 _REPORT, _REPORT_SIZE = ffi.typeof("talus_report *"), (ffi.sizeof("talus_report"),)
@@ -54,7 +55,10 @@ class Field(Queries, Layers):
     """
 
     def __init__(self, heights: ArrayLike, cell_size: float, **options: Unpack[FieldOptions]) -> None:
-        """Makes a field from heights[y, x] in metres, `cell_size` metres apart. NaN or a mask means no data."""
+        """Makes a field from heights[y, x] in metres, `cell_size` metres apart. NaN or a mask means no data.
+
+        An array that is broadcast from one number costs no more than `Field.flat`.
+        """
         array = shaped("heights", numbers("heights", heights), (None, None))
         self._create(array.shape, cell_size, options, grid("talus_array", array))
 
@@ -87,21 +91,33 @@ class Field(Queries, Layers):
         structs = (asked("talus_material", lib.talus_field_get_material, self._handle, index) for index in indices)
         return [Material(**described(struct, Material)) for struct in structs]
 
+    def prepare_shape(self, shapes: Shape | Iterable[Shape]) -> PreparedShape:
+        """Checks and thins a body's shapes once, for any field with this one's `cell_size`, `height_step` and `up`."""
+        return PreparedShape._of(self._handle, [shape._description() for shape in shape_list(shapes)])
+
     def add_body(
         self,
-        shapes: Shape | Iterable[Shape],
+        shapes: Shape | Iterable[Shape] | PreparedShape,
         position: ArrayLike,
         wxyz: ArrayLike = UNTURNED,
         **options: Unpack[BodyOptions],
     ) -> Body:
-        """Adds a body of one shape or several, with one load. It appears in the next step."""
-        parts = list(shapes) if isinstance(shapes, Iterable) else [shapes]
-        if strangers := [type(part).__name__ for part in parts if not isinstance(part, Shape)]:
-            raise invalid("a shape", f"of type {strangers[0]}", "be a Shape, such as Box or Mesh(vertices, triangles)")
-        keep: list[Any] = []
-        structs, made = ffi.new("talus_shape[]", [part._struct(keep)[0] for part in parts]), ffi.new("talus_body *")
+        """Adds a body of one shape or several, with one load.
+
+        Until the next step it is at the last pose that it was given, and catches soil but moves none. A `Mesh` that is
+        added again, to this field or a like one, is only compared with what it was. `prepare_shape` saves that too.
+        """
+        place, made = pose(position, wxyz), ffi.new("talus_body *")
         settings = fill(initialised("talus_body_options", lib.talus_body_options_init), known(options, BodyOptions))
-        check(lib.talus_field_add_body(self._handle, structs, len(structs), pose(position, wxyz), settings, made))
+        if not isinstance(shapes, PreparedShape):
+            listed = shape_list(shapes)
+            parts = [shape._description() for shape in listed]
+            mesh = next((shape for shape in listed if isinstance(shape, Mesh)), None)
+            if mesh is None:
+                check(lib.talus_field_add_body(self._handle, shape_structs(parts), len(parts), place, settings, made))
+                return Body(self, made[0])
+            shapes = prepared_once(mesh, self._handle, parts)
+        check(lib.talus_field_add_prepared_body(self._handle, shapes._handle, place, settings, made))
         return Body(self, made[0])
 
     @property
@@ -119,7 +135,7 @@ class Field(Queries, Layers):
         """Moves the bodies to their poses and relaxes the soil until it is at rest.
 
         `progress` gets the iterations so far and the cells still being checked. It may return False, which raises
-        `CancelledError`. After that, or after Ctrl-C, the next call carries on from there.
+        `CancelledError`. After that, or after Ctrl-C, the next call carries on to the same bits as an unbroken one.
         """
         # Ctrl-C is only noticed while the main thread runs Python code.
         is_told = progress is not None or threading.current_thread() is threading.main_thread()
@@ -136,11 +152,22 @@ class Field(Queries, Layers):
     def reset(self, seed: int = 0, repose_angle: float | None = None) -> None:
         """Starts a new episode: the terrain returns to its start, and loads are gone.
 
-        Bodies stay, and the next step puts each at its pose without sweeping it there. `repose_angle` replaces that of
+        Bodies stay, as if each had just been added at the last pose that it was given. `repose_angle` replaces that of
         the first material.
         """
         angle = ffi.NULL if repose_angle is None else [repose_angle]
         check(lib.talus_field_reset(self._handle, unsigned("seed", seed, 64), angle))
+
+    def clone(self) -> Self:
+        """An independent field that continues bit for bit as this one would, with the same body ids.
+
+        It is faster than `copy.copy`, which goes through a snapshot. Its `take_changes` gives what this field's would,
+        whereas a copy's gives all the ground that is not flat. Attributes of your own are shared, as in `copy.copy`.
+        """
+        field = type(self).__new__(type(self))
+        vars(field).update(vars(self))
+        field._open("talus_field", lib.talus_field_destroy, lib.talus_field_clone, self._handle)
+        return field
 
     def save(self) -> bytes:
         """The whole field as bytes, which every language and every later release can restore."""

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._abi import ffi, lib
-from ._arrays import Floats, grid, pointer, spread, unsigned, whole, writable
+from ._arrays import Floats, grid, packed, pointer, spread, unrepeated, unsigned, whole, writable
 from ._errors import check, invalid
 from ._handle import Handle
 from ._structs import Record, Rect, RectLike, asked, checked_rect, vector
@@ -81,19 +81,37 @@ class Terrain(Handle):
         """Sets the terrain in `rect`, or everywhere, from an array of its shape or from one number.
 
         In bank ground a lower height is a cut and a higher one is loose soil, unless `survey` makes it all bank.
+        On the whole grid, one number costs only what is not flat, as does an array that is broadcast from one.
         """
         window, shape = self._window(rect)
         array, write = spread("heights", heights, shape), lib.TALUS_WRITE_SURVEY if survey else lib.TALUS_WRITE_EDIT
         check(lib.talus_field_write_heights(self._handle, window, grid("talus_array", array), write))
 
-    def write_materials(self, materials: ArrayLike, rect: RectLike | None = None) -> None:
-        """Gives each column a material by its index: the bank's in bank ground, and the loose soil's otherwise."""
+    def read_materials(self, rect: RectLike | None = None) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+        """The index of the bank's material and of the loose soil's, each as [y, x], in `rect` or everywhere."""
         window, shape = self._window(rect)
-        array = whole("materials", spread("materials", materials, shape), np.uint8)
-        check(lib.talus_field_write_materials(self._handle, window, pointer("uint8_t", array)))
+        bank, loose = np.empty(shape, np.uint8), np.empty(shape, np.uint8)
+        check(lib.talus_field_read_materials(self._handle, window, pointer("uint8_t", bank), pointer("uint8_t", loose)))
+        return bank, loose
+
+    def write_materials(self, materials: ArrayLike, rect: RectLike | None = None) -> None:
+        """Gives each column a material by its index: the bank's in bank ground, and the loose soil's otherwise.
+
+        On the whole grid, one number costs only what is not flat, as does an array that is broadcast from one.
+        """
+        window, shape = self._window(rect)
+        stored = whole("materials", unrepeated(spread("materials", materials, shape)), np.uint8)
+        if stored.size == 1:
+            check(lib.talus_field_fill_materials(self._handle, window, stored.item()))
+        else:
+            array = packed(np.broadcast_to(stored, shape), np.uint8)
+            check(lib.talus_field_write_materials(self._handle, window, pointer("uint8_t", array)))
 
     def write_bedrock(self, heights: ArrayLike, rect: RectLike | None = None) -> None:
-        """Sets the height under which nothing avalanches or is dug. NaN means no bedrock."""
+        """Sets the height under which nothing avalanches or is dug. NaN means no bedrock.
+
+        On the whole grid, one number costs only what is not flat, as does an array that is broadcast from one.
+        """
         window, shape = self._window(rect)
         array = spread("heights", heights, shape)
         check(lib.talus_field_write_bedrock(self._handle, window, grid("talus_array", array)))
@@ -103,7 +121,10 @@ class Terrain(Handle):
         check(lib.talus_field_disturb(self._handle, self._window(rect)[0]))
 
     def pour(self, point: ArrayLike, volume: float, material: int = 0) -> int:
-        """Drops `volume` m³ of loose soil from `point`, and gives the whole height steps that fell."""
+        """Drops `volume` m³ of loose soil from `point`, and gives the whole height steps that fell.
+
+        It lands on the first surface under the point, or on the terrain if that is higher, and passes through no solid.
+        """
         steps = ffi.new("int64_t *")
         check(lib.talus_field_pour(self._handle, vector("point", point), volume, unsigned("material", material), steps))
         return int(steps[0])

@@ -81,3 +81,18 @@ def test_a_bad_batch_is_refused(field, tray):
     with pytest.raises(ts.InvalidArgumentError, match=r"\(1, 7\)"):
         ts.Batch([field], [tray]).step(0, [[0, 0, 0]])
     assert len(ts.Batch([]).step()) == 0
+
+
+def test_a_pose_is_that_of_the_last_step_once_there_has_been_one(field):
+    body = field.add_body(ts.Sphere(0.2), [0, 0, 1])
+    first, second = [0.5, -0.25, 1, 0.7, 0.1, -0.5, 0.5], [1, 0, 2, 1, 0, 0, 0]
+    body.set_pose(first[:3], first[3:])
+    np.testing.assert_allclose([*body.pose.position, *body.pose.wxyz], first)
+    field.step()
+    body.set_pose(second[:3])
+    np.testing.assert_allclose(np.concatenate(body.pose), first)
+    field.reset()
+    np.testing.assert_allclose(np.concatenate(body.pose), second, atol=1e-12)
+    body.remove()
+    with pytest.raises(ts.StaleBodyError):
+        _ = body.pose

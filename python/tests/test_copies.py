@@ -58,3 +58,22 @@ def test_damaged_snapshots_are_refused(field):
     for bad in b"", good[:-1], good[:20] + b"\xff" + good[21:], ts.SleepController().save():
         with pytest.raises(ts.SnapshotError):
             ts.Field.restore(bad)
+
+
+def test_a_clone_is_independent_and_continues_bit_for_bit(field, tray):
+    field.label = "pit"
+    clone, before = field.clone(), field.save()
+    assert clone.label == "pit"
+    clone.bodies[0].set_pose([0, 0, 0.9], [0.8, 0.6, 0, 0])
+    clone.step()
+    assert clone.save() != before == field.save()
+    tray.set_pose([0, 0, 0.9], [0.8, 0.6, 0, 0])
+    field.step()
+    assert clone.save() == field.save()
+
+
+@pytest.mark.parametrize("copier", [copy.copy, copy.deepcopy])
+def test_a_copy_reports_all_dug_ground_as_changed_and_a_clone_only_what_was_waiting(field, copier):
+    field.write_heights(-0.1, (1, 1, 2, 2))
+    field.take_changes()
+    assert len(copier(field).take_changes()) == 1 and len(field.clone().take_changes()) == 0

@@ -130,3 +130,16 @@ def test_soil_slides_off_a_layer(field):
     assert field.layers(3, 4) == [ts.Layer(0.5, 1.0, 0.25)]
     assert field.check_pair((3, 4), (4, 4)) == 0 and field.move_pair((3, 4), (4, 4), layer=0) == 40
     assert field.heights[4, 4] == 0.25
+
+
+def test_materials_are_read_back():
+    field = ts.Field.flat((3, 4), 1.0, materials=["loam", "gravel", "dry_sand"], bank=True)
+    written = np.arange(12).reshape(3, 4) % 2
+    field.write_materials(written)
+    field.pour([2, 1, 1], 0.1, 2)
+    np.testing.assert_array_equal(field.read_materials()[0], written)
+    bank, loose = field.read_materials((1, 1, 3, 1))
+    assert bank.tolist() == [[1, 0, 1]] and loose[0, 1] == 2
+    assert loose.tolist() == [[field.strata(x, 1).loose_material for x in (1, 2, 3)]]
+    with pytest.raises(ts.InvalidArgumentError, match="within the grid"):
+        field.read_materials((3, 0, 2, 1))

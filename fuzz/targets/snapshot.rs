@@ -99,8 +99,18 @@ fn saved_controller() -> Result<Vec<u8>> {
     controller.save()
 }
 
-static ORIGINALS: LazyLock<[Vec<u8>; 3]> =
-    LazyLock::new(|| [saved_field(false), saved_field(true), saved_controller()].map(Result::unwrap));
+/// Today's library writes only the newest format, so these are stored fields of format 1.
+const FORMAT_1: [&[u8]; 3] = [
+    include_bytes!("../../tests/fixtures/format1/in_contact.field"),
+    include_bytes!("../../tests/fixtures/format1/mixed_materials.field"),
+    include_bytes!("../../tests/fixtures/format1/cancelled_in_sweep.field"),
+];
+
+/// A controller, and then fields of each format.
+static ORIGINALS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
+    let newest = [saved_controller(), saved_field(false), saved_field(true)].map(Result::unwrap);
+    newest.into_iter().chain(FORMAT_1.map(Vec::from)).collect()
+});
 
 fn use_field(mut field: Field) -> Result<()> {
     let (mass, options) = (field.totals().mass, field.options().clone());
@@ -141,7 +151,7 @@ libfuzzer_sys::fuzz_target!(|input: (u8, Vec<(u16, Edit)>)| {
     }
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     let used = match which {
-        2 => Controller::restore(&bytes).map(use_controller),
+        0 => Controller::restore(&bytes).map(use_controller),
         _ => Field::restore(&bytes, InstructionSet::default()).map(use_field),
     };
     assert!(matches!(used, Ok(_) | Err(Error::BadSnapshot(_))), "{used:?}");

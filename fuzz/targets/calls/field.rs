@@ -1,12 +1,12 @@
 //! Calls on a field.
 
-use std::ptr::{null, null_mut};
+use std::ptr::{from_ref, null, null_mut};
 
 use arbitrary::Arbitrary;
 use talus::ffi::{
     field::{
-        arrays::*, bodies::*, export::*, forces::*, handle::*, layers::*, materials::*, options::*, queries::*,
-        step::*, terrain::*,
+        arrays::*, bodies::*, export::*, forces::*, handle::*, layers::*, materials::*, options::*, prepared::*,
+        queries::*, step::*, terrain::*,
     },
     status::*,
 };
@@ -38,6 +38,8 @@ pub enum Call {
     Step(Number),
     Settle(u8),
     Add(Box<(Part, Option<Part>)>, Place),
+    /// The setup, if any, is of another field that prepares the shape.
+    AddPrepared(Box<(Part, Option<Setup>)>, Place),
     Remove(Body),
     Sweep(Body, Place),
     Teleport(Body, Place),
@@ -47,6 +49,9 @@ pub enum Call {
     Heights(Window, [Number; 2], Small<2>),
     Bedrock(Window, Number),
     Materials(Window, Small<2>),
+    /// One value, for the whole grid if there is no window.
+    Fill(Option<Window>, Fill),
+    ReadMaterials(Option<Window>, [bool; 2]),
     Disturb,
     Pour(Vector, Number, Small<2>),
     Layers([Small<16>; 2], Vec<Vector>),
@@ -56,6 +61,14 @@ pub enum Call {
     MarkStart,
     Reset(u8, Option<Number>),
     Restore,
+    Clone,
+}
+
+#[derive(Arbitrary, Clone, Copy, Debug)]
+pub enum Fill {
+    Heights(Number, Small<2>),
+    Bedrock(Number),
+    Material(Small<2>),
 }
 
 pub fn run(setup: &Setup, calls: &[Call]) {
@@ -73,9 +86,14 @@ pub fn run(setup: &Setup, calls: &[Call]) {
             assert_ne!(status, TALUS_ERROR_POISONED, "{call:?}: {}", last_error());
             let after = state(field);
             use Call::*;
-            if matches!(call, Restore) || [TALUS_ERROR_INVALID_ARGUMENT, TALUS_ERROR_STALE_BODY].contains(&status) {
+            if matches!(call, Restore | Clone | ReadMaterials(..))
+                || [TALUS_ERROR_INVALID_ARGUMENT, TALUS_ERROR_STALE_BODY].contains(&status)
+            {
                 assert!(after == before, "{call:?} changed the field: {}", last_error());
-            } else if !matches!(call, Heights(..) | Bedrock(..) | Materials(..) | Pour(..) | Layers(..) | Reset(..)) {
+            } else if !matches!(
+                call,
+                Heights(..) | Bedrock(..) | Materials(..) | Fill(..) | Pour(..) | Layers(..) | Reset(..)
+            ) {
                 assert_eq!(after.0, before.0, "{call:?} changed the mass");
             }
             for &body in &bodies {
@@ -122,6 +140,7 @@ unsafe fn make(call: &Call, handle: &mut *mut talus_field, bodies: &mut Vec<u64>
     let field = *handle;
     let id = |body: Body| bodies.get(body.0 as usize).copied().unwrap_or(body.0.into());
     let rows = |data: *const f64| talus_array { data: data.cast(), x_stride: 0, y_stride: 8, scalar: 0, reserved: 0 };
+    let one = |value: &f64| talus_array { y_stride: 0, ..rows(value) };
     // SAFETY: as in `run`. A rectangle that is larger than the arrays is also off the grid, and so is refused.
     unsafe {
         match *call {
@@ -137,6 +156,21 @@ unsafe fn make(call: &Call, handle: &mut *mut talus_field, bodies: &mut Vec<u64>
                 let shapes: Vec<_> = parts.map(|(part, points)| part.describe(points)).collect();
                 let status =
                     talus_field_add_body(field, shapes.as_ptr(), shapes.len(), &pose(place), null(), &mut body);
+                bodies.insert(0, body);
+                status
+            }
+            Call::AddPrepared(ref source, place) => {
+                let (part, setup) = &**source;
+                let (other, mut points) = (setup.as_ref().and_then(|setup| create(setup)), [[0.0; 3]; 3]);
+                let (mut prepared, mut body) = (null_mut(), 0);
+                let status =
+                    talus_prepared_shape_create(other.unwrap_or(field), &part.describe(&mut points), 1, &mut prepared);
+                succeeds(talus_field_destroy(other.unwrap_or(null_mut())));
+                if status != TALUS_OK {
+                    return status;
+                }
+                let status = talus_field_add_prepared_body(field, prepared, &pose(place), null(), &mut body);
+                succeeds(talus_prepared_shape_destroy(prepared));
                 bodies.insert(0, body);
                 status
             }
@@ -171,6 +205,21 @@ unsafe fn make(call: &Call, handle: &mut *mut talus_field, bodies: &mut Vec<u64>
             Call::Materials(window, material) => {
                 talus_field_write_materials(field, &window.into(), [material.0 as u8; (SIDE * SIDE) as usize].as_ptr())
             }
+            Call::Fill(window, fill) => {
+                let rect = window.map(talus_rect::from);
+                let rect = rect.as_ref().map_or(null(), from_ref);
+                match fill {
+                    Fill::Heights(height, write) => talus_field_write_heights(field, rect, &one(&height.0), write.0),
+                    Fill::Bedrock(height) => talus_field_write_bedrock(field, rect, &one(&height.0)),
+                    Fill::Material(material) => talus_field_fill_materials(field, rect, material.0),
+                }
+            }
+            Call::ReadMaterials(window, wanted) => {
+                let (rect, mut materials) = (window.map(talus_rect::from), [0; (SIDE * SIDE) as usize]);
+                let array = materials.as_mut_ptr();
+                let [bank, loose] = wanted.map(|is_wanted| if is_wanted { array } else { null_mut() });
+                talus_field_read_materials(field, rect.as_ref().map_or(null(), from_ref), bank, loose)
+            }
             Call::Disturb => talus_field_disturb(field, null()),
             Call::Pour(point, volume, material) => {
                 talus_field_pour(field, plain(point).as_ptr(), volume.0 / 10.0, material.0, null_mut())
@@ -196,6 +245,7 @@ unsafe fn make(call: &Call, handle: &mut *mut talus_field, bodies: &mut Vec<u64>
                 let ray = talus_ray { origin: plain(origin), direction: plain(direction), reach: f64::INFINITY };
                 let (mut hit, mut out) = (talus_hit { distance: 0.0, normal: [0.0; 3] }, [0.0; 6]);
                 talus_field_get_load(field, id(Small(0)), &mut sized!(talus_load));
+                talus_field_get_body_pose(field, id(Small(0)), &mut pose(robot));
                 talus_field_sample(field, ray.origin.as_ptr(), 1, 1, &mut hit.distance, out.as_mut_ptr());
                 talus_field_height_patch(field, &pose(robot), 3, 2, ray.direction[0], 1, out.as_mut_ptr());
                 talus_field_cast_rays(field, &ray, 1, 1, &mut hit)
@@ -216,6 +266,10 @@ unsafe fn make(call: &Call, handle: &mut *mut talus_field, bodies: &mut Vec<u64>
             Call::MarkStart => talus_field_mark_start(field),
             Call::Reset(seed, ref angle) => {
                 talus_field_reset(field, seed.into(), angle.as_ref().map_or(null(), |it| &it.0))
+            }
+            Call::Clone => {
+                succeeds(talus_field_clone(field, handle));
+                talus_field_destroy(field)
             }
             Call::Restore => {
                 succeeds(talus_field_restore(snapshot.as_ptr(), snapshot.len(), TALUS_INSTRUCTIONS_WIDEST, handle));

@@ -13,7 +13,10 @@ use talus::{
 
 /// Where mending a fault has rightly changed what follows: the fixture, the value's name, and today's value. Say which
 /// fault beside each. The records themselves stay as the release wrote them.
-const MENDED: &[(&str, &str, &str)] = &[];
+const MENDED: &[(&str, &str, &str)] = &[
+    // A collapse raised the ground round it, and its shape depended on the seams between tiles.
+    ("bank_collapsing", "continued", "346a46fa"),
+];
 
 fn main() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format1");

@@ -24,10 +24,12 @@ impl Site {
     /// sub-step and iteration, and after an error from it the next `Goal::Settle` carries on as if there had been none.
     pub fn advance(&mut self, goal: Goal, mut may_go_on: impl FnMut(&Self, Tally) -> Result<()>) -> Result<Tally> {
         let paused = self.paused.take().filter(|_| matches!(goal, Goal::Settle));
-        self.phase("starting", Self::start_step)?;
+        self.store.work().forget_avalanches();
+        self.store.audit("the host's calls");
         if let Goal::Step(dt) = goal {
             self.phase("finding forces", |site| site.find_forces(dt))?;
         }
+        self.phase("parting assemblies", Self::part_assemblies)?;
         self.phase("teleporting", Self::teleport_bodies)?;
         let mut left = paused.unwrap_or_else(|| Unfinished { substeps: self.count_substeps(), iterations: 0 });
         let mut tally = Tally { iterations: 0, substeps: left.substeps.max(1) };

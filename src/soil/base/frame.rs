@@ -3,7 +3,7 @@
 //! The *host's* are whatever it uses. *Local* ones are metres with z up, from sample (0, 0). *Lattice* ones are local
 //! ones counted in cells across and height steps up.
 
-use glam::{DAffine3, DQuat, DVec2, DVec3, IVec2, Vec3Swizzles};
+use glam::{BVec3, DAffine3, DQuat, DVec2, DVec3, IVec2, Vec3Swizzles};
 
 use super::{
     area::Area,
@@ -49,6 +49,22 @@ pub(crate) struct Rigid {
 }
 
 impl Rigid {
+    pub const IDENTITY: Self = Self { position: DVec3::ZERO, rotation: DQuat::IDENTITY };
+
+    /// This pose in the frame of `other`.
+    pub fn seen_from(self, other: Self) -> Self {
+        let back = other.rotation.conjugate();
+        Self { position: back * (self.position - other.position), rotation: (back * self.rotation).normalize() }
+    }
+
+    /// The pose that is at `offset` in this one's frame.
+    pub fn then(self, offset: Self) -> Self {
+        Self {
+            position: self.position + self.rotation * offset.position,
+            rotation: (self.rotation * offset.rotation).normalize(),
+        }
+    }
+
     pub fn affine(self) -> DAffine3 {
         DAffine3::from_rotation_translation(self.rotation, self.position)
     }
@@ -92,6 +108,12 @@ impl Bounds {
     pub fn round(points: impl Iterator<Item = DVec3>) -> Self {
         let empty = Self { min: DVec3::MAX, max: DVec3::MIN };
         points.fold(empty, |Self { min, max }, point| Self { min: min.min(point), max: max.max(point) })
+    }
+
+    pub fn corners(self) -> impl Iterator<Item = DVec3> {
+        (0..8).map(move |corner| {
+            DVec3::select(BVec3::new(corner & 1 != 0, corner & 2 != 0, corner & 4 != 0), self.max, self.min)
+        })
     }
 
     /// The box round this one after `transform`.

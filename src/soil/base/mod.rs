@@ -7,6 +7,7 @@ pub mod frame;
 pub mod material;
 pub mod options;
 pub mod rule;
+pub mod sets;
 pub mod simd;
 
 /// An index that stands for no tile, layer, body or node.

@@ -3,14 +3,16 @@
 //! A body's *slot* is its index in this room's list and in those of the rooms above, and the order in which a step takes
 //! it. Its id is the host's name for it. The two are kept apart so that a reset can close the gaps between slots.
 
+mod assembly;
 pub mod broad_phase;
 
+pub use assembly::{MAX_MEMBERS, Role};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::{
     base::{NONE, frame::Rigid},
-    shape::{PreparedShape, raster::Part},
+    shape::PreparedShape,
 };
 use crate::{Error, Result, error::invalid, memory};
 
@@ -91,13 +93,7 @@ pub struct Body {
     pub arrival: Arrival,
     /// For the next step, if the host has given it.
     pub velocity: Option<Twist>,
-}
-
-impl Body {
-    /// The body alone, to draw it.
-    pub fn part(&self, slot: u32) -> Part<'_> {
-        Part { mesh: self.shape.mesh(), slot, offset: None }
-    }
+    pub role: Role,
 }
 
 /// What the low half of an id stands for.
@@ -191,7 +187,7 @@ impl Bodies {
         self.slots.retain(Option::is_some);
         self.link_names();
         for (_, body) in self.iter_mut() {
-            (body.pose, body.arrival, body.velocity) = (body.target, Arrival::Appear, None);
+            (body.pose, body.arrival, body.velocity, body.role) = (body.target, Arrival::Appear, None, Role::ALONE);
         }
     }
 

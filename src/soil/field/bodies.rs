@@ -8,7 +8,7 @@ use crate::{
         base::frame::{Pose, Rigid},
         bodies::{Arrival, BodyId, BodyOptions},
         shape::{PreparedShape, geometry::Shape, mesh::Mesh},
-        solve::MAX_SUBSTEPS,
+        solve::{DEEP, MAX_DEEP_SUBSTEPS, MAX_SUBSTEPS},
     },
 };
 
@@ -66,7 +66,8 @@ impl Field {
         Ok(self.site.frame.host_pose(self.site.bodies[self.slot(id)?].pose))
     }
 
-    /// Has the next step sweep a body to `pose`, in sub-steps of at most a cell. More than [`MAX_SUBSTEPS`] are refused.
+    /// Has the next step sweep a body to `pose`, in sub-steps of at most a cell. More than [`MAX_SUBSTEPS`] are refused,
+    /// and so are more than 64 that are over 256 cells under the terrain, as when a solver has blown up.
     pub fn set_pose(&mut self, id: BodyId, pose: Pose) -> Result<()> {
         let (target, slot) = (self.check_pose(id, pose)?, self.slot(id)?);
         if target == self.site.bodies[slot].target { Ok(()) } else { self.edit().set_target(slot, target, false) }
@@ -81,6 +82,15 @@ impl Field {
         if cells > MAX_SUBSTEPS.into() {
             let must = format_args!("be within {MAX_SUBSTEPS} cells to be swept: teleport the body instead");
             return Err(invalid("pose", format_args!("{cells} cells from the last"), must));
+        }
+        let deep =
+            if cells > MAX_DEEP_SUBSTEPS.into() { self.site.deep_substeps(slot, target, cells as u32) } else { 0 };
+        if deep > MAX_DEEP_SUBSTEPS {
+            let value = format_args!("a sweep of {deep} cells at over {DEEP} cells under the terrain");
+            let must = format_args!(
+                "go at most {MAX_DEEP_SUBSTEPS} cells that deep: take shorter steps, or teleport the body"
+            );
+            return Err(invalid("pose", value, must));
         }
         Ok(target)
     }

@@ -115,18 +115,19 @@ impl Field {
         self.set_heights(area, write, self.levels("the height", area, height)?)
     }
 
-    /// Like [`write_heights`](Self::write_heights) with one height. On the whole grid it costs only what is not flat.
+    /// Like [`write_heights`](Self::write_heights) with one height. A large grid is filled whole at the cost of what is not flat.
     pub fn fill_heights(&mut self, rect: Rect, write: Write, height: f64) -> Result<()> {
         self.set_heights(self.area(rect)?, write, Values::Same(self.level("the height", height)?))
     }
 
     fn set_heights(&mut self, area: Area, write: Write, values: Values<i32>) -> Result<()> {
-        for spot in self.site.store.host_spots(area) {
+        let buried = self.site.store.host_spots(area).filter(|&spot| {
             let new = values.at(area, spot.cell);
-            if new == NO_DATA || self.site.store.host_stack(spot).any(|layer| new > layer.bottom) {
-                let name = format_args!("the height at {}", spot.cell);
-                return Err(invalid(name, self.metres(new), "not be above the bottom of the layer there, nor no-data"));
-            }
+            new == NO_DATA || self.site.store.host_stack(spot).any(|layer| new > layer.bottom)
+        });
+        if let Some(cell) = buried.map(|spot| spot.cell).min_by_key(|cell| (cell.y, cell.x)) {
+            let (name, new) = (format_args!("the height at {cell}"), self.metres(values.at(area, cell)));
+            return Err(invalid(name, new, "not be above the bottom of the layer there, nor no-data"));
         }
         self.edit().edit(area, &Edit::Heights { values, is_survey: write == Write::Survey })
     }
@@ -140,7 +141,7 @@ impl Field {
         self.edit().edit(area, &Edit::Materials(labels))
     }
 
-    /// Like [`write_materials`](Self::write_materials) with one. On the whole grid it costs only what is not flat.
+    /// Like [`write_materials`](Self::write_materials) with one. A large grid is filled whole at the cost of what is not flat.
     pub fn fill_materials(&mut self, rect: Rect, material: u32) -> Result<()> {
         let (area, label) = (self.area(rect)?, self.material("material", material)?);
         self.edit().edit(area, &Edit::Materials(Values::Same(label)))
@@ -154,7 +155,7 @@ impl Field {
         self.edit().edit(area, &Edit::Bedrock(levels))
     }
 
-    /// Like [`write_bedrock`](Self::write_bedrock) with one height. On the whole grid it costs only what is not flat.
+    /// Like [`write_bedrock`](Self::write_bedrock) with one height. A large grid is filled whole at the cost of what is not flat.
     pub fn fill_bedrock(&mut self, rect: Rect, height: f64) -> Result<()> {
         let (area, level) = (self.area(rect)?, self.level("the bedrock", height)?);
         self.edit().edit(area, &Edit::Bedrock(Values::Same(level)))
@@ -168,7 +169,7 @@ impl Field {
     }
 
     /// Drops `volume` m³ of loose soil at a point. It lands on the first surface under the point, or on the terrain if
-    /// that is higher. Gives the whole height steps that fell: what is less than one waits for the next pour.
+    /// that is higher, and passes through no solid. Gives the whole height steps that fell: what is less than one waits for the next pour.
     pub fn pour(&mut self, point: [f64; 3], volume: f64, material: u32) -> Result<i64> {
         let (point, material) = (self.site.frame.lattice("point", point)?, self.material("material", material)?);
         let point = point.clamp(DVec3::splat(LOWEST.into()), DVec3::splat(HIGHEST.into()));
@@ -178,7 +179,7 @@ impl Field {
         let step_volume = self.site.frame.step_volume();
         let volume = in_range("volume", volume, 0.0..=f64::from(HIGHEST - top.max(0)) * step_volume)?;
         let steps = self.edit().store.pour(cell, level, volume / step_volume, material)?;
-        self.site.phase("a pour", Site::land).map(|_| steps)
+        self.site.phase("a pour", Site::land_in_bulk).map(|()| steps)
     }
 
     /// Counts all soil from the heights and loads themselves. The cost follows the tiles touched.

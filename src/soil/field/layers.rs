@@ -57,9 +57,13 @@ impl Field {
                 Err(invalid(format_args!("layers[{index}].{field}"), value, must))
             };
             let mut others = self.site.store.spot(cell).into_iter().flat_map(|spot| self.site.store.stack(spot));
+            // The soil on the lower of two layers, in the order of a column, must end under the upper one.
             let overlaps = |other: &GridLayer| {
-                (other.soil > 0 && bottom < other.surface().top && other.top < top + soil)
-                    || (soil > 0 && other.bottom < top + soil && top < other.top)
+                if (top, bottom) >= (other.top, other.bottom) {
+                    other.soil > 0 && bottom < other.surface().top
+                } else {
+                    soil > 0 && other.bottom < top + soil
+                }
             };
             if free_from == NO_DATA {
                 return Err(invalid(format_args!("the terrain at {cell}"), "no-data", "have a height to have layers"));

@@ -56,7 +56,8 @@ impl Field {
     pub fn body_columns(&self, id: BodyId) -> Result<impl Iterator<Item = BodyColumn>> {
         let (slot, frame) = (self.slot(id)?, &self.site.frame);
         let transform = self.site.to_field(slot);
-        Ok(self.site.store.carrier(slot).spans().map(move |span| {
+        let spans = self.site.store.carrier(self.site.bodies.leader(slot)).spans();
+        Ok(spans.filter(move |span| u32::from(span.body) == slot).map(move |span| {
             let at = |height: i32| frame.host(transform.transform_point3(span.at(height)));
             let (soil, material) = (self.metres(span.soil), span.material.into());
             BodyColumn { bottom: at(span.bottom), top: at(span.top), surface: at(span.surface().top), soil, material }

@@ -49,7 +49,7 @@ fn sample_load(point: DVec3, top: impl Fn(IVec2) -> Option<i32>) -> Option<(f64,
 impl Field {
     pub(super) fn carried(&self, with_loads: bool) -> Result<Vec<Carried<'_>>> {
         let mut all = Vec::new();
-        for (slot, _) in self.site.bodies.iter().take_while(|_| with_loads) {
+        for (slot, _) in self.site.bodies.leaders().take_while(|_| with_loads) {
             let carrier = self.site.store.carrier(slot);
             let Some(bounds) = carrier.summary().bounds else { continue };
             let to_field = self.site.to_field(slot);

@@ -88,7 +88,8 @@ impl Field {
     fn report(&mut self, Tally { iterations, substeps }: Tally) -> Report {
         let (layers, site) = (self.site.store.host_layer_area(), &self.site);
         let (store, step_volume) = (&site.store, site.frame.step_volume());
-        let boxes = site.bodies.iter().map(|(slot, _)| store.carrier(slot).bounds().transformed(&site.to_field(slot)));
+        let boxes =
+            site.bodies.leaders().map(|(slot, _)| store.carrier(slot).bounds().transformed(&site.to_field(slot)));
         let on_grid = boxes.fold(layers, |all, bounds| all.union(bounds.area(0).clip(store.grid())));
         let padded = |area: Area| area.grown(site.options.cell_buffer as i32).clip(store.grid());
         let (body, relax) = (padded(on_grid), padded(store.avalanched()));

@@ -60,7 +60,8 @@ impl Mesh {
         self.triangles.iter().map(|triangle| triangle.map(|corner| self.vertices[corner as usize]))
     }
 
-    fn check_size(Bounds { min, max }: Bounds, frame: &Frame) -> Result<()> {
+    /// Passes a box that is no larger than a body may be.
+    pub fn check_size(Bounds { min, max }: Bounds, frame: &Frame) -> Result<()> {
         let (side, diagonal) = ((max - min).max_element(), (max - min).length());
         if side <= LONGEST && diagonal <= WIDEST * frame.unit.x && diagonal <= Frame::BODY_RANGE / 8.0 * frame.unit.z {
             return Ok(());

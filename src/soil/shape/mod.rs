@@ -35,7 +35,7 @@ impl PreparedShape {
     /// Takes a mesh that has been checked against `frame`.
     pub(crate) fn new(mesh: Mesh, frame: &Frame) -> Self {
         let mut hasher = crc32fast::Hasher::new();
-        mesh.vertices.iter().flat_map(|vertex| vertex.to_array()).for_each(|value| hasher.update(&value.to_le_bytes()));
+        mesh.vertices.iter().for_each(|it| hasher.update(it.to_array().map(f64::to_le_bytes).as_flattened()));
         let (bounds, checksum) = (Bounds::round(mesh.corners().flatten()), hasher.finalize());
         Self(Arc::new(Prepared { mesh, bounds, frame: *frame, checksum, pads: OnceLock::new() }))
     }

@@ -28,6 +28,8 @@ pub struct Part<'a> {
     pub slot: u32,
     /// From its frame to that of the body that the patch belongs to, unless it is that body.
     pub offset: Option<DAffine3>,
+    /// Whether its spans get room for soil.
+    pub has_room: bool,
 }
 
 /// A range of heights in a column's list.
@@ -114,7 +116,7 @@ impl Raster {
         refill(&mut self.row, NOTHING, self.width)?;
         self.runs.clear();
         let mut first_point = 0;
-        for Part { mesh, slot, .. } in parts {
+        for Part { mesh, slot, .. } in parts.clone() {
             self.body = slot as u16;
             for triangle in &mesh.triangles {
                 self.triangle(triangle.map(|corner| self.points[first_point + corner as usize]))?;
@@ -122,7 +124,11 @@ impl Raster {
             first_point += mesh.vertices.len();
         }
         self.open_gaps(patch)?;
-        self.collect(patch)
+        self.collect(patch)?;
+        for Part { slot, .. } in parts.filter(|part| !part.has_room) {
+            patch.spans.iter_mut().filter(|span| u32::from(span.body) == slot).for_each(|span| span.ceiling = span.top);
+        }
+        Ok(())
     }
 
     #[inline(always)]

@@ -1,10 +1,9 @@
-//! Saves and restores the bodies, with their shapes and loads.
+//! Saves and restores the bodies, with their shapes.
 
 use glam::{DQuat, DVec3};
 
 use super::{
-    forces, format, require,
-    terrain::check_saved,
+    carriers, forces, format, require,
     values::{items, list},
 };
 use crate::{
@@ -13,38 +12,15 @@ use crate::{
     memory,
     snapshot::{List, bad},
     soil::{
-        base::{
-            frame::{Bounds, Frame, Rigid},
-            rule::HIGHEST,
-        },
-        bodies::{Arrival, Bodies, Body, BodyId, BodyOptions, MAX_BODIES},
-        shape::{
-            PreparedShape,
-            mesh::Mesh,
-            patch::{MARGIN, Patch, Span},
-        },
+        base::frame::{Frame, Rigid},
+        bodies::{Arrival, Bodies, Body, BodyId, BodyOptions, MAX_BODIES, MAX_MEMBERS, Role},
+        shape::{PreparedShape, mesh::Mesh},
         solve::{MAX_SUBSTEPS, Site},
-        store::SavedCarrier,
     },
 };
 
-/// More sub-steps than a move that was accepted can come to need, as its body is drawn again.
-pub const MOST_SUBSTEPS: u32 = 2 * MAX_SUBSTEPS;
-/// The cells or steps by which a patch may differ from its mesh. Rounding out to whole cells, and then to an odd width,
-/// adds up to 2.5.
-const PATCH_ROUNDING: f64 = 3.0;
-/// The cells or steps by which a docked patch may be from its body's pose, in the middle of a push.
-const ANCHOR_LAG: f64 = 4.0;
-
-fn save_carrier(SavedCarrier { patch, anchor, active }: SavedCarrier) -> Result<format::Carrier> {
-    let spans = patch.spans.iter().map(|&Span { cell, bottom, top, ceiling, soil, fraction, material, .. }| {
-        format::Span { cell: cell.into(), bottom, top, ceiling, soil, fraction, material }
-    });
-    let (rotation, origin, size) = (patch.rotation.into(), patch.origin.into(), patch.size.into());
-    let patch = format::Patch { rotation, origin, size, height: patch.height, spans: list(spans)? };
-    Ok(format::Carrier { patch, anchor: anchor.map(Into::into), active: List(active) })
-}
-
+/// More sub-steps than a move that was accepted can come to need, as its body is drawn again or joins others.
+pub const MOST_SUBSTEPS: u32 = 16 * MAX_SUBSTEPS;
 pub fn save(site: &Site) -> Result<format::Bodies> {
     let mut shapes: Vec<&PreparedShape> = memory::with_capacity(site.bodies.slots() as usize)?;
     let slots = (0..site.bodies.slots()).map(|slot| {
@@ -60,7 +36,7 @@ pub fn save(site: &Site) -> Result<format::Bodies> {
             target: body.target.into(),
             arrival: body.arrival.into(),
             velocity: body.velocity.map(Into::into),
-            carrier: save_carrier(site.store.saved_carrier(slot)?)?,
+            carrier: (site.bodies.leader(slot) == slot).then(|| carriers::save(site, slot)).transpose()?,
             forces: site.forces.get(slot).map(forces::save).transpose()?,
         }))
     });
@@ -89,7 +65,7 @@ fn restore_shapes(List(meshes): List<format::Mesh>, frame: &Frame) -> Result<Vec
     Ok(shapes)
 }
 
-fn is_rotation(rotation: DQuat) -> bool {
+pub fn is_rotation(rotation: DQuat) -> bool {
     (rotation.length() - 1.0).abs() < 1e-9
 }
 
@@ -98,61 +74,6 @@ fn restore_pose(saved: format::Pose, frame: &Frame) -> Result<Rigid> {
     require(is_rotation(pose.rotation), "rotations")?;
     require((pose.position / frame.unit).abs().cmple(DVec3::splat(Frame::BODY_RANGE + 1.0)).all(), "poses")?;
     Ok(pose)
-}
-
-/// Checks a patch against the body that it is a drawing of, and indexes its columns.
-fn restore_patch(site: &Site, slot: u32, saved: format::Patch) -> Result<Patch> {
-    let spans =
-        saved.spans.0.into_iter().map(|format::Span { cell, bottom, top, ceiling, soil, fraction, material }| Span {
-            cell: cell.into(),
-            bottom,
-            top,
-            ceiling,
-            soil,
-            fraction,
-            material,
-            body: slot as u16,
-        });
-    let (rotation, origin, size) = (DQuat::from_array(saved.rotation), saved.origin.into(), saved.size.into());
-    let mut patch =
-        Patch { rotation, origin, size, height: saved.height, spans: memory::collect(spans)?, starts: Vec::new() };
-    require(is_rotation(rotation) && origin.is_finite(), "poses")?;
-
-    let (body, to_patch) = (&site.bodies[slot], patch.body_to_patch(&site.frame));
-    let Bounds { min, max } = Bounds::round(body.shape.mesh().vertices.iter().map(|&it| to_patch.transform_point3(it)));
-    let (sides, far) = (DVec3::splat(MARGIN.into()).with_z(0.0), size.as_dvec2().extend(patch.height.into()));
-    let is_near = |a: DVec3, b: DVec3| (a - b).abs().cmple(DVec3::splat(PATCH_ROUNDING)).all();
-    let is_sized = is_near(min, sides) && is_near(max + sides, far) && size.min_element() > 2 * MARGIN;
-    require(is_sized && size.x % 2 == 1 && !patch.spans.is_empty(), "body's size")?;
-
-    let (area, materials) = (patch.area(), site.store.palette().entries().len());
-    patch.starts = memory::with_capacity(area.count() + 1)?;
-    for (index, span) in patch.spans.iter().enumerate() {
-        let above =
-            patch.spans.get(index + 1).filter(|next| next.cell == span.cell).map_or(HIGHEST, |next| next.bottom);
-        let is_solid = 0 <= span.bottom && span.bottom < span.top && span.top <= patch.height.min(above);
-        let room = if body.options.carries && is_solid { above - span.top } else { 0 };
-        let fits = is_solid && span.ceiling == above && (0..=room).contains(&span.soil);
-        let is_next = area.grown(-MARGIN).contains(span.cell) && area.index(span.cell) + 1 >= patch.starts.len();
-        require(fits && is_next && usize::from(span.material) < materials, "body's layers")?;
-        patch.starts.resize(area.index(span.cell) + 1, index as u32);
-    }
-    patch.starts.resize(area.count() + 1, patch.spans.len() as u32);
-    Ok(patch)
-}
-
-fn restore_carrier(site: &Site, slot: u32, saved: format::Carrier) -> Result<SavedCarrier> {
-    let (body, List(active), anchor) = (&site.bodies[slot], saved.active, saved.anchor.map(glam::IVec3::from));
-    let patch = restore_patch(site, slot, saved.patch)?;
-    require(active.is_empty() || active.len() == patch.area().count().div_ceil(64), "body's size")?;
-    if let Some(anchor) = anchor {
-        let lag = anchor.as_dvec3() + patch.origin - body.pose.position / site.frame.unit;
-        require(lag.abs().max_element() < ANCHOR_LAG && body.options.displaces, "poses")?;
-        // The grid relaxes a docked load. If the patch did too, what it spilled would be in both.
-        require(active.is_empty() && body.arrival != Arrival::Appear, "loads")?;
-        check_saved(&site.store, patch.footprint(anchor))?;
-    }
-    Ok(SavedCarrier { patch, anchor, active })
 }
 
 fn restore_body(saved: &format::Body, generations: &[u32], shapes: &[PreparedShape], frame: &Frame) -> Result<Body> {
@@ -167,7 +88,31 @@ fn restore_body(saved: &format::Body, generations: &[u32], shapes: &[PreparedSha
         target,
         arrival,
         velocity: saved.velocity.map(Into::into),
+        role: Role::ALONE,
     })
+}
+
+/// Joins the assembly that a body leads. Its followers come after it, have no patches, and follow no other.
+fn restore_assembly(
+    site: &mut Site,
+    slots: &[Option<format::Body>],
+    leader: u32,
+    saved: &[(u32, format::Pose)],
+) -> Result<()> {
+    require(saved.len() < MAX_MEMBERS, "assemblies")?;
+    let (mut followers, mut last) = (memory::with_capacity(saved.len())?, leader);
+    for &(slot, offset) in saved {
+        let has_no_patch =
+            slots.get(slot as usize).is_some_and(|it| it.as_ref().is_some_and(|it| it.carrier.is_none()));
+        require(last < slot && has_no_patch && site.bodies.leader(slot) == slot, "assemblies")?;
+        let is_solid = |slot: u32| site.bodies[slot].options.displaces && site.bodies[slot].arrival != Arrival::Appear;
+        require(is_solid(slot) && is_solid(leader), "assemblies")?;
+        followers.push((slot, restore_pose(offset, &site.frame)?));
+        last = slot;
+    }
+    Mesh::check_size(site.bodies.bounds_with(leader, &followers), &site.frame)?;
+    site.bodies.join(leader, followers);
+    Ok(())
 }
 
 /// Fills a site that has its terrain.
@@ -180,13 +125,17 @@ pub fn restore(site: &mut Site, saved: format::Bodies) -> Result<()> {
     site.bodies = Bodies::restore(bodies, &generations)?;
     require(site.bodies.iter().all(|(slot, body)| site.bodies.slot(body.id) == Ok(slot)), "ids")?;
 
+    for (slot, saved) in (0..).zip(&slots).filter_map(|(slot, saved)| Some((slot, saved.as_ref()?))) {
+        match &saved.carrier {
+            Some(carrier) => restore_assembly(site, &slots, slot, &carrier.followers.0)?,
+            None => require(site.bodies.leader(slot) != slot, "assemblies")?,
+        }
+    }
     for (slot, saved) in (0..).zip(slots) {
-        let Some(saved) = saved else {
-            site.store.restore_carrier(None, false)?;
-            continue;
-        };
-        site.store.restore_carrier(Some(restore_carrier(site, slot, saved.carrier)?), saved.carries)?;
-        saved.forces.map_or(Ok(()), |state| site.forces.insert(slot, forces::restore(state)?))?;
+        let (carrier, state) = saved.map_or((None, None), |saved| (saved.carrier, saved.forces));
+        let carrier = carrier.map(|carrier| carriers::restore(site, slot, carrier)).transpose()?;
+        site.store.restore_carrier(carrier, site.bodies.get(slot).is_some_and(Body::may_carry))?;
+        state.map_or(Ok(()), |state| site.forces.insert(slot, forces::restore(state)?))?;
     }
     let mut swept = site.bodies.iter().filter(|(_, body)| body.arrival == Arrival::Sweep);
     require(swept.all(|(slot, body)| site.substeps(slot, body.target) <= MOST_SUBSTEPS.into()), "poses")

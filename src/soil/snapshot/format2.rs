@@ -84,7 +84,8 @@ pub struct Body {
     pub target: Pose,
     pub arrival: Arrival,
     pub velocity: Option<Twist>,
-    pub carrier: Carrier,
+    /// `None` for a follower in an assembly, which is drawn on its leader's.
+    pub carrier: Option<Carrier>,
     pub forces: Option<(ForceOptions, ForceState)>,
 }
 
@@ -98,6 +99,10 @@ pub enum Arrival {
 #[derive(Serialize, Deserialize)]
 pub struct Carrier {
     pub patch: Patch,
+    /// The slots of the other bodies on the patch, in order, each with its pose in this one's frame.
+    pub followers: List<(u32, Pose)>,
+    /// If there are any, the slot of the body that each span belongs to.
+    pub span_bodies: List<u16>,
     pub anchor: Option<[i32; 3]>,
     /// A bit for each column of the patch that has to be checked, or nothing if none has.
     pub active: List<u64>,

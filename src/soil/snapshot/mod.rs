@@ -4,6 +4,7 @@
 //! present one, and then checks every value as it builds the field, so that a damaged snapshot is harmless.
 
 mod bodies;
+mod carriers;
 mod forces;
 mod format1;
 mod format2;
@@ -72,9 +73,6 @@ fn build(saved: format::Field, instruction_set: InstructionSet) -> Result<Site> 
     terrain::check_room(&site.store)?;
     if let Some([substeps, iterations]) = saved.paused {
         require(substeps <= bodies::MOST_SUBSTEPS && iterations <= options.max_iterations, "unfinished settle")?;
-        // A sub-step may not be much longer than a cell, and none may be missing.
-        let is_still = site.bodies.iter().all(|(_, body)| body.pose == body.target);
-        require(is_still || (substeps > 0 && site.count_substeps() <= 4 * substeps), "unfinished settle")?;
         site.paused = Some(Unfinished { substeps, iterations });
     }
     Ok(site)

@@ -32,8 +32,9 @@ fn bodies(slots: Vec<format1::Slot>) -> Result<format2::Bodies> {
         let format1::Body { displaces, carries, pose, target, patch, anchor, .. } = body;
         let (forces, velocity) = body.forces.map(|(options, velocity, state)| ((options, state), velocity)).unzip();
         let arrival = if body.teleports { format2::Arrival::Teleport } else { format2::Arrival::Sweep };
-        let carrier =
-            format2::Carrier { patch, anchor, active: if body.is_active { body.active } else { List(Vec::new()) } };
+        let active = if body.is_active { body.active } else { List(Vec::new()) };
+        let (followers, span_bodies) = (List(Vec::new()), List(Vec::new()));
+        let carrier = Some(format2::Carrier { patch, followers, span_bodies, anchor, active });
         let (mesh, velocity) = (meshes.len() as u32, velocity.flatten());
         meshes.push(body.mesh);
         format2::Body { index, displaces, carries, mesh, pose, target, arrival, velocity, carrier, forces }

@@ -108,6 +108,17 @@ impl Placement {
 }
 
 impl Contacts {
+    /// Whether the box round the load in slot `a` comes near the body in `b`.
+    pub fn load_is_near(&self, store: &Store, [a, b]: [u32; 2]) -> bool {
+        let (here, reach) = (self.placements[a as usize].as_ref(), self.reaches[b as usize]);
+        let load = here.zip(store.carrier(a).summary().bounds).map(|(here, load)| load.transformed(&here.transform));
+        load.is_some_and(|load| {
+            load.area(0).overlaps(reach.area)
+                && load.min.z <= reach.highest + ROUNDING
+                && reach.lowest <= load.max.z + ROUNDING
+        })
+    }
+
     /// Whether the load in slot `a` meets the body in `b`. A docked body's soil goes straight to the surface under it, so
     /// for one of those it is enough that the other is below.
     fn load_meets(&self, store: &Store, [a, b]: [u32; 2]) -> bool {
@@ -153,6 +164,10 @@ impl Site {
     pub fn find_contacts(&mut self, remaining: Option<u32>) -> Result<()> {
         self.place(remaining)?;
         self.find_pairs()?;
+        if self.join_assemblies()? {
+            self.place(remaining)?;
+            self.find_pairs()?;
+        }
         self.scratch.contacts.dock_neighbours(&self.store);
         Ok(())
     }
@@ -165,7 +180,7 @@ impl Site {
         if witnesses.len() != slots {
             memory::refill(witnesses, 0, slots)?;
         }
-        for (slot, body) in self.bodies.iter() {
+        for (slot, body) in self.bodies.leaders() {
             let pose = match remaining.filter(|_| body.pose != body.target) {
                 None => body.pose,
                 Some(1) => body.target,
@@ -203,9 +218,9 @@ impl Site {
 
     /// Docks the riding bodies that moving soil has come near.
     pub fn dock_touched(&mut self) -> Result<()> {
-        if self.bodies.iter().any(|(slot, body)| body.options.displaces && !self.store.carrier(slot).is_docked()) {
+        if self.bodies.leaders().any(|(slot, body)| body.options.displaces && !self.store.carrier(slot).is_docked()) {
             self.find_contacts(None)?;
-            self.move_bodies()?;
+            self.dock_against_soil()?;
             self.land()?;
         }
         Ok(())

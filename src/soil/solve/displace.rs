@@ -30,23 +30,30 @@ struct Node {
     place: Place,
     low: i32,
     high: i32,
-    lump: Lump,
     /// The move that pushes the soil here, as in [`Intrusion`].
     cause: u32,
     /// The node that soil can go to in each direction.
     beside: [u32; 4],
-    /// The first step to the nearest exit.
-    way_out: Option<Way>,
-    /// The latest link that leads here.
-    link: u32,
-    cost: u32,
 }
 
-#[derive(Clone, Copy)]
+/// A node's way out. The search visits these in no order, so they are kept small and apart from the nodes.
+struct Route {
+    cost: u32,
+    /// The latest link that leads here.
+    link: u32,
+    way: Way,
+    has_room: bool,
+}
+
+/// The first step to the nearest exit.
+#[derive(Clone, Copy, PartialEq)]
 enum Way {
-    /// A place with room, and the direction in which soil enters it.
-    Exit(Place, IVec2),
+    Unknown,
     Node(u32),
+    /// An index into the exits.
+    Exit(u32),
+    /// There is none, and the node's region has been filled.
+    Sealed,
 }
 
 struct Link {
@@ -59,8 +66,14 @@ struct Link {
 #[derive(Default)]
 pub struct Search {
     nodes: Vec<Node>,
+    /// For each node, its route and the soil that is passing through it.
+    routes: Vec<Route>,
+    lumps: Vec<Lump>,
+    /// Places with room, each with the direction in which soil enters it.
+    exits: Vec<(Place, IVec2)>,
     links: Vec<Link>,
-    queue: BinaryHeap<Reverse<(u32, u32)>>,
+    /// A cost in the high half, and a node in the low.
+    queue: BinaryHeap<Reverse<u64>>,
     order: Vec<u32>,
     /// Two for each layer: the node of its own surface, and that of the terrain if it is the lowest over that. A mark may
     /// be stale, so it counts only if the node agrees.
@@ -71,15 +84,20 @@ pub struct Search {
 
 /// The place in a neighbouring column that soil at `level` can be pushed to. It may pass where the moving body has just
 /// arrived, since that was open, but never where the body or anything else already was.
-#[inline]
+#[inline(always)]
 fn passage(store: &Store, spot: Spot, level: i32, moves: &Moves, cause: Option<&Move>) -> Option<Place> {
     let holds = |bottom: i32, top: i32| (bottom..top).contains(&level);
-    let is_other = |owner: u32| cause.is_none_or(|it| it.slot != owner);
-    let is_wall = cause
-        .is_some_and(|it| moves.spans_before(store, it, spot.cell).any(|(bottom, top)| holds(bottom, top)))
-        || store.stack(spot).any(|(_, layer)| is_other(layer.owner) && holds(layer.bottom, layer.top))
-        || level < store.planes(spot).bedrock(spot.index());
-    (!is_wall).then(|| store.place_under(spot, level))
+    if cause.is_some_and(|it| moves.spans_before(store, it, spot.cell).any(|(bottom, top)| holds(bottom, top))) {
+        return None;
+    }
+    let mut under = NONE;
+    for (id, layer) in store.stack(spot) {
+        if holds(layer.bottom, layer.top) && cause.is_none_or(|it| it.slot != layer.owner) {
+            return None;
+        }
+        under = if layer.top <= level { id } else { under };
+    }
+    (level >= store.planes(spot).bedrock(spot.index())).then_some(Place { spot, layer: under })
 }
 
 /// What it costs soil that a move pushes to pass to the next cell, in each direction.
@@ -93,43 +111,45 @@ impl Search {
     /// Places the soil of `intrusions`. What has nowhere to go is held, for which room has been reserved.
     pub fn displace(&mut self, store: &mut Store, intrusions: &mut [Intrusion], moves: &Moves) -> Result<()> {
         self.nodes.clear();
+        self.routes.clear();
+        self.exits.clear();
         self.links.clear();
-        self.queue.clear();
-        self.order.clear();
         self.starts.clear();
         let result = self.flood(store, intrusions, moves);
         if result.is_ok() {
             for (intrusion, &start) in intrusions.iter_mut().filter(|it| it.lump.steps > 0).zip(&self.starts) {
-                let node = &mut self.nodes[start as usize];
-                node.lump = store.merge(node.lump, mem::take(&mut intrusion.lump));
+                let lump = &mut self.lumps[start as usize];
+                *lump = store.merge(*lump, mem::take(&mut intrusion.lump));
             }
+            self.find_routes();
             self.drain(store, moves);
             self.fill_pockets(store);
-        }
-        let unplaced = intrusions.iter().map(|it| (it.place, it.low, it.lump));
-        for (place, level, lump) in unplaced.chain(self.nodes.iter().map(|node| (node.place, node.low, node.lump))) {
-            store.hold(Parcel { cell: place.spot.cell, level, lump });
+            for (node, &lump) in self.nodes.iter().zip(&self.lumps).filter(|(_, lump)| lump.steps > 0) {
+                store.hold(Parcel { cell: node.place.spot.cell, level: node.low, lump });
+            }
+        } else {
+            intrusions
+                .iter()
+                .for_each(|it| store.hold(Parcel { cell: it.place.spot.cell, level: it.low, lump: it.lump }));
         }
         result
     }
 
     /// The node of a place, made if there is none. Bare terrain is an exit, so it is never visited twice.
-    #[inline]
+    #[inline(always)]
     fn visit(&mut self, store: &Store, place: Place, [low, high]: [i32; 2], cause: u32) -> Result<u32> {
         let (layer, is_terrain) =
             if place.layer == NONE { (store.first_layer(place.spot), 1) } else { (place.layer, 0) };
-        let id = self.nodes.len() as u32;
-        if let Some(mark) =
-            self.marks.as_chunks_mut::<2>().0.get_mut(layer as usize).map(|marks| &mut marks[is_terrain])
-        {
+        let (id, marks) = (self.nodes.len() as u32, self.marks.as_chunks_mut::<2>().0);
+        if let Some(mark) = marks.get_mut(layer as usize).map(|marks| &mut marks[is_terrain]) {
             if self.nodes.get(*mark as usize).is_some_and(|node| node.place == place) {
                 return Ok(*mark);
             }
             *mark = id;
         }
-        let (lump, beside) = (Lump::default(), [NONE; 4]);
-        let node = Node { place, low, high, lump, cause, beside, way_out: None, link: NONE, cost: u32::MAX };
-        memory::push(&mut self.nodes, node).map(|()| id)
+        let has_room = store.surface(place).room() > 0;
+        memory::push(&mut self.routes, Route { cost: u32::MAX, link: NONE, way: Way::Unknown, has_room })?;
+        memory::push(&mut self.nodes, Node { place, low, high, cause, beside: [NONE; 4] }).map(|()| id)
     }
 
     /// Spreads from the intrusions through every place that might fill up, as far as those that cannot.
@@ -145,88 +165,96 @@ impl Search {
             total += intrusion.lump.steps;
         }
         let (mut id, mut priced) = (0, (NONE, costs(None)));
-        while let Some(&Node { place, low, high, cause, .. }) = self.nodes.get(id as usize) {
-            let own = moves.list.get(cause as usize);
+        while let Some(&Node { cause, .. }) = self.nodes.get(id) {
             if priced.0 != cause {
-                priced = (cause, costs(own));
+                priced = (cause, costs(moves.list.get(cause as usize)));
             }
-            // Ground that a body presses on can also squeeze under a lip, such as a wheel's grouser.
-            let is_pressed = place.layer == NONE && own.is_some_and(|it| it.shift() == IVec2::ZERO);
-            let under = is_pressed.then_some((low - moves.cell, SQUEEZE_COST));
-            // Ties between exits go one way on white squares and the other on black, so that they cancel.
-            let flip = ((place.spot.cell.x ^ place.spot.cell.y) & 1) as usize * 3;
-            for way in (0..4).map(|way| way ^ flip) {
-                let Some(spot) = store.beside(place.spot, DIRECTIONS[way].offset) else { continue };
-                let mut levels = [(low, 0), (high - 1, 0)].into_iter().chain(under);
-                let Some((to, level, cost)) =
-                    levels.find_map(|(z, more)| Some((passage(store, spot, z, moves, own)?, z, priced.1[way] + more)))
-                else {
-                    continue;
-                };
-                store.open(spot.tile)?;
-                let surface = store.surface(to);
-                if i64::from(surface.room()) >= total || (to.layer == NONE && store.first_layer(spot) == NONE) {
-                    let node = &mut self.nodes[id as usize];
-                    if cost < node.cost {
-                        (node.cost, node.way_out) = (cost, Some(Way::Exit(to, DIRECTIONS[way].offset)));
-                    }
-                    continue;
-                }
-                let next = self.visit(
-                    store,
-                    to,
-                    [level.max(low.min(surface.ceiling)), surface.ceiling.max(level + 1)],
-                    cause,
-                )?;
-                self.nodes[id as usize].beside[way] = next;
-                let link = mem::replace(&mut self.nodes[next as usize].link, self.links.len() as u32);
-                memory::push(&mut self.links, Link { from: id, cost, next: link })?;
-            }
+            self.spread(store, id, moves, priced.1, total)?;
             id += 1;
         }
-        self.queue.try_reserve(self.nodes.len() + self.links.len())?;
+        memory::refill(&mut self.lumps, Lump::default(), self.nodes.len())?;
+        self.order.clear();
         self.order.try_reserve(self.nodes.len())?;
+        self.queue.try_reserve(self.nodes.len() + self.links.len())?;
         store.reserve_held(self.nodes.len() + intrusions.len())
     }
 
-    /// Sends the soil along the shortest ways out, filling what room there is as it goes.
-    fn drain(&mut self, store: &mut Store, moves: &Moves) {
-        let near_exits = (0..).zip(&self.nodes).filter(|(_, node)| node.way_out.is_some());
-        self.queue.extend(near_exits.map(|(id, node)| Reverse((node.cost, id))));
-        while let Some(Reverse((cost, id))) = self.queue.pop() {
-            if cost > self.nodes[id as usize].cost {
+    /// Links a node to the places beside it. One that has room for the `total` of the soil is an exit.
+    #[inline(always)]
+    fn spread(&mut self, store: &mut Store, id: usize, moves: &Moves, costs: [u32; 4], total: i64) -> Result<()> {
+        let Node { place, low, high, cause, .. } = self.nodes[id];
+        let own = moves.list.get(cause as usize);
+        // Ground that a body presses on can also squeeze under a lip, such as a wheel's grouser.
+        let is_pressed = place.layer == NONE && own.is_some_and(|it| it.shift() == IVec2::ZERO);
+        let levels = [(low, 0), (high - 1, 0), (low - moves.cell, SQUEEZE_COST)];
+        // Ties between exits go one way on white squares and the other on black, so that they cancel.
+        let flip = ((place.spot.cell.x ^ place.spot.cell.y) & 1) as usize * 3;
+        for way in (0..4).map(|way| way ^ flip) {
+            let Some(spot) = store.beside(place.spot, DIRECTIONS[way].offset) else { continue };
+            for &(level, more) in &levels[..2 + usize::from(is_pressed)] {
+                let Some(to) = passage(store, spot, level, moves, own) else { continue };
+                store.open(spot.tile)?;
+                let (surface, cost) = (store.surface(to), costs[way] + more);
+                if i64::from(surface.room()) < total && (to.layer != NONE || store.first_layer(spot) != NONE) {
+                    let heights = [level.max(low.min(surface.ceiling)), surface.ceiling.max(level + 1)];
+                    let next = self.visit(store, to, heights, cause)?;
+                    self.nodes[id].beside[way] = next;
+                    let link = mem::replace(&mut self.routes[next as usize].link, self.links.len() as u32);
+                    memory::push(&mut self.links, Link { from: id as u32, cost, next: link })?;
+                } else if cost < self.routes[id].cost {
+                    (self.routes[id].cost, self.routes[id].way) = (cost, Way::Exit(self.exits.len() as u32));
+                    memory::push(&mut self.exits, (to, DIRECTIONS[way].offset))?;
+                }
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives each node that has a way out its shortest, and lists them from the nearest to an exit to the farthest.
+    fn find_routes(&mut self) {
+        let entry = |cost: u32, id: u32| Reverse(u64::from(cost) << 32 | u64::from(id));
+        let near_exits = (0..).zip(&self.routes).filter(|(_, route)| route.way != Way::Unknown);
+        self.queue.extend(near_exits.map(|(id, route)| entry(route.cost, id)));
+        while let Some(Reverse(first)) = self.queue.pop() {
+            let (cost, id) = ((first >> 32) as u32, first as u32);
+            if cost > self.routes[id as usize].cost {
                 continue;
             }
             self.order.push(id);
-            let mut link = self.nodes[id as usize].link;
+            let mut link = self.routes[id as usize].link;
             while let Some(&Link { from, cost: more, next }) = self.links.get(link as usize) {
-                let node = &mut self.nodes[from as usize];
-                if cost + more < node.cost {
-                    (node.cost, node.way_out) = (cost + more, Some(Way::Node(id)));
-                    self.queue.push(Reverse((node.cost, from)));
+                let route = &mut self.routes[from as usize];
+                if cost + more < route.cost {
+                    (route.cost, route.way) = (cost + more, Way::Node(id));
+                    self.queue.push(entry(route.cost, from));
                 }
                 link = next;
             }
         }
+    }
+
+    /// Sends the soil along its routes, filling what room there is as it goes.
+    fn drain(&mut self, store: &mut Store, moves: &Moves) {
         while let Some(id) = self.order.pop() {
-            let Node { place, way_out, lump, cause, .. } = &mut self.nodes[id as usize];
+            let (node, route, lump) =
+                (&self.nodes[id as usize], &self.routes[id as usize], &mut self.lumps[id as usize]);
             if lump.steps == 0 {
                 continue;
+            } else if route.has_room {
+                store.put(node.place, lump, i32::MAX);
             }
-            store.put(*place, lump, i32::MAX);
-            match *way_out {
-                Some(Way::Exit(exit, step)) => {
-                    let ahead = moves
-                        .list
-                        .get(*cause as usize)
-                        .filter(|it| it.shift().dot(step) > 0 && it.heading.dot(step) > 0);
+            match route.way {
+                Way::Exit(exit) => {
+                    let ((exit, step), own) = (self.exits[exit as usize], moves.list.get(node.cause as usize));
+                    let ahead = own.filter(|it| it.shift().dot(step) > 0 && it.heading.dot(step) > 0);
                     heap_up(store, exit, ahead.map_or(step, |it| it.heading), lump);
                 }
-                Some(Way::Node(next)) => {
-                    let (lump, next) = (mem::take(lump), &mut self.nodes[next as usize]);
-                    next.lump = store.merge(next.lump, lump);
+                Way::Node(next) => {
+                    let lump = mem::take(lump);
+                    self.lumps[next as usize] = store.merge(self.lumps[next as usize], lump);
                 }
-                None => {}
+                Way::Unknown | Way::Sealed => {}
             }
         }
     }
@@ -234,18 +262,18 @@ impl Search {
     /// Soil with no exit fills what room it can reach, in one pass over each sealed region.
     fn fill_pockets(&mut self, store: &mut Store) {
         for first in 0..self.nodes.len() {
-            if self.nodes[first].lump.steps == 0 || self.nodes[first].way_out.is_some() {
+            if self.lumps[first].steps == 0 || self.routes[first].way != Way::Unknown {
                 continue;
             }
             // Gathers the region in the order of distance, and then spends the soil of each of its places on it.
             self.order.clear();
             self.order.push(first as u32);
-            self.nodes[first].way_out = Some(Way::Node(NONE));
+            self.routes[first].way = Way::Sealed;
             let mut next = 0;
             while let Some(&id) = self.order.get(next) {
                 for beside in self.nodes[id as usize].beside {
-                    if let Some(node) = self.nodes.get_mut(beside as usize).filter(|node| node.way_out.is_none()) {
-                        node.way_out = Some(Way::Node(NONE));
+                    if let Some(route) = self.routes.get_mut(beside as usize).filter(|it| it.way == Way::Unknown) {
+                        route.way = Way::Sealed;
                         self.order.push(beside);
                     }
                 }
@@ -253,12 +281,11 @@ impl Search {
             }
             let mut rooms = self.order.iter().peekable();
             for &id in &self.order {
-                let mut lump = self.nodes[id as usize].lump;
+                let lump = &mut self.lumps[id as usize];
                 while let Some(&&room) = rooms.peek().filter(|_| lump.steps > 0) {
-                    store.put(self.nodes[room as usize].place, &mut lump, i32::MAX);
+                    store.put(self.nodes[room as usize].place, lump, i32::MAX);
                     rooms.next_if(|_| lump.steps > 0);
                 }
-                self.nodes[id as usize].lump = lump;
             }
         }
     }

@@ -5,7 +5,7 @@ use glam::{IVec2, IVec3};
 use crate::{
     Result,
     soil::{
-        base::{NONE, area::Area, frame::Frame},
+        base::{area::Area, frame::Frame},
         shape::patch::{Patch, Span},
         store::{Store, palette::Lump},
         terrain::{GridLayer, Place, Spot},
@@ -41,6 +41,15 @@ impl Move {
         Self { slot, anchor, before: None, heading: IVec2::ZERO }
     }
 
+    /// The move of a body that has been there all along, so that soil has come to it.
+    pub fn standing(slot: u32, anchor: IVec3) -> Self {
+        Self { before: Some(Before { anchor, spare: None }), ..Self::appearing(slot, anchor) }
+    }
+
+    fn is_standing(&self) -> bool {
+        self.before.is_some_and(|it| it.spare.is_none() && it.anchor == self.anchor)
+    }
+
     /// The cells by which it has moved without turning.
     #[inline]
     pub fn shift(&self) -> IVec2 {
@@ -64,6 +73,13 @@ impl Moves {
         self.cell = frame.cell_in_steps();
         self.list.clear();
         Ok(self.list.try_reserve(count)?)
+    }
+
+    /// The most steps by which the layers of an owner have risen in these moves.
+    fn rise(&self, owner: u32) -> i32 {
+        let Ok(index) = self.list.binary_search_by_key(&owner, |it| it.slot) else { return 0 };
+        let Move { anchor, before, .. } = self.list[index];
+        before.map_or(0, |before| if before.spare.is_some() { self.cell } else { (anchor.z - before.anchor.z).max(0) })
     }
 
     /// The bottoms and tops that a move's body had at a cell of the field.
@@ -98,41 +114,81 @@ pub struct Intrusion {
 /// Takes out of a column the soil that is over its ceilings, and gives the cells whose terrain changed.
 #[inline(always)]
 pub fn make_way(store: &mut Store, spot: Spot, moves: &Moves, cause: u32, intrusions: &mut Vec<Intrusion>) -> Area {
-    let (mut place, mut next, mut cut) = (Place::terrain(spot), store.first_layer(spot), Area::EMPTY);
+    let (height, mut above) = (store.height_at(spot), store.first_layer(spot));
+    let mut column = Overfull { place: Place::terrain(spot), moves, cause, has_scooped: false };
     loop {
-        let surface = store.surface(place);
-        if surface.room() < 0 {
-            clear(store, place, next, moves, cause, intrusions);
-            if place.layer == NONE && store.height_at(spot) != surface.top {
-                cut = Area::cell(spot.cell);
-            }
+        if store.surface(column.place).room() < 0 {
+            column.clear(store, above, intrusions);
         }
-        let Some(layer) = store.layer(next) else { return cut };
-        (place.layer, next) = (next, layer.next);
+        let Some(layer) = store.layer(above) else { break };
+        (column.place.layer, above) = (above, layer.next);
     }
+    if store.height_at(spot) == height { Area::EMPTY } else { Area::cell(spot.cell) }
 }
 
-fn clear(store: &mut Store, place: Place, above: u32, moves: &Moves, cause: u32, intrusions: &mut Vec<Intrusion>) {
-    let (surface, own) = (store.surface(place), &moves.list[cause as usize]);
-    let (low, high) = (surface.ceiling, surface.top);
-    // A thin plate may pass right through soil in one move, but soil that was just under it stays under it.
-    let was_under = |top: i32| {
-        let mut before = moves.spans_before(store, own, place.spot.cell);
-        before.any(|(bottom, _)| (high..=top + PLATE_TRAVEL * moves.cell).contains(&bottom))
-    };
-    let scoops = |layer: &GridLayer| layer.ceiling > layer.top && !(layer.owner == own.slot && was_under(layer.top));
-    let scoop = store.layers_from(above).take_while(|(_, layer)| layer.top <= high).find(|(_, layer)| scoops(layer));
-    if let Some((id, &GridLayer { top, .. })) = scoop {
-        // A thick part lifts only what is over it.
-        let level = if top - low <= moves.cell * EDGE_HALF_CELLS / 2 { low } else { top };
-        let (onto, mut lump) = (Place { layer: id, ..place }, store.cut(place, level));
-        let pile = store.surface(onto).top.max(high);
-        store.put_on_edge(onto, &mut lump);
-        intrusions.push(Intrusion { place: onto, low: top, high: pile, lump, cause, is_scooped: true });
+/// A surface whose soil may reach into the layers over it.
+struct Overfull<'a> {
+    place: Place,
+    moves: &'a Moves,
+    cause: u32,
+    /// Whether some of that soil has just been lifted from lower in the same column.
+    has_scooped: bool,
+}
+
+impl Overfull<'_> {
+    /// Whether the soil has been pressed up against a layer that stood over it already, and so has to stay under it.
+    fn is_pressed_against(&self, store: &Store, layer: &GridLayer) -> bool {
+        let own = &self.moves.list[self.cause as usize];
+        if layer.owner == own.slot || own.is_standing() || own.before.is_none() {
+            return own.is_standing();
+        }
+        let Some(floor) = store.layer(self.place.layer).filter(|it| it.owner == own.slot && !self.has_scooped) else {
+            return true;
+        };
+        // A load that is carried sideways into the edge of something was not under it.
+        let heights = floor.top - self.moves.rise(own.slot)..=layer.top + PLATE_TRAVEL * self.moves.cell;
+        let mut came_from = store.spot(self.place.spot.cell - own.shift()).into_iter().flat_map(|it| store.stack(it));
+        came_from.any(|(_, it)| it.owner == layer.owner && heights.contains(&it.bottom))
     }
-    let high = store.surface(place).top;
-    let lump = store.cut(place, low);
-    if lump.steps > 0 {
-        intrusions.push(Intrusion { place, low, high, lump, cause, is_scooped: false });
+
+    /// Whether a layer of the moving body has come down on soil that reaches up to `high`. A thin plate may pass right
+    /// through soil in one move, but soil that was just under it stays under it.
+    fn has_come_down(&self, store: &Store, layer: &GridLayer, high: i32) -> bool {
+        let own = &self.moves.list[self.cause as usize];
+        let rise =
+            store.layer(self.place.layer).filter(|it| it.owner != own.slot).map_or(0, |it| self.moves.rise(it.owner));
+        let heights = high - rise..=layer.top + PLATE_TRAVEL * self.moves.cell;
+        let mut before = self.moves.spans_before(store, own, self.place.spot.cell);
+        layer.owner == own.slot && before.any(|(bottom, _)| heights.contains(&bottom))
+    }
+
+    /// `above` is the first layer over the place.
+    fn clear(&mut self, store: &mut Store, above: u32, intrusions: &mut Vec<Intrusion>) {
+        let (place, cause, surface) = (self.place, self.cause, store.surface(self.place));
+        let (mut low, high) = (surface.ceiling, surface.top);
+        let entered = store.layers_from(above).filter(|(_, layer)| layer.bottom < high);
+        let roofs = entered.filter(|(_, layer)| self.is_pressed_against(store, layer));
+        let roof = roofs.map(|(_, layer)| layer.bottom).min().unwrap_or(i32::MAX);
+        let scoops = |it: &GridLayer| it.ceiling > it.top && it.bottom < roof && !self.has_come_down(store, it, high);
+        let scoop = store.layers_from(above).take_while(|(_, it)| it.top <= high).find(|(_, it)| scoops(it));
+        if let Some((id, &GridLayer { top, .. })) = scoop {
+            // A thick part lifts only what is over it.
+            let level = if top - low <= self.moves.cell * EDGE_HALF_CELLS / 2 { low } else { top };
+            let (onto, mut lump) = (Place { layer: id, ..place }, store.cut(place, level));
+            let pile = store.surface(onto).top.max(high);
+            store.put_on_edge(onto, &mut lump);
+            intrusions.push(Intrusion { place: onto, low: top, high: pile, lump, cause, is_scooped: true });
+            self.has_scooped = true;
+        }
+        let mut high = store.surface(place).top.min(roof);
+        let lump = store.cut(place, low);
+        if high <= low {
+            // It can leave only along the roof's underside.
+            low = (low - 1).max(store.layer(place.layer).map_or(i32::MIN, |floor| floor.top));
+            high = low + 1;
+        }
+        if lump.steps > 0 {
+            intrusions.push(Intrusion { place, low, high, lump, cause, is_scooped: false });
+        }
     }
 }

@@ -1,17 +1,21 @@
 //! What moves soil: displacement, avalanches, the failure of walls and falls. Each does so only through the store.
 
+mod assemble;
+mod collapse;
 mod contact;
 mod displace;
 mod fall;
+mod heap;
 mod intrude;
 mod motion;
 mod push;
 pub mod relax;
 mod spread;
+mod surfaces;
 mod walls;
 
 use glam::DAffine3;
-pub use motion::MAX_SUBSTEPS;
+pub use motion::{DEEP, MAX_DEEP_SUBSTEPS, MAX_SUBSTEPS};
 use relax::Relaxer;
 
 use super::{
@@ -49,7 +53,8 @@ struct Scratch {
     raster: Raster,
     contacts: contact::Contacts,
     pusher: push::Pusher,
-    catchers: Vec<fall::Catcher>,
+    surfaces: surfaces::Surfaces,
+    heaper: heap::Heaper,
     walls: walls::Walls,
     pressed: Vec<Press>,
     due: Vec<u64>,
@@ -106,22 +111,20 @@ impl Site {
 
     /// The load of one body, on the lattice that [`to_field`](Self::to_field) leads from.
     pub fn load(&self, slot: u32) -> Summary {
-        *self.store.carrier(slot).summary()
+        let leader = self.bodies.leader(slot);
+        let (carrier, is_alone) = (self.store.carrier(leader), self.bodies[leader].followers().is_empty());
+        if is_alone { *carrier.summary() } else { carrier.summarise(|span| u32::from(span.body) == slot) }
     }
 
     /// From the lattice of the patch that a body's load is on to the field's.
     pub fn to_field(&self, slot: u32) -> DAffine3 {
-        self.store.carrier(slot).to_field(self.bodies[slot].pose, &self.frame)
+        let leader = self.bodies.leader(slot);
+        self.store.carrier(leader).to_field(self.bodies[leader].pose, &self.frame)
     }
 
     /// In newtons.
     pub fn weight(&self, load: &Summary) -> f64 {
         load.mass as f64 * self.frame.step_volume() * self.options.gravity
-    }
-
-    pub fn start_step(&mut self) -> Result<()> {
-        self.store.work().forget_avalanches();
-        Ok(())
     }
 
     /// Works out the forces of a step before it moves anything, and notes in the ground what they press.
@@ -137,7 +140,7 @@ impl Site {
 
     fn find_force(&mut self, slot: u32, dt: f64) -> Result<()> {
         let (weight, pressed) = (self.weight(&self.load(slot)), &mut self.scratch.pressed);
-        let around = Surroundings::new(&self.store, &self.frame, self.options.gravity, slot);
+        let around = Surroundings::new(&self.store, &self.frame, self.options.gravity, self.bodies.leader(slot));
         pressed.clear();
         if let Some(state) = self.forces.get_mut(slot) {
             state.update(&self.bodies[slot], weight, dt, around, pressed)?;

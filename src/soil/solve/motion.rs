@@ -2,12 +2,12 @@
 
 use glam::{DQuat, DVec2, DVec3};
 
-use super::Site;
+use super::{Site, intrude::Move};
 use crate::{
     Result,
     soil::{
-        base::frame::{Frame, Rigid, turn},
-        bodies::{Arrival, Body, BodyId, BodyOptions},
+        base::frame::{Bounds, Frame, Rigid, nearest, turn},
+        bodies::{Arrival, Body, BodyId, BodyOptions, Role},
         shape::{PreparedShape, patch::Patch, raster::Raster},
         store::CarrierView,
     },
@@ -15,6 +15,12 @@ use crate::{
 
 /// The most cells that a point of a body may be swept through in one step.
 pub const MAX_SUBSTEPS: u32 = 4096;
+
+/// A body is deep if it is more than this many cells under the terrain. That is far below any real dig, and each sub-step
+/// there brings down walls whose work grows with the square of the depth.
+pub const DEEP: u32 = 256;
+/// The most sub-steps of one sweep that may be deep. A body that moves at any real speed takes fewer.
+pub const MAX_DEEP_SUBSTEPS: u32 = 64;
 
 /// A riding body may tilt this many radians before its load feels it. Jitter stays inside that, and tipping at any rate
 /// passes through the same series of patches.
@@ -47,13 +53,23 @@ pub fn draw_new(raster: &mut Raster, body: &Body, slot: u32, frame: &Frame) -> R
 impl Site {
     pub fn add_body(&mut self, shape: PreparedShape, pose: Rigid, options: BodyOptions) -> Result<BodyId> {
         let (slot, id) = self.bodies.vacancy()?;
-        let body = Body { id, options, shape, pose, target: pose, arrival: Arrival::Appear, velocity: None };
+        let body = Body {
+            id,
+            options,
+            shape,
+            pose,
+            target: pose,
+            arrival: Arrival::Appear,
+            velocity: None,
+            role: Role::ALONE,
+        };
         self.store.set_patch(slot, draw_new(&mut self.scratch.raster, &body, slot, &self.frame)?)?;
         self.bodies.add(slot, body);
         Ok(id)
     }
 
     pub fn remove_body(&mut self, slot: u32) -> Result<()> {
+        self.part(slot)?;
         self.drop_load(slot)?;
         self.store.remove_carrier(slot);
         self.forces.remove(slot);
@@ -62,18 +78,19 @@ impl Site {
     }
 
     pub fn set_body_options(&mut self, slot: u32, options: BodyOptions) -> Result<()> {
+        self.part(slot)?;
         if self.bodies[slot].options.carries && !options.carries {
             self.drop_load(slot)?;
         }
         self.store.undock(slot);
         self.bodies[slot].options = options;
-        Ok(())
+        self.phase("changing a body", Self::land_in_bulk)
     }
 
     /// Lets a body's whole load fall from where it lies, and land.
     fn drop_load(&mut self, slot: u32) -> Result<()> {
         self.store.drop_load(slot, self.bodies[slot].pose, &self.frame)?;
-        self.phase("dropping a load", Self::land).map(drop)
+        self.phase("dropping a load", Self::land_in_bulk)
     }
 
     /// Has the next step take a body to `target`. One that has yet to appear is there at once.
@@ -84,31 +101,50 @@ impl Site {
         } else if body.target != target {
             self.teleport(slot, target)?;
             self.bodies[slot].target = target;
-            self.phase("placing a new body", Self::land)?;
+            self.phase("placing a new body", Self::land_in_bulk)?;
         }
         Ok(())
     }
 
     /// The sub-steps that take a body to `target` with no point moving more than a cell.
     pub fn substeps(&self, slot: u32, target: Rigid) -> f64 {
-        let (pose, radius) = (self.bodies[slot].pose, self.store.carrier(slot).patch().radius(&self.frame));
-        libm::ceil(
-            (pose.position.distance(target.position) + turn(pose.rotation, target.rotation) * radius)
-                / self.frame.unit.x,
-        )
+        let body = &self.bodies[slot];
+        let radius = match body.role {
+            Role::Leader(_) => self.store.carrier(slot).patch().radius(&self.frame),
+            Role::Follower(_) => body.shape.bounds().corners().map(DVec3::length).fold(0.0, f64::max),
+        };
+        let travel = body.pose.position.distance(target.position) + turn(body.pose.rotation, target.rotation) * radius;
+        libm::ceil(travel / self.frame.unit.x)
+    }
+
+    /// How many of the `substeps` that take a body to `target` leave it [`DEEP`], in the terrain as it is now.
+    pub fn deep_substeps(&self, slot: u32, target: Rigid, substeps: u32) -> u32 {
+        let (body, unit) = (&self.bodies[slot], self.frame.unit);
+        let is_deep = |&done: &u32| {
+            let pose = body.pose.towards(target, f64::from(done) / f64::from(substeps));
+            let Bounds { min, max } = body.shape.bounds().transformed(&pose.affine());
+            let cell = nearest((min + max) / 2.0 / unit);
+            let [height, rock] =
+                [self.store.height(cell), self.store.profile(cell).bedrock].map(|it| f64::from(it) * unit.z);
+            height - min.z.max(rock) > f64::from(DEEP) * unit.x
+        };
+        (1..=substeps).take_while(|_| body.options.displaces).filter(is_deep).count() as u32
     }
 
     pub fn count_substeps(&self) -> u32 {
-        let moving = self.bodies.iter().filter(|(_, body)| body.pose != body.target);
+        let moving = self.bodies.leaders().filter(|(_, body)| body.pose != body.target);
         moving.map(|(slot, body)| self.substeps(slot, body.target)).fold(1.0, f64::max) as u32
     }
 
     /// Puts the bodies that asked for it at their targets.
     pub fn teleport_bodies(&mut self) -> Result<()> {
         for slot in 0..self.bodies.slots() {
-            let Some(&Body { arrival, target, .. }) = self.bodies.get(slot) else { continue };
-            if arrival == Arrival::Teleport {
+            let Some(&Body { arrival, pose, target, .. }) = self.bodies.get(slot) else { continue };
+            if self.bodies.leader(slot) == slot && arrival == Arrival::Teleport {
                 self.teleport(slot, target)?;
+            } else if pose == target {
+                // A follower may stray a little while its leader stands still.
+                self.bodies.move_to(slot, pose);
             }
             self.bodies[slot].arrival = Arrival::Sweep;
         }
@@ -131,7 +167,7 @@ impl Site {
             let (patch, pivot) = (carrier.patch(), pivot(carrier));
             (pivot - rotation * patch.rotation.conjugate() * ((pivot - patch.origin) * unit) / unit).truncate()
         });
-        let parts = [self.bodies[slot].part(slot)].into_iter();
+        let parts = self.bodies.parts_with(slot, self.bodies[slot].followers());
         self.scratch.raster.draw(parts, rotation, phase, &self.frame, self.scratch.pusher.spare(spare)?)
     }
 
@@ -149,7 +185,7 @@ impl Site {
     /// Moves a body that touches nothing at `pose`, tilting its load with it.
     pub(super) fn ride_to(&mut self, slot: u32, pose: Rigid) -> Result<()> {
         self.store.undock(slot);
-        self.bodies[slot].pose = pose;
+        self.bodies.move_to(slot, pose);
         loop {
             let carrier = self.store.carrier(slot);
             let drawn = carrier.patch().rotation;
@@ -172,7 +208,7 @@ impl Site {
         for slot in 0..self.bodies.slots() {
             match self.scratch.contacts.placements[slot as usize] {
                 Some(placement) if placement.is_docked => {
-                    self.dock_in_place(slot)?;
+                    self.dock_in_place(slot, Move::appearing)?;
                     is_any_docked = true;
                 }
                 Some(placement) if placement.pose != self.bodies[slot].pose => self.ride_to(slot, placement.pose)?,
@@ -183,5 +219,15 @@ impl Site {
             self.push_docked()?;
         }
         Ok(is_any_docked)
+    }
+
+    /// Docks the bodies whose placements ask for it, where they stand. Soil that is in one has risen into it.
+    pub(super) fn dock_against_soil(&mut self) -> Result<()> {
+        for slot in 0..self.bodies.slots() {
+            if self.scratch.contacts.placements[slot as usize].is_some_and(|placement| placement.is_docked) {
+                self.dock_in_place(slot, Move::standing)?;
+            }
+        }
+        Ok(())
     }
 }

@@ -16,6 +16,7 @@ use crate::{
             NONE,
             area::Area,
             frame::{Frame, Rigid, nearest, turn},
+            sets,
         },
         shape::{patch::Patch, raster::whole_steps},
         store::{Edit, palette::Lump},
@@ -33,6 +34,9 @@ struct Mover {
 
 #[derive(Default)]
 pub struct Pusher {
+    /// The disjoint sets of slots that move at once, and each moving slot after the first of its set.
+    sets: Vec<u32>,
+    order: Vec<(u32, u32)>,
     movers: Vec<Mover>,
     moves: Moves,
     overfull: Vec<Spot>,
@@ -62,15 +66,15 @@ fn is_drawn_at(patch: &Patch, rotation: DQuat, frame: &Frame) -> bool {
 }
 
 impl Site {
-    /// Docks a body where it is, unless it is docked.
-    pub(super) fn dock_in_place(&mut self, slot: u32) -> Result<()> {
+    /// Docks a body where it is, unless it is docked. `arrival` makes its move from its slot and anchor.
+    pub(super) fn dock_in_place(&mut self, slot: u32, arrival: fn(u32, IVec3) -> Move) -> Result<()> {
         let (carrier, pose) = (self.store.carrier(slot), self.bodies[slot].pose);
         if carrier.is_docked() {
             return Ok(());
         } else if !carrier.is_loaded() || !is_drawn_at(carrier.patch(), pose.rotation, &self.frame) {
             self.redraw_on_grid(slot, pose)?;
         }
-        self.enter_one(Move::appearing(slot, anchor_at(self.store.carrier(slot).patch(), pose, &self.frame)))
+        self.enter_one(arrival(slot, anchor_at(self.store.carrier(slot).patch(), pose, &self.frame)))
     }
 
     fn enter_one(&mut self, only: Move) -> Result<()> {
@@ -80,17 +84,41 @@ impl Site {
     }
 
     /// Moves the docked bodies to their placements, which are at most a cell away.
+    ///
+    /// Neighbours move at once. One by one, each would push soil into the place that the next is about to take, and in a
+    /// crowd each would search the whole of it for a way out.
     pub(super) fn push_docked(&mut self) -> Result<()> {
-        for slot in 0..self.bodies.slots() {
-            let placement = self.scratch.contacts.placements[slot as usize];
-            if let Some(placement) = placement.filter(|placement| placement.pose != self.bodies[slot].pose) {
-                let movers = &mut self.scratch.pusher.movers;
-                memory::refill(movers, Mover { slot, pose: placement.pose, heading: IVec2::ZERO }, 1)?;
-                self.turn_movers()?;
-                while self.shift_movers()? {}
-            }
+        let (contacts, Pusher { sets, order, .. }) = (&self.scratch.contacts, &mut self.scratch.pusher);
+        let moves = |slot: u32| contacts.placements[slot as usize].is_some_and(|it| it.pose != self.bodies[slot].pose);
+        sets.clear();
+        order.clear();
+        sets.try_reserve(self.bodies.slots() as usize)?;
+        order.try_reserve(self.bodies.slots() as usize)?;
+        sets.extend(0..self.bodies.slots());
+        contacts
+            .pairs
+            .iter()
+            .filter(|pair| moves(pair[0]) && moves(pair[1]))
+            .for_each(|&[a, b]| sets::join(sets, a, b));
+        order.extend((0..self.bodies.slots()).filter(|&slot| moves(slot)).map(|slot| (sets::root(sets, slot), slot)));
+        order.sort_unstable_by(|a, b| b.cmp(a));
+        while self.next_movers()? {
+            self.turn_movers()?;
+            while self.shift_movers()? {}
         }
         Ok(())
+    }
+
+    /// Makes the next set of neighbours the movers, and tells whether there was one.
+    fn next_movers(&mut self) -> Result<bool> {
+        let Pusher { order, movers, .. } = &mut self.scratch.pusher;
+        let Some(&(first, _)) = order.last() else { return Ok(false) };
+        movers.clear();
+        while let Some((_, slot)) = order.pop_if(|&mut (set, _)| set == first) {
+            let pose = self.scratch.contacts.placements[slot as usize].map_or(self.bodies[slot].pose, |it| it.pose);
+            memory::push(movers, Mover { slot, pose, heading: IVec2::ZERO })?;
+        }
+        Ok(true)
     }
 
     /// Gives each mover its new rotation about its pivot, and its new pose.
@@ -118,7 +146,7 @@ impl Site {
             }
         }
         self.enter()?;
-        self.scratch.pusher.movers.iter().for_each(|mover| self.bodies[mover.slot].pose = mover.pose);
+        self.scratch.pusher.movers.iter().for_each(|mover| self.bodies.move_to(mover.slot, mover.pose));
         Ok(())
     }
 
@@ -167,7 +195,7 @@ impl Site {
         store.reserve_held(intrusions.len() + most_intrusions)?;
         overfull.clear();
         overfull.try_reserve(spans)?;
-        store.dock(slot, anchor, self.bodies[slot].options.carries, |spot| overfull.push(spot));
+        store.dock(slot, anchor, self.bodies[slot].may_carry(), |spot| overfull.push(spot));
         let cuts = overfull.iter().map(|&spot| make_way(store, spot, moves, index as u32, intrusions));
         let cut = cuts.fold(Area::EMPTY, Area::union);
         store.note_heights(cut);

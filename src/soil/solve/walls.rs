@@ -1,20 +1,32 @@
-//! Walls of bank soil fail where the ground at their foot has been taken lower than it has ever been.
+//! Finds the walls of bank soil that fail, where the ground at their foot has been taken lower than it has ever been.
 
 use glam::IVec2;
+use rustc_hash::FxHashMap;
 
-use super::Site;
+use super::{Site, collapse::Hollow, surfaces::Gap};
 use crate::{
-    Result,
+    Result, memory,
     soil::{
         base::{
+            NONE,
             area::Area,
             direction::{DIRECTIONS, Direction},
             options::Options,
+            rule::HIGHEST,
         },
-        store::{Parcel, Store, palette::Palette},
-        terrain::{Place, Spot, tile},
+        store::{Store, palette::Palette},
+        terrain::{
+            Place, Spot,
+            tile::{self, NO_DATA},
+        },
     },
 };
+
+/// The most cells that one face is followed for, which bounds the work for a soil with no friction.
+pub const LONGEST_FACE: i32 = 1024;
+
+/// How many times too large the table of failures may be before it is freed.
+const SPARE_CAPACITY: usize = 64;
 
 /// How a material's bank stands, in height steps, and in steps for each cell of distance.
 struct Strength {
@@ -24,14 +36,13 @@ struct Strength {
 }
 
 impl Strength {
-    fn of_each(palette: &Palette, options: &Options) -> Vec<Self> {
+    fn of_each(palette: &Palette, options: &Options) -> Result<Vec<Self>> {
         let cell = options.cell_size / options.height_step;
-        let strengths = palette.entries().iter().map(|entry| Self {
+        memory::collect(palette.entries().iter().map(|entry| Self {
             critical_height: entry.material.critical_height(options.gravity) / options.height_step,
             friction_slope: libm::tan(entry.material.friction_angle) * cell,
             wedge_slope: entry.material.wedge_slope() * cell,
-        });
-        strengths.collect()
+        }))
     }
 
     /// The tallest face that stands `cells` away from its foot. One cell is as near to vertical as the grid gets.
@@ -39,6 +50,22 @@ impl Strength {
         let leaning = self.critical_height + (cells - spacing) * self.friction_slope;
         leaning.max(cells * self.friction_slope).max(1.0) + 0.5
     }
+
+    /// How much of a face that fails is left there: what is under the failure plane, or else what friction holds.
+    fn left_standing(&self, cells: f64, spacing: f64) -> f64 {
+        let under_plane = self.tallest(cells, spacing).min((cells - spacing / 2.0) * self.wedge_slope + 0.5);
+        under_plane.max(cells * self.friction_slope + 0.5)
+    }
+}
+
+/// A column whose bank has failed above `level`.
+#[derive(Clone, Copy)]
+struct Failure {
+    cell: IVec2,
+    level: i32,
+    /// The index of its face's hollow, and how many cells up the face it is.
+    hollow: u32,
+    rank: i32,
 }
 
 #[derive(Default)]
@@ -46,31 +73,16 @@ pub struct Walls {
     /// For each material. Nothing that they follow from changes in a field's life.
     strengths: Vec<Strength>,
     tiles: Vec<u32>,
-}
-
-impl Site {
-    /// Checks the faces above every cell that has reached a new low.
-    pub fn fail_walls(&mut self) -> Result<()> {
-        let (Walls { strengths, tiles }, store) = (&mut self.scratch.walls, &mut self.store);
-        if !store.is_bank() {
-            return Ok(());
-        } else if strengths.is_empty() {
-            *strengths = Strength::of_each(store.palette(), &self.options);
-        }
-        store.work().take_undercut_tiles(tiles)?;
-        while let Some(tile) = tiles.pop() {
-            let area = store.work().take_undercut(tile);
-            fail_walls_in(store, strengths, tile, area).inspect_err(|_| {
-                store.work().give_back_undercut_tiles(tiles);
-                store.work().wake(area);
-            })?;
-        }
-        Ok(())
-    }
+    failures: Vec<Failure>,
+    /// Where each failed column is in `failures`.
+    failed: FxHashMap<IVec2, usize>,
+    /// One for each face that has failed.
+    hollows: Vec<Hollow>,
+    gaps: Vec<Gap>,
 }
 
 /// The level up to which a column is filled with soil and bodies, and so holds up its neighbours.
-fn support(store: &Store, spot: Spot) -> i32 {
+pub fn support(store: &Store, spot: Spot) -> i32 {
     let mut surface = store.surface(Place::terrain(spot));
     for (_, layer) in store.stack(spot) {
         if surface.room() > 0 {
@@ -81,75 +93,134 @@ fn support(store: &Store, spot: Spot) -> i32 {
     surface.top
 }
 
-fn fail_walls_in(store: &mut Store, strengths: &[Strength], tile: u32, area: Area) -> Result<()> {
-    for y in area.min.y..area.max.y {
-        let (planes, start) = (&store.tiles()[tile as usize].planes, tile::index(IVec2::new(area.min.x, y)));
-        let Some(stood) = &planes.stood else { continue };
-        let row = planes.heights[start..][..area.size().x as usize].iter().zip(&stood[start..]);
-        let mut lows = row.enumerate().fold(0_u32, |lows, (x, (now, stood))| lows | u32::from(now < stood) << x);
-        while lows != 0 {
-            let foot = Spot { cell: IVec2::new(area.min.x + lows.trailing_zeros() as i32, y), tile };
-            lows &= lows - 1;
-            let level = support(store, foot);
-            if level == tile::NO_DATA || store.planes(foot).stood.as_ref().is_some_and(|s| level >= s[foot.index()]) {
-                continue;
+impl Site {
+    /// Checks the faces above every cell that has reached a new low, and loosens those that fail. All are found before
+    /// any falls, since one that has fallen holds up the next, and the order would show in the result.
+    pub fn fail_walls(&mut self) -> Result<()> {
+        if !self.store.is_bank() {
+            return Ok(());
+        }
+        let result = self.scratch.walls.find(&mut self.store, &self.options).and_then(|()| self.collapse());
+        let Walls { failures, hollows, .. } = &mut self.scratch.walls;
+        // Only a failed allocation leaves any, and they have to be found again.
+        for foot in failures.drain(..).map(|failure| hollows[failure.hollow as usize].foot) {
+            self.store.set_stood(foot, HIGHEST);
+            self.store.work().wake(Area::cell(foot.cell));
+        }
+        hollows.clear();
+        result
+    }
+
+    /// Takes the columns from the faces backwards, so that walls that face each other share the room between them.
+    fn collapse(&mut self) -> Result<()> {
+        if self.scratch.walls.failures.is_empty() {
+            return Ok(());
+        }
+        self.list_riders(NONE)?;
+        let Walls { failures, hollows, gaps, .. } = &mut self.scratch.walls;
+        failures.sort_unstable_by_key(|it| (-it.rank, it.cell.y, it.cell.x));
+        while let Some(&Failure { cell, level, hollow, .. }) = failures.last() {
+            hollows[hollow as usize].loosen(&mut self.store, &mut self.scratch.surfaces, cell, level, gaps)?;
+            failures.pop();
+        }
+        Ok(())
+    }
+}
+
+impl Walls {
+    fn find(&mut self, store: &mut Store, options: &Options) -> Result<()> {
+        if self.strengths.is_empty() {
+            self.strengths = Strength::of_each(store.palette(), options)?;
+        }
+        // Emptying it costs its capacity, which one large collapse must not leave high.
+        let last = self.failed.len();
+        self.failed.clear();
+        if self.failed.capacity() > SPARE_CAPACITY * last && last > 0 {
+            self.failed = FxHashMap::default();
+        }
+        store.work().take_undercut_tiles(&mut self.tiles)?;
+        while let Some(tile) = self.tiles.pop() {
+            let area = store.work().take_undercut(tile);
+            self.find_in(store, tile, area).inspect_err(|_| {
+                store.work().give_back_undercut_tiles(&mut self.tiles);
+                store.work().wake(area);
+            })?;
+        }
+        Ok(())
+    }
+
+    fn find_in(&mut self, store: &mut Store, tile: u32, area: Area) -> Result<()> {
+        for y in area.min.y..area.max.y {
+            let (planes, start) = (&store.tiles()[tile as usize].planes, tile::index(IVec2::new(area.min.x, y)));
+            let Some(stood) = &planes.stood else { continue };
+            let row = planes.heights[start..][..area.size().x as usize].iter().zip(&stood[start..]);
+            let mut lows = row.enumerate().fold(0_u32, |lows, (x, (now, stood))| lows | u32::from(now < stood) << x);
+            while lows != 0 {
+                let foot = Spot { cell: IVec2::new(area.min.x + lows.trailing_zeros() as i32, y), tile };
+                lows &= lows - 1;
+                let level = support(store, foot);
+                if level != NO_DATA && store.planes(foot).stood.as_ref().is_some_and(|it| level < it[foot.index()]) {
+                    store.open(tile)?;
+                    DIRECTIONS[..8].iter().try_for_each(|&direction| self.check_face(store, foot, level, direction))?;
+                    store.set_stood(foot, level);
+                }
             }
-            store.open(tile)?;
-            DIRECTIONS[..8].iter().try_for_each(|&direction| fail_face(store, strengths, foot, level, direction))?;
-            store.set_stood(foot, level);
         }
+        Ok(())
     }
-    Ok(())
-}
 
-/// Climbs the face that rises from `foot` for as long as it is steeper than friction holds. If it is too tall, the
-/// wedge above the failure plane becomes loose.
-fn fail_face(store: &mut Store, strengths: &[Strength], foot: Spot, level: i32, direction: Direction) -> Result<()> {
-    let spacing = direction.offset.as_dvec2().length();
-    // Bank on the face, `count` cells up it: its column, strength, distance and height over the foot.
-    let face = |store: &Store, count: i32| {
-        let cell = foot.cell + direction.offset * count;
-        let spot = store.spot(cell);
-        let planes = spot.map(|spot| (store.planes(spot), spot.index()));
-        let (top, material) = planes
-            .map_or((store.background().floor, store.background().bank_material), |(s, index)| {
-                (s.floor(index), s.bank_material(index))
-            });
-        let (strength, cells) = (&strengths[material as usize], f64::from(count) * spacing);
+    /// The bank `rank` cells up the face from `foot`, if that is steeper than friction holds: its strength, and its height
+    /// over `level`.
+    #[inline]
+    fn face(
+        &self,
+        store: &Store,
+        (foot, level): (Spot, i32),
+        direction: Direction,
+        spacing: f64,
+        rank: i32,
+    ) -> Option<(&Strength, f64)> {
+        let (cell, flat) = (foot.cell + direction.offset * rank, store.background());
+        let planes = store.spot(cell).map(|spot| (store.planes(spot), spot.index()));
+        let (top, material) =
+            planes.map_or((flat.floor, flat.bank_material), |(it, at)| (it.floor(at), it.bank_material(at)));
+        let strength = &self.strengths[material as usize];
         let rise = f64::from(top - level);
-        (store.height(cell) != tile::NO_DATA && rise > cells * strength.friction_slope && count <= LONGEST_FACE)
-            .then_some((cell, strength, cells, rise))
-    };
-    let mut columns = (1..).map_while(|count| face(store, count));
-    if !columns.any(|(_, strength, cells, rise)| rise > strength.tallest(cells, spacing)) {
-        return Ok(());
+        let is_steep = rise > f64::from(rank) * spacing * strength.friction_slope;
+        (is_steep && store.height(cell) != NO_DATA && rank <= LONGEST_FACE).then_some((strength, rise))
     }
-    for count in 1.. {
-        let Some((cell, strength, cells, rise)) = face(store, count) else { break };
-        let keeps = strength.tallest(cells, spacing).min((cells - spacing / 2.0) * strength.wedge_slope + 0.5);
-        let keeps = keeps.max(cells * strength.friction_slope + 0.5);
-        if rise > keeps {
-            loosen(store, cell, level + keeps as i32)?;
+
+    /// Climbs the face that rises from `foot`. If it is too tall, the wedge above the failure plane fails.
+    fn check_face(&mut self, store: &Store, foot: Spot, foot_level: i32, direction: Direction) -> Result<()> {
+        let spacing = direction.offset.as_dvec2().length();
+        let mut face =
+            (1..).map_while(|rank| Some((rank, self.face(store, (foot, foot_level), direction, spacing, rank)?)));
+        if !face.any(|(rank, (strength, rise))| rise > strength.tallest(f64::from(rank) * spacing, spacing)) {
+            return Ok(());
         }
+        let hollow = self.hollows.len() as u32;
+        memory::push(&mut self.hollows, Hollow::new(foot, foot_level, -direction.offset))?;
+        for rank in 1.. {
+            let Some((strength, rise)) = self.face(store, (foot, foot_level), direction, spacing, rank) else { break };
+            let left = strength.left_standing(f64::from(rank) * spacing, spacing);
+            let (cell, level) = (foot.cell + direction.offset * rank, foot_level + left as i32);
+            match self.failed.get(&cell).map(|&index| self.failures[index]).filter(|known| known.level <= level) {
+                // The same face has failed from lower down, and so on a plane that stays under this one.
+                Some(known) if self.hollows[known.hollow as usize].outwards == -direction.offset => break,
+                None if rise > left => self.note(Failure { cell, level, hollow, rank })?,
+                _ => {}
+            }
+        }
+        Ok(())
     }
-    Ok(())
-}
 
-/// Turns the bank above `level` into loose soil where it lies.
-fn loosen(store: &mut Store, cell: IVec2, level: i32) -> Result<()> {
-    let spot = store.open_cell(cell)?;
-    store.reserve_held(1)?;
-    let before = store.height_at(spot);
-    let mut lump = store.cut_bank(spot, level);
-    if store.height_at(spot) == before {
-        return Ok(());
+    /// Replaces any shallower failure of the same column.
+    fn note(&mut self, failure: Failure) -> Result<()> {
+        self.failed.try_reserve(1)?;
+        self.failures.try_reserve(1)?;
+        let index = *self.failed.entry(failure.cell).or_insert(self.failures.len());
+        self.failures.resize(self.failures.len().max(index + 1), failure);
+        self.failures[index] = failure;
+        Ok(())
     }
-    store.put(Place::terrain(spot), &mut lump, i32::MAX);
-    store.hold(Parcel { cell, level: store.height_at(spot), lump });
-    store.work().note_avalanche(Area::cell(cell));
-    store.note_heights(Area::cell(cell));
-    Ok(())
 }
-
-/// The most cells that one face is followed for, which bounds the work for a soil with no friction.
-const LONGEST_FACE: i32 = 1024;

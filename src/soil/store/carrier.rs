@@ -219,8 +219,11 @@ impl Store {
     pub fn put_on_span(&mut self, slot: u32, index: usize, lump: &mut Lump, most: i32) {
         let Carrier { patch, active, summary, anchor, .. } = &mut self.carriers[slot as usize];
         debug_assert!(anchor.is_none(), "a docked load is not on its patch");
+        let before = patch.spans[index];
         self.palette.put_on_span(&mut patch.spans[index], lump, most);
-        active.mark(patch.area().index(patch.spans[index].cell));
-        summary.take();
+        if patch.spans[index].soil != before.soil {
+            active.mark(patch.area().index(before.cell));
+            summary.take();
+        }
     }
 }

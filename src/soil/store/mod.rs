@@ -3,6 +3,7 @@
 //! Each grain is in exactly one of those places, and only this room can write to any of them. The rooms above read the
 //! terrain through the store, and move soil by taking a [`Lump`] from one place and putting it in another.
 
+mod assembly;
 mod audit;
 mod carrier;
 mod count;

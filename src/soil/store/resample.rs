@@ -14,6 +14,7 @@ use crate::{
             bilinear::CORNERS,
             direction::DIRECTIONS,
             frame::{floor, nearest},
+            sets,
         },
         shape::patch::{Patch, Span},
     },
@@ -101,7 +102,7 @@ impl Resampler {
             if let Some((under, surface)) = turned_surface(patch, span, to_old) {
                 let heap = first + under as u32;
                 found = Some(found.map_or((heap, surface), |(other, height): (u32, f64)| {
-                    self.join(heap, other);
+                    sets::join(&mut self.heap, heap, other);
                     (heap, surface.max(height))
                 }));
             }
@@ -111,19 +112,6 @@ impl Resampler {
             let (thickness, room) = (((surface - f64::from(span.top)) * 256.0) as i64, span.ceiling - span.top);
             self.shares.push(Share { heap, span: index, thickness, room: room.into() });
         }
-    }
-
-    fn join(&mut self, a: u32, b: u32) {
-        let (a, b) = (self.root(a), self.root(b));
-        self.heap[a.max(b) as usize] = a.min(b);
-    }
-
-    fn root(&mut self, mut span: u32) -> u32 {
-        while self.heap[span as usize] != span {
-            let above = self.heap[self.heap[span as usize] as usize];
-            (self.heap[span as usize], span) = (above, above);
-        }
-        span
     }
 
     /// Joins the loaded spans of the next old patch that see each other.
@@ -138,7 +126,7 @@ impl Resampler {
             for other in old.column(column - 1).chain(old.column(column - old.size.x as usize)) {
                 let beside = &old.spans[other];
                 if beside.soil > 0 && beside.top < span.ceiling && span.top < beside.ceiling {
-                    self.join(index, first + other as u32);
+                    sets::join(&mut self.heap, index, first + other as u32);
                 }
             }
         }

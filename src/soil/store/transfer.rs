@@ -231,15 +231,15 @@ impl Store {
         !self.held.is_empty()
     }
 
-    /// Has `put` place what it can of each held parcel, whose tile is open. Those left within one `band` of heights in
+    /// Has `put` place what it can of each held parcel. Those left within one `band` of heights in
     /// a column become one, which bounds their number.
-    pub fn release_held(&mut self, band: i32, mut put: impl FnMut(&mut Self, &mut Parcel)) -> Result<()> {
-        for index in 0..self.held.len() {
+    pub fn release_held(&mut self, band: i32, mut put: impl FnMut(&mut Self, &mut Parcel) -> Result<()>) -> Result<()> {
+        let result = (0..self.held.len()).try_for_each(|index| {
             let mut parcel = self.held[index];
-            self.terrain.open_area(Area::cell(parcel.cell))?;
-            put(self, &mut parcel);
+            let result = put(self, &mut parcel);
             self.held[index] = parcel;
-        }
+            result
+        });
         self.held.retain(|parcel| parcel.lump.steps > 0);
         let place =
             |parcel: &Parcel| (parcel.cell.y, parcel.cell.x, parcel.lump.material, parcel.level.div_euclid(band));
@@ -249,6 +249,6 @@ impl Store {
             kept.lump.steps += if is_same { later.lump.steps } else { 0 };
             is_same
         });
-        Ok(())
+        result
     }
 }

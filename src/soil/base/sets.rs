@@ -1,0 +1,16 @@
+//! Disjoint sets of indices. Each index names an earlier one of its set, and the first names itself.
+
+/// The first of a set.
+pub fn root(sets: &mut [u32], mut index: u32) -> u32 {
+    while sets[index as usize] != index {
+        let above = sets[sets[index as usize] as usize];
+        (sets[index as usize], index) = (above, above);
+    }
+    index
+}
+
+/// Makes two sets one.
+pub fn join(sets: &mut [u32], a: u32, b: u32) {
+    let (a, b) = (root(sets, a), root(sets, b));
+    sets[a.max(b) as usize] = a.min(b);
+}

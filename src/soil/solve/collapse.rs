@@ -1,0 +1,127 @@
+//! Loosens the bank of walls that have failed.
+//!
+//! Bank swells as it loosens. Left in its own column the swell would lift the ground above the wall, so each column keeps
+//! its height and the rest goes into the hollow that the wall faces. When that is full the collapse chokes, as a real one
+//! does, and the bank behind stays whole until the hollow is emptied again.
+
+use glam::IVec2;
+
+use super::{
+    surfaces::{Gap, Support, Surfaces},
+    walls::{LONGEST_FACE, support},
+};
+use crate::{
+    Result, memory,
+    soil::{
+        base::area::Area,
+        store::{Parcel, Store},
+        terrain::{Place, Spot, planes::Profile},
+    },
+};
+
+/// The steps by which turning mass into whole steps of two materials may come out over.
+const ROUNDING: i64 = 2;
+
+/// The line of columns that leads away from the foot of a face, which its swell fills from the foot outwards.
+pub struct Hollow {
+    pub foot: Spot,
+    /// The level up to which the foot was filled when the face failed.
+    level: i32,
+    pub outwards: IVec2,
+    /// The first gap that may still have room, once it is known, and how many come before it.
+    front: Option<(Gap, i32)>,
+    is_full: bool,
+}
+
+fn is_on_grid(gap: &Gap) -> bool {
+    matches!(gap.support, Support::Grid(..))
+}
+
+impl Hollow {
+    pub fn new(foot: Spot, level: i32, outwards: IVec2) -> Self {
+        Self { foot, level, outwards, front: None, is_full: false }
+    }
+
+    /// Lists gaps until they have room under a `column`'s height for the mass that is `needed`, and gives the mass that
+    /// they have room for. Nothing that stands as high as the column's bank is passed.
+    fn find_room(
+        &mut self,
+        store: &Store,
+        surfaces: &mut Surfaces,
+        column: &Profile,
+        needed: i64,
+        gaps: &mut Vec<Gap>,
+    ) -> Result<i64> {
+        let (mut next, mut passed) = match self.front {
+            Some((gap, passed)) => (Some(surfaces.again(store, &gap)?), passed),
+            None => {
+                let at_foot = surfaces.column(store, self.foot.cell.as_dvec2(), None)?;
+                (at_foot.iter().copied().rfind(|gap| is_on_grid(gap) && gap.base <= self.level), 0)
+            }
+        };
+        let density = |material: u8| store.palette().get(material).loose_density;
+        let (step_mass, mut room) = (density(column.bank_material), 0);
+        while let Some(gap) = next.filter(|_| passed < LONGEST_FACE) {
+            self.front = Some((gap, passed));
+            let mass = i64::from(gap.room.min(column.height - gap.top)) * gap.material.map_or(step_mass, density);
+            if mass >= step_mass {
+                room += mass / step_mass * step_mass;
+                memory::push(gaps, gap)?;
+            }
+            if room >= needed {
+                break;
+            }
+            // One axis at a time, so that no wall is passed at a corner.
+            let is_along_x = self.outwards.y == 0 || (self.outwards.x != 0 && passed % 2 == 0);
+            let step = self.outwards * if is_along_x { IVec2::X } else { IVec2::Y };
+            next = surfaces.beside(store, &gap, step)?.find(|gap| is_on_grid(gap) && gap.base < column.floor);
+            passed += 1;
+        }
+        Ok(room)
+    }
+
+    /// Loosens the bank above `level` in one column of the face, as far as there is room for its swell. `gaps` is scratch.
+    pub fn loosen(
+        &mut self,
+        store: &mut Store,
+        surfaces: &mut Surfaces,
+        cell: IVec2,
+        level: i32,
+        gaps: &mut Vec<Gap>,
+    ) -> Result<()> {
+        if self.is_full {
+            return Ok(());
+        }
+        let (place, column) = (Place::terrain(store.open_cell(cell)?), store.profile(cell));
+        let becomes = store.blend(place, column.bank_material);
+        let (own, there) = (store.palette().get(column.bank_material), store.palette().get(becomes));
+        let (swell, rounding) = ((own.bank_density - there.loose_density).max(0), ROUNDING * own.loose_density);
+        let mut steps = i64::from(column.floor - level.max(column.bedrock));
+        gaps.clear();
+        if steps > 0 && (becomes != column.bank_material || swell > 0) {
+            let needed = steps * swell + rounding;
+            let room = self.find_room(store, surfaces, &column, needed, gaps)?;
+            if room < needed {
+                (steps, self.is_full) = ((room - rounding).max(0) / swell.max(1), true);
+            }
+        }
+        if steps > 0 {
+            store.reserve_held(1)?;
+            let mut lump = store.cut_bank(place.spot, column.floor - steps as i32);
+            store.put(place, &mut lump, steps as i32);
+            store.note_heights(Area::cell(cell));
+            store.work().note_avalanche(Area::cell(cell));
+            let spread = gaps.iter().try_for_each(|gap| {
+                store.work().note_avalanche(Area::cell(gap.cell()));
+                surfaces.put(store, gap, &mut lump, column.height - gap.top)
+            });
+            store.hold(Parcel { cell, level: column.height, lump });
+            spread?;
+        }
+        if self.is_full {
+            // The rest of the face is checked again when its foot gets lower than it is now.
+            store.set_stood(self.foot, support(store, self.foot));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,18 @@
+//! Promises about the soil's state that hold for a whole kind of case, tested through the public API alone.
+
+#[path = "../soil_support/mod.rs"]
+mod soil_support;
+
+mod allocation;
+mod cases;
+mod parts;
+mod view;
+
+mod bodies;
+mod cancel;
+mod collapse;
+mod crowds;
+mod episodes;
+mod solids;
+mod vessels;
+mod whole_grid;

@@ -79,7 +79,7 @@ pub struct Bearing {
 }
 
 #[derive(Default)]
-pub struct Support {
+pub struct BearingWrenches {
     pub bearing: LocalWrench,
     pub traction: LocalWrench,
     pub contact: Contact,
@@ -158,7 +158,7 @@ impl Bearing {
         around: &Surroundings,
         motion: &Motion,
         pressed: &mut Vec<Press>,
-    ) -> Result<Support> {
+    ) -> Result<BearingWrenches> {
         if is_cutting {
             // An edge with no breadth does not ride on the soil that it is cutting through.
             self.low.retain(|&(index, _)| !pads[index as usize].is_edge);
@@ -166,7 +166,7 @@ impl Bearing {
         let patch = self.touch(pads, around, motion)?;
         self.grips.clear();
         self.grips.try_reserve(self.touches.len())?;
-        let Support { mut bearing, mut traction, mut contact } = Support::default();
+        let BearingWrenches { mut bearing, mut traction, mut contact } = BearingWrenches::default();
         let (mut most, mut centre, mut weight) = (DVec3::ZERO, DVec3::ZERO, 0.0);
         let mut friction = (usize::MAX, 0.0);
         for touch in &mut self.touches {
@@ -195,7 +195,7 @@ impl Bearing {
             (contact.normal, contact.bearing_limit) =
                 (around.frame.swap(most.normalize_or_zero()).into(), most.length());
         }
-        Ok(Support { bearing, traction, contact })
+        Ok(BearingWrenches { bearing, traction, contact })
     }
 }
 

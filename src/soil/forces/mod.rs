@@ -11,7 +11,7 @@ mod strips;
 mod types;
 mod wedge;
 
-use bearing::{Bearing, Support};
+use bearing::{Bearing, BearingWrenches};
 use cutting::{Cutting, Tool};
 use glam::DVec3;
 use motion::{LocalWrench, Motion};
@@ -216,7 +216,7 @@ impl ForceState {
             self.cutting.clear();
             [LocalWrench::default(); 2]
         };
-        let Support { bearing, traction, contact } =
+        let BearingWrenches { bearing, traction, contact } =
             self.bearing.bear(pads, self.cutting.is_cutting, around, motion, pressed)?;
         let on = |is_on: bool, wrench: LocalWrench| if is_on { wrench } else { LocalWrench::default() };
         let (bearing, traction) = (on(self.options.bearing, bearing), on(self.options.traction, traction));

@@ -16,7 +16,7 @@ use crate::{
 };
 
 impl Columns for Store {
-    type Column = Spot;
+    type Key = Spot;
 
     #[inline(always)]
     fn palette(&self) -> &Palette {

@@ -21,31 +21,32 @@ pub struct Solid {
 
 /// Columns of ground with layers over it.
 pub trait Columns {
-    type Column: Copy;
+    /// Names one column.
+    type Key: Copy;
 
     fn palette(&self) -> &Palette;
     /// The column at `offset` from another, unless it is a wall.
-    fn beside(&self, column: Self::Column, offset: glam::IVec2) -> Option<Self::Column>;
+    fn beside(&self, column: Self::Key, offset: glam::IVec2) -> Option<Self::Key>;
     /// The surface under all the layers.
-    fn ground(&self, column: Self::Column) -> Surface;
+    fn ground(&self, column: Self::Key) -> Surface;
     /// The top of what does not avalanche there.
-    fn floor(&self, column: Self::Column) -> i32;
+    fn floor(&self, column: Self::Key) -> i32;
     /// Lowest first.
-    fn layers(&self, column: Self::Column) -> impl Iterator<Item = Solid> + Clone;
+    fn layers(&self, column: Self::Key) -> impl Iterator<Item = Solid> + Clone;
     /// What `arriving` soil becomes on a layer, or on the ground.
-    fn blend(&self, column: Self::Column, layer: Option<u32>, arriving: u8) -> u8;
+    fn blend(&self, column: Self::Key, layer: Option<u32>, arriving: u8) -> u8;
 }
 
 /// A move that a check has found: to a column, and to one of its layers or its ground.
 #[derive(Clone, Copy)]
-pub struct Slide<Column> {
-    pub column: Column,
+pub struct Slide<Key> {
+    pub column: Key,
     pub layer: Option<u32>,
     pub lump: Lump,
 }
 
 /// `source` as it arrives at the end of a long move, unless a wall stands in between.
-fn cross<C: Columns>(columns: &C, from: C::Column, mut source: Source, direction: Direction) -> Option<Source> {
+fn cross<C: Columns>(columns: &C, from: C::Key, mut source: Source, direction: Direction) -> Option<Source> {
     for offset in direction.between() {
         let between = columns.beside(from, offset)?;
         let (floor, ground) = (columns.floor(between), columns.ground(between));
@@ -68,10 +69,10 @@ fn cross<C: Columns>(columns: &C, from: C::Column, mut source: Source, direction
 #[inline(always)]
 pub fn check<C: Columns>(
     columns: &C,
-    from: C::Column,
+    from: C::Key,
     (mut source, material): (Source, u8),
     direction: Direction,
-) -> Option<Slide<C::Column>> {
+) -> Option<Slide<C::Key>> {
     let column = columns.beside(from, direction.offset)?;
     if direction.length > 0 {
         source = cross(columns, from, source, direction)?;

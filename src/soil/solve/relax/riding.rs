@@ -19,7 +19,7 @@ use crate::{
 
 /// A column is its index. The patch's margin keeps every move on it, and the ground is far below.
 impl Columns for RidingLoad<'_> {
-    type Column = usize;
+    type Key = usize;
 
     #[inline(always)]
     fn palette(&self) -> &Palette {

@@ -1,0 +1,77 @@
+//! Reads the terrain anywhere, whether a tile has been made there or not.
+
+use glam::IVec2;
+
+use super::{
+    Terrain,
+    planes::Profile,
+    tile::{self, NO_DATA, SIDE},
+};
+use crate::{Result, memory, soil::base::area::Area};
+
+impl Terrain {
+    /// The terrain at any cell, which is `NO_DATA` off the grid.
+    #[inline]
+    pub fn height(&self, cell: IVec2) -> i32 {
+        match self.spot(cell) {
+            Some(spot) => self.height_at(spot),
+            None if self.grid.contains(cell) => self.background.height,
+            None => NO_DATA,
+        }
+    }
+
+    /// What the column at any cell of the grid is made of.
+    #[inline]
+    pub fn profile(&self, cell: IVec2) -> Profile {
+        let Some(spot) = self.spot(cell) else { return self.background };
+        let (planes, index) = (self.planes(spot), spot.index());
+        Profile {
+            height: planes.heights[index],
+            floor: planes.floor(index),
+            bedrock: planes.bedrock(index),
+            stood: planes.stood.as_ref().map_or(planes.heights[index], |stood| stood[index]),
+            bank_material: planes.bank_material(index),
+            loose_material: planes.loose_material(index),
+            kinds: planes.kinds,
+        }
+    }
+
+    /// The parts of `area` that are on the grid, one for each tile, whether made or not.
+    #[inline]
+    pub fn pieces(&self, area: Area) -> impl Iterator<Item = Area> + use<> {
+        let area = area.clip(self.grid);
+        let side = SIDE as i32;
+        let tiles = Area { min: area.min >> SIDE.ilog2(), max: ((area.max - 1) >> SIDE.ilog2()) + 1 };
+        tiles.cells().map(move |tile| Area::sized(tile * side, IVec2::splat(side)).clip(area))
+    }
+
+    /// The parts of `area` in tiles that exist, with their ids, at a cost that follows the fewer of the two.
+    pub fn made_pieces(&self, area: Area) -> Result<Vec<(u32, Area)>> {
+        if area.count() / tile::CELLS < self.tiles.len() {
+            return memory::collect(self.pieces(area).filter_map(|piece| Some((self.spot(piece.min)?.tile, piece))));
+        }
+        let pieces = self.tiles.iter().map(|tile| tile.area().clip(area).clip(self.grid));
+        memory::collect((0..).zip(pieces).filter(|(_, piece)| !piece.is_empty()))
+    }
+
+    /// Hands `visit` each run of terrain heights in `area`, with the cell that starts it.
+    #[inline]
+    pub fn runs(&self, area: Area, mut visit: impl FnMut(IVec2, &[i32])) {
+        let flat = [self.background.height; SIDE];
+        for piece in self.pieces(area) {
+            let (heights, width) =
+                (self.spot(piece.min).map(|spot| &self.planes(spot).heights), piece.size().x as usize);
+            for start in (piece.min.y..piece.max.y).map(|y| IVec2::new(piece.min.x, y)) {
+                visit(start, &heights.map_or(&flat[..], |heights| &heights[tile::index(start)..])[..width]);
+            }
+        }
+    }
+
+    /// The highest terrain in `area`, or `NO_DATA` if there is none.
+    #[inline]
+    pub fn highest(&self, area: Area) -> i32 {
+        let mut highest = NO_DATA;
+        self.runs(area, |_, run| highest = run.iter().fold(highest, |high, &height| high.max(height)));
+        highest
+    }
+}

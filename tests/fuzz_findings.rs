@@ -2,7 +2,7 @@
 
 use talus::{
     Error, Result,
-    soil::{BodyOptions, Field, Geometry, InstructionSet, Options, Pose},
+    soil::{BodyOptions, Field, Geometry, InstructionSet, Options, Pose, Preset, rule},
 };
 
 /// A loaded bucket in the ground, with soil still moving.
@@ -54,4 +54,16 @@ fn a_body_whose_faces_lie_within_rounding_of_the_lines_between_cells_is_restored
         }
     }
     Ok(())
+}
+
+#[test]
+fn soil_that_slides_onto_the_lowest_height_keeps_its_mass() {
+    let mut options = Options::new(3, 1, 0.1);
+    options.materials = vec![Preset::DrySand.into(), Preset::Gravel.into()];
+    let lowest = f64::from(rule::LOWEST) * options.height_step;
+    let mut field = Field::from_fn(&options, |x, _| lowest + f64::from(x)).unwrap();
+    field.write_materials(field.grid(), |x, _| x.min(1)).unwrap();
+    let mass = field.totals().mass;
+    field.settle(|_| true).unwrap();
+    assert!(field.strata(0, 0).unwrap().height > lowest && field.totals().mass == mass);
 }

@@ -92,6 +92,25 @@ fn saved_field(is_bank: bool) -> Result<Vec<u8>> {
     field.save()
 }
 
+/// A floor and a wall that share a load, in the middle of a cancelled sweep over a strip whose background has changed.
+fn saved_assembly() -> Result<Vec<u8>> {
+    let mut options = Options::new(32_800, 1, 0.2);
+    (options.height_step, options.bank) = (0.02, true);
+    options.materials = vec![Preset::Loam.into(), Preset::Gravel.into()];
+    let mut field = Field::new(&options)?;
+    field.fill_bedrock(field.grid(), -1.0)?;
+    for (half_extents, x) in [([0.4, 0.3, 0.1], 1.0), ([0.1, 0.3, 0.4], 1.4)] {
+        field.add_body(&[Geometry::Box { half_extents }.into()], Pose::at([x, 0.0, 1.0]), BodyOptions::default())?;
+    }
+    field.pour([1.1, 0.0, 2.0], 0.02, 1)?;
+    field.step(0.01)?;
+    for (body, x) in field.bodies().collect::<Vec<_>>().into_iter().zip([16.0, 16.4]) {
+        field.set_pose(body, Pose::at([x, 0.0, 1.0]))?;
+    }
+    assert_eq!(field.settle(|_| false), Err(Error::Cancelled));
+    field.save()
+}
+
 fn saved_controller() -> Result<Vec<u8>> {
     let (mut controller, mut pool) = (Controller::new(sleep::Options::accurate())?, Row::new());
     controller.arm(&mut pool)?;
@@ -108,7 +127,7 @@ const FORMAT_1: [&[u8]; 3] = [
 
 /// A controller, and then fields of each format.
 static ORIGINALS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
-    let newest = [saved_controller(), saved_field(false), saved_field(true)].map(Result::unwrap);
+    let newest = [saved_controller(), saved_field(false), saved_field(true), saved_assembly()].map(Result::unwrap);
     newest.into_iter().chain(FORMAT_1.map(Vec::from)).collect()
 });
 
@@ -118,6 +137,7 @@ fn use_field(mut field: Field) -> Result<()> {
     if field.grid().samples() > 1 << 16 || options.max_iterations > 100 || options.iterations_per_second > 1e4 {
         return Ok(());
     }
+    field.try_clone()?.settle(|_| false).ok();
     field.step(0.01)?;
     for body in field.bodies().collect::<Vec<_>>() {
         field.load(body)?;

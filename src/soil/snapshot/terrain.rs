@@ -110,7 +110,7 @@ fn check_planes(planes: &Planes, store: &Store, is_on_grid: impl Fn(usize) -> bo
     require(present == [is_bank, is_bank && is_mixed, is_mixed] && has_floor && has_kinds, "planes")?;
     for (index, &height) in planes.heights.iter().enumerate() {
         let (floor, rock, label) = (planes.floor(index), planes.bedrock(index), planes.loose_material(index));
-        let is_labelled = height == floor || planes.kinds >> label & 1 == 1;
+        let is_labelled = planes.kinds >> label & 1 == 1 || (is_bank && planes.kinds == 0 && height == floor);
         let is_floored = if is_bank { rock <= floor } else { rock == floor } && (LOWEST..=height).contains(&floor);
         require(height == NO_DATA || (is_on_grid(index) && is_floored && is_labelled), "terrain")?;
     }

@@ -11,7 +11,7 @@ use crate::{
     soil::base::{
         NONE,
         area::Area,
-        rule::{HIGHEST, Source, Surface},
+        rule::{HIGHEST, LOWEST, Source, Surface},
     },
 };
 
@@ -131,7 +131,12 @@ impl Terrain {
             return 0;
         }
         let (source, material) = self.source(place);
-        if source.soil > 0 { material } else { arriving }
+        // Loose ground with no bedrock has no bottom, even where it has been dug to the lowest height.
+        if source.soil > 0 || (source.top == LOWEST && source.base.is_none() && !self.is_bank) {
+            material
+        } else {
+            arriving
+        }
     }
 
     /// The surface that soil at `level` falls to.

@@ -1,11 +1,12 @@
 //! Finds room for soil that a body has entered. One flood from all of it finds the exits, and one pass back from those
 //! gives every place its nearest, so the work follows the columns involved.
 
-use std::{cmp::Reverse, collections::BinaryHeap, mem};
+use std::mem;
 
 use glam::IVec2;
 
 use super::{
+    buckets::{self, Buckets},
     intrude::{Intrusion, Move, Moves},
     spread::heap_up,
 };
@@ -24,6 +25,7 @@ const SIDEWAYS_COST: f64 = 8.5;
 const FORWARD_GAIN: f64 = 3.0;
 /// What passing under a lip costs: as much as 32 cells, so that it is the last resort.
 const SQUEEZE_COST: u32 = 256;
+const _: () = assert!(SQUEEZE_COST as f64 + SIDEWAYS_COST + FORWARD_GAIN < buckets::RING as f64);
 
 /// A place that soil may pass through, between the heights `low` and `high`.
 struct Node {
@@ -72,8 +74,7 @@ pub struct Search {
     /// Places with room, each with the direction in which soil enters it.
     exits: Vec<(Place, IVec2)>,
     links: Vec<Link>,
-    /// A cost in the high half, and a node in the low.
-    queue: BinaryHeap<Reverse<u64>>,
+    queue: Buckets,
     order: Vec<u32>,
     /// Two for each layer: the node of its own surface, and that of the terrain if it is the lowest over that. A mark may
     /// be stale, so it counts only if the node agrees.
@@ -164,18 +165,39 @@ impl Search {
             self.starts.push(start);
             total += intrusion.lump.steps;
         }
-        let (mut id, mut priced) = (0, (NONE, costs(None)));
-        while let Some(&Node { cause, .. }) = self.nodes.get(id) {
+        // In a crowd each body's own columns are finished before the next's, so that the work stays in the cache.
+        let (starts, is_crowd) = (self.nodes.len(), moves.list.len() > 1);
+        let (mut start, mut next, mut put_off, mut priced) = (0, starts, 0, (NONE, costs(None)));
+        self.order.clear();
+        loop {
+            let is_same_body = start < starts && self.nodes[start].cause == priced.0;
+            let id = if is_same_body || (start < starts && next == self.nodes.len()) {
+                start += 1;
+                start - 1
+            } else if let Some(node) = self.nodes.get(next) {
+                next += 1;
+                let is_own = |own: &Move| store.stack(node.place.spot).any(|(_, layer)| layer.owner == own.slot);
+                if is_crowd && start < starts && !moves.list.get(node.cause as usize).is_some_and(is_own) {
+                    memory::push(&mut self.order, next as u32 - 1)?;
+                    continue;
+                }
+                next - 1
+            } else if let Some(&id) = self.order.get(put_off) {
+                put_off += 1;
+                id as usize
+            } else {
+                break;
+            };
+            let cause = self.nodes[id].cause;
             if priced.0 != cause {
                 priced = (cause, costs(moves.list.get(cause as usize)));
             }
             self.spread(store, id, moves, priced.1, total)?;
-            id += 1;
         }
         memory::refill(&mut self.lumps, Lump::default(), self.nodes.len())?;
         self.order.clear();
         self.order.try_reserve(self.nodes.len())?;
-        self.queue.try_reserve(self.nodes.len() + self.links.len())?;
+        self.queue.start(self.nodes.len() + self.links.len())?;
         store.reserve_held(self.nodes.len() + intrusions.len())
     }
 
@@ -213,23 +235,23 @@ impl Search {
 
     /// Gives each node that has a way out its shortest, and lists them from the nearest to an exit to the farthest.
     fn find_routes(&mut self) {
-        let entry = |cost: u32, id: u32| Reverse(u64::from(cost) << 32 | u64::from(id));
-        let near_exits = (0..).zip(&self.routes).filter(|(_, route)| route.way != Way::Unknown);
-        self.queue.extend(near_exits.map(|(id, route)| entry(route.cost, id)));
-        while let Some(Reverse(first)) = self.queue.pop() {
-            let (cost, id) = ((first >> 32) as u32, first as u32);
-            if cost > self.routes[id as usize].cost {
-                continue;
-            }
-            self.order.push(id);
-            let mut link = self.routes[id as usize].link;
-            while let Some(&Link { from, cost: more, next }) = self.links.get(link as usize) {
-                let route = &mut self.routes[from as usize];
-                if cost + more < route.cost {
-                    (route.cost, route.way) = (cost + more, Way::Node(id));
-                    self.queue.push(entry(route.cost, from));
+        let Self { routes, links, queue, order, .. } = self;
+        (0..).zip(&*routes).filter(|(_, it)| it.way != Way::Unknown).for_each(|(id, route)| queue.push(route.cost, id));
+        loop {
+            // A node that has since been given a cheaper route has had its turn.
+            let (done, is_current) = (order.len(), |cost: u32, id: u32| routes[id as usize].cost == cost);
+            let Some(cost) = queue.pop_all(|cost, id| order.extend(is_current(cost, id).then_some(id))) else { return };
+            order[done..].sort_unstable();
+            for &id in &order[done..] {
+                let mut link = routes[id as usize].link;
+                while let Some(&Link { from, cost: more, next }) = links.get(link as usize) {
+                    let route = &mut routes[from as usize];
+                    if cost + more < route.cost {
+                        (route.cost, route.way) = (cost + more, Way::Node(id));
+                        queue.push(route.cost, from);
+                    }
+                    link = next;
                 }
-                link = next;
             }
         }
     }

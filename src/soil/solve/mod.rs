@@ -1,6 +1,7 @@
 //! What moves soil: displacement, avalanches, the failure of walls and falls. Each does so only through the store.
 
 mod assemble;
+mod buckets;
 mod collapse;
 mod contact;
 mod displace;

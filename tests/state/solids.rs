@@ -338,3 +338,21 @@ fn a_load_dropped_over_a_roof_stays_on_it() {
         watch(&mut field, |field| ensure_none_beyond(field, &before, |_, _| true))
     });
 }
+
+#[test]
+fn soil_poured_where_there_is_no_room_comes_out_beside_the_body_on_any_site() {
+    // The slab is buried, sunk, lying on the ground, or just clear of it.
+    check_all([-0.5, -0.05, 0.0, 0.002], |&underside| {
+        let mut options = Options::new(60_000, 60_000, CELL);
+        options.origin = [-1500.0; 2];
+        let mut field = Field::new(&options)?;
+        add_body(&mut field, &[Plate::level(0.5, underside, 0.1)])?;
+        settle(&mut field);
+        let before = field.totals();
+        let poured = field.pour([0.0, 0.0, underside - 0.01], 0.5, 0)?;
+        let after = field.totals();
+        ensure!(after.steps() - before.steps() == poured && after.held <= before.held, "{after:?}");
+        ensure!(field.save()?.len() < 200_000, "it spread over much of the site");
+        Ok(())
+    });
+}

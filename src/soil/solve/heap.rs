@@ -11,7 +11,11 @@ use super::surfaces::{Gap, Support, Surfaces};
 use crate::{
     Result, memory,
     soil::{
-        base::{area::Area, direction::DIRECTIONS},
+        base::{
+            area::Area,
+            direction::DIRECTIONS,
+            rule::{HIGHEST, LOWEST},
+        },
         store::{Store, palette::Lump},
     },
 };
@@ -21,6 +25,8 @@ use crate::{
 const MOST_DEPOSITS: i64 = 1 << 20;
 /// The stream starts again from its source this many times, so that it does not all run over the first edge that it finds.
 const STREAMS: i64 = 64;
+/// The most open columns that soil from under a roof is pressed on to. Under a very low roof it would cover the site.
+const MOST_OPEN_COLUMNS: u32 = 1 << 14;
 /// The cells beyond a heap's foot within which a solid counts as near, since a falling spike overshoots a little.
 const NEAR: i32 = 2;
 
@@ -38,7 +44,7 @@ pub struct Heaper {
 struct Stream {
     /// The largest difference between neighbours, in steps.
     slope: i32,
-    /// The ceiling that it was let go under, over which none of it rises.
+    /// The level over which none of it rises.
     cap: i32,
     material: u8,
 }
@@ -70,15 +76,31 @@ pub fn is_in_the_open(store: &Store, surfaces: &Surfaces, gap: &Gap, lump: Lump)
 }
 
 impl Heaper {
-    /// Lays `lump` from `start`, and leaves in it what has nowhere to go.
+    /// Lays `lump` from `start`, and leaves in it what has nowhere to go. It rises over the roof that it was let go under
+    /// only once all the room under that level is full.
     pub fn lay(&mut self, store: &mut Store, surfaces: &mut Surfaces, start: Gap, lump: &mut Lump) -> Result<()> {
+        self.lay_under(store, surfaces, start, start.ceiling, lump)?;
+        if lump.steps > 0 && start.ceiling < HIGHEST {
+            self.lay_under(store, surfaces, start, HIGHEST, lump)?;
+        }
+        Ok(())
+    }
+
+    fn lay_under(
+        &mut self,
+        store: &mut Store,
+        surfaces: &mut Surfaces,
+        start: Gap,
+        cap: i32,
+        lump: &mut Lump,
+    ) -> Result<()> {
         let limit = store.palette().get(lump.material).limits[0];
         let slope = limit.max((lump.steps / MOST_DEPOSITS).min(i32::MAX.into()) as i32);
-        let (stream, share) = (Stream { slope, cap: start.ceiling, material: lump.material }, lump.steps / STREAMS + 1);
+        let (stream, share) = (Stream { slope, cap, material: lump.material }, lump.steps / STREAMS + 1);
         self.sources.clear();
         self.seen.clear();
         self.enqueue(start)?;
-        let mut turn = 0;
+        let (mut turn, mut open_columns) = (0, 0);
         while let Some(source) = self.sources.front().filter(|_| lump.steps > 0) {
             let source = surfaces.again(store, source)?;
             if stream.room(store, &source) > 0 {
@@ -90,6 +112,13 @@ impl Heaper {
                 continue;
             }
             self.sources.pop_front();
+            if source.ceiling == HIGHEST && source.bottom == LOWEST {
+                // Ground that stands above the cap is a wall.
+                open_columns += 1;
+                if source.top > cap || open_columns > MOST_OPEN_COLUMNS {
+                    continue;
+                }
+            }
             for way in &DIRECTIONS[..4] {
                 let level = source.top.max(source.ceiling.min(source.top + source.room.max(0)).min(stream.cap));
                 surfaces

@@ -11,7 +11,7 @@ use crate::{
 #[test]
 fn a_crowd_that_sinks_holds_no_soil_and_favours_no_side() {
     let rocks = [Geometry::Sphere { radius: 0.15 }, Geometry::Box { half_extents: [0.15; 3] }];
-    check_all(product(rocks, [4, 9]), |&(rock, side)| {
+    check_all(product(rocks, [2, 4, 9]), |&(rock, side)| {
         let mut options = Options::new(101, 101, 0.05);
         options.origin = [-2.5; 2];
         let mut field = Field::new(&options)?;

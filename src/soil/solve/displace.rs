@@ -176,7 +176,11 @@ impl Search {
                 start - 1
             } else if let Some(node) = self.nodes.get(next) {
                 next += 1;
-                let is_own = |own: &Move| store.stack(node.place.spot).any(|(_, layer)| layer.owner == own.slot);
+                // A column that two bodies share waits too, or the first would claim the columns of the next.
+                let is_own = |own: &Move| {
+                    let mut owners = store.stack(node.place.spot).map(|(_, layer)| layer.owner);
+                    owners.next() == Some(own.slot) && owners.all(|owner| owner == own.slot)
+                };
                 if is_crowd && start < starts && !moves.list.get(node.cause as usize).is_some_and(is_own) {
                     memory::push(&mut self.order, next as u32 - 1)?;
                     continue;

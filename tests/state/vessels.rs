@@ -329,3 +329,33 @@ fn parts_that_carry_nothing_still_hold_soil_in() {
         Ok(())
     });
 }
+
+#[test]
+fn a_scoop_of_several_bodies_digs_alike_through_rounding_in_its_poses() {
+    let dig = |noise: f64| -> Result<f64> {
+        let (mut field, mut dice) = (Field::new(&Options::new(101, 61, 0.05))?, Dice::new(2));
+        let sides = [-0.32, 0.28].map(|y| Plate([-0.3, y, 0.0], [0.3, y + 0.04, 0.4]));
+        let plates = [Plate::level(0.3, -0.02, 0.04), Plate([-0.32, -0.3, 0.0], [-0.28, 0.3, 0.4]), sides[0], sides[1]];
+        // Enter, drag, curl and lift: x, z and the pitch.
+        let keys = [[1.0, 0.5, 0.2], [1.2, -0.15, 0.1], [2.2, -0.2, 0.0], [2.4, -0.05, -0.7], [2.4, 1.0, -0.7]];
+        let add = |plate: &Plate| field.add_body(&[plate.shape()], Pose::at([1.0, 1.5, 0.5]), BodyOptions::default());
+        let bodies = plates.iter().map(add).collect::<Result<Vec<_>, _>>()?;
+        for (leg, step) in keys.windows(2).flat_map(|leg| (0..60).map(move |step| (leg, f64::from(step)))) {
+            let [x, z, pitch] = DVec3::from(leg[0]).lerp(leg[1].into(), step / 60.0).into();
+            for &body in &bodies {
+                field.set_pose(
+                    body,
+                    pose_of(DVec3::new(x, 1.5, z) + dice.vector(noise), DQuat::from_rotation_y(pitch)),
+                )?;
+            }
+            field.step(0.01)?;
+        }
+        Ok(field.totals().loads as f64)
+    };
+    let exact = dig(0.0).unwrap();
+    check_all([1e-7, 2e-6], |&noise| {
+        let share = dig(noise)? / exact;
+        ensure!((share - 1.0).abs() < 0.05, "it lifts {share:.2} of what it does with exact poses");
+        Ok(())
+    });
+}

@@ -22,8 +22,9 @@ use crate::{
 /// Two bodies in the air move together if one moves against the other by at most this share of its whole move. A solver's
 /// jitter stays under it, and a jaw that closes or a scraper that sweeps does not.
 const SLIP_IN_THE_AIR: f64 = 0.05;
-/// The same near the ground, where joining and parting disturb the soil round them. It leaves room for rounding alone.
-const SLIP_ON_THE_GROUND: f64 = 1e-6;
+/// The same near the ground, where joining and parting disturb the soil round them. It leaves room for the rounding
+/// of poses in single precision.
+const SLIP_ON_THE_GROUND: f64 = 2e-3;
 /// The cells by which a member of a riding assembly may stray before it parts: too little to open a seam.
 const STRAY: f64 = 0.25;
 

@@ -87,7 +87,8 @@ TEST(materials_are_read_as_strata_gives_them) {
     field.readMaterials(rect, bank.data(), loose.data());
     for (uint32_t k = 0; k < 35; ++k) {
         const talus_strata strata = field.strata(rect.x + k % 7, rect.y + k / 7);
-        CHECK(bank[k] == strata.bank_material && loose[k] == strata.loose_material);
+        const uint32_t uppermost = strata.height > strata.floor ? strata.loose_material : strata.bank_material;
+        CHECK(bank[k] == strata.bank_material && loose[k] == uppermost);
     }
     CHECK(bank != loose);
     field.readMaterials(rect, alone.data(), nullptr);

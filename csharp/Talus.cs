@@ -1196,10 +1196,11 @@ namespace Talus
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_write_heights(talus_field* field, talus_rect* rect, talus_array* heights, uint write);
 
-        /// <summary>Copies the materials in `rect`, or in the whole grid if that is null, as `talus_field_get_strata`
-        /// gives them. `bank` and `loose` each get one index for each column, x fastest. Either may be null.</summary>
+        /// <summary>Copies the materials in `rect`, or in the whole grid if that is null. `bank` and `surface` each get
+        /// one index for each column, x fastest, and either may be null. The surface's is that of the loose soil, or
+        /// the bank's where that lies bare.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int talus_field_read_materials(talus_field* field, talus_rect* rect, byte* bank, byte* loose);
+        public static extern int talus_field_read_materials(talus_field* field, talus_rect* rect, byte* bank, byte* surface);
 
         /// <summary>Gives each column of `rect`, or of the grid if that is null, a material by its index in the
         /// options: the bank's in bank ground, and the loose soil's otherwise. `materials` holds one for each, x

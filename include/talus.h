@@ -1835,13 +1835,13 @@ talus_status talus_field_write_heights(struct talus_field *field,
                                        uint32_t write);
 
 /**
- * Copies the materials in `rect`, or in the whole grid if that is null, as `talus_field_get_strata` gives them. `bank`
- * and `loose` each get one index for each column, x fastest. Either may be null.
+ * Copies the materials in `rect`, or in the whole grid if that is null. `bank` and `surface` each get one index for each
+ * column, x fastest, and either may be null. The surface's is that of the loose soil, or the bank's where that lies bare.
  */
 talus_status talus_field_read_materials(const struct talus_field *field,
                                         const struct talus_rect *rect,
                                         uint8_t *bank,
-                                        uint8_t *loose);
+                                        uint8_t *surface);
 
 /**
  * Gives each column of `rect`, or of the grid if that is null, a material by its index in the options: the bank's in

@@ -111,8 +111,8 @@ public:
     void fillHeights(const talus_rect& rect, double height, uint32_t write = TALUS_WRITE_EDIT) {
         writeHeights(rect, {&height, 0, 0, TALUS_F64, 0}, write);
     }
-    void readMaterials(const talus_rect& rect, uint8_t* bank, uint8_t* loose) const {
-        check(talus_field_read_materials(get(), &rect, bank, loose));
+    void readMaterials(const talus_rect& rect, uint8_t* bank, uint8_t* surface) const {
+        check(talus_field_read_materials(get(), &rect, bank, surface));
     }
     void writeMaterials(const talus_rect& rect, const uint8_t* materials) {
         check(talus_field_write_materials(get(), &rect, materials));

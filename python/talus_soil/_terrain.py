@@ -88,11 +88,14 @@ class Terrain(Handle):
         check(lib.talus_field_write_heights(self._handle, window, grid("talus_array", array), write))
 
     def read_materials(self, rect: RectLike | None = None) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
-        """The index of the bank's material and of the loose soil's, each as [y, x], in `rect` or everywhere."""
+        """The index of the bank's material and of the surface's, each as [y, x], in `rect` or everywhere.
+
+        The surface's is that of the loose soil, or the bank's where that lies bare.
+        """
         window, shape = self._window(rect)
-        bank, loose = np.empty(shape, np.uint8), np.empty(shape, np.uint8)
-        check(lib.talus_field_read_materials(self._handle, window, pointer("uint8_t", bank), pointer("uint8_t", loose)))
-        return bank, loose
+        bank, top = np.empty(shape, np.uint8), np.empty(shape, np.uint8)
+        check(lib.talus_field_read_materials(self._handle, window, pointer("uint8_t", bank), pointer("uint8_t", top)))
+        return bank, top
 
     def write_materials(self, materials: ArrayLike, rect: RectLike | None = None) -> None:
         """Gives each column a material by its index: the bank's in bank ground, and the loose soil's otherwise.

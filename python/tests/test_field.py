@@ -138,8 +138,7 @@ def test_materials_are_read_back():
     field.write_materials(written)
     field.pour([2, 1, 1], 0.1, 2)
     np.testing.assert_array_equal(field.read_materials()[0], written)
-    bank, loose = field.read_materials((1, 1, 3, 1))
-    assert bank.tolist() == [[1, 0, 1]] and loose[0, 1] == 2
-    assert loose.tolist() == [[field.strata(x, 1).loose_material for x in (1, 2, 3)]]
+    bank, surface = field.read_materials((1, 1, 3, 1))
+    assert bank.tolist() == [[1, 0, 1]] and surface.tolist() == [[1, 2, 1]]
     with pytest.raises(ts.InvalidArgumentError, match="within the grid"):
         field.read_materials((3, 0, 2, 1))

@@ -99,8 +99,10 @@ impl View {
         field.read_materials(window, |x, y, bank, loose| {
             materials[y as usize * width + x as usize] = [bank.into(), loose.into()]
         })?;
+        let is_bare = |at: usize| field.options().bank && planes[0][at] <= planes[1][at];
+        let from_strata = |at: usize| [planes[3][at], planes[if is_bare(at) { 3 } else { 4 }][at]];
         ensure!(
-            materials.into_iter().eq(planes[3].iter().zip(&planes[4]).map(|(&a, &b)| [a, b])),
+            (0..).zip(materials).all(|(at, read)| planes[0][at].is_nan() || read == from_strata(at)),
             "read_materials differs from strata"
         );
         for (name, plane) in ["height", "floor", "bedrock", "bank_material", "loose_material"].iter().zip(planes) {

@@ -130,24 +130,24 @@ pub unsafe extern "C" fn talus_field_write_heights(
     }
 }
 
-/// Copies the materials in `rect`, or in the whole grid if that is null, as `talus_field_get_strata` gives them. `bank`
-/// and `loose` each get one index for each column, x fastest. Either may be null.
+/// Copies the materials in `rect`, or in the whole grid if that is null. `bank` and `surface` each get one index for each
+/// column, x fastest, and either may be null. The surface's is that of the loose soil, or the bank's where that lies bare.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_field_read_materials(
     field: *const talus_field,
     rect: *const talus_rect,
     bank: *mut u8,
-    loose: *mut u8,
+    surface: *mut u8,
 ) -> talus_status {
     // SAFETY: the ABI's contract gives each array that is not null a byte for each column of the rectangle. They stay
     // raw pointers because nothing stops a host from passing one array twice.
     unsafe {
         with_rect(field, rect, |field, rect, _| {
-            if bank.is_null() && loose.is_null() {
+            if bank.is_null() && surface.is_null() {
                 return Ok(());
             }
-            field.read_materials(rect, |x, y, bank_material, loose_material| {
-                for (array, material) in [(bank, bank_material), (loose, loose_material)] {
+            field.read_materials(rect, |x, y, bank_material, surface_material| {
+                for (array, material) in [(bank, bank_material), (surface, surface_material)] {
                     if !array.is_null() {
                         array.add(y as usize * rect.width as usize + x as usize).write(material as u8);
                     }

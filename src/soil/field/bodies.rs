@@ -86,9 +86,11 @@ impl Field {
         let deep =
             if cells > MAX_DEEP_SUBSTEPS.into() { self.site.deep_substeps(slot, target, cells as u32) } else { 0 };
         if deep > MAX_DEEP_SUBSTEPS {
-            let value = format_args!("a sweep of {deep} cells at over {DEEP} cells under the terrain");
+            let metres = |cells: u32| f64::from(cells) * self.site.frame.unit.x;
+            let (at, far, limit) = (pose.position, metres(deep), metres(MAX_DEEP_SUBSTEPS));
+            let value = format_args!("{at:?}, a move of {far:.2} m while over {:.2} m under the terrain", metres(DEEP));
             let must = format_args!(
-                "go at most {MAX_DEEP_SUBSTEPS} cells that deep: take shorter steps, or teleport the body"
+                "move at most {limit:.2} m in a step at that depth: check the units, and that the solver has not blown up"
             );
             return Err(invalid("pose", value, must));
         }

@@ -44,7 +44,7 @@ pub struct Strata {
     pub bedrock: f64,
     /// The material between `bedrock` and `floor`.
     pub bank_material: u32,
-    /// The material between `floor` and `height`.
+    /// The material between `floor` and `height`. It means nothing where those are level.
     pub loose_material: u32,
 }
 
@@ -87,13 +87,15 @@ impl Field {
         })
     }
 
-    /// Hands `put` the bank's material and the loose soil's, as [`strata`](Self::strata) gives them, for each column and
-    /// row counted from the corner of `rect`.
+    /// Hands `put` the bank's material and the surface's, for each column and row counted from the corner of `rect`. The
+    /// surface's is that of the loose soil, or the bank's where that lies bare.
     pub fn read_materials(&self, rect: Rect, mut put: impl FnMut(u32, u32, u32, u32)) -> Result<()> {
         let area = self.area(rect)?;
         for cell in area.cells() {
             let (at, profile) = ((cell - area.min).as_uvec2(), self.site.store.profile(cell));
-            put(at.x, at.y, profile.bank_material.into(), profile.loose_material.into());
+            let is_bare = self.site.options.bank && profile.height <= profile.floor;
+            let surface = if is_bare { profile.bank_material } else { profile.loose_material };
+            put(at.x, at.y, profile.bank_material.into(), surface.into());
         }
         Ok(())
     }

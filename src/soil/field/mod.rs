@@ -154,6 +154,7 @@ impl Field {
     }
 
     fn material(&self, name: impl std::fmt::Display, material: u32) -> Result<u8> {
+        let name = format_args!("{name}, an index into the field's materials,");
         Ok(in_range(name, material, 0..=self.materials().len() as u32 - 1)? as u8)
     }
 }

@@ -242,8 +242,9 @@ namespace Talus
         public uint traction;
         /// <summary>0.</summary>
         public uint reserved;
-        /// <summary>The kilograms that the host's solver accelerates with the wrench. Too much makes it jitter, and too
-        /// little makes the soil springy. The default of 0 is for a body that follows a set path, whatever the
+        /// <summary>The kilograms that the host's solver accelerates with the wrench, from which the force is solved
+        /// one step ahead. It may be from a tenth to 1.25 times the true mass: too much makes the body jitter, and too
+        /// little lets it overshoot. The default of 0 is for a body that follows a set path, whatever the
         /// force.</summary>
         public double mass;
         /// <summary>The moments of inertia about the body's axes, in kg m^2. Each 0 stands for that of a solid box
@@ -262,8 +263,8 @@ namespace Talus
         public fixed double linear[3];
         /// <summary>In rad/s.</summary>
         public fixed double angular[3];
-        /// <summary>Of a track's ground run relative to the body, in m/s: backwards when it drives forwards. 0 for
-        /// anything else.</summary>
+        /// <summary>Of a track's ground run relative to the body, in m/s: backwards when it drives forwards. The belt
+        /// runs round the whole body at that speed. 0 for anything else.</summary>
         public fixed double belt[3];
     }
 
@@ -275,6 +276,26 @@ namespace Talus
         public fixed double force[3];
         /// <summary>In N m, about the body's origin.</summary>
         public fixed double torque[3];
+    }
+
+    /// <summary>How a body responds in the host's next step, in place of the force options' `mass` and `inertia`.
+    /// Six numbers are three along the host's world axes and three about them, at the body's origin.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_dynamics
+    {
+        /// <summary>`sizeof` this struct.</summary>
+        public uint struct_size;
+        /// <summary>0.</summary>
+        public uint reserved;
+        /// <summary>The acceleration that each unit of wrench gives, as 6 rows of 6: J M^-1 J^T for a link with
+        /// Jacobian J in a mechanism with mass matrix M. It is symmetric and positive semi-definite. All 0 is a body
+        /// that no force moves.</summary>
+        public fixed double mobility[36];
+        /// <summary>What else acts on the body in that step, such as its weight. What is left out is inferred a step
+        /// late.</summary>
+        public talus_wrench other_forces;
+        /// <summary>The same as an acceleration, for a host that has it so. The two are added.</summary>
+        public fixed double free_acceleration[6];
     }
 
     /// <summary>What the soil does to a body. A part that is switched off is 0, and so is the contact when there is
@@ -986,7 +1007,8 @@ namespace Talus
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_set_pose(talus_field* field, ulong body, talus_pose* pose);
 
-        /// <summary>Has the next step put a body and its load at `pose`, and disturb nothing on the way.</summary>
+        /// <summary>Has the next step put a body and its load at `pose`, and disturb nothing on the way. That ends the
+        /// body's contact with the soil, in `talus_field_settle` as in a step.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_teleport(talus_field* field, ulong body, talus_pose* pose);
 
@@ -1049,7 +1071,20 @@ namespace Talus
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_set_velocity(talus_field* field, ulong body, talus_velocity* velocity);
 
-        /// <summary>Gives the soil's force on a body, as of the last step, to apply until the next.</summary>
+        /// <summary>Fills the `size` bytes of `dynamics`, which is its `sizeof`, with the defaults, which are all
+        /// 0.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_dynamics_init(talus_dynamics* dynamics, UIntPtr size);
+
+        /// <summary>Tells how a body responds, in place of its force options' `mass` and `inertia`. The body must have
+        /// its forces on. It holds until the next call, a reset, or the force options' return to those of a new body.
+        /// `dynamics` may be null, which goes back to `mass` and `inertia`.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_set_dynamics(talus_field* field, ulong body, talus_dynamics* dynamics);
+
+        /// <summary>Gives the soil's force on a body, as of the last step, to apply until the next. With a `mass` or
+        /// dynamics it is solved one step ahead, for the move that the host is about to make. With neither it is that
+        /// of the move just made.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_get_forces(talus_field* field, ulong body, talus_forces* forces);
 
@@ -1076,8 +1111,8 @@ namespace Talus
 
         /// <summary>Starts a new episode, at a cost that follows the area touched. The terrain returns to what it was
         /// when the field was made or last marked. Loads, the host's layers, and held and exported soil are gone.
-        /// Bodies stay, as if each had just been added at the last pose that it was given. `repose_angle` may be null;
-        /// if not, it replaces that of the first material.</summary>
+        /// Bodies stay, as if each had just been added at the last pose that it was given: they keep their options, and
+        /// lose their dynamics. `repose_angle` may be null; if not, it replaces that of the first material.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_reset(talus_field* field, ulong seed, double* repose_angle);
 
@@ -1169,7 +1204,8 @@ namespace Talus
         public static extern int talus_shape_init(talus_shape* shape, UIntPtr size);
 
         /// <summary>Moves the bodies to their poses and relaxes the soil. `dt` is the time step in seconds, and may be
-        /// 0 unless `iterations_per_second` is set. `report` may be null.</summary>
+        /// 0 unless `iterations_per_second` is set. With 0, a body that has moved gets the force of a slow move.
+        /// `report` may be null.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_step(talus_field* field, double dt, talus_report* report);
 

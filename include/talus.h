@@ -576,8 +576,9 @@ typedef struct talus_force_options {
    */
   uint32_t reserved;
   /**
-   * The kilograms that the host's solver accelerates with the wrench. Too much makes it jitter, and too little makes
-   * the soil springy. The default of 0 is for a body that follows a set path, whatever the force.
+   * The kilograms that the host's solver accelerates with the wrench, from which the force is solved one step ahead.
+   * It may be from a tenth to 1.25 times the true mass: too much makes the body jitter, and too little lets it
+   * overshoot. The default of 0 is for a body that follows a set path, whatever the force.
    */
   double mass;
   /**
@@ -604,7 +605,8 @@ typedef struct talus_velocity {
    */
   double angular[3];
   /**
-   * Of a track's ground run relative to the body, in m/s: backwards when it drives forwards. 0 for anything else.
+   * Of a track's ground run relative to the body, in m/s: backwards when it drives forwards. The belt runs round the
+   * whole body at that speed. 0 for anything else.
    */
   double belt[3];
 } talus_velocity;
@@ -622,6 +624,34 @@ typedef struct talus_wrench {
    */
   double torque[3];
 } talus_wrench;
+
+/**
+ * How a body responds in the host's next step, in place of the force options' `mass` and `inertia`. Six numbers are
+ * three along the host's world axes and three about them, at the body's origin.
+ */
+typedef struct talus_dynamics {
+  /**
+   * `sizeof` this struct.
+   */
+  uint32_t struct_size;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+  /**
+   * The acceleration that each unit of wrench gives, as 6 rows of 6: J M^-1 J^T for a link with Jacobian J in a
+   * mechanism with mass matrix M. It is symmetric and positive semi-definite. All 0 is a body that no force moves.
+   */
+  double mobility[36];
+  /**
+   * What else acts on the body in that step, such as its weight. What is left out is inferred a step late.
+   */
+  struct talus_wrench other_forces;
+  /**
+   * The same as an acceleration, for a host that has it so. The two are added.
+   */
+  double free_acceleration[6];
+} talus_dynamics;
 
 /**
  * What the soil does to a body. A part that is switched off is 0, and so is the contact when there is none.
@@ -1525,7 +1555,8 @@ talus_status talus_field_get_body_pose(const struct talus_field *field, talus_bo
 talus_status talus_field_set_pose(struct talus_field *field, talus_body body, const struct talus_pose *pose);
 
 /**
- * Has the next step put a body and its load at `pose`, and disturb nothing on the way.
+ * Has the next step put a body and its load at `pose`, and disturb nothing on the way. That ends the body's contact
+ * with the soil, in `talus_field_settle` as in a step.
  */
 talus_status talus_field_teleport(struct talus_field *field, talus_body body, const struct talus_pose *pose);
 
@@ -1623,7 +1654,22 @@ talus_status talus_field_set_velocity(struct talus_field *field,
                                       const struct talus_velocity *velocity);
 
 /**
- * Gives the soil's force on a body, as of the last step, to apply until the next.
+ * Fills the `size` bytes of `dynamics`, which is its `sizeof`, with the defaults, which are all 0.
+ */
+talus_status talus_dynamics_init(struct talus_dynamics *dynamics, size_t size);
+
+/**
+ * Tells how a body responds, in place of its force options' `mass` and `inertia`. The body must have its forces on. It
+ * holds until the next call, a reset, or the force options' return to those of a new body. `dynamics` may be null,
+ * which goes back to `mass` and `inertia`.
+ */
+talus_status talus_field_set_dynamics(struct talus_field *field,
+                                      talus_body body,
+                                      const struct talus_dynamics *dynamics);
+
+/**
+ * Gives the soil's force on a body, as of the last step, to apply until the next. With a `mass` or dynamics it is
+ * solved one step ahead, for the move that the host is about to make. With neither it is that of the move just made.
  */
 talus_status talus_field_get_forces(const struct talus_field *field, talus_body body, struct talus_forces *forces);
 
@@ -1654,8 +1700,8 @@ talus_status talus_field_mark_start(struct talus_field *field);
 /**
  * Starts a new episode, at a cost that follows the area touched. The terrain returns to what it was when the field was
  * made or last marked. Loads, the host's layers, and held and exported soil are gone. Bodies stay, as if each had
- * just been added at the last pose that it was given. `repose_angle` may be null; if not, it replaces that of the
- * first material.
+ * just been added at the last pose that it was given: they keep their options, and lose their dynamics.
+ * `repose_angle` may be null; if not, it replaces that of the first material.
  */
 talus_status talus_field_reset(struct talus_field *field, uint64_t seed, const double *repose_angle);
 
@@ -1790,7 +1836,7 @@ talus_status talus_shape_init(struct talus_shape *shape, size_t size);
 
 /**
  * Moves the bodies to their poses and relaxes the soil. `dt` is the time step in seconds, and may be 0 unless
- * `iterations_per_second` is set. `report` may be null.
+ * `iterations_per_second` is set. With 0, a body that has moved gets the force of a slow move. `report` may be null.
  */
 talus_status talus_field_step(struct talus_field *field, double dt, struct talus_report *report);
 

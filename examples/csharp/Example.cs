@@ -1,5 +1,6 @@
-// Digs and sleeps from C#, with callbacks of the kind that Unity's ahead-of-time compiler accepts.
+// Digs, rests a plate and sleeps from C#, with callbacks of the kind that Unity's ahead-of-time compiler accepts.
 using System;
+using System.Linq;
 using System.Runtime.InteropServices;
 using Talus;
 using static Talus.Native;
@@ -116,6 +117,94 @@ static unsafe class Example
         finally { talus_field_destroy(field); }
     }
 
+    // Lowers a plate of 200 kg onto sand, and gives the depth at which it rests.
+    static double RestingDepth(bool givesMobility)
+    {
+        const double mass = 200, dt = 1.0 / 240;
+        talus_field_options options;
+        Check(talus_field_options_init(&options, (UIntPtr)sizeof(talus_field_options)));
+        options.width = options.height = 61;
+        options.cell_size = 0.05;
+        options.up = TALUS_UP_Y;
+        talus_field* field;
+        Check(talus_field_create(&options, null, &field));
+        try
+        {
+            talus_shape shape;
+            Check(talus_shape_init(&shape, (UIntPtr)sizeof(talus_shape)));
+            shape.kind = TALUS_SHAPE_BOX;
+            shape.half_extents[0] = shape.half_extents[2] = 0.15; shape.half_extents[1] = 0.05;
+            var pose = new talus_pose { rotation = new talus_quaternion { w = 1 } };
+            pose.position[0] = pose.position[2] = 1.5; pose.position[1] = 0.05;
+            ulong plate;
+            Check(talus_field_add_body(field, &shape, (UIntPtr)1, &pose, null, &plate));
+            talus_force_options feeling;
+            Check(talus_force_options_init(&feeling, (UIntPtr)sizeof(talus_force_options)));
+            feeling.mass = givesMobility ? 0 : mass;
+            Check(talus_field_set_force_options(field, plate, &feeling));
+
+            // It slides up and down a rail, so the other five axes have no mobility.
+            talus_dynamics dynamics;
+            Check(talus_dynamics_init(&dynamics, (UIntPtr)sizeof(talus_dynamics)));
+            dynamics.mobility[6 * 1 + 1] = 1 / mass;
+            var velocity = new talus_velocity();
+            var forces = new talus_forces { struct_size = (uint)sizeof(talus_forces) };
+            for (int step = 0; step < 720; ++step)
+            {
+                double weight = mass * 9.81 * Math.Min(1, step * dt / 2);
+                dynamics.other_forces.force[1] = -weight;
+                if (givesMobility) Check(talus_field_set_dynamics(field, plate, &dynamics));
+                Check(talus_field_set_pose(field, plate, &pose));
+                Check(talus_field_set_velocity(field, plate, &velocity));
+                Check(talus_field_step(field, dt, null));
+                Check(talus_field_get_forces(field, plate, &forces));
+                velocity.linear[1] += dt * (forces.total.force[1] - weight) / mass;
+                pose.position[1] += dt * velocity.linear[1];
+            }
+            if (givesMobility) RefuseBadDynamics(field, plate, dynamics);
+            return 0.05 - pose.position[1];
+        }
+        finally { talus_field_destroy(field); }
+    }
+
+    static byte[] Save(talus_field* field)
+    {
+        UIntPtr size;
+        Check(talus_field_save(field, null, UIntPtr.Zero, &size));
+        var bytes = new byte[(int)size];
+        fixed (byte* first = bytes) Check(talus_field_save(field, first, size, &size));
+        return bytes;
+    }
+
+    static void ExpectRefusal(int status, string cause)
+    {
+        string message = "";
+        try { Check(status); }
+        catch (TalusException refusal) { message = refusal.Message; }
+        Expect(message.Contains(cause), $"a refusal says \"{cause}\"");
+    }
+
+    static void RefuseBadDynamics(talus_field* field, ulong body, talus_dynamics good)
+    {
+        byte[] before = Save(field);
+        talus_dynamics unknown = good, lopsided = good, negative = good;
+        unknown.mobility[0] = double.NaN;
+        lopsided.mobility[1] = 1;
+        negative.mobility[0] = -1;
+        ExpectRefusal(talus_field_set_dynamics(field, body, &unknown), "mobility is NaN");
+        ExpectRefusal(talus_field_set_dynamics(field, body, &lopsided), "be symmetric");
+        ExpectRefusal(talus_field_set_dynamics(field, body, &negative), "be positive semi-definite");
+        ExpectRefusal(talus_field_set_dynamics(field, body + 1, &good), "does not exist");
+        ExpectRefusal(talus_field_set_dynamics(null, body, &good), "is null");
+        Expect(Save(field).SequenceEqual(before), "the refusals changed nothing");
+    }
+
+    static void Rest()
+    {
+        double byMass = RestingDepth(givesMobility: false), byMobility = RestingDepth(givesMobility: true);
+        Expect(byMass > 0.01 && Math.Abs(byMobility - byMass) < 1e-4, "a plate rests as deep by mobility as by mass");
+    }
+
     static void Sleep()
     {
         talus_sleep_options options;
@@ -147,6 +236,7 @@ static unsafe class Example
     static void Main()
     {
         Dig();
+        Rest();
         Sleep();
     }
 }

@@ -2,6 +2,8 @@
 #ifndef TALUS_FIELD_HPP
 #define TALUS_FIELD_HPP
 
+#include <algorithm>
+#include <array>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -24,11 +26,23 @@ struct BodyOptions : talus_body_options {
     BodyOptions() { check(talus_body_options_init(this, sizeof(talus_body_options))); }
 };
 
-/// Every part of the force on, for a body of `kilograms`, or for one on a set path.
+/// Every part of the force on, for a body on a set path, or solved one step ahead for one of `kilograms`. That may be
+/// from a tenth to 1.25 times the true mass.
 struct ForceOptions : talus_force_options {
     explicit ForceOptions(double kilograms = 0) {
         check(talus_force_options_init(this, sizeof(talus_force_options)));
         mass = kilograms;
+    }
+};
+
+/// The acceleration that each unit of wrench gives. Each side is three along the world's axes and three about them.
+using Mobility = std::array<std::array<double, 6>, 6>;
+
+/// A body's mobility, with no other forces until they are set.
+struct Dynamics : talus_dynamics {
+    explicit Dynamics(const Mobility& rows = {}) {
+        check(talus_dynamics_init(this, sizeof(talus_dynamics)));
+        for (size_t row = 0; row < 6; ++row) std::copy(rows[row].begin(), rows[row].end(), mobility + 6 * row);
     }
 };
 
@@ -221,6 +235,11 @@ public:
             {linear[0], linear[1], linear[2]}, {angular[0], angular[1], angular[2]}, {belt[0], belt[1], belt[2]}};
         check(talus_field_set_velocity(get(), body, &velocity));
     }
+    void setDynamics(talus_body body, const talus_dynamics& dynamics) {
+        check(talus_field_set_dynamics(get(), body, &dynamics));
+    }
+    /// `talus_field_set_dynamics` with null, which goes back to the force options' `mass` and `inertia`.
+    void clearDynamics(talus_body body) { check(talus_field_set_dynamics(get(), body, nullptr)); }
     talus_forces forces(talus_body body) const {
         return detail::filledBy<talus_forces>([&](auto out) { return talus_field_get_forces(get(), body, out); });
     }

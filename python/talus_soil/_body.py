@@ -8,14 +8,15 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._abi import ffi, lib
 from ._arrays import Floats, fetch
-from ._errors import check
+from ._errors import check, invalid
 from ._forces import ForceOptions, Forces
-from ._structs import UNTURNED, Record, asked, described, fill, initialised, known, pose, velocity
+from ._structs import UNTURNED, Record, asked, described, dynamics, fill, initialised, known, pose, vector, velocity
 
 if TYPE_CHECKING:
     from ._field import Field
 
 _STILL = (0.0, 0.0, 0.0)
+_SIX_ZEROS = (0.0,) * 6
 
 
 class BodyOptions(TypedDict, total=False):
@@ -68,7 +69,10 @@ class Body:
         check(lib.talus_field_set_pose(self.field._handle, self.id, pose(position, wxyz)))
 
     def teleport(self, position: ArrayLike, wxyz: ArrayLike = UNTURNED) -> None:
-        """Has the next step put the body and its load at a pose, and disturb nothing on the way."""
+        """Has the next step put the body and its load at a pose, and disturb nothing on the way.
+
+        That ends its contact with the soil, in `Field.settle` as in a step.
+        """
         check(lib.talus_field_teleport(self.field._handle, self.id, pose(position, wxyz)))
 
     def remove(self) -> None:
@@ -113,13 +117,41 @@ class Body:
     def set_velocity(self, linear: ArrayLike, angular: ArrayLike = _STILL, *, belt: ArrayLike = _STILL) -> None:
         """Gives its velocity in world axes for the next step's forces, in place of its change of pose over `dt`.
 
-        `belt` is that of a track's ground run relative to the body: backwards when it drives forwards.
+        `belt` is that of a track's ground run relative to the body: backwards when it drives forwards. The belt runs
+        round the whole body at that speed.
         """
         check(lib.talus_field_set_velocity(self.field._handle, self.id, velocity(linear, angular, belt)))
 
+    def set_dynamics(
+        self,
+        mobility: ArrayLike | None,
+        *,
+        other_forces: ArrayLike = _SIX_ZEROS,
+        free_acceleration: ArrayLike = _SIX_ZEROS,
+    ) -> None:
+        """Tells how it responds, in place of the `mass` and `inertia` of `enable_forces`, which has to come first.
+
+        Six numbers are three along the world's axes and three about them, at the body's origin. `mobility` is the
+        (6, 6) acceleration that each unit of wrench gives: `J @ inv(M) @ J.T` for a link with Jacobian J in a mechanism
+        with mass matrix M. `other_forces` is the force and torque of what else acts in the host's next step, such as
+        the body's weight, and `free_acceleration` is the same as an acceleration. The two are added, and what they
+        leave out is inferred a step late.
+
+        It holds until the next call, `disable_forces` or a reset. None goes back to `mass` and `inertia`.
+        """
+        others, free = vector("other_forces", other_forces, 6), vector("free_acceleration", free_acceleration, 6)
+        if mobility is None and any(others + free):
+            raise invalid("mobility", None, "be given along with other_forces or free_acceleration")
+        struct = ffi.NULL if mobility is None else dynamics(mobility, others, free)
+        check(lib.talus_field_set_dynamics(self.field._handle, self.id, struct))
+
     @property
     def forces(self) -> Forces:
-        """The soil's force on it as of the last step, to apply until the next."""
+        """The soil's force on it as of the last step, to apply until the next.
+
+        With a `mass` or dynamics it is solved one step ahead, for the move that the host is about to make. With neither
+        it is that of the move just made.
+        """
         return Forces._ask(lib.talus_field_get_forces, self.field._handle, self.id)
 
     def columns(self) -> NDArray[Any]:

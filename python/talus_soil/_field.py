@@ -126,7 +126,11 @@ class Field(Queries, Layers):
         return [Body(self, id) for id in fetch("talus_body", lib.talus_field_list_bodies, self._handle).tolist()]
 
     def step(self, dt: float = 0.0) -> Report:
-        """Moves the bodies to their poses and relaxes the soil. Forces and `iterations_per_second` need `dt`."""
+        """Moves the bodies to their poses and relaxes the soil.
+
+        `iterations_per_second` needs `dt`, and so does a force that is solved one step ahead. With 0, a body that has
+        moved gets the force of a slow move.
+        """
         report = ffi.new(_REPORT, _REPORT_SIZE)
         check(lib.talus_field_step(self._handle, dt, report))
         return Report(report)
@@ -152,8 +156,9 @@ class Field(Queries, Layers):
     def reset(self, seed: int = 0, repose_angle: float | None = None) -> None:
         """Starts a new episode: the terrain returns to its start, and loads are gone.
 
-        Bodies stay, as if each had just been added at the last pose that it was given. `seed` replaces the field's, even
-        when it is left at 0, and `repose_angle` replaces that of the first material.
+        Bodies stay, as if each had just been added at the last pose that it was given: they keep their options, and lose
+        their dynamics. `seed` replaces the field's, even when it is left at 0, and `repose_angle` replaces that of the
+        first material.
         """
         angle = ffi.NULL if repose_angle is None else [repose_angle]
         check(lib.talus_field_reset(self._handle, unsigned("seed", seed, 64), angle))

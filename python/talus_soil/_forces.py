@@ -21,9 +21,12 @@ class ForceOptions(TypedDict, total=False):
     traction: bool
     """The shear under it."""
     mass: float
-    """The kilograms that the host accelerates with the wrench. 0, the default, is for a body on a set path."""
+    """The kilograms that the host accelerates with the wrench, from which the force is solved one step ahead.
+
+    It may be from a tenth to 1.25 times the true mass. 0, the default, is for a body on a set path.
+    """
     inertia: ArrayLike
-    """The three moments about the body's axes. Each 0 stands for that of a solid box round the body."""
+    """The three moments about the body's axes. Each 0 stands for 0.6 of a solid box's round the body."""
     tool_friction: float
     """The angle of friction between the tool and the soil. The default is a coefficient of 0.5."""
 

@@ -61,6 +61,14 @@ def velocity(*parts: Any) -> Any:
         raise invalid("the velocity", parts, "have 3 numbers in each of linear, angular and belt") from error
 
 
+def dynamics(mobility: ArrayLike, other_forces: list[float], free_acceleration: list[float]) -> Any:
+    struct = initialised("talus_dynamics", lib.talus_dynamics_init)
+    struct.mobility = shaped("mobility", numbers("mobility", mobility), (6, 6)).ravel().tolist()
+    struct.other_forces = other_forces[:3], other_forces[3:]
+    struct.free_acceleration = free_acceleration
+    return struct
+
+
 @functools.cache
 def choices(prefix: str) -> dict[str, int]:
     """The C constants that start with `prefix`, by the rest of their names in lower case."""

@@ -56,7 +56,7 @@ pub use field::{
     ray::{Hit, Ray},
     step::{Progress, Report},
 };
-pub use forces::{Contact, ForceOptions, Forces, Velocity, Wrench};
+pub use forces::{Contact, Dynamics, ForceOptions, Forces, Velocity, Wrench};
 pub use shape::{
     PreparedShape,
     geometry::{Geometry, MAX_SHAPES, MAX_TRIANGLES, Shape},

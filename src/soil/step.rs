@@ -26,8 +26,9 @@ impl Site {
         let paused = self.paused.take().filter(|_| matches!(goal, Goal::Settle));
         self.store.work().forget_avalanches();
         self.store.audit("the host's calls");
-        if let Goal::Step(dt) = goal {
-            self.phase("finding forces", |site| site.find_forces(dt))?;
+        match goal {
+            Goal::Step(dt) => self.phase("finding forces", |site| site.find_forces(dt))?,
+            Goal::Settle => self.end_teleported_contacts(),
         }
         self.phase("parting assemblies", Self::part_assemblies)?;
         self.phase("teleporting", Self::teleport_bodies)?;
@@ -37,6 +38,9 @@ impl Site {
             let may_iterate = left.iterations > 0 || (matches!(goal, Goal::Settle) && left.substeps == 0);
             let iterates = may_iterate && !self.store.is_settled();
             if !iterates && left.substeps == 0 {
+                if let Goal::Step(dt) = goal {
+                    self.phase("concluding forces", |site| site.conclude_forces(dt))?;
+                }
                 self.store.work().shed_covers();
                 return Ok(tally);
             }

@@ -51,7 +51,7 @@ fn a_dragged_plate_follows_janosi() {
                 format!("{soil:?} at {slip:.3} m"),
                 -way.dot(forces[step].traction.force.into()),
                 expected,
-                0.05,
+                0.01,
             );
         }
         assert_near("the limit", forces[3].contact.traction_limit, most, 0.01);
@@ -80,7 +80,7 @@ fn pressed_ground_is_firmer_the_second_time_until_it_is_reset() {
     rig.drag(DVec3::Z * -0.53, 530);
     let again = rig.drag(DVec3::Z * -0.003, 3)[2].total.force[2];
     assert!(again > 3.0 * first[2].total.force[2]);
-    assert_near("the second pass", again, bekker(&Preset::StiffClay.into(), 0.2, 0.033) * 0.08, 0.05);
+    assert_near("the second pass", again, bekker(&Preset::StiffClay.into(), 0.2, 0.033) * 0.08, 0.01);
 
     rig.field.reset(0, None).unwrap();
     assert_eq!(rig.forces().total.force, [0.0; 3]);
@@ -116,8 +116,8 @@ fn a_rolling_wheel_meets_the_compaction_resistance() {
         let part = |axis: usize| forces.iter().map(|it| it.bearing.force[axis]).collect::<Vec<_>>();
         println!("lift {:.0}, ripple {:.1}%", mean(&part(2)), 100.0 * spread(&part(2)) / mean(&part(2)));
         let resistance = 0.2 * bekker(&sand, 0.15, 0.03) * 0.03 / (sand.bekker_n + 1.0);
-        assert_near(format!("the resistance on {cell} m cells"), -mean(&part(0)), resistance, 0.15);
-        assert!(spread(&part(2)) < 0.25 * mean(&part(2)));
+        assert_near(format!("the resistance on {cell} m cells"), -mean(&part(0)), resistance, 0.04);
+        assert!(spread(&part(2)) < 0.12 * mean(&part(2)));
         assert!(forces.iter().all(|it| it.cutting.force[0].abs() < 0.05 * resistance));
     }
 }

@@ -59,8 +59,8 @@ impl Cut<'_> {
             let drafts = self.drafts(cell, heading);
             let ripple = spread(&drafts) / mean(&drafts);
             let what = format!("rake {}, cell {cell}, heading {heading}, ripple {:.2}%", self.rake, 100.0 * ripple);
-            assert_near(&what, mean(&drafts), expected, 0.05);
-            assert!(ripple < 0.1, "{what}");
+            assert_near(&what, mean(&drafts), expected, 0.01);
+            assert!(ripple < 0.002, "{what}");
         }
     }
 }
@@ -85,9 +85,9 @@ fn with_the_heap_left_the_force_rises_and_levels_off() {
     let drafts: Vec<_> = rig.drag(DVec3::X * 9.0, 1800).iter().map(|forces| -forces.total.force[0]).collect();
     let metres: Vec<_> = drafts.chunks(200).map(mean).collect();
     println!("each metre: {metres:.0?}, last ripple {:.1}%", 100.0 * spread(&drafts[1600..]) / metres[8]);
-    assert!(spread(&drafts[1600..]) < 0.1 * metres[8]);
+    assert!(spread(&drafts[1600..]) < 0.07 * metres[8]);
     assert!(metres[8] > 1.5 * 168.5 && metres[1] > metres[0]);
-    assert_near("the last two metres", mean(&metres[7..]), mean(&metres[5..7]), 0.05);
+    assert_near("the last two metres", mean(&metres[7..]), mean(&metres[5..7]), 0.01);
 }
 
 #[test]
@@ -105,7 +105,7 @@ fn a_corner_that_digs_in_makes_a_torque() {
         let mut rig = Rig::new(&options, blade, DVec3::Z * 0.1, DQuat::from_rotation_x(roll), feeling(|_| ()));
         let cutting = rig.drag(DVec3::X * 0.1, 50)[49].cutting;
         // The part in the soil is a triangle over the outer half of one side.
-        assert_near("the arm", cutting.torque[2] / cutting.force[0], 0.82 * roll.signum(), 0.06);
+        assert_near("the arm", cutting.torque[2] / cutting.force[0], 0.82 * roll.signum(), 0.04);
     }
 }
 
@@ -117,7 +117,7 @@ fn a_blade_that_turns_on_the_spot_is_resisted_at_both_ends() {
     let mut rig = start();
     rig.spin = DVec3::Z;
     let cutting = rig.drag(DVec3::ZERO, 10)[9].cutting;
-    assert_near("the torque", -cutting.torque[2], draft / 2.0, 0.1);
+    assert_near("the torque", -cutting.torque[2], draft / 2.0, 0.01);
     assert!(cutting.force[0].abs() < 0.05 * draft);
 }
 

@@ -40,8 +40,8 @@ fn a_box_rests_at_bekkers_depth_and_does_not_creep() {
         let mut rig = cube(Preset::DrySand, 200.0, rate, 0.0, DQuat::from_rotation_z(0.3));
         ramp(&mut rig, 2 * rate, DVec3::ZERO, weight);
         ramp(&mut rig, rate / 2, weight, weight);
-        assert_near(format!("the depth at {rate} Hz"), 0.15 - rig.position.z, depth, 0.1);
-        assert!(creep(&mut rig, 10 * rate, weight) < 1e-4);
+        assert_near(format!("the depth at {rate} Hz"), 0.15 - rig.position.z, depth, 0.02);
+        assert!(creep(&mut rig, 10 * rate, weight) < 1e-5);
     }
 }
 
@@ -58,7 +58,7 @@ fn a_box_dropped_on_its_corner_is_not_launched_and_comes_to_rest() {
             }
             println!("{soil:?} at {rate} Hz: rebound {rebound:.2} m/s, height {:.3}", rig.position.z);
             // It lands at 3.1 m/s.
-            assert!(rebound < 1.0 && (-0.1..0.22).contains(&rig.position.z));
+            assert!(rebound < 0.4 && (-0.1..0.22).contains(&rig.position.z));
             assert!(creep(&mut rig, 2 * rate, weight) < 1e-4);
         }
     }
@@ -113,7 +113,7 @@ fn a_track_drives_at_its_belts_speed_and_does_not_climb_its_own_heap() {
         rig.belt = -DVec3::X;
         ramp(&mut rig, 4 * rate, weight, weight);
         assert!((0.95..1.0).contains(&rig.velocity.x) && (rig.position.z - height).abs() < 0.003);
-        assert_near("the sinkage", rig.forces().contact.sinkage, sinkage, 0.3);
+        assert_near("the sinkage", rig.forces().contact.sinkage, sinkage, 0.02);
         rig.belt = DVec3::ZERO;
         ramp(&mut rig, 2 * rate, weight, weight);
         assert!(creep(&mut rig, rate, weight) < 1e-4);

@@ -12,6 +12,7 @@ mod bodies;
 mod cancel;
 mod collapse;
 mod crowds;
+mod dynamics;
 mod episodes;
 mod solids;
 mod vessels;

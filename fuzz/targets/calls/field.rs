@@ -13,7 +13,9 @@ use talus::ffi::{
 use talus_fuzz::{Number, Place, Small, Vector, plain};
 
 use crate::{
-    last_error, saved,
+    last_error,
+    link::Link,
+    saved,
     shapes::{Part, Window, pose},
     sized, succeeds,
 };
@@ -46,6 +48,7 @@ pub enum Call {
     Switch(Body, [Small<2>; 2]),
     Feel(Body, [bool; 4], [Number; 2]),
     Velocity(Body, [Vector; 3]),
+    Dynamics(Body, Option<Box<Link>>),
     Heights(Window, [Number; 2], Small<2>),
     Bedrock(Window, Number),
     Materials(Window, Small<2>),
@@ -194,6 +197,10 @@ unsafe fn make(call: &Call, handle: &mut *mut talus_field, bodies: &mut Vec<u64>
             Call::Velocity(body, parts) => {
                 let [linear, angular, belt] = parts.map(plain);
                 talus_field_set_velocity(field, id(body), &talus_velocity { linear, angular, belt })
+            }
+            Call::Dynamics(body, ref link) => {
+                let dynamics = link.as_deref().map(Link::dynamics);
+                talus_field_set_dynamics(field, id(body), dynamics.as_ref().map_or(null(), from_ref))
             }
             Call::Heights(window, pair, write) => {
                 let heights = [plain(pair); SIDE as usize / 2];

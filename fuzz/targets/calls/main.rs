@@ -4,6 +4,7 @@
 #![no_main]
 
 mod field;
+mod link;
 mod shapes;
 mod sleep;
 

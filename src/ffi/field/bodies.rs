@@ -189,7 +189,8 @@ pub unsafe extern "C" fn talus_field_set_pose(
     unsafe { guard::with(field, |field| field.set_pose(BodyId(body), (*pointers::input("pose", pose)?).into())) }
 }
 
-/// Has the next step put a body and its load at `pose`, and disturb nothing on the way.
+/// Has the next step put a body and its load at `pose`, and disturb nothing on the way. That ends the body's contact
+/// with the soil, in `talus_field_settle` as in a step.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_field_teleport(
     field: *mut talus_field,

@@ -1,5 +1,7 @@
 //! The soil's force on bodies.
 
+use std::array;
+
 use super::{bodies::talus_body, flag, handle::talus_field, reserved};
 use crate::{
     ffi::{
@@ -7,7 +9,7 @@ use crate::{
         pointers::{self, Growable, StructOut},
         status::talus_status,
     },
-    soil::{BodyId, ForceOptions, Forces, Velocity, Wrench},
+    soil::{BodyId, Dynamics, ForceOptions, Forces, Velocity, Wrench},
 };
 
 /// Which parts of the soil's force a body feels, and what keeps them stable. `talus_force_options_init` turns every
@@ -27,10 +29,11 @@ pub struct talus_force_options {
     pub traction: u32,
     /// 0.
     pub reserved: u32,
-    /// The kilograms that the host's solver accelerates with the wrench. Too much makes it jitter, and too little makes
-    /// the soil springy. The default of 0 is for a body that follows a set path, whatever the force.
+    /// The kilograms that the host's solver accelerates with the wrench, from which the force is solved one step ahead.
+    /// It may be from a tenth to 1.25 times the true mass: too much makes the body jitter, and too little lets it
+    /// overshoot. The default of 0 is for a body that follows a set path, whatever the force.
     pub mass: f64,
-    /// The moments of inertia about the body's axes, in kg m^2. Each 0 stands for that of a solid box round the body.
+    /// The moments of inertia about the body's axes, in kg m^2. Each 0 stands for 0.6 of a solid box's round the body.
     pub inertia: [f64; 3],
     /// The angle of friction between the tool and the soil in radians, from 0 to 1.2, and no more than the soil's own
     /// in effect. The default is a coefficient of 0.5.
@@ -63,7 +66,8 @@ pub struct talus_velocity {
     pub linear: [f64; 3],
     /// In rad/s.
     pub angular: [f64; 3],
-    /// Of a track's ground run relative to the body, in m/s: backwards when it drives forwards. 0 for anything else.
+    /// Of a track's ground run relative to the body, in m/s: backwards when it drives forwards. The belt runs round the
+    /// whole body at that speed. 0 for anything else.
     pub belt: [f64; 3],
 }
 
@@ -75,6 +79,47 @@ pub struct talus_wrench {
     pub force: [f64; 3],
     /// In N m, about the body's origin.
     pub torque: [f64; 3],
+}
+
+/// How a body responds in the host's next step, in place of the force options' `mass` and `inertia`. Six numbers are
+/// three along the host's world axes and three about them, at the body's origin.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct talus_dynamics {
+    /// `sizeof` this struct.
+    pub struct_size: u32,
+    /// 0.
+    pub reserved: u32,
+    /// The acceleration that each unit of wrench gives, as 6 rows of 6: J M^-1 J^T for a link with Jacobian J in a
+    /// mechanism with mass matrix M. It is symmetric and positive semi-definite. All 0 is a body that no force moves.
+    pub mobility: [f64; 36],
+    /// What else acts on the body in that step, such as its weight. What is left out is inferred a step late.
+    pub other_forces: talus_wrench,
+    /// The same as an acceleration, for a host that has it so. The two are added.
+    pub free_acceleration: [f64; 6],
+}
+
+// SAFETY: it is `repr(C)`, starts with its size, and is numbers with no gaps.
+unsafe impl Growable for talus_dynamics {
+    const FIRST_SIZE: usize = 392;
+}
+
+impl Default for talus_dynamics {
+    fn default() -> Self {
+        let (other_forces, free_acceleration) = Default::default();
+        Self { struct_size: 0, reserved: 0, mobility: [0.0; 36], other_forces, free_acceleration }
+    }
+}
+
+impl From<talus_dynamics> for Dynamics {
+    fn from(given: talus_dynamics) -> Self {
+        let talus_wrench { force, torque } = given.other_forces;
+        Self {
+            mobility: array::from_fn(|row| array::from_fn(|column| given.mobility[6 * row + column])),
+            other_forces: Wrench { force, torque },
+            free_acceleration: given.free_acceleration,
+        }
+    }
 }
 
 /// What the soil does to a body. A part that is switched off is 0, and so is the contact when there is none.
@@ -204,7 +249,37 @@ pub unsafe extern "C" fn talus_field_set_velocity(
     }
 }
 
-/// Gives the soil's force on a body, as of the last step, to apply until the next.
+/// Fills the `size` bytes of `dynamics`, which is its `sizeof`, with the defaults, which are all 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_dynamics_init(dynamics: *mut talus_dynamics, size: usize) -> talus_status {
+    // SAFETY: the ABI's contract.
+    guard(|| unsafe { pointers::init_struct("dynamics", dynamics, size) })
+}
+
+/// Tells how a body responds, in place of its force options' `mass` and `inertia`. The body must have its forces on. It
+/// holds until the next call, a reset, or the force options' return to those of a new body. `dynamics` may be null,
+/// which goes back to `mass` and `inertia`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_field_set_dynamics(
+    field: *mut talus_field,
+    body: talus_body,
+    dynamics: *const talus_dynamics,
+) -> talus_status {
+    // SAFETY: the ABI's contract.
+    unsafe {
+        guard::with(field, |field| {
+            if dynamics.is_null() {
+                return field.set_dynamics(BodyId(body), None);
+            }
+            let given: talus_dynamics = pointers::read_struct("dynamics", dynamics)?;
+            reserved("dynamics", given.reserved)?;
+            field.set_dynamics(BodyId(body), Some(given.into()))
+        })
+    }
+}
+
+/// Gives the soil's force on a body, as of the last step, to apply until the next. With a `mass` or dynamics it is
+/// solved one step ahead, for the move that the host is about to make. With neither it is that of the move just made.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_field_get_forces(
     field: *const talus_field,

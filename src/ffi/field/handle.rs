@@ -84,8 +84,8 @@ pub unsafe extern "C" fn talus_field_mark_start(field: *mut talus_field) -> talu
 
 /// Starts a new episode, at a cost that follows the area touched. The terrain returns to what it was when the field was
 /// made or last marked. Loads, the host's layers, and held and exported soil are gone. Bodies stay, as if each had
-/// just been added at the last pose that it was given. `repose_angle` may be null; if not, it replaces that of the
-/// first material.
+/// just been added at the last pose that it was given: they keep their options, and lose their dynamics.
+/// `repose_angle` may be null; if not, it replaces that of the first material.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_field_reset(
     field: *mut talus_field,

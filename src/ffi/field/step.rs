@@ -95,7 +95,7 @@ unsafe fn with_report(
 }
 
 /// Moves the bodies to their poses and relaxes the soil. `dt` is the time step in seconds, and may be 0 unless
-/// `iterations_per_second` is set. `report` may be null.
+/// `iterations_per_second` is set. With 0, a body that has moved gets the force of a slow move. `report` may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_field_step(field: *mut talus_field, dt: f64, report: *mut talus_report) -> talus_status {
     // SAFETY: the ABI's contract.

@@ -68,20 +68,6 @@ pub struct Twist {
     pub belt: DVec3,
 }
 
-impl Twist {
-    /// The steady motion that takes a body from one pose to another in `dt`.
-    pub fn between(from: Rigid, to: Rigid, dt: f64) -> Self {
-        if dt < 1e-12 || from == to {
-            return Self::default();
-        }
-        let turn = to.rotation * from.rotation.conjugate();
-        let axis = turn.xyz() * turn.w.signum();
-        let angle = 2.0 * libm::atan2(axis.length(), turn.w.abs());
-        let (linear, angular) = ((to.position - from.position) / dt, axis.normalize_or_zero() * (angle / dt));
-        Self { linear, angular, belt: DVec3::ZERO }
-    }
-}
-
 #[derive(Clone)]
 pub struct Body {
     pub id: BodyId,

@@ -12,6 +12,9 @@ use crate::{
     },
 };
 
+/// How many of the latest bodies a new one is compared with, so that adding bodies takes no longer as they grow many.
+const LOOK_ALIKE: usize = 64;
+
 impl Field {
     pub(super) fn slot(&self, id: BodyId) -> Result<u32> {
         self.site.bodies.slot(id)
@@ -21,7 +24,11 @@ impl Field {
     /// catches soil but moves none.
     pub fn add_body(&mut self, shapes: &[Shape], pose: Pose, options: BodyOptions) -> Result<BodyId> {
         self.site.frame.pose("pose", pose)?;
-        self.add_prepared_body(&self.prepare_shape(shapes)?, pose, options)
+        let shape = self.prepare_shape(shapes)?;
+        // Bodies that are alike, such as feet or rocks, share what is later derived from their shape.
+        let recent = (0..self.site.bodies.slots()).rev().take(LOOK_ALIKE).filter_map(|slot| self.site.bodies.get(slot));
+        let alike = recent.map(|body| &body.shape).find(|other| other.is_same(&shape)).cloned();
+        self.add_prepared_body(&alike.unwrap_or(shape), pose, options)
     }
 
     /// Checks and thins the shapes of a body once, for many bodies or many fields.

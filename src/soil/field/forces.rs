@@ -3,10 +3,10 @@
 use super::Field;
 use crate::{
     Result,
-    error::in_range,
+    error::{in_range, invalid},
     soil::{
         bodies::{BodyId, Twist},
-        forces::{ForceOptions, Forces, Velocity},
+        forces::{Dynamics, ForceOptions, Forces, Velocity},
     },
 };
 
@@ -59,14 +59,24 @@ impl Field {
         Ok(())
     }
 
+    /// Tells how a body with forces responds, in place of its options' `mass` and `inertia`. It holds until the next
+    /// call or a reset, and `None` goes back to the options.
+    pub fn set_dynamics(&mut self, id: BodyId, dynamics: Option<Dynamics>) -> Result<()> {
+        dynamics.as_ref().map_or(Ok(()), Dynamics::validate)?;
+        match self.site.forces.get_mut(self.slot(id)?) {
+            Some(state) => state.set_dynamics(dynamics),
+            None if dynamics.is_none() => {}
+            None => {
+                return Err(invalid("body", "one with no forces", "have its force options set before its dynamics"));
+            }
+        }
+        Ok(())
+    }
+
     /// The soil's force on a body, as of the last step, to apply until the next.
     pub fn forces(&self, id: BodyId) -> Result<Forces> {
         let (slot, site) = (self.slot(id)?, &self.site);
         let Some(state) = site.forces.get(slot) else { return Ok(Forces::default()) };
-        let weight = state.options.load.then(|| site.load(slot)).filter(|load| load.steps > 0).map(|load| {
-            let centre = site.to_field(slot).transform_point3(load.center) * site.frame.unit;
-            (site.weight(&load), centre - site.bodies[slot].pose.position)
-        });
-        Ok(state.forces(weight, &site.frame))
+        Ok(state.forces(site.weight_on(slot), &site.frame))
     }
 }

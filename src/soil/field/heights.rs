@@ -140,13 +140,13 @@ impl Field {
         let area = self.area(rect)?;
         let labels =
             collect(area, |x, y| self.material(format_args!("the material at column {x}, row {y}"), material(x, y)))?;
-        self.edit().edit(area, &Edit::Materials(labels))
+        self.edit_underground(area, &Edit::Materials(labels))
     }
 
     /// Like [`write_materials`](Self::write_materials) with one. A large grid is filled whole at the cost of what is not flat.
     pub fn fill_materials(&mut self, rect: Rect, material: u32) -> Result<()> {
         let (area, label) = (self.area(rect)?, self.material("material", material)?);
-        self.edit().edit(area, &Edit::Materials(Values::Same(label)))
+        self.edit_underground(area, &Edit::Materials(Values::Same(label)))
     }
 
     /// Sets the height under which nothing avalanches or is dug: metres, or NaN for no bedrock. One above the terrain
@@ -154,13 +154,20 @@ impl Field {
     pub fn write_bedrock(&mut self, rect: Rect, height: impl FnMut(u32, u32) -> f64) -> Result<()> {
         let area = self.area(rect)?;
         let levels = self.levels("the bedrock", area, height)?;
-        self.edit().edit(area, &Edit::Bedrock(levels))
+        self.edit_underground(area, &Edit::Bedrock(levels))
     }
 
     /// Like [`write_bedrock`](Self::write_bedrock) with one height. A large grid is filled whole at the cost of what is not flat.
     pub fn fill_bedrock(&mut self, rect: Rect, height: f64) -> Result<()> {
         let (area, level) = (self.area(rect)?, self.level("the bedrock", height)?);
-        self.edit().edit(area, &Edit::Bedrock(Values::Same(level)))
+        self.edit_underground(area, &Edit::Bedrock(Values::Same(level)))
+    }
+
+    /// Makes an edit that changes no height, which a body at rest would not notice.
+    fn edit_underground(&mut self, area: Area, edit: &Edit) -> Result<()> {
+        self.edit().edit(area, edit)?;
+        self.site.forces.wake();
+        Ok(())
     }
 
     /// Has the bank in `rect` checked as if it had just been cut, so that surveyed walls that are too tall fail. It costs

@@ -1,88 +1,119 @@
-//! Bekker's pressure and Janosi's shear, pad by pad.
-//!
-//! Each pad in the soil holds a spring that its own movement winds up, and that slips at what the soil can give. So a
-//! pad that retreats is not pushed after, and one at rest holds its load without creeping.
+//! Bekker's pressure and Janosi's shear, pad by pad: a spring and a slider for each pad on soil or on bedrock.
 
 use glam::{DVec2, DVec3};
 
 use super::{
-    Contact, Surroundings,
-    motion::{DAMPING, LocalWrench, Motion},
-    reference::{Footing, ReferenceSurface, locate},
-    wedge::Layering,
+    Contact,
+    ground::{Surroundings, locate},
+    law::{Sinkage, Slider, Spring, Strength},
+    motion::{Motion, SOIL_STIFFNESS},
+    reference::ReferenceSurface,
+    spatial::Spatial,
+    underside::{HalfSpace, LowPads},
 };
 use crate::{
     Result, memory,
-    soil::{
-        base::{area::Area, material::Material},
-        shape::pads::Pad,
-        store::Press,
-    },
+    soil::{base::area::Area, shape::pads::Pad, store::Press},
 };
 
-/// The springiness of soil itself, in metres a pascal: half a millimetre under a heavy track.
-const SOIL_COMPLIANCE: f64 = 5e-9;
 /// What bedrock bears, in pascals: more than any machine puts on it.
 const ROCK_STRENGTH: f64 = 1e8;
+/// The most places along one move at which a pad looks for bedrock, half a cell apart.
+const ROCK_LOOKS: f64 = 16.0;
 /// A face starts to bear once its normal points this far down, and bears fully at the second. Cutting has the rest.
 pub const OVERHANG: [f64; 2] = [0.17, 0.57];
-/// The fewest and the most cells remembered round the pads. A body clears soil a cell beyond its true shape and heaps it
-/// beyond that, and would climb a heap whose foot lay outside what it remembers.
-const MARGIN: [f64; 2] = [3.0, 16.0];
-/// How far a heap's foot is taken to lie from its top, for each metre of its height: more than in any preset.
-const HEAP_SPREAD: f64 = 2.0;
-/// The most cohesion for each pascal of pressure, so that a pad that barely touches cannot chatter.
+/// The least width in metres that Bekker's formula is used at. It grows without bound, and no plate was narrower.
+const NARROWEST: f64 = 0.02;
+/// The most cohesion for each pascal of pressure, so that a pad that barely touches does not stick.
 const COHESION_ONSET: f64 = 10.0;
 
-/// The state of one pad that is in the soil.
+/// The state of one pad that is in the soil, or on bedrock.
 #[derive(Clone, Copy, Default)]
 pub struct Grip {
     pub pad: u32,
+    pub is_on_rock: bool,
+    /// Its force over its whole area.
     pub pressure: f64,
-    /// How far it has backed off the soil that it pressed.
+    /// How far it has backed off what it pressed.
     pub gap: f64,
+    /// Likewise over its whole area.
     pub shear: DVec3,
     /// Janosi's shear displacement.
     pub slip: f64,
 }
 
-/// A pad in the soil in this step, in local axes.
+/// A pad that may bear in this step, in local axes.
 struct Touch {
     grip: Grip,
-    is_new: bool,
     arm: DVec3,
+    /// The direction in which it presses.
     normal: DVec3,
+    /// The whole pad's, and the part of that which bears when it is all in the soil.
+    whole_area: f64,
     area: f64,
-    footing: Footing,
+    /// Its lowest edge's at the end of the expected move, and from there to its highest.
+    depth: f64,
+    height: f64,
+    firmness: f64,
+    material: u8,
+    /// How far its belt slides, and the share of the belt on it that is new.
+    belt: DVec2,
+    renewal: f64,
+    /// The shear force at full slip, and Janosi's displacement after the move.
+    strength: f64,
+    slip: f64,
 }
 
-/// The whole of the contact, as each pad needs to know it.
-struct ContactPatch {
-    /// Bekker's b.
-    width: f64,
-    /// In pascals a metre.
-    normal_stiffness: f64,
-    shear_stiffness: f64,
-    /// The direction in which a belt runs, and where along that it meets the ground.
-    run: DVec3,
-    entry: f64,
-}
-
-/// What bearing and traction remember of one body.
+/// What bearing and traction remember of one body, and their springs and sliders: one of each for a touch.
 #[derive(Default)]
 pub struct Bearing {
     pub reference: ReferenceSurface,
-    /// In the order of their pads.
+    /// In the order of their pads, with soil before rock.
     pub grips: Vec<Grip>,
-    low: Vec<(u32, DVec3)>,
+    pub springs: Vec<Spring>,
+    pub sliders: Vec<Slider>,
+    /// The pads that are as low as the ground, each with its arm.
+    pub low: Vec<(u32, DVec3)>,
+    underside: LowPads,
     touches: Vec<Touch>,
 }
 
+/// The wrenches with which the body pushes the soil.
 #[derive(Default)]
 pub struct BearingWrenches {
-    pub bearing: LocalWrench,
-    pub traction: LocalWrench,
+    pub bearing: Spatial,
+    pub traction: Spatial,
     pub contact: Contact,
+}
+
+/// Bekker's b: the width of a rectangle with the area and the largest second moment of the patch.
+fn patch_width(parts: impl Iterator<Item = (DVec2, f64)>) -> f64 {
+    let (mut total, mut first, mut second) = (1e-18, DVec2::ZERO, DVec3::ZERO);
+    let squares = |at: DVec2| DVec3::new(at.x * at.x, at.y * at.y, at.x * at.y);
+    for (at, area) in parts {
+        (total, first, second) = (total + area, first + at * area, second + squares(at) * area);
+    }
+    let spread = second / total - squares(first / total);
+    let largest = (spread.x + spread.y) / 2.0 + DVec2::new((spread.x - spread.y) / 2.0, spread.z).length();
+    (total / (12.0 * largest).max(total).sqrt()).max(NARROWEST)
+}
+
+/// A belt lays its links on ground that rises ahead of a pad, so the pad presses as if it sloped like that ground.
+fn laid_on(slope: DVec2, normal: DVec3, travel: DVec3) -> DVec3 {
+    let way = travel.truncate().normalize_or_zero();
+    let excess = slope.dot(way) * -normal.z - normal.truncate().dot(way);
+    if excess > 0.0 { (normal + (way * excess).extend(0.0)).normalize() } else { normal }
+}
+
+/// The direction into the first bedrock that a pad meets as it makes `travel` to `end`, and how far in it ends.
+fn rock_on_the_way(end: DVec3, travel: DVec3, doubt: f64, around: &Surroundings) -> Option<(DVec3, f64)> {
+    let looks = ((2.0 * travel.truncate().length() / around.frame.unit.x).min(ROCK_LOOKS) as u32 + 1) as f64;
+    (0..=looks as u32).rev().find_map(|look| {
+        let left = travel * (f64::from(look) / looks);
+        let (inwards, depth) = around.rock(end - left);
+        let at_end = depth + inwards.dot(left);
+        (at_end > -doubt && (look == 0 || depth + inwards.dot(travel) / looks > 0.0)).then_some((inwards, at_end))
+    })
 }
 
 impl Bearing {
@@ -92,103 +123,183 @@ impl Bearing {
 
     pub fn clear(&mut self) {
         self.reference.clear();
+        self.underside.pads.clear();
         self.grips.clear();
     }
 
-    /// Lists the pads that face down near the ground, and has the reference cover them.
-    pub fn approach(&mut self, pads: &[Pad], around: &Surroundings, motion: &Motion) -> Result<()> {
+    /// Lists the pads near the ground, and has the reference cover those that face down.
+    pub fn approach(&mut self, pads: &[Pad], radius: f64, around: &Surroundings, motion: &Motion) -> Result<()> {
         self.low.clear();
-        self.low.try_reserve(pads.len())?;
-        let (up, reach) = (motion.rotation.row(2), around.highest + around.frame.unit.x - motion.position.z);
+        let (up, level) = (motion.rotation.row(2), around.highest + around.frame.unit.x + motion.doubt);
+        let half = HalfSpace { up, level: level - motion.position.z };
+        self.underside.cover(half, pads, radius)?;
+        self.low.try_reserve(self.underside.pads.len())?;
         let (mut min, mut max) = (DVec2::MAX, DVec2::MIN);
-        for (index, pad) in (0..).zip(pads) {
-            if up.dot(pad.normal) < -OVERHANG[0] && up.dot(pad.point) < reach {
-                let arm = motion.rotation * pad.point;
+        for &(index, point) in self.underside.pads.iter().filter(|it| half.contains(it.1)) {
+            let arm = motion.rotation * point;
+            if up.dot(pads[index as usize].normal) < -OVERHANG[0] {
                 (min, max) = (min.min(arm.truncate()), max.max(arm.truncate()));
-                self.low.push((index, arm));
             }
+            self.low.push((index, arm));
         }
         let cell = |arm: DVec2| locate(motion.position.truncate() + arm, around.frame).0;
-        let area = if self.low.is_empty() { Area::EMPTY } else { Area::pair(cell(min), cell(max) + 1) };
-        let foot = HEAP_SPREAD * self.reference.heap() * around.frame.unit.z / around.frame.unit.x;
-        let margin = (MARGIN[0] + foot).clamp(MARGIN[0], MARGIN[1]) as i32;
-        self.reference.follow(area.grown(margin).clip(around.store.grid()), around.store, around.slot)
+        let area = if min.x > max.x { Area::EMPTY } else { Area::pair(cell(min), cell(max) + 1) };
+        self.reference.follow(area, motion.travel.linear.length(), around)
     }
 
-    /// Finds which of those pads are in the soil.
-    fn touch(&mut self, pads: &[Pad], around: &Surroundings, motion: &Motion) -> Result<ContactPatch> {
+    /// Finds which of those pads may bear. An edge with no breadth does not ride on soil that it `is_cutting` through.
+    fn touch(&mut self, pads: &[Pad], is_cutting: bool, around: &Surroundings, motion: &Motion) -> Result<()> {
         self.touches.clear();
-        let (mut old, run) = (self.grips.iter().peekable(), motion.travel.belt.normalize_or_zero());
-        let (mut total, mut mobility, mut entry) = (0.0, DVec2::ZERO, f64::MAX);
-        let (mut first_moment, mut second_moment) = (DVec2::ZERO, DVec3::ZERO);
+        let (mut old, up) = (self.grips.iter().peekable(), motion.rotation.row(2));
         for &(index, arm) in &self.low {
-            let Some(footing) = self.reference.footing(motion.position + arm, around.frame) else { continue };
-            while old.next_if(|grip| grip.pad < index).is_some() {}
-            let (pad, known) = (&pads[index as usize], old.next_if(|grip| grip.pad == index).copied());
-            let normal = motion.rotation * pad.normal;
-            let area = pad.area * ((-normal.z - OVERHANG[0]) / (OVERHANG[1] - OVERHANG[0])).clamp(1e-9, 1.0);
-            total += area;
-            mobility += DVec2::new(motion.mobility_along(pad.point, pad.normal), motion.mobility(pad.point)) * area;
-            first_moment += arm.truncate() * area;
-            second_moment += DVec3::new(arm.x * arm.x, arm.y * arm.y, arm.x * arm.y) * area;
-            entry = entry.min(arm.dot(run) - pad.area.sqrt() / 2.0);
-            let grip = known.unwrap_or(Grip { pad: index, ..Grip::default() });
-            memory::push(&mut self.touches, Touch { grip, is_new: known.is_none(), arm, normal, area, footing })?;
+            let (pad, point) = (&pads[index as usize], motion.position + arm);
+            let mut add = |is_on_rock: bool, normal: DVec3, share: f64, [depth, height, firmness]: [f64; 3]| {
+                let place = |grip: &Grip| (grip.pad, grip.is_on_rock).cmp(&(index, is_on_rock));
+                while old.next_if(|grip| place(grip).is_lt()).is_some() {}
+                let known = old.next_if(|grip| place(grip).is_eq()).copied();
+                let grip = known.unwrap_or(Grip { pad: index, is_on_rock, ..Grip::default() });
+                let (whole_area, area, material) = (pad.area, pad.area * share, around.uppermost(point.truncate()));
+                let (belt, renewal, strength, slip) = (DVec2::ZERO, 0.0, 0.0, 0.0);
+                #[rustfmt::skip]
+                let touch = Touch {
+                    grip, arm, normal, whole_area, area, depth, height, firmness, material, belt, renewal, strength, slip,
+                };
+                memory::push(&mut self.touches, touch)
+            };
+            let share = (-up.dot(pad.normal) - OVERHANG[0]) / (OVERHANG[1] - OVERHANG[0]);
+            if share > 0.0 && !(is_cutting && pad.is_edge) {
+                let half = DVec2::from(pad.half_sides.map(|side| up.dot(side))).length();
+                if let Some(footing) = self.reference.footing(point - DVec3::Z * (half + motion.doubt), around.frame) {
+                    let mut normal = motion.rotation * pad.normal;
+                    if motion.belt != DVec3::ZERO {
+                        normal = laid_on(footing.slope, normal, motion.travel.at(arm));
+                    }
+                    add(false, normal, share.min(1.0), [footing.level - point.z + half, 2.0 * half, footing.firmness])?;
+                }
+            }
+            if point.z - motion.doubt < around.highest_rock
+                && let Some((inwards, depth)) = rock_on_the_way(point, motion.travel.at(arm), motion.doubt, around)
+                && inwards.dot(motion.rotation * pad.normal) > -OVERHANG[0]
+            {
+                add(true, inwards, 1.0, [depth, 0.0, 0.0])?;
+            }
         }
-        // The patch is taken for a rectangle with its area and its largest second moment.
-        let (total, mean) = (total.max(1e-18), first_moment / total.max(1e-18));
-        let spread = second_moment / total - DVec3::new(mean.x * mean.x, mean.y * mean.y, mean.x * mean.y);
-        let largest = (spread.x + spread.y) / 2.0 + DVec2::new((spread.x - spread.y) / 2.0, spread.z).length();
-        let width = total / (12.0 * largest).max(total).sqrt();
-        let stiffness = |mobility: f64| motion.compliance(mobility).max(SOIL_COMPLIANCE).recip();
-        Ok(ContactPatch {
-            width,
-            normal_stiffness: stiffness(mobility.x),
-            shear_stiffness: stiffness(mobility.y),
-            run,
-            entry,
-        })
+        Ok(())
     }
 
-    /// Winds up the pads that `approach` found, and sums them.
-    pub fn bear(
+    /// Sets up the springs and the sliders, which hold nothing until [`limit_shear`](Self::limit_shear).
+    pub fn prepare(&mut self, pads: &[Pad], is_cutting: bool, around: &Surroundings, motion: &Motion) -> Result<()> {
+        self.touch(pads, is_cutting, around, motion)?;
+        self.springs.clear();
+        self.sliders.clear();
+        self.springs.try_reserve(self.touches.len())?;
+        self.sliders.try_reserve(self.touches.len())?;
+        let in_soil = || self.touches.iter().filter(|touch| touch.depth > 0.0 && !touch.grip.is_on_rock);
+        let width = patch_width(in_soil().map(|it| (it.arm.truncate(), it.area * (it.depth / it.height).min(1.0))));
+        let (run, belt) = (motion.belt.normalize_or_zero(), motion.belt.length());
+        let (mut touching, mut smallest, mut entry) = (0.0, f64::MAX, f64::MAX);
+        for touch in &self.touches {
+            smallest = smallest.min(touch.whole_area);
+            if touch.depth > 0.0 {
+                touching += touch.whole_area;
+                entry = entry.min(touch.arm.dot(run) - touch.whole_area.sqrt() / 2.0);
+            }
+        }
+        let stiffness = SOIL_STIFFNESS.max(motion.stiffness / smallest.max(touching));
+        for touch in &mut self.touches {
+            let Touch { grip, arm, normal, whole_area, area, height, firmness, .. } = *touch;
+            let (material, direction) =
+                (&around.store.palette().get(touch.material).material, Spatial::of_force(normal, arm));
+            let (advance, stiffness) = (direction.dot(motion.travel), stiffness * whole_area);
+            let (rate, modulus, exponent) = if grip.is_on_rock {
+                (1.0, ROCK_STRENGTH, 0.0)
+            } else {
+                // Where the move differs from the one expected, it does so mostly up or down.
+                (
+                    1.0 / (-normal.z).max(OVERHANG[1]),
+                    material.bekker_kc / width + material.bekker_kphi,
+                    material.bekker_n,
+                )
+            };
+            let (depth, modulus) = (touch.depth - rate * advance, modulus * area);
+            let mut sinkage = Sinkage { depth, rate, height, firmness, modulus, exponent, known: (0.0, 0.0) };
+
+            let (along, across) = normal.any_orthonormal_pair();
+            let in_plane = |vector: DVec3| DVec2::new(vector.dot(along), vector.dot(across));
+            let directions = [along, across].map(|direction| Spatial::of_force(direction, arm));
+            if belt > 0.0 {
+                // A belt keeps bringing fresh links, so slip grows only with the distance from where they come down.
+                touch.renewal = belt / (arm.dot(run) - entry).max(1e-9);
+                touch.belt = in_plane(motion.belt_on(normal));
+            }
+            let held = in_plane(grip.shear) * whole_area + touch.belt * stiffness;
+            let slider = Slider { directions, held, stiffness, limit: 0.0 };
+
+            let mut held = grip.pressure * whole_area;
+            if grip.gap > 0.0 {
+                // Sliding brings a pad to soil that it has not pressed, which closes the gap.
+                held = -stiffness * grip.gap / (1.0 + slider.slide(motion.travel).length() / whole_area.sqrt());
+            }
+            if held + stiffness * advance >= 0.0 {
+                sinkage.expect(advance);
+            }
+            self.springs.push(Spring { direction, held, stiffness, strength: Strength::Sinking(sinkage) });
+            self.sliders.push(slider);
+        }
+        Ok(())
+    }
+
+    /// Gives each slider the limit that its pad's pressure and slip come to after `travel`.
+    pub fn limit_shear(&mut self, travel: Spatial, around: &Surroundings) {
+        for ((touch, spring), slider) in self.touches.iter_mut().zip(&self.springs).zip(&mut self.sliders) {
+            let (force, soil) = (spring.respond(travel).0, around.store.palette().get(touch.material));
+            touch.slip = (touch.grip.slip + (slider.slide(travel) + touch.belt).length()) / (1.0 + touch.renewal);
+            (touch.strength, slider.limit) = (0.0, 0.0);
+            if force > 0.0 {
+                let cohesion = soil.material.traction_cohesion * touch.area_in(spring, travel).0;
+                touch.strength = cohesion.min(COHESION_ONSET * force) + force * soil.traction_friction;
+                slider.limit = touch.strength * -libm::expm1(-touch.slip / soil.material.shear_modulus);
+            }
+        }
+    }
+
+    /// Takes `travel` as made, and sums the pads. The cells that they press are added to `pressed`.
+    pub fn commit(
         &mut self,
-        pads: &[Pad],
-        is_cutting: bool,
+        travel: Spatial,
         around: &Surroundings,
         motion: &Motion,
         pressed: &mut Vec<Press>,
     ) -> Result<BearingWrenches> {
-        if is_cutting {
-            // An edge with no breadth does not ride on the soil that it is cutting through.
-            self.low.retain(|&(index, _)| !pads[index as usize].is_edge);
-        }
-        let patch = self.touch(pads, around, motion)?;
         self.grips.clear();
         self.grips.try_reserve(self.touches.len())?;
         let BearingWrenches { mut bearing, mut traction, mut contact } = BearingWrenches::default();
         let (mut most, mut centre, mut weight) = (DVec3::ZERO, DVec3::ZERO, 0.0);
-        let mut friction = (usize::MAX, 0.0);
-        for touch in &mut self.touches {
-            let point = motion.position + touch.arm;
-            let Layering { bedrock, uppermost: kind, .. } = around.layering(point.truncate());
-            let material = around.store.palette().get(kind).material;
-            if friction.0 != kind.into() {
-                friction = (kind.into(), libm::tan(material.traction_angle));
+        for ((touch, spring), slider) in self.touches.iter().zip(&self.springs).zip(&self.sliders) {
+            let advance = spring.direction.dot(travel);
+            let (elastic, (area, depth)) = (spring.elastic(advance), touch.area_in(spring, travel));
+            let unloaded = Grip { pad: touch.grip.pad, is_on_rock: touch.grip.is_on_rock, ..Grip::default() };
+            if depth <= 0.0 {
+                continue;
+            } else if elastic < 0.0 {
+                self.grips.push(Grip { gap: -elastic / spring.stiffness, ..unloaded });
+                continue;
             }
-            let (pressure, limit) = touch.press(&material, bedrock, &patch, motion);
-            if limit > 0.0 {
-                let strength = material.traction_cohesion.min(COHESION_ONSET * pressure) + pressure * friction.1;
-                bearing.add(touch.normal * (-pressure * touch.area), touch.arm);
-                traction.add(touch.drag(strength, &material, &patch, motion) * -touch.area, touch.arm);
-                most -= touch.normal * (limit * touch.area);
-                (centre, weight) = (centre + touch.arm * (limit * touch.area), weight + limit * touch.area);
-                contact.area += touch.area;
-                contact.traction_limit += strength * touch.area;
-                contact.sinkage = contact.sinkage.max(touch.footing.level + touch.footing.firmness - point.z);
+            let limit = spring.limit(advance).0;
+            let (force, shear) = (elastic.min(limit), slider.wrench(slider.respond(travel).0));
+            (bearing, traction) = (bearing + spring.direction * force, traction + shear);
+            let (pressure, shear) = (force / touch.whole_area, shear.linear / touch.whole_area);
+            self.grips.push(Grip { pressure, shear, slip: touch.slip, ..unloaded });
+
+            most -= touch.normal * limit;
+            (centre, weight) = (centre + touch.arm * limit, weight + limit);
+            contact.traction_limit += touch.strength;
+            if !unloaded.is_on_rock {
+                contact.area += area;
+                contact.sinkage = contact.sinkage.max(depth + touch.firmness);
+                let point = motion.position + touch.arm + DVec3::Z * (touch.depth - depth);
                 self.reference.press(point, around.frame, pressed)?;
             }
-            self.grips.push(touch.grip);
         }
         if weight > 0.0 {
             contact.offset = around.frame.swap(centre / weight).into();
@@ -200,44 +311,11 @@ impl Bearing {
 }
 
 impl Touch {
-    /// The pressure on the pad, and the most that it could be. Both are 0 if the pad has backed off.
+    /// The area that is in the soil after `travel`, and the depth of the pad's lowest edge.
     #[inline]
-    fn press(&mut self, material: &Material, bedrock: f64, patch: &ContactPatch, motion: &Motion) -> (f64, f64) {
-        let (grip, travel, height) = (&mut self.grip, motion.travel_at(self.arm), motion.position.z + self.arm.z);
-        let (depth, mut advance) = (self.footing.level - height, travel.dot(self.normal));
-        if self.is_new {
-            advance = advance.clamp(0.0, depth);
-        }
-        // Sliding brings a pad to soil that it has not pressed, which closes the gap.
-        let gap = grip.gap / (1.0 + (travel - self.normal * advance).length() / patch.width);
-        let squeeze = grip.pressure / patch.normal_stiffness + advance - gap;
-        if squeeze < 0.0 {
-            *grip = Grip { pad: grip.pad, gap: -squeeze, ..Grip::default() };
-            return (0.0, 0.0);
-        }
-        let modulus = material.bekker_kc / patch.width + material.bekker_kphi;
-        let strength = if height < bedrock {
-            ROCK_STRENGTH
-        } else {
-            modulus * libm::pow(depth + self.footing.firmness, material.bekker_n)
-        };
-        let limit = strength.min(depth / SOIL_COMPLIANCE);
-        (grip.gap, grip.pressure) = (0.0, (squeeze * patch.normal_stiffness).min(limit));
-        let damper = (DAMPING * advance * patch.normal_stiffness).min(DAMPING * grip.pressure);
-        ((grip.pressure + damper).clamp(0.0, limit), limit)
-    }
-
-    /// The shear that the pad puts on the soil, whose `strength` it reaches with enough slip.
-    #[inline]
-    fn drag(&mut self, strength: f64, material: &Material, patch: &ContactPatch, motion: &Motion) -> DVec3 {
-        let grip = &mut self.grip;
-        let slide = (motion.travel_at(self.arm) + motion.travel.belt).reject_from_normalized(self.normal);
-        // A belt keeps bringing fresh links, so slip grows only with the distance from where they come down.
-        let renewal = motion.travel.belt.length() / (self.arm.dot(patch.run) - patch.entry).max(1e-9);
-        grip.slip = (grip.slip + slide.length()) / (1.0 + renewal);
-        let limit = strength * -libm::expm1(-grip.slip / material.shear_modulus);
-        let wound = slide * patch.shear_stiffness;
-        grip.shear = (grip.shear.reject_from_normalized(self.normal) + wound).clamp_length_max(limit);
-        (grip.shear + wound * DAMPING).clamp_length_max(limit)
+    fn area_in(&self, spring: &Spring, travel: Spatial) -> (f64, f64) {
+        let Strength::Sinking(sinkage) = &spring.strength else { return (self.area, self.depth) };
+        let depth = sinkage.depth + sinkage.rate * spring.direction.dot(travel);
+        (self.area * sinkage.immersion(depth).0, depth)
     }
 }

@@ -1,93 +1,104 @@
-//! The force on a tool that advances into soil.
+//! The force on a tool that advances into soil: a spring for each strip, which yields when the wedge ahead of it fails.
 //!
-//! The wedge ahead of each strip gives the most that the soil can resist with. The tool meets that through one spring,
-//! which its movement winds up, so that a tool that stalls is held where it is and one that backs off is let go.
+//! Strips are sliced afresh in each step, so their springs are wound up by one strain of the whole tool. A tool that
+//! stalls is so held where it is, and one that backs off is let go.
 
 use glam::{DVec2, DVec3};
 
 use super::{
-    Surroundings,
     bearing::OVERHANG,
-    motion::{DAMPING, LocalWrench, Motion},
+    ground::Surroundings,
+    law::{Slider, Spring, Strength},
+    motion::Motion,
     reference::ReferenceSurface,
-    strips::Slicer,
-    wedge::Resistance,
+    spatial::Spatial,
+    strips::{Slicer, Slicing},
+    wedge::{Face, Resistance},
 };
-use crate::{Result, soil::shape::mesh::Mesh};
+use crate::{Result, soil::shape::PreparedShape};
 
-/// How far soil gives before it fails, in metres, unless the host's solver needs it to give more.
+/// How far soil gives before it fails, in metres, unless the contact has to be stiffer.
 const GIVE: f64 = 2e-4;
-/// A face with a rake whose cotangent is above this lifts the soil off the floor, where a blunter one rides over it.
+/// The length of path in metres that tells which way a tool is heading. One step's would turn with every tremor.
+const HEADING: f64 = 2e-4;
+/// An edge with a rake whose cotangent is above this lifts the soil off the floor, where a blunter one rides over it.
 const SHARP: f64 = 0.27;
-
-/// The share of `CuttingState::flow` that is left after a step in which the soil holds, so that no force jumps.
-const SETTLING: f64 = 0.9;
 /// The least share of a new draft that the average takes up in a step, so that a tool at rest still follows the soil.
 const LEAST_UPTAKE: f64 = 0.002;
 /// The most that averaging may change a draft by, as a share of it. A heap's ripple is no larger.
 const RIPPLE: f64 = 0.25;
-/// Two springs this far out, as a share of half an edge, have the second moment of the whole edge: about 1 / √3.
-const SPRING_OFFSET: f64 = 0.58;
 /// The cotangents of the rake between which the force follows the face up. Beyond them it would leave the tool.
 const LEVER_LEANS: [f64; 2] = [-1.0, 4.0];
-/// A tool that dives more steeply than this gradient presses the soil, and does not cut it.
+/// Cutting fades out for a tool that dives or rises more steeply than this gradient.
 const STEEPEST_CUT: f64 = 4.0;
-
-/// How far the tool has pushed into the soil without the soil failing.
-#[derive(Clone, Copy, Default)]
-pub struct Strain {
-    pub shift: DVec3,
-    /// About the vertical.
-    pub yaw: f64,
-}
-
-impl Strain {
-    /// At a level offset from the anchor.
-    fn at(self, offset: DVec2) -> DVec3 {
-        self.shift + (offset.perp() * self.yaw).extend(0.0)
-    }
-
-    /// At whichever of `offset` and its opposite it is larger.
-    fn peak(self, offset: DVec2) -> DVec3 {
-        let (one, other) = (self.at(offset), self.at(-offset));
-        if one.length_squared() > other.length_squared() { one } else { other }
-    }
-
-    fn plus(self, other: Self, times: f64) -> Self {
-        Self { shift: self.shift + other.shift * times, yaw: self.yaw + other.yaw * times }
-    }
-}
+/// A tine's side wedges stop growing at this many widths deep, where soil flows round it instead.
+const CRITICAL_DEPTH: f64 = 6.0;
 
 /// What cutting remembers of one body.
 #[derive(Clone, Copy, Default)]
 pub struct CuttingState {
-    /// The middle of the resistance, in the body's frame.
-    pub anchor: Option<DVec3>,
-    /// From there to the farthest strip.
-    pub reach: DVec2,
-    pub strain: Strain,
-    /// From 0 in soil that holds to 1 in soil that is failing.
-    pub flow: f64,
+    /// How far the tool has pushed into the soil without the soil failing, over how far the soil gives.
+    pub strain: Spatial,
+    /// The last [`HEADING`] of its path, along which it is sliced.
+    pub path: Spatial,
+    /// What the springs hold, in joules. They never start a step with more, whatever has become of the soil.
+    pub energy: f64,
     /// The whole draft of the last step.
     pub draft: f64,
+}
+
+/// A face that the soil resists.
+struct Cut {
+    /// Its index among the slicer's.
+    face: usize,
+    /// To where its force acts.
+    arm: DVec3,
+    wedge: Resistance,
+}
+
+impl Cut {
+    /// The direction in which its face slides through the soil, and the share of the draft that resists that.
+    fn rubbing(&self, face: &Face) -> (Spatial, f64) {
+        let sine = face.normal.perp_dot(face.way);
+        (
+            Spatial::of_force((face.normal.perp() * sine.signum()).extend(0.0), self.arm),
+            self.wedge.friction * sine.abs(),
+        )
+    }
 }
 
 #[derive(Default)]
 pub struct Cutting {
     pub state: CuttingState,
-    /// Whether the soil ahead has failed in this step.
-    pub is_cutting: bool,
+    /// One of each for a cut. The slider rubs along the face.
+    pub springs: Vec<Spring>,
+    pub sliders: Vec<Slider>,
     slicer: Slicer,
-    /// For each face, where its force acts and what it can be.
-    wedges: Vec<(DVec3, Resistance)>,
+    cuts: Vec<Cut>,
+    /// This step's, in metres.
+    give: f64,
+    strain: Spatial,
+    path: Spatial,
+    /// The tool's, or 0 while cutting is off.
+    radius: f64,
 }
 
 /// What cutting needs to know of the body.
 pub struct Tool<'a> {
-    pub mesh: &'a Mesh,
+    pub shape: &'a PreparedShape,
     pub friction: f64,
     /// The weight of its load, if the host is given that too.
     pub load: f64,
+}
+
+/// How many times wider than itself a row of `faces` is in effect, with its side wedges. Each has `room` to grow into.
+fn widening(faces: &[Face], strip_width: f64, room: [f64; 2]) -> f64 {
+    let width = strip_width * faces.len() as f64;
+    let depth = faces.iter().map(|face| face.depth).sum::<f64>() / faces.len() as f64;
+    // They are what a tine meets, and are gone in a blade twice as wide as it is deep.
+    let narrowness = (1.0 - width / (2.0 * depth)).max(0.0);
+    let each = depth.min(CRITICAL_DEPTH * width) * narrowness * narrowness / 2.0;
+    1.0 + (each.min(room[0]) + each.min(room[1])) / width
 }
 
 impl Cutting {
@@ -96,109 +107,154 @@ impl Cutting {
     }
 
     pub fn clear(&mut self) {
-        (self.state, self.is_cutting) = (CuttingState::default(), false);
+        (self.state, self.radius) = Default::default();
+        self.cuts.clear();
+        self.springs.clear();
+        self.sliders.clear();
     }
 
-    /// Works out the wedge ahead of each face, and gives their whole draft and the arm to the middle of it.
-    fn weigh(&mut self, tool: &Tool, around: &Surroundings, motion: &Motion) -> Result<(f64, DVec3)> {
-        self.wedges.clear();
-        self.wedges.try_reserve(self.slicer.faces.len())?;
-        let (mut draft, mut moment, mut burden) = (0.0, DVec3::ZERO, 0.0);
-        for face in &self.slicer.faces {
-            let overhang = (-face.lean).max(0.0) / (1.0 + face.lean * face.lean).sqrt();
-            let width = self.slicer.width * ((OVERHANG[1] - overhang) / (OVERHANG[1] - OVERHANG[0])).clamp(0.0, 1.0);
-            let mut wedge = if width > 0.0 { around.resistance(face, tool.friction) } else { Resistance::default() };
-            wedge.scale(width);
-            let up_the_face =
-                (face.way * -face.lean.clamp(LEVER_LEANS[0], LEVER_LEANS[1])).extend(1.0) * (face.depth * wedge.lever);
-            let arm = face.tip + up_the_face - motion.position;
-            (draft, moment, burden) = (draft + wedge.draft, moment + arm * wedge.draft, burden + wedge.burden);
-            self.wedges.push((arm, wedge));
+    /// Works out the wedge ahead of each face, and gives their whole draft.
+    fn weigh(&mut self, tool: &Tool, around: &Surroundings, motion: &Motion) -> Result<f64> {
+        let Slicer { faces, width, .. } = &self.slicer;
+        self.cuts.try_reserve(faces.len())?;
+        let (mut draft, mut burden, mut index) = (0.0, 0.0, 0);
+        for row in faces.chunk_by(|face, next| face.strip + 1 == next.strip) {
+            let room = |from: Option<&Face>, to: Option<&Face>| {
+                from.zip(to).map_or(f64::MAX, |(from, to)| (to.strip - from.strip - 1) as f64 * width / 2.0)
+            };
+            let (before, after) = (faces[..index].last(), faces.get(index + row.len()));
+            let width = width * widening(row, *width, [room(before, row.first()), room(row.last(), after)]);
+            for face in row {
+                let overhang = (-face.lean).max(0.0) / (1.0 + face.lean * face.lean).sqrt();
+                let share = ((OVERHANG[1] - overhang) / (OVERHANG[1] - OVERHANG[0])).min(1.0);
+                let mut wedge =
+                    if share > 0.0 { around.resistance(face, tool.friction) } else { Resistance::default() };
+                if wedge.draft > 1e-12 {
+                    wedge.scale(width * share / face.normal.dot(face.way));
+                    let up_the_face = (face.normal * -face.lean.clamp(LEVER_LEANS[0], LEVER_LEANS[1])).extend(1.0);
+                    let arm = face.tip + up_the_face * (face.depth * wedge.lever) - motion.position;
+                    (draft, burden) = (draft + wedge.draft, burden + wedge.burden);
+                    self.cuts.push(Cut { face: index, arm, wedge });
+                }
+                index += 1;
+            }
         }
         // Soil that lies on the tool is in the wedge and in the load, and must weigh on it once.
         let counted = (tool.load / burden.max(1e-18)).min(1.0);
-        self.wedges.iter_mut().for_each(|(_, wedge)| wedge.lift += wedge.burden * counted);
-        Ok((draft, moment / draft.max(1e-18)))
+        self.cuts.iter_mut().for_each(|cut| cut.wedge.lift += cut.wedge.burden * counted);
+        Ok(draft)
     }
 
     /// A heap moves ahead of a tool a whole cell at a time, so its draft is averaged over the `cells` that the tool travels.
     /// A change that is too large to be that ripple gets through.
     fn smooth(&mut self, draft: f64, cells: f64) -> f64 {
-        let is_heaped = self.state.draft > 0.0 && self.wedges.iter().any(|(_, wedge)| wedge.is_heaped);
+        let is_heaped = self.state.draft > 0.0 && self.cuts.iter().any(|cut| cut.wedge.is_heaped);
         let share = if is_heaped { cells.clamp(LEAST_UPTAKE, 1.0) } else { 1.0 };
-        let factor = (share + (1.0 - share) * self.state.draft / draft).clamp(1.0 - RIPPLE, 1.0 + RIPPLE);
-        self.wedges.iter_mut().for_each(|(_, wedge)| wedge.scale(factor));
-        self.state.draft = draft * factor;
-        self.state.draft
+        let factor = share + (1.0 - share) * self.state.draft / draft;
+        let factor = if (factor - 1.0).abs() > RIPPLE { 1.0 } else { factor };
+        self.cuts.iter_mut().for_each(|cut| cut.wedge.scale(factor));
+        draft * factor
     }
 
-    /// The force on the tool, and its limit.
-    pub fn cut(
-        &mut self,
-        tool: &Tool,
-        reference: &mut ReferenceSurface,
-        around: &Surroundings,
-        motion: &Motion,
-    ) -> Result<[LocalWrench; 2]> {
-        let lowest = || {
-            let height = |vertex: &DVec3| motion.rotation.row(2).dot(*vertex);
-            tool.mesh.vertices.iter().copied().min_by(|a, b| height(a).total_cmp(&height(b))).unwrap_or_default()
-        };
-        let anchor = motion.rotation * self.state.anchor.unwrap_or_else(lowest);
-        let mut step = Strain { shift: motion.travel_at(anchor), yaw: motion.travel.angular.z };
-        let mut strain = self.state.strain.plus(step, 1.0);
-        let way = strain.peak(self.state.reach).truncate().normalize_or(DVec2::X);
-        let advance = |across: f64| strain.at(way.perp() * across - anchor.truncate()).truncate().dot(way);
-        self.slicer.slice(tool.mesh, way, advance, around, motion)?;
-        let (draft, middle) = self.weigh(tool, around, motion)?;
-        if draft <= 1e-12 {
-            self.clear();
-            return Ok([LocalWrench::default(); 2]);
-        }
+    /// Sets up the springs.
+    pub fn prepare(&mut self, tool: &Tool, around: &Surroundings, motion: &Motion) -> Result<()> {
+        self.cuts.clear();
+        self.springs.clear();
+        self.sliders.clear();
+        (self.path, self.radius) = (self.state.path, tool.shape.radius());
+        let is_tremor = motion.travel.reach(self.radius) < self.path.reach(self.radius);
+        let push = if is_tremor { self.path } else { self.path + motion.travel };
+        let Some(slicing) = Slicing::along(push, tool.shape.bounds(), motion) else { return Ok(()) };
+        self.slicer.slice(tool.shape, &slicing, around, motion)?;
+        let draft = self.weigh(tool, around, motion)?;
+        let Some(first) = self.cuts.first() else { return Ok(()) };
+        let draft = self.smooth(draft, motion.travel.at(first.arm).length() / around.frame.unit.x);
 
-        let draft = self.smooth(draft, step.shift.length() / around.frame.unit.x);
-        let engaged = self.wedges.iter().filter(|(_, wedge)| wedge.draft > 0.0);
-        let offsets = engaged.map(|&(arm, _)| (arm - middle).truncate());
-        let reach = offsets.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared())).unwrap_or_default();
-        let share = if self.state.anchor.is_some() { self.state.flow } else { 1.0 };
-        let (middle, reach) =
-            (anchor.lerp(middle, share), self.state.reach.lerp(reach * reach.dot(self.state.reach).signum(), share));
-        let (to_body, moved) = (motion.rotation.transpose(), (middle - anchor).truncate());
-        (strain.shift, step.shift) = (strain.at(moved), step.at(moved));
-        let springs =
-            [reach * SPRING_OFFSET, reach * -SPRING_OFFSET].map(|offset| (offset, middle + offset.extend(0.0)));
-        let mobility = springs.iter().map(|&(_, arm)| motion.mobility(to_body * arm)).sum::<f64>() / 2.0;
-        let give = motion.compliance(mobility * draft).max(GIVE);
-        let excess = strain.peak(reach).length() / give;
-        strain = Strain::default().plus(strain, excess.max(1.0).recip());
-        (self.state.anchor, self.state.reach, self.state.strain, self.is_cutting) =
-            (Some(to_body * middle), reach, strain, false);
-        self.state.flow =
-            if excess > 1.0 { (self.state.flow + excess - 1.0).min(1.0) } else { self.state.flow * SETTLING };
-
-        // The wedges' forces shift with every tremor of the tool and would keep it trembling, so soil that holds answers
-        // as plain springs instead.
-        let (mut wrench, mut limit, damped) =
-            (LocalWrench::default(), LocalWrench::default(), strain.plus(step, DAMPING));
-        for (offset, arm) in springs {
-            let push = damped.at(offset);
-            wrench.add(push.with_z(0.0) * ((self.state.flow - 1.0) * draft / 2.0 / give.max(push.length())), arm);
+        self.give = self.give_for(draft, motion);
+        self.strain = self.state.strain * self.give;
+        self.springs.try_reserve(self.cuts.len())?;
+        for Cut { face, arm, wedge } in &self.cuts {
+            let (normal, push) = (self.slicer.faces[*face].normal, push.at(*arm));
+            let direction = Spatial::of_force(normal.extend(-wedge.lift / wedge.draft), *arm);
+            let advance = push.truncate().dot(normal);
+            let limit = wedge.draft * (STEEPEST_CUT * advance / push.z.abs().max(1e-300)).clamp(0.0, 1.0);
+            let (stiffness, strength) = (limit / self.give, Strength::Fixed(limit));
+            self.springs.push(Spring { direction, held: 0.0, stiffness, strength });
         }
-        for (face, &(arm, wedge)) in self.slicer.faces.iter().zip(&self.wedges) {
-            let push = damped.at((arm - middle).truncate());
-            let advance = push.truncate().dot(face.way).max(0.0);
-            // The lift may give back half of the draft's work at most, or a tool that dives steeply would be sucked in.
-            let allowed = wedge.draft * advance / 2.0;
-            let lift = if wedge.lift * push.z > allowed { allowed / push.z } else { wedge.lift };
-            let draft = face.way * -wedge.draft;
-            wrench.add(draft.extend(lift) * (self.state.flow * advance / give.max(push.length())), arm);
-            limit.add(draft.extend(wedge.lift), arm);
-            let has_failed = excess > 1.0 && wedge.draft > 0.0 && advance > push.z.abs() / STEEPEST_CUT;
-            self.is_cutting |= has_failed;
-            if has_failed && face.lean > SHARP {
-                reference.cut(face.tip, around.frame);
+        let energy = self.energy(self.strain);
+        if energy > self.state.energy {
+            self.strain = self.strain * (self.state.energy / energy).sqrt();
+        }
+        self.springs.iter_mut().for_each(|spring| spring.held = spring.stiffness * spring.direction.dot(self.strain));
+        self.rub(motion)
+    }
+
+    /// Sets up the sliders. Soil slides along a face that is angled, as well as up it, and the two share its friction.
+    fn rub(&mut self, motion: &Motion) -> Result<()> {
+        self.sliders.try_reserve(self.cuts.len())?;
+        for (cut, spring) in self.cuts.iter().zip(&self.springs) {
+            let (along, friction) = cut.rubbing(&self.slicer.faces[cut.face]);
+            let (stiffness, limit) = (spring.stiffness, friction * spring.respond(motion.travel).0);
+            let held = DVec2::X * (stiffness * along.dot(self.strain)).clamp(-limit, limit);
+            self.sliders.push(Slider { directions: [along, Spatial::ZERO], held, stiffness, limit });
+        }
+        Ok(())
+    }
+
+    fn give_for(&self, draft: f64, motion: &Motion) -> f64 {
+        if draft < GIVE * motion.stiffness { draft / motion.stiffness } else { GIVE }
+    }
+
+    fn energy(&self, strain: Spatial) -> f64 {
+        let squeezes = self.springs.iter().map(|spring| (spring.stiffness, spring.direction.dot(strain).max(0.0)));
+        squeezes.map(|(stiffness, squeeze)| stiffness * squeeze * squeeze / 2.0).sum()
+    }
+
+    /// Notes the floor that the sharp edges leave in the expected move, and tells whether any soil fails in it.
+    pub fn cut_floor(&self, reference: &mut ReferenceSurface, around: &Surroundings, motion: &Motion) -> bool {
+        let mut has_failed = false;
+        for (cut, spring) in self.cuts.iter().zip(&self.springs) {
+            if spring.elastic(spring.direction.dot(motion.travel)) < cut.wedge.draft {
+                continue;
+            }
+            let face = &self.slicer.faces[cut.face];
+            let travel = motion.travel.at(face.tip - motion.position);
+            let advance = travel.truncate().length();
+            if advance * STEEPEST_CUT <= travel.z.abs() {
+                continue;
+            }
+            has_failed = true;
+            // An upright face that climbs leans back, but is no sharper for it.
+            let climb = (travel.z / advance).max(0.0);
+            if motion.belt == DVec3::ZERO && face.edge_lean - climb > SHARP * (1.0 + face.edge_lean * climb) {
+                let slope: DVec2 = travel.truncate() * ((travel.z / advance).clamp(-1.0, 1.0) / advance);
+                reference.cut(face.tip, slope, advance.max(self.slicer.width / 2.0), around.frame);
             }
         }
-        Ok([wrench, limit])
+        has_failed
+    }
+
+    /// Takes `travel` as made. It gives the wrench with which the tool pushes the soil, and the limit of that.
+    pub fn commit(&mut self, travel: Spatial) -> [Spatial; 2] {
+        let path = self.path + travel;
+        let path = path * (HEADING / path.reach(self.radius)).min(1.0);
+        if self.cuts.is_empty() {
+            self.state =
+                CuttingState { path: if self.radius > 0.0 { path } else { Spatial::ZERO }, ..Default::default() };
+            return [Spatial::ZERO; 2];
+        }
+        let (strain, mut peak) = (self.strain + travel, self.give);
+        let (mut wrench, mut limit, mut draft) = (Spatial::ZERO, Spatial::ZERO, 0.0);
+        for ((cut, spring), slider) in self.cuts.iter().zip(&self.springs).zip(&self.sliders) {
+            let (along, friction) = cut.rubbing(&self.slicer.faces[cut.face]);
+            wrench += spring.direction * spring.respond(travel).0 + slider.wrench(slider.respond(travel).0);
+            (limit, draft) = (limit + (spring.direction + along * friction) * cut.wedge.draft, draft + cut.wedge.draft);
+            peak = peak.max(spring.direction.dot(strain)).max(strain.at(cut.arm).length() / STEEPEST_CUT);
+        }
+        // A tool that the soil holds has gone nowhere, however it shakes.
+        let is_held = peak == self.give && wrench != Spatial::ZERO && self.path != Spatial::ZERO;
+        let (strain, path) = (strain * peak.recip(), if is_held { self.path } else { path });
+        self.state = CuttingState { strain, path, energy: self.energy(strain * self.give), draft };
+        [wrench, limit]
     }
 }

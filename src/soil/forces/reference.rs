@@ -3,8 +3,9 @@
 //! The grid cannot say how far a body has sunk, since the body has cleared the soil out of its own way, by whole cells
 //! and steps. So each body remembers the cells round its contact, from when they come near until they are left behind.
 
-use glam::{DVec2, IVec2};
+use glam::{DVec2, DVec3, IVec2};
 
+use super::ground::{Surroundings, locate};
 use crate::{
     Result, memory,
     soil::{
@@ -19,8 +20,14 @@ use crate::{
     },
 };
 
-/// The side in cells of the square that a point of an edge cuts: the four round it, and one more for the raster.
-const CUT_CELLS: i32 = 4;
+/// The fewest and the most cells remembered round the pads. A body clears soil a cell beyond its true shape and heaps it
+/// beyond that, and would climb a heap whose foot lay outside what it remembers.
+const MARGIN: [f64; 2] = [3.0, 16.0];
+/// How far a heap's foot is taken to lie from its top, for each metre of its height: more than in any preset.
+const HEAP_SPREAD: f64 = 2.0;
+/// The cells round an edge whose floor it cuts, beyond what it sweeps: those that a pad at the edge reads. The second
+/// bounds the work for a tool that jumps.
+const CUT_CELLS: [f64; 2] = [1.25, 32.0];
 
 /// Heights are in steps.
 #[derive(Clone, Copy)]
@@ -39,6 +46,7 @@ pub struct ReferenceCell {
 #[derive(Clone, Copy)]
 pub struct Footing {
     pub level: f64,
+    pub slope: DVec2,
     pub firmness: f64,
 }
 
@@ -46,7 +54,15 @@ pub struct Footing {
 pub struct ReferenceSurface {
     pub area: Area,
     pub columns: Vec<ReferenceCell>,
+    /// Always the [`tallest_heap`] of the columns.
+    heap: f64,
     spare: Vec<ReferenceCell>,
+}
+
+/// The most steps of soil that lie over where contact begins.
+fn tallest_heap(columns: &[ReferenceCell]) -> f64 {
+    let heaps = columns.iter().map(|it| f64::from(it.seen) - it.level);
+    heaps.fold(0.0, |tallest, heap| if heap > tallest { heap } else { tallest })
 }
 
 fn capture(terrain: &Terrain, cell: IVec2) -> ReferenceCell {
@@ -55,34 +71,27 @@ fn capture(terrain: &Terrain, cell: IVec2) -> ReferenceCell {
     ReferenceCell { level: seen.into(), firmness: firmness.into(), seen, deepest: i32::MAX }
 }
 
-/// The sample before a point along both axes, and the shares of the way from there to the next.
-#[inline]
-pub fn locate(point: DVec2, frame: &Frame) -> (IVec2, DVec2) {
-    let point = point / frame.unit.x;
-    let corner = IVec2::new(floor(point.x), floor(point.y));
-    (corner, point - corner.as_dvec2())
-}
-
 impl ReferenceSurface {
     /// `columns` has one for each cell of `area`.
     pub fn new(area: Area, columns: Vec<ReferenceCell>) -> Self {
-        Self { area, columns, spare: Vec::new() }
+        Self { area, heap: tallest_heap(&columns), columns, spare: Vec::new() }
     }
 
     pub fn clear(&mut self) {
-        self.area = Area::EMPTY;
+        (self.area, self.heap) = (Area::EMPTY, 0.0);
         self.columns.clear();
     }
 
-    /// The height in steps of the tallest heap that has grown on the remembered ground.
-    pub fn heap(&self) -> f64 {
-        self.columns.iter().map(|column| column.seen.saturating_sub(column.level as i32)).max().unwrap_or(0).into()
-    }
-
-    /// Moves to `area`. Soil that has since been heaped on a remembered cell is the body's own spoil and bears nothing,
-    /// but soil that something else has taken from under it is gone.
-    pub fn follow(&mut self, area: Area, terrain: &Terrain, slot: u32) -> Result<()> {
-        if area != self.area {
+    /// Moves to cover the cells `under_pads`, for a body that makes a `stride` of so many metres in a step.
+    ///
+    /// Soil that has since been heaped on a remembered cell is the body's own spoil and bears nothing, but soil that
+    /// something else has taken from under it is gone.
+    pub fn follow(&mut self, under_pads: Area, stride: f64, around: &Surroundings) -> Result<()> {
+        let (terrain, unit): (&Terrain, _) = (around.store, around.frame.unit);
+        let margin = (MARGIN[0] + HEAP_SPREAD * self.heap * unit.z / unit.x).min(MARGIN[1]);
+        let area = under_pads.grown(margin as i32).clip(terrain.grid());
+        let mut has_changed = area != self.area;
+        if has_changed {
             self.spare.clear();
             self.spare.try_reserve(area.count())?;
             let (old, columns) = (self.area, &self.columns);
@@ -91,20 +100,26 @@ impl ReferenceSurface {
             std::mem::swap(&mut self.columns, &mut self.spare);
             self.area = area;
         }
+        // A body shifts by whole cells, so it may have pressed a column in the last step and then moved off it.
+        let slack = (stride / unit.z) as i32;
+        let is_own_doing = |cell: IVec2, height: i32| {
+            let cells = [cell].into_iter().chain(Area::cell(cell).grown(1).cells());
+            let mut layers = cells.filter_map(|it| terrain.spot(it)).flat_map(|spot| terrain.stack(spot));
+            layers.any(|(_, layer)| layer.owner == around.slot && layer.bottom <= height.saturating_add(slack))
+        };
         terrain.runs(area, |start, run| {
             let columns = &mut self.columns[area.index(start)..];
             for ((x, &height), column) in (start.x..).zip(run).zip(columns).filter(|((_, h), it)| **h != it.seen) {
-                let loss = f64::from(column.seen).min(column.level) - f64::from(height);
-                let is_own_doing = || {
-                    let mut layers = terrain.spot(start.with_x(x)).into_iter().flat_map(|spot| terrain.stack(spot));
-                    layers.any(|(_, layer)| layer.owner == slot && layer.bottom <= height)
-                };
-                if loss > 0.0 && !is_own_doing() {
-                    (column.level, column.firmness) = (height.into(), capture(terrain, start.with_x(x)).firmness);
+                let cell = start.with_x(x);
+                if f64::from(height) < f64::from(column.seen).min(column.level) && !is_own_doing(cell, height) {
+                    (column.level, column.firmness) = (height.into(), capture(terrain, cell).firmness);
                 }
-                column.seen = height;
+                (column.seen, has_changed) = (height, true);
             }
         });
+        if has_changed {
+            self.heap = tallest_heap(&self.columns);
+        }
         Ok(())
     }
 
@@ -119,32 +134,41 @@ impl ReferenceSurface {
 
     /// The ground over a local point, if the point is in it.
     #[inline]
-    pub fn footing(&self, point: glam::DVec3, frame: &Frame) -> Option<Footing> {
+    pub fn footing(&self, point: DVec3, frame: &Frame) -> Option<Footing> {
         let (corner, share) = locate(point.truncate(), frame);
         let columns = self.round(corner)?.map(|index| &self.columns[index]);
-        let level = Bilinear(columns.map(|column| column.level)).value(share) * frame.unit.z;
+        let levels = Bilinear(columns.map(|column| column.level));
+        let level = levels.value(share) * frame.unit.z;
         (level > point.z).then(|| Footing {
             level,
+            slope: levels.at(share).1 * (frame.unit.z / frame.unit.x),
             firmness: Bilinear(columns.map(|column| column.firmness)).value(share) * frame.unit.z,
         })
     }
 
-    /// Notes that an edge has cut the soil away down to a point, so that what follows it there has not sunk. Soil that
-    /// already bears the body stays, or a box that rocks on a corner would cut away its own footing.
-    pub fn cut(&mut self, point: glam::DVec3, frame: &Frame) {
-        let level = point.z / frame.unit.z;
-        for cell in Area::sized(locate(point.truncate(), frame).0 - 1, IVec2::splat(CUT_CELLS)).clip(self.area).cells()
-        {
-            let column = &mut self.columns[self.area.index(cell)];
-            if level < column.level && column.deepest == i32::MAX {
-                (column.firmness, column.level) = ((column.firmness - (column.level - level)).max(0.0), level);
+    /// Notes that an edge has cut the soil away within `reach` of its tip, so that what follows it there has not sunk. The
+    /// floor has the `slope` of the tip's path, which makes it the same on any grid.
+    pub fn cut(&mut self, tip: DVec3, slope: DVec2, reach: f64, frame: &Frame) {
+        let (tip, slope) = (tip / frame.unit, slope * (frame.unit.x / frame.unit.z));
+        let reach = (CUT_CELLS[0] + reach / frame.unit.x).min(CUT_CELLS[1]);
+        let corner = |side: f64| IVec2::new(floor(tip.x + side), floor(tip.y + side));
+        let square = Area { min: corner(1.0 - reach), max: corner(1.0 + reach) }.clip(self.area);
+        for y in (square.min.y..square.max.y).filter(|_| !square.is_empty()) {
+            let first = square.min.with_y(y);
+            let mut level = tip.z + slope.dot(first.as_dvec2() - tip.truncate());
+            for column in &mut self.columns[self.area.index(first)..][..square.size().x as usize] {
+                if level < column.level {
+                    (column.firmness, column.level) = ((column.firmness - (column.level - level)).max(0.0), level);
+                    self.heap = self.heap.max(f64::from(column.seen) - level);
+                }
+                level += slope.x;
             }
         }
     }
 
     /// Lists the cells that a point presses deeper than the body has pressed them before.
     #[inline]
-    pub fn press(&mut self, point: glam::DVec3, frame: &Frame, pressed: &mut Vec<Press>) -> Result<()> {
+    pub fn press(&mut self, point: DVec3, frame: &Frame, pressed: &mut Vec<Press>) -> Result<()> {
         let (corner, to) = (locate(point.truncate(), frame).0, floor(point.z / frame.unit.z).clamp(LOWEST, HIGHEST));
         for (index, step) in self.round(corner).into_iter().flatten().zip(CORNERS) {
             let column = &mut self.columns[index];

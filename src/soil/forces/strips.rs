@@ -1,144 +1,158 @@
 //! Slices a tool into upright strips along the way that it moves, and finds the tip, depth and rake of each.
 
-use glam::{DVec2, DVec3};
+use glam::{DMat3, DVec2, DVec3};
 
-use super::{Surroundings, motion::Motion, wedge::Face};
-use crate::{Result, memory, soil::shape::mesh::Mesh};
+use super::{
+    ground::Surroundings,
+    motion::Motion,
+    sections::{NOWHERE, Sections, Strip},
+    spatial::Spatial,
+    wedge::Face,
+};
+use crate::{
+    Result,
+    soil::{base::frame::Bounds, shape::PreparedShape},
+};
 
 /// The width of a strip in cells, which is about the finest detail that the ground has.
 const WIDTH: f64 = 1.5;
 /// The fewest and the most strips: enough to give a narrow tool its shape, and few enough to bound a wide one's cost.
 const FEWEST: usize = 8;
-const MOST: usize = 512;
-/// The cells ahead of a tip at which the ground is read. The body has cleared the soil up to a cell beyond its true
-/// shape, and a height is read from the next cell too.
-const CLEARANCE: f64 = 2.01;
+const MOST: usize = 128;
 /// How many times the search looks past a face that overhangs. Each finds a higher surface, and seldom needs a third.
 const LOOKS: u32 = 2;
-/// Of two points that are about as deep, the one ahead is the tip: a metre ahead counts as this much depth.
-const LEAD: f64 = 0.1;
+/// An underside that rises ahead by less than this gradient, on a level path, is a sole: the tip is at its front.
+const SOLE: f64 = 0.7;
+/// The most that a path's climb adds to that, so that an upright face is never a sole.
+const STEEPEST_CLIMB: f64 = 0.7;
+/// The tangent of the most that a face is taken to be angled. Beyond it the face is a wall that slides.
+const MOST_ANGLED: f64 = 1.73;
+/// A face whose angle has a smaller tangent than this is square to its way, but for rounding.
+const SQUARE: f64 = 1e-6;
+/// The share of a tool's diagonal, up from the tip, that counts as its edge.
+const EDGE: f64 = 0.05;
+/// The lean of a strip with no height, which lies flat.
+const FLAT: f64 = 1e6;
+/// A level push of fewer metres than this is rounding.
+const LEAST_PUSH: f64 = 1e-12;
 
-/// Points of a strip are how far ahead of the body's origin they are, and their height over it.
-#[derive(Clone, Copy)]
-struct Strip {
-    /// 1 if it moves along the slicing direction, and −1 if against it.
-    sense: f64,
-    score: f64,
-    tip: DVec2,
-    /// The height of the soil ahead, and of the strip's own top.
-    surface: f64,
-    top: f64,
-    /// How far ahead the tool is where it leaves the soil.
-    front: f64,
+/// The direction of the strips.
+pub struct Slicing {
+    way: DVec2,
+    /// How far the tool is pushed that way at its origin, and how much more for each metre across.
+    advance: (f64, f64),
+    /// The tip of a strip is its farthest point in this direction: ahead, and up.
+    to_tip: DVec2,
+}
+
+impl Slicing {
+    /// For a tool within `bounds` that is pushed so. `None` if it is pushed only up or down.
+    pub fn along(push: Spatial, Bounds { min, max }: Bounds, motion: &Motion) -> Option<Self> {
+        let half_axes = [0, 1, 2].map(|axis| motion.rotation.col(axis) * ((max - min)[axis] / 2.0));
+        let bottom =
+            motion.rotation * ((min + max) / 2.0) - DVec3::Z * half_axes.iter().map(|it| it.z.abs()).sum::<f64>();
+        let farther =
+            |a: DVec3, b: DVec3| if b.truncate().length_squared() > a.truncate().length_squared() { b } else { a };
+        let to_end = half_axes.into_iter().fold(DVec3::ZERO, farther).with_z(0.0);
+        let level = farther(push.at(bottom - to_end), push.at(bottom + to_end)).truncate();
+        let (way, length) = (level.normalize_or_zero(), level.length());
+        let climb = (push.at(bottom).z / length).clamp(0.0, STEEPEST_CLIMB);
+        (length > LEAST_PUSH).then(|| Self {
+            way,
+            advance: (push.at(DVec3::Z * bottom.z).truncate().dot(way), -push.angular.z),
+            to_tip: DVec2::new(1.0, climb).rotate(DVec2::new(SOLE, -1.0)),
+        })
+    }
 }
 
 /// Memory that slicing reuses.
 #[derive(Default)]
 pub struct Slicer {
-    /// The vertices: ahead, across and up from the body's origin.
-    points: Vec<DVec3>,
-    low: Vec<[u32; 3]>,
-    strips: Vec<Strip>,
-    segments: Vec<(usize, [DVec2; 2])>,
+    sections: Sections,
     pub faces: Vec<Face>,
     /// Of each strip.
     pub width: f64,
 }
 
-/// The point of a line at which one coordinate has `value`, if the line gets there.
-#[inline]
-fn crossing(from: DVec3, to: DVec3, axis: usize, value: f64) -> Option<DVec3> {
-    ((from[axis] < value) != (to[axis] < value))
-        .then(|| from + (to - from) * ((value - from[axis]) / (to[axis] - from[axis])))
+/// The gentler of two slopes, or 0 if they disagree, so that a step is not taken for a slope.
+fn minmod(one: f64, other: f64) -> f64 {
+    one.min(other).max(0.0) + one.max(other).min(0.0)
+}
+
+/// The direction that a strip faces, which is square to the line of the tips beside it.
+fn facing(strips: &[Strip], index: usize, way: DVec2) -> DVec2 {
+    let slope = |first: Option<usize>| {
+        let [one, next] = strips.get(first?..)?.first_chunk()?;
+        let is_row = one.sense == next.sense && one.tip != NOWHERE && next.tip != NOWHERE;
+        is_row.then(|| (next.tip.x - one.tip.x) / (next.across - one.across))
+    };
+    let [outer, before, after, beyond] = [-2, -1, 0, 1].map(|step| slope(index.checked_add_signed(step)));
+    let angled = match (outer, before, after, beyond) {
+        (_, Some(one), Some(other), _) | (Some(one), Some(other), None, _) | (_, None, Some(one), Some(other)) => {
+            minmod(one, other).clamp(-MOST_ANGLED, MOST_ANGLED)
+        }
+        _ => 0.0,
+    };
+    let ahead = way * strips[index].sense;
+    if angled.abs() > SQUARE { (ahead - way.perp() * angled).normalize() } else { ahead }
 }
 
 impl Slicer {
-    /// Lists the triangles that reach under `level`, and gives how far across those parts of them stretch.
-    fn find_low(&mut self, mesh: &Mesh, level: f64) -> Result<(f64, f64)> {
-        self.low.clear();
-        self.low.try_reserve(mesh.triangles.len())?;
-        let mut range = (f64::MAX, f64::MIN);
-        for &triangle in &mesh.triangles {
-            let [a, b, c] = triangle.map(|corner| self.points[corner as usize]);
-            if a.z < level || b.z < level || c.z < level {
-                self.low.push(triangle);
-                for (from, to) in [(a, b), (b, c), (c, a)] {
-                    for point in (from.z < level).then_some(from).into_iter().chain(crossing(from, to, 2, level)) {
-                        range = (range.0.min(point.y), range.1.max(point.y));
-                    }
-                }
-            }
-        }
-        Ok(range)
-    }
-
-    /// Fills `faces`. `advance` tells how the tool moves along `way` at an offset across it from the body's origin.
+    /// Fills `faces`.
     pub fn slice(
         &mut self,
-        mesh: &Mesh,
-        way: DVec2,
-        advance: impl Fn(f64) -> f64,
+        shape: &PreparedShape,
+        slicing: &Slicing,
         around: &Surroundings,
         motion: &Motion,
     ) -> Result<()> {
-        let axes = glam::DMat3::from_cols(way.extend(0.0), way.perp().extend(0.0), DVec3::Z);
-        let (to_slices, level) = (axes.transpose() * motion.rotation, around.highest - motion.position.z);
+        let (way, sections) = (slicing.way, &mut self.sections);
+        let axes = DMat3::from_cols(way.extend(0.0), way.perp().extend(0.0), DVec3::Z);
         self.faces.clear();
-        self.points.clear();
-        self.points.try_reserve(mesh.vertices.len())?;
-        self.points.extend(mesh.vertices.iter().map(|&vertex| to_slices * vertex));
-        let (left, right) = self.find_low(mesh, level)?;
+        let (left, right) =
+            sections.turn(shape, axes.transpose() * motion.rotation, around.highest - motion.position.z)?;
         if right < left + 1e-9 {
             return Ok(());
         }
         let count = (((right - left) / (WIDTH * around.frame.unit.x)) as usize + 1).clamp(FEWEST, MOST);
-        let width = (right - left) / count as f64;
-        let across = |index: usize| left + (index as f64 + 0.5) * width;
-        let clearance = CLEARANCE * around.frame.unit.x * way.abs().element_sum();
-        let place = |index: usize, ahead: f64| motion.position.truncate() + way * ahead + way.perp() * across(index);
-        let surface = |index: usize, sense: f64, ahead: f64| {
-            around.terrain(place(index, sense * (ahead + clearance))) - motion.position.z
-        };
-
-        self.width = width;
-        self.segments.clear();
-        self.strips.clear();
-        self.strips.try_reserve(count)?;
+        self.width = (right - left) / count as f64;
         self.faces.try_reserve(count)?;
-        self.strips.extend((0..count).map(|index| {
-            let (sense, none) = (advance(across(index)).signum(), f64::MIN);
-            Strip { sense, score: none, tip: DVec2::ZERO, surface: none, top: none, front: none }
-        }));
-        for triangle in &self.low {
-            let [a, b, c] = triangle.map(|corner| self.points[corner as usize]);
-            let strip_at = |y: f64| (((y - left) / width + 0.5) as usize).min(count);
-            for index in strip_at(a.y.min(b.y).min(c.y))..strip_at(a.y.max(b.y).max(c.y)) {
-                let strip = &mut self.strips[index];
-                let mut ends =
-                    [(a, b), (b, c), (c, a)].into_iter().filter_map(|(p, q)| crossing(p, q, 1, across(index)));
-                let (Some(from), Some(to)) = (ends.next(), ends.next()) else { continue };
-                let ends = [from, to].map(|end| DVec2::new(strip.sense * end.x, end.z));
-                memory::push(&mut self.segments, (index, ends))?;
-                for end in ends {
-                    strip.top = strip.top.max(end.y);
-                    if end.y < level && level - end.y + LEAD * end.x > strip.score {
-                        let surface = surface(index, strip.sense, end.x);
-                        let score = surface - end.y + LEAD * end.x;
-                        if surface > end.y && score > strip.score {
-                            (strip.score, strip.tip, strip.surface) = (score, end, surface);
-                        }
-                    }
-                }
+        sections
+            .lay_out(left, self.width, count, |across| (slicing.advance.0 + slicing.advance.1 * across).signum())?;
+        let edge = EDGE * shape.bounds().min.distance(shape.bounds().max);
+        sections.find_tips(slicing.to_tip, edge);
+        for index in 0..count {
+            sections.strips[index].normal = facing(&sections.strips, index, way);
+        }
+
+        let place = |strip: &Strip, ahead: f64| {
+            motion.position.truncate() + way * (strip.sense * ahead) + way.perp() * strip.across
+        };
+        // The ground is read past the cells that the tool has cleared, and a rise that goes on from there is taken off.
+        let surface = |strip: &Strip, point: DVec2| {
+            let (start, step) = (place(strip, point.x), strip.normal * around.clearance(strip.normal));
+            let height = |steps: f64| around.terrain(start + step * steps) - motion.position.z;
+            let near = height(1.0);
+            let next = if near > point.y { height(2.0) } else { near };
+            if next > near { near - minmod(next - near, height(3.0) - next) } else { near }
+        };
+        for strip in sections.strips.iter_mut().filter(|strip| strip.tip != NOWHERE) {
+            strip.surface = surface(strip, strip.tip);
+            if !strip.is_engaged() && strip.heel != strip.tip && strip.heel != NOWHERE {
+                (strip.tip, strip.surface) = (strip.heel, surface(strip, strip.heel));
             }
+        }
+        if !sections.strips.iter().any(Strip::is_engaged) {
+            return Ok(());
         }
 
         // Under a face that overhangs, the soil just ahead of the tip has been cleared too, so look past the face.
         for round in 0..=LOOKS {
-            self.find_fronts();
+            sections.find_fronts(edge);
             let mut has_risen = false;
-            for (index, strip) in self.strips.iter_mut().enumerate() {
-                if round < LOOKS && strip.front > strip.tip.x + 1e-6 {
-                    let beyond = surface(index, strip.sense, strip.front);
+            for strip in sections.strips.iter_mut().filter(|strip| round < LOOKS && strip.is_engaged()) {
+                if strip.fronts[0].x > strip.tip.x + 1e-6 {
+                    let beyond = surface(strip, strip.tip.with_x(strip.fronts[0].x));
                     has_risen |= beyond > strip.surface;
                     strip.surface = strip.surface.max(beyond);
                 }
@@ -147,29 +161,24 @@ impl Slicer {
                 break;
             }
         }
-        let engaged = self.strips.iter().enumerate().filter(|(_, strip)| strip.score > f64::MIN);
+        let engaged = sections.strips.iter().enumerate().filter(|(_, strip)| strip.is_engaged());
         self.faces.extend(engaged.map(|(index, strip)| {
-            let (back, rise) = (strip.tip.x - strip.front, strip.surface.min(strip.top) - strip.tip.y);
-            let is_flat = strip.front == f64::MIN || rise < 1e-9;
+            let (way, normal) = (way * strip.sense, strip.normal);
+            let [lean, edge_lean] = strip.fronts.map(|front| {
+                let (back, rise) = (strip.tip.x - front.x, front.y - strip.tip.y);
+                if rise < 1e-9 { FLAT } else { back * way.dot(normal) / rise }
+            });
             Face {
-                tip: place(index, strip.sense * strip.tip.x).extend(motion.position.z + strip.tip.y),
-                way: way * strip.sense,
+                strip: index,
+                tip: place(strip, strip.tip.x).extend(motion.position.z + strip.tip.y),
+                way,
+                normal,
                 depth: strip.surface - strip.tip.y,
-                lean: if is_flat { f64::MAX } else { back / rise },
-                clearance: clearance + (-back).max(0.0),
+                lean,
+                edge_lean,
+                clearance: around.clearance(normal) + (strip.fronts[0].x - strip.tip.x).max(0.0) * way.dot(normal),
             }
         }));
         Ok(())
-    }
-
-    /// Finds where each strip leaves the soil, or where its top is if it is buried.
-    fn find_fronts(&mut self) {
-        self.strips.iter_mut().for_each(|strip| strip.front = f64::MIN);
-        for &(index, [from, to]) in &self.segments {
-            let strip = &mut self.strips[index];
-            if let Some(point) = crossing(from.extend(0.0), to.extend(0.0), 1, strip.surface.min(strip.top)) {
-                strip.front = strip.front.max(point.x);
-            }
-        }
     }
 }

@@ -4,7 +4,12 @@ use std::ops::Add;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Result, error::in_range, soil::base::material::Material};
+use super::spatial::Symmetric;
+use crate::{
+    Result,
+    error::{in_range, invalid},
+    soil::base::material::Material,
+};
 
 /// Which parts of the soil's force a body feels, and what keeps them stable. The default has every part on.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,10 +23,10 @@ pub struct ForceOptions {
     pub bearing: bool,
     /// The shear under it. It follows the bearing pressure, whether or not that is switched on.
     pub traction: bool,
-    /// The kilograms that the host's solver accelerates with the wrench. Too much makes it jitter, and too little makes
-    /// the soil springy. The default of 0 is for a body that follows a set path, whatever the force.
+    /// The kilograms that the host's solver accelerates with the wrench. Too much makes it jitter, and too little lets
+    /// it overshoot. The default of 0 is for a body that follows a set path, whatever the force.
     pub mass: f64,
-    /// The moments of inertia about the body's axes, in kg·m². Each 0 stands for that of a solid box round the body.
+    /// The moments of inertia about the body's axes, in kg·m². Each 0 stands for 0.6 of a solid box's round the body.
     pub inertia: [f64; 3],
     /// The angle of friction between the tool and the soil in radians, from 0 to 1.2, and no more than the soil's own
     /// in effect. The default is a coefficient of 0.5.
@@ -62,6 +67,64 @@ pub struct Velocity {
     pub angular: [f64; 3],
     /// Of a track's ground run relative to the body, in m/s: backwards when it drives forwards. 0 for anything else.
     pub belt: [f64; 3],
+}
+
+/// How a body responds in the host's next step, in place of [`ForceOptions::mass`] and [`ForceOptions::inertia`].
+///
+/// Six numbers are three along the host's world axes and three about them, at the body's origin.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Dynamics {
+    /// The acceleration that each unit of wrench gives: J M⁻¹ Jᵀ for a link with Jacobian J in a mechanism with mass
+    /// matrix M. It is symmetric and positive semi-definite.
+    pub mobility: [[f64; 6]; 6],
+    /// What else acts on the body in that step, such as its weight. What is left out is inferred a step late.
+    pub other_forces: Wrench,
+    /// The same as an acceleration, for a host that has it so. The two are added.
+    pub free_acceleration: [f64; 6],
+}
+
+impl Dynamics {
+    /// The most that any entry may be. A solver that gives more has blown up.
+    const LARGEST: f64 = 1e18;
+    /// The share of the diagonal by which rounding, in single precision too, may spoil a mobility.
+    const ROUNDING: f64 = 1e-4;
+
+    /// With no other forces.
+    pub fn new(mobility: [[f64; 6]; 6]) -> Self {
+        Self { mobility, other_forces: Wrench::default(), free_acceleration: [0.0; 6] }
+    }
+
+    pub(crate) fn validate(&self) -> Result<()> {
+        let Self { mobility, other_forces: Wrench { force, torque }, free_acceleration } = self;
+        let named: [(_, &[f64]); 4] = [
+            ("mobility", mobility.as_flattened()),
+            ("other_forces", force),
+            ("other_forces", torque),
+            ("free_acceleration", free_acceleration),
+        ];
+        for (name, values) in named {
+            values.iter().try_for_each(|&it| in_range(name, it, -Self::LARGEST..=Self::LARGEST).map(drop))?;
+        }
+        // Each kind of axis has a floor, since a locked one may be rounded to either side of 0.
+        let largest = |first: usize| (first..first + 3).fold(1e-100, |most: f64, axis| most.max(mobility[axis][axis]));
+        let slack = [0, 0, 0, 3, 3, 3].map(|first| Self::ROUNDING * largest(first));
+        let mut padded = Symmetric(*mobility);
+        for (row, column) in (0..6).flat_map(|row| (0..=row).map(move |column| (row, column))) {
+            if (mobility[row][column] - mobility[column][row]).abs() > (slack[row] * slack[column]).sqrt() {
+                return Err(invalid(
+                    "mobility",
+                    format_args!("unlike its transpose at row {row}, column {column}"),
+                    "be symmetric",
+                ));
+            }
+            padded.0[row][column] += if row == column { slack[row] } else { 0.0 };
+        }
+        if !padded.factor().is_regular() {
+            return Err(invalid("mobility", "negative in some direction", "be positive semi-definite"));
+        }
+        Ok(())
+    }
 }
 
 /// A force in N, and a torque in N·m about the body's origin, in the host's world axes.

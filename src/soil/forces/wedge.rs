@@ -6,11 +6,7 @@
 
 use glam::{DVec2, DVec3};
 
-use super::{Surroundings, reference::locate};
-use crate::soil::{
-    base::bilinear::{Bilinear, CORNERS},
-    terrain::{planes::Profile, tile::NO_DATA},
-};
+use super::ground::{Layering, Surroundings};
 
 /// The flattest and the steepest rake that the equation is used at, in radians.
 const RAKES: [f64; 2] = [0.26, 1.75];
@@ -30,15 +26,20 @@ const PAST_THE_LEAST: f64 = 1.02;
 const HEAPED: f64 = 0.99;
 
 /// A strip of a tool in the soil.
+#[derive(Clone, Copy)]
 pub struct Face {
+    /// Which strip of the tool it is.
+    pub strip: usize,
     /// In local coordinates.
     pub tip: DVec3,
-    /// The way that it advances, of unit length.
+    /// The way that it advances and the way that it faces, of unit length.
     pub way: DVec2,
+    pub normal: DVec2,
     /// The height of the soil ahead over the tip.
     pub depth: f64,
-    /// The cotangent of the rake.
+    /// The cotangent of the rake over that whole depth, and just above the tip.
     pub lean: f64,
+    pub edge_lean: f64,
     /// How far ahead of the tip the terrain is as the tool found it.
     pub clearance: f64,
 }
@@ -46,13 +47,15 @@ pub struct Face {
 /// For one metre of width, in newtons.
 #[derive(Clone, Copy, Default)]
 pub struct Resistance {
-    /// Against the way that the tool advances.
+    /// Against the way that the tool faces.
     pub draft: f64,
     pub lift: f64,
     /// The weight of the part of the wedge that lies over the tool.
     pub burden: f64,
     /// The share of the depth, from the tip, at which it acts.
     pub lever: f64,
+    /// The coefficient of friction on the face, if it is angled.
+    pub friction: f64,
     /// Whether the soil is higher at the tool than where the wedge ends.
     pub is_heaped: bool,
 }
@@ -63,39 +66,9 @@ impl Resistance {
     }
 }
 
-/// The tops of the bank and of the bedrock in metres, and the materials of the bank and of the surface.
-pub struct Layering {
-    pub floor: f64,
-    pub bedrock: f64,
-    pub bank: u8,
-    pub uppermost: u8,
-}
-
 impl Surroundings<'_> {
-    /// The terrain's height at a local point. Where there is none it is far below everything.
-    #[inline]
-    pub fn terrain(&self, point: DVec2) -> f64 {
-        let (corner, share) = locate(point, self.frame);
-        let heights = CORNERS.map(|step| self.store.height(corner + step));
-        if heights.contains(&NO_DATA) {
-            f64::MIN
-        } else {
-            Bilinear(heights.map(f64::from)).value(share) * self.frame.unit.z
-        }
-    }
-
-    /// The layers of the column nearest to a local point.
-    #[inline]
-    pub fn layering(&self, point: DVec2) -> Layering {
-        let metres = |steps: i32| f64::from(steps) * self.frame.unit.z;
-        let Profile { height, floor, bedrock, bank_material: bank, loose_material, .. } =
-            self.store.profile(locate(point + self.frame.unit.x / 2.0, self.frame).0);
-        let uppermost = if height > floor { loose_material } else { bank };
-        Layering { floor: metres(floor), bedrock: metres(bedrock), bank, uppermost }
-    }
-
     pub fn resistance(&self, face: &Face, tool_friction: f64) -> Resistance {
-        let ahead = |distance: f64| face.tip.truncate() + face.way * distance.max(face.clearance);
+        let ahead = |distance: f64| face.tip.truncate() + face.normal * distance.max(face.clearance);
         let Layering { floor, bedrock, bank, uppermost } = self.layering(ahead(0.0));
         let base = face.tip.z.max(bedrock);
         let depth = face.tip.z + face.depth - base;
@@ -117,7 +90,8 @@ impl Surroundings<'_> {
 
         let (mut least, mut cohesive_share) = (f64::MAX, 0.0);
         let (mut last, mut under_surface) = (DVec2::new(0.0, depth), 0.0);
-        let mut reach = TRIALS.0 * depth;
+        // The forces of the last plane, and of those on each side of the least.
+        let (mut reach, mut previous, mut beside) = (TRIALS.0 * depth, f64::MAX, [f64::MAX; 2]);
         for _ in 0..MOST_TRIALS {
             let height = if reach <= face.clearance { depth } else { (self.terrain(ahead(reach)) - base).max(0.0) };
             let exit = DVec2::new(reach, height);
@@ -137,12 +111,22 @@ impl Surroundings<'_> {
             let force = (weight * reaction.y + cohesion) / leverage;
             if force < least {
                 (least, cohesive_share) = (force, cohesion / leverage / force.max(1e-18));
-            } else if force > PAST_THE_LEAST * least {
+                beside = [previous, f64::MAX];
+            } else if previous == least {
+                beside[1] = force;
+            }
+            if force > PAST_THE_LEAST * least {
                 break;
             }
+            previous = force;
         }
         if least == f64::MAX {
             return Resistance::default();
+        }
+        // The true least lies between the trials, at the foot of a parabola through three.
+        let [before, after] = beside.map(|force| force - least);
+        if before + after > 0.0 && before + after < least {
+            least -= (before - after) * (before - after) / (8.0 * (before + after));
         }
         let burden = over_tool.max(0.0) * loose_weight;
         Resistance {
@@ -150,6 +134,7 @@ impl Surroundings<'_> {
             lift: -least * slant.x,
             burden,
             lever: (2.0 + cohesive_share) / 6.0,
+            friction: if face.normal == face.way { 0.0 } else { libm::tan(tool_friction.min(soil.friction_angle)) },
             is_heaped: last.y < HEAPED * depth,
         }
     }

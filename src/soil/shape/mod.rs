@@ -5,11 +5,15 @@ pub mod mesh;
 pub mod pads;
 pub mod patch;
 pub mod raster;
+mod ridges;
+pub mod wheel;
 
 use std::sync::{Arc, OnceLock};
 
+use glam::DVec3;
 use mesh::Mesh;
 use pads::Pad;
+use wheel::Wheel;
 
 use super::base::frame::{Bounds, Frame};
 use crate::{Result, error::invalid};
@@ -24,11 +28,22 @@ pub struct PreparedShape(Arc<Prepared>);
 struct Prepared {
     mesh: Mesh,
     bounds: Bounds,
+    radius: f64,
     frame: Frame,
+    wheel: Option<Wheel>,
     /// Tells most meshes apart without comparing them.
     checksum: u32,
-    /// Made when a body first bears on soil with it.
+    /// Made when a body first needs them for its forces.
     pads: OnceLock<Vec<Pad>>,
+    ridges: OnceLock<Vec<[u32; 2]>>,
+}
+
+/// What is in `cell`, which `make` fills if it is empty.
+fn made_once<T>(cell: &OnceLock<Vec<T>>, make: impl FnOnce() -> Result<Vec<T>>) -> Result<&[T]> {
+    match cell.get() {
+        Some(made) => Ok(made),
+        None => make().map(|made| &cell.get_or_init(|| made)[..]),
+    }
 }
 
 impl PreparedShape {
@@ -37,7 +52,9 @@ impl PreparedShape {
         let mut hasher = crc32fast::Hasher::new();
         mesh.vertices.iter().for_each(|it| hasher.update(it.to_array().map(f64::to_le_bytes).as_flattened()));
         let (bounds, checksum) = (Bounds::round(mesh.corners().flatten()), hasher.finalize());
-        Self(Arc::new(Prepared { mesh, bounds, frame: *frame, checksum, pads: OnceLock::new() }))
+        let radius = mesh.corners().flatten().map(DVec3::length).fold(0.0, f64::max);
+        let (wheel, (pads, ridges)) = (Wheel::of(&mesh, radius), Default::default());
+        Self(Arc::new(Prepared { mesh, bounds, radius, frame: *frame, wheel, checksum, pads, ridges }))
     }
 
     pub(crate) fn mesh(&self) -> &Mesh {
@@ -49,12 +66,21 @@ impl PreparedShape {
         self.0.bounds
     }
 
+    /// From the body's origin to its farthest point.
+    pub(crate) fn radius(&self) -> f64 {
+        self.0.radius
+    }
+
+    pub(crate) fn wheel(&self) -> Option<Wheel> {
+        self.0.wheel
+    }
+
     pub(crate) fn pads(&self) -> Result<&[Pad]> {
-        if let Some(pads) = self.0.pads.get() {
-            return Ok(pads);
-        }
-        let pads = pads::skin(&self.0.mesh, self.0.frame.unit.x)?;
-        Ok(self.0.pads.get_or_init(|| pads))
+        made_once(&self.0.pads, || pads::skin(&self.0.mesh, self.0.frame.unit.x))
+    }
+
+    pub(crate) fn ridges(&self) -> Result<&[[u32; 2]]> {
+        made_once(&self.0.ridges, || ridges::ridges(&self.0.mesh))
     }
 
     /// Whether the two have the same triangles.

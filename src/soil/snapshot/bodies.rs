@@ -69,7 +69,7 @@ pub fn is_rotation(rotation: DQuat) -> bool {
     (rotation.length() - 1.0).abs() < 1e-9
 }
 
-fn restore_pose(saved: format::Pose, frame: &Frame) -> Result<Rigid> {
+pub fn restore_pose(saved: format::Pose, frame: &Frame) -> Result<Rigid> {
     let pose = Rigid::from(saved);
     require(is_rotation(pose.rotation), "rotations")?;
     require((pose.position / frame.unit).abs().cmple(DVec3::splat(Frame::BODY_RANGE + 1.0)).all(), "poses")?;
@@ -135,7 +135,7 @@ pub fn restore(site: &mut Site, saved: format::Bodies) -> Result<()> {
         let (carrier, state) = saved.map_or((None, None), |saved| (saved.carrier, saved.forces));
         let carrier = carrier.map(|carrier| carriers::restore(site, slot, carrier)).transpose()?;
         site.store.restore_carrier(carrier, site.bodies.get(slot).is_some_and(Body::may_carry))?;
-        state.map_or(Ok(()), |state| site.forces.insert(slot, forces::restore(state)?))?;
+        state.map_or(Ok(()), |state| site.forces.insert(slot, forces::restore(state, &site.frame)?))?;
     }
     let mut swept = site.bodies.iter().filter(|(_, body)| body.arrival == Arrival::Sweep);
     require(swept.all(|(slot, body)| site.substeps(slot, body.target) <= MOST_SUBSTEPS.into()), "poses")

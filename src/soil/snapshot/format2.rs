@@ -5,8 +5,8 @@
 use serde::{Deserialize, Serialize};
 
 pub use super::format1::{
-    Area, Cell, Contact, Cutting, ForceOptions, ForceState, Grip, HostLayer, Material, Mesh, Options, Order, Parcel,
-    Patch, Plane, Planes, Pose, ReferenceCell, Span, Tile, Twist, Up,
+    Area, Cell, Contact, ForceOptions, HostLayer, Material, Mesh, Options, Order, Parcel, Patch, Plane, Planes, Pose,
+    ReferenceCell, Span, Tile, Twist, Up,
 };
 use crate::snapshot::List;
 
@@ -106,4 +106,70 @@ pub struct Carrier {
     pub anchor: Option<[i32; 3]>,
     /// A bit for each column of the patch that has to be checked, or nothing if none has.
     pub active: List<u64>,
+}
+
+/// Along the three local axes, and then about them.
+pub type Spatial = [f64; 6];
+
+#[derive(Serialize, Deserialize)]
+pub struct ForceState {
+    pub dynamics: Option<Dynamics>,
+    /// The force and the torque of cutting, bearing, traction and the cutting limit, in the host's axes.
+    pub wrenches: [[[f64; 3]; 2]; 4],
+    pub contact: Contact,
+    pub reference_area: Area,
+    pub reference_cells: List<ReferenceCell>,
+    pub grips: List<Grip>,
+    pub cutting: Cutting,
+    pub coupling: Option<Coupling>,
+    pub account: Account,
+    pub rest: Option<Rest>,
+}
+
+/// In the host's axes.
+#[derive(Serialize, Deserialize)]
+pub struct Dynamics {
+    pub mobility: [[f64; 6]; 6],
+    pub other_forces: [[f64; 3]; 2],
+    pub free_acceleration: [f64; 6],
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Grip {
+    pub pad: u32,
+    pub is_on_rock: bool,
+    pub pressure: f64,
+    pub gap: f64,
+    pub shear: [f64; 3],
+    pub slip: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Cutting {
+    pub strain: Spatial,
+    pub path: Spatial,
+    pub energy: f64,
+    pub draft: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Coupling {
+    pub soil_pose: Option<Pose>,
+    pub soil_velocity: Spatial,
+    pub expected_velocity: Spatial,
+    pub unexplained: Spatial,
+    pub dt: f64,
+    pub was_pushed: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Account {
+    pub work: [f64; 3],
+    pub peak: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Rest {
+    pub pose: Pose,
+    pub ground: u64,
 }

@@ -25,21 +25,49 @@ fn reach_of(areas: &[format1::Area], options: &format1::Options) -> Result<List<
     Ok(List(pieces))
 }
 
+/// A body goes on bearing as it did. Its coupling starts afresh, and a tool takes up its strain again in 0.2 mm.
+fn forces(old: format1::ForceState) -> Result<format2::ForceState> {
+    let format1::ForceState { wrenches, contact, reference_area, reference_cells, grips, cutting, work } = old;
+    let grip = |format1::Grip { pad, pressure, gap, shear, slip }| format2::Grip {
+        pad,
+        is_on_rock: false,
+        pressure,
+        gap,
+        shear,
+        slip,
+    };
+    Ok(format2::ForceState {
+        dynamics: None,
+        wrenches,
+        contact,
+        reference_area,
+        reference_cells,
+        grips: List(memory::collect(grips.0.into_iter().map(grip))?),
+        cutting: format2::Cutting { strain: [0.0; 6], path: [0.0; 6], energy: 0.0, draft: cutting.draft },
+        coupling: None,
+        account: format2::Account { work, peak: 0.0 },
+        rest: None,
+    })
+}
+
 fn bodies(slots: Vec<format1::Slot>) -> Result<format2::Bodies> {
     let (generations, mut meshes) = (memory::collect(slots.iter().map(|slot| slot.generation))?, Vec::new());
     meshes.try_reserve(slots.len())?;
-    let mut upgrade = |index: u32, body: format1::Body| {
+    let mut upgrade = |index: u32, body: format1::Body| -> Result<_> {
         let format1::Body { displaces, carries, pose, target, patch, anchor, .. } = body;
         let (forces, velocity) = body.forces.map(|(options, velocity, state)| ((options, state), velocity)).unzip();
+        let forces = forces.map(|(options, state)| self::forces(state).map(|state| (options, state))).transpose()?;
         let arrival = if body.teleports { format2::Arrival::Teleport } else { format2::Arrival::Sweep };
         let active = if body.is_active { body.active } else { List(Vec::new()) };
         let (followers, span_bodies) = (List(Vec::new()), List(Vec::new()));
         let carrier = Some(format2::Carrier { patch, followers, span_bodies, anchor, active });
         let (mesh, velocity) = (meshes.len() as u32, velocity.flatten());
         meshes.push(body.mesh);
-        format2::Body { index, displaces, carries, mesh, pose, target, arrival, velocity, carrier, forces }
+        Ok(format2::Body { index, displaces, carries, mesh, pose, target, arrival, velocity, carrier, forces })
     };
-    let slots = memory::collect((0..).zip(slots).map(|(index, slot)| slot.body.map(|body| upgrade(index, body))))?;
+    let slots = memory::try_collect(
+        (0..).zip(slots).map(|(index, slot)| slot.body.map(|body| upgrade(index, body)).transpose()),
+    )?;
     Ok(format2::Bodies { generations: List(generations), meshes: List(meshes), slots: List(slots) })
 }
 

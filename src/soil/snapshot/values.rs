@@ -13,7 +13,9 @@ use crate::{
             simd::InstructionSet,
         },
         bodies::{Arrival, Twist},
-        forces::{Contact, ForceOptions, bearing::Grip, reference::ReferenceCell},
+        forces::{
+            Contact, ForceOptions, account::Account, bearing::Grip, cutting::CuttingState, reference::ReferenceCell,
+        },
         terrain::planes::Profile,
     },
 };
@@ -53,7 +55,9 @@ twins!(enum Up, format::Up: Z, Y);
 twins!(enum Arrival, format::Arrival: Sweep, Teleport, Appear);
 twins!(struct Area, format::Area: min, max);
 twins!(struct Twist, format::Twist: linear, angular, belt);
-twins!(struct Grip, format::Grip: pad, pressure, gap, shear, slip);
+twins!(struct Grip, format::Grip: pad, is_on_rock, pressure, gap, shear, slip);
+twins!(struct CuttingState, format::Cutting: strain, path, energy, draft);
+twins!(struct Account, format::Account: work, peak);
 twins!(struct ReferenceCell, format::ReferenceCell: level, firmness, seen, deepest);
 twins!(struct Contact, format::Contact: area, sinkage, offset, normal, bearing_limit, traction_limit);
 twins!(struct ForceOptions, format::ForceOptions: load, cutting, bearing, traction, mass, inertia, tool_friction);

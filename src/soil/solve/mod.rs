@@ -15,14 +15,14 @@ mod spread;
 mod surfaces;
 mod walls;
 
-use glam::DAffine3;
+use glam::{DAffine3, DVec3};
 pub use motion::{DEEP, MAX_DEEP_SUBSTEPS, MAX_SUBSTEPS};
 use relax::Relaxer;
 
 use super::{
     base::{frame::Frame, options::Options},
-    bodies::Bodies,
-    forces::{ForceStates, Surroundings},
+    bodies::{Arrival, Bodies, Body},
+    forces::{ForceState, ForceStates, Surroundings, spatial::Spatial},
     shape::raster::Raster,
     store::{Press, Store, Summary},
 };
@@ -123,29 +123,58 @@ impl Site {
         self.store.carrier(leader).to_field(self.bodies[leader].pose, &self.frame)
     }
 
-    /// In newtons.
-    pub fn weight(&self, load: &Summary) -> f64 {
-        load.mass as f64 * self.frame.step_volume() * self.options.gravity
+    /// The wrench of a body's load, if the host is given that.
+    pub fn weight_on(&self, slot: u32) -> Spatial {
+        let load = self.forces.get(slot).filter(|state| state.options.load).map(|_| self.load(slot));
+        load.filter(|load| load.steps > 0).map_or(Spatial::ZERO, |load| {
+            let centre = self.to_field(slot).transform_point3(load.center) * self.frame.unit;
+            let newtons = load.mass as f64 * self.frame.step_volume() * self.options.gravity;
+            Spatial::of_force(DVec3::Z * -newtons, centre - self.bodies[slot].pose.position)
+        })
     }
 
     /// Works out the forces of a step before it moves anything, and notes in the ground what they press.
     pub fn find_forces(&mut self, dt: f64) -> Result<()> {
-        for slot in 0..self.bodies.slots() {
-            if self.forces.get(slot).is_some() {
-                self.find_force(slot, dt)?;
-            }
-        }
+        self.each_force(
+            |_| true,
+            |state, body, weight, around, pressed| state.update(body, weight, dt, around, pressed),
+        )?;
         self.bodies.iter_mut().for_each(|(_, body)| body.velocity = None);
         Ok(())
     }
 
-    fn find_force(&mut self, slot: u32, dt: f64) -> Result<()> {
-        let (weight, pressed) = (self.weight(&self.load(slot)), &mut self.scratch.pressed);
-        let around = Surroundings::new(&self.store, &self.frame, self.options.gravity, self.bodies.leader(slot));
-        pressed.clear();
-        if let Some(state) = self.forces.get_mut(slot) {
-            state.update(&self.bodies[slot], weight, dt, around, pressed)?;
+    /// Ends the contact of the bodies that are about to be teleported, in a call that finds no forces.
+    pub fn end_teleported_contacts(&mut self) {
+        for (slot, _) in self.bodies.iter().filter(|(_, body)| body.arrival == Arrival::Teleport) {
+            self.forces.get_mut(slot).map(ForceState::forget);
         }
-        pressed.iter().try_for_each(|&press| self.store.press(press))
+    }
+
+    /// Has the forces that were solved ahead take in what the step has done to the loads.
+    pub fn conclude_forces(&mut self, dt: f64) -> Result<()> {
+        self.each_force(
+            |state| state.coupling.is_some(),
+            |state, body, weight, around, pressed| state.conclude(body, weight, dt, around, pressed),
+        )
+    }
+
+    fn each_force(
+        &mut self,
+        is_wanted: impl Fn(&ForceState) -> bool,
+        work: impl Fn(&mut ForceState, &Body, Spatial, Surroundings, &mut Vec<Press>) -> Result<()>,
+    ) -> Result<()> {
+        for slot in 0..self.bodies.slots() {
+            if !self.forces.get(slot).is_some_and(&is_wanted) {
+                continue;
+            }
+            let (weight, pressed) = (self.weight_on(slot), &mut self.scratch.pressed);
+            let around = Surroundings::new(&self.store, &self.frame, self.options.gravity, self.bodies.leader(slot));
+            pressed.clear();
+            if let Some(state) = self.forces.get_mut(slot) {
+                work(state, &self.bodies[slot], weight, around, pressed)?;
+            }
+            pressed.iter().try_for_each(|&press| self.store.press(press))?;
+        }
+        Ok(())
     }
 }

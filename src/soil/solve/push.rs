@@ -60,18 +60,21 @@ fn anchor_at(patch: &Patch, pose: Rigid, frame: &Frame) -> IVec3 {
     nearest(corner).extend(whole_steps(corner.z))
 }
 
-/// Whether a patch is its body at `rotation`, to within half a height step.
-fn is_drawn_at(patch: &Patch, rotation: DQuat, frame: &Frame) -> bool {
-    turn(patch.rotation, rotation) * patch.radius(frame) <= frame.unit.min_element() / 2.0
-}
-
 impl Site {
+    /// Whether a patch is its body at `rotation`: to within half a height step, or in outline if it is a wheel.
+    fn is_drawn_at(&self, slot: u32, rotation: DQuat) -> bool {
+        let (body, patch, frame) = (&self.bodies[slot], self.store.carrier(slot).patch(), &self.frame);
+        let wheel = body.shape.wheel().filter(|_| body.followers().is_empty());
+        wheel.is_some_and(|wheel| wheel.looks_alike([patch.rotation, rotation], frame))
+            || turn(patch.rotation, rotation) * patch.radius(frame) <= frame.unit.min_element() / 2.0
+    }
+
     /// Docks a body where it is, unless it is docked. `arrival` makes its move from its slot and anchor.
     pub(super) fn dock_in_place(&mut self, slot: u32, arrival: fn(u32, IVec3) -> Move) -> Result<()> {
         let (carrier, pose) = (self.store.carrier(slot), self.bodies[slot].pose);
         if carrier.is_docked() {
             return Ok(());
-        } else if !carrier.is_loaded() || !is_drawn_at(carrier.patch(), pose.rotation, &self.frame) {
+        } else if !carrier.is_loaded() || !self.is_drawn_at(slot, pose.rotation) {
             self.redraw_on_grid(slot, pose)?;
         }
         self.enter_one(arrival(slot, anchor_at(self.store.carrier(slot).patch(), pose, &self.frame)))
@@ -133,7 +136,7 @@ impl Site {
             let heading =
                 heading((pose.affine().transform_point3(point) - from.affine().transform_point3(point)).truncate());
             self.scratch.pusher.movers[index].heading = heading;
-            if !is_drawn_at(carrier.patch(), pose.rotation, &frame) {
+            if !self.is_drawn_at(slot, pose.rotation) {
                 let spare = self.scratch.pusher.moves.list.len();
                 self.draw(slot, pose.rotation, None, spare)?;
                 let drawn = self.scratch.pusher.spare(spare)?;

@@ -21,6 +21,8 @@ pub(crate) struct Entry {
     pub material: Material,
     /// The largest stable difference, for each length of move.
     pub limits: [i32; 3],
+    /// The tangent of its `traction_angle`.
+    pub traction_friction: f64,
     pub bank_density: i64,
     pub loose_density: i64,
     /// Mass left over from making whole steps of this material: less than one step's.
@@ -39,7 +41,8 @@ impl Palette {
             // A limit of 0 would swap one step back and forth for ever.
             let limit = |squared: f64| libm::round(squared.sqrt() * rise).clamp(1.0, f64::from(2 * HIGHEST)) as i32;
             let (bank_density, loose_density) = (material.bank_density().into(), material.loose_density().into());
-            Entry { material, limits: [1.0, 2.0, 5.0].map(limit), bank_density, loose_density, remainder: 0 }
+            let (limits, traction_friction) = ([1.0, 2.0, 5.0].map(limit), libm::tan(material.traction_angle));
+            Entry { material, limits, traction_friction, bank_density, loose_density, remainder: 0 }
         };
         let plain = options.materials.is_empty().then(|| Material::plain(options.repose_angle));
         Self { entries: plain.into_iter().chain(options.materials.iter().copied()).map(entry).collect() }

@@ -7,7 +7,10 @@ use super::{
     planes::Profile,
     tile::{self, NO_DATA, SIDE},
 };
-use crate::{Result, memory, soil::base::area::Area};
+use crate::{
+    Result, memory,
+    soil::base::{area::Area, bilinear::CORNERS, rule::LOWEST},
+};
 
 impl Terrain {
     /// The terrain at any cell, which is `NO_DATA` off the grid.
@@ -17,6 +20,16 @@ impl Terrain {
             Some(spot) => self.height_at(spot),
             None if self.grid.contains(cell) => self.background.height,
             None => NO_DATA,
+        }
+    }
+
+    /// The heights of the four samples from `corner` on, x fastest.
+    #[inline]
+    pub fn square(&self, corner: IVec2) -> [i32; 4] {
+        let is_in_one_tile = (corner & (SIDE as i32 - 1)).max_element() < SIDE as i32 - 1;
+        match self.spot(corner).filter(|_| is_in_one_tile && self.grid.contains(corner + 1)) {
+            Some(spot) => [0, 1, SIDE, SIDE + 1].map(|step| self.planes(spot).heights[spot.index() + step]),
+            None => CORNERS.map(|step| self.height(corner.saturating_add(step))),
         }
     }
 
@@ -73,5 +86,15 @@ impl Terrain {
         let mut highest = NO_DATA;
         self.runs(area, |_, run| highest = run.iter().fold(highest, |high, &height| high.max(height)));
         highest
+    }
+
+    /// The highest bedrock in `area`.
+    pub fn highest_bedrock(&self, area: Area) -> i32 {
+        let highest_in = |piece: Area| match self.spot(piece.min).map(|spot| &self.planes(spot).bedrock) {
+            Some(Some(plane)) => piece.cells().map(|cell| plane[tile::index(cell)]).fold(LOWEST, i32::max),
+            Some(None) => LOWEST,
+            None => self.background.bedrock,
+        };
+        self.pieces(area).map(highest_in).fold(LOWEST, i32::max)
     }
 }

@@ -1,8 +1,10 @@
 //! Every call that changes a field, as plain data, and how to pick one at random.
 
+use std::array::from_fn;
+
 use glam::{DQuat, DVec3};
 use talus::soil::{
-    BodyOptions, Field, ForceOptions, Geometry, Layer, Options, Pair, Pose, Rect, Shape, Velocity, Write,
+    BodyOptions, Dynamics, Field, ForceOptions, Geometry, Layer, Options, Pair, Pose, Rect, Shape, Velocity, Write,
 };
 
 use crate::{
@@ -36,6 +38,7 @@ pub enum Call {
     SetBodyOptions(usize, BodyOptions),
     SetForceOptions(usize, ForceOptions),
     SetVelocity(usize, Velocity),
+    SetDynamics(usize, Option<Box<Dynamics>>),
     Step(f64),
     Settle {
         cancel_at_report: Option<usize>,
@@ -111,7 +114,8 @@ impl Picker {
                 let [linear, angular, belt] = [(); 3].map(|()| self.dice.vector(1.0).into());
                 Call::SetVelocity(body, Velocity { linear, angular, belt })
             }
-            85..92 => self.move_all(poses, poses[body]),
+            85..88 => self.set_dynamics(field, body),
+            88..94 => self.move_all(poses, poses[body]),
             _ => Call::SetPose(body, self.pose_near(poses[body])),
         }
     }
@@ -270,6 +274,28 @@ impl Picker {
         let mut options = BodyOptions::default();
         (options.displaces, options.carries) = (!self.one_in(6), !self.one_in(6));
         options
+    }
+
+    /// For a body with forces if there is one, since any other refuses.
+    fn set_dynamics(&mut self, field: &Field, otherwise: usize) -> Call {
+        let body = field.bodies().position(|id| field.force_options(id) != Ok(ForceOptions::NONE));
+        Call::SetDynamics(body.unwrap_or(otherwise), (!self.one_in(5)).then(|| Box::new(self.dynamics())))
+    }
+
+    /// That of a link with up to six joints.
+    fn dynamics(&mut self) -> Dynamics {
+        let joints: Vec<[f64; 6]> =
+            (0..self.dice.below(7)).map(|_| [(); 6].map(|()| self.dice.between(-0.1, 0.1))).collect();
+        let entry = |row: usize, column: usize| joints.iter().map(|joint| joint[row] * joint[column]).sum();
+        let mut dynamics = Dynamics::new(from_fn(|row| from_fn(|column| entry(row, column))));
+        dynamics.other_forces.force = self.dice.vector(800.0).into();
+        dynamics.other_forces.torque = self.dice.vector(50.0).into();
+        dynamics.free_acceleration = [(); 6].map(|()| self.dice.between(-5.0, 5.0));
+        if self.one_in(8) {
+            // Refused, which must leave no trace either.
+            dynamics.mobility[0][1] += 1.0;
+        }
+        dynamics
     }
 
     fn force_options(&mut self) -> ForceOptions {

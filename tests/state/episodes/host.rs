@@ -107,6 +107,7 @@ impl Host {
             Call::SetBodyOptions(body, options) => text(field.set_body_options(ids[body], options)),
             Call::SetForceOptions(body, options) => text(field.set_force_options(ids[body], options)),
             Call::SetVelocity(body, velocity) => text(field.set_velocity(ids[body], velocity)),
+            Call::SetDynamics(body, ref dynamics) => text(field.set_dynamics(ids[body], dynamics.as_deref().copied())),
             Call::Step(dt) => text(field.step(dt)),
             Call::Settle { cancel_at_report } => {
                 let mut reports = Vec::new();

@@ -17,6 +17,11 @@ use crate::{
     },
 };
 
+/// A load drains at least as fast as with so many passes in a sub-step, on cells of so many metres.
+const PACE: (f64, f64) = (3.0, 0.03);
+/// It bounds the cost of an iteration, and is reached on cells of 7.5 mm.
+const MOST_PASSES: u32 = 16;
+
 /// A column is its index. The patch's margin keeps every move on it, and the ground is far below.
 impl Columns for RidingLoad<'_> {
     type Key = usize;
@@ -107,12 +112,24 @@ fn iterate(load: &mut RidingLoad, directions: &'static [Direction], due: &[u64],
 
 impl Site {
     pub fn relax_riding_loads(&mut self) -> Result<()> {
+        let passes = self.riding_passes();
         for slot in 0..self.bodies.slots() {
-            if self.store.carrier(slot).is_active() {
+            for _ in 0..passes {
+                if !self.store.carrier(slot).is_active() {
+                    break;
+                }
                 self.relax_riding(slot)?;
             }
         }
         Ok(())
+    }
+
+    /// The passes over a load in one iteration. A pass moves soil by a cell, so a heap drains as the square of the cell,
+    /// and on a fine grid a bucket would lift soil that should have spilled.
+    fn riding_passes(&self) -> u32 {
+        let (fineness, options) = (PACE.1 / self.frame.unit.x, &self.options);
+        let wanted = PACE.0 * fineness * fineness / f64::from(options.max_iterations.max(1));
+        if options.iterations_per_second > 0.0 { 1 } else { (wanted as u32).clamp(1, MOST_PASSES) }
     }
 
     fn relax_riding(&mut self, slot: u32) -> Result<()> {

@@ -1,0 +1,191 @@
+//! The soil's answer to a move: springs that push, and sliders that rub.
+//!
+//! Each is very stiff until it yields, and each acts along the very direction in which its movement is measured. So none
+//! can give back more work than it took, and together they have one solution for any body and time step.
+
+use glam::DVec2;
+
+use super::spatial::{Spatial, Symmetric};
+
+/// Within this share of a depth whose power is known, a ratio of two lines gives the power to seven digits.
+const NEARBY: f64 = 0.02;
+
+/// A positive number to a power, in under half the time of `pow`, which takes care over its last bit.
+#[inline]
+fn raised(base: f64, exponent: f64) -> f64 {
+    libm::exp(exponent * libm::log(base))
+}
+
+/// Bekker's force on a pad, as the pad goes deeper.
+#[derive(Clone, Copy)]
+pub struct Sinkage {
+    /// How deep the pad's lowest edge is at no advance, and how much deeper for each metre of advance.
+    pub depth: f64,
+    pub rate: f64,
+    /// From the pad's lowest edge to its highest.
+    pub height: f64,
+    /// How far the soil had been pressed before.
+    pub firmness: f64,
+    /// Bekker's modulus times the pad's area, and his exponent.
+    pub modulus: f64,
+    pub exponent: f64,
+    /// A sinkage, and its power.
+    pub known: (f64, f64),
+}
+
+impl Sinkage {
+    /// The share of a pad that is in the soil when its lowest edge is at `depth`, and the sinkage of that share.
+    #[inline]
+    pub fn immersion(&self, depth: f64) -> (f64, f64) {
+        let share = if depth >= self.height { 1.0 } else { depth / self.height };
+        (share, depth - share * self.height / 2.0 + self.firmness)
+    }
+
+    /// Works out the power at `advance`, near which it is then cheap.
+    #[inline]
+    pub fn expect(&mut self, advance: f64) {
+        let depth = self.depth + self.rate * advance;
+        if depth > 0.0 {
+            let sinkage = self.immersion(depth).1;
+            self.known = (sinkage, raised(sinkage, self.exponent));
+        }
+    }
+
+    /// The force and its derivative, for a spring of that stiffness.
+    #[inline]
+    fn limit(&self, advance: f64, stiffness: f64) -> (f64, f64) {
+        let depth = self.depth + self.rate * advance;
+        if depth <= 0.0 {
+            return (0.0, 0.0);
+        }
+        let ((share, sinkage), (known, power), n) = (self.immersion(depth), self.known, self.exponent);
+        let power = if (sinkage - known).abs() < NEARBY * known {
+            power * ((1.0 - n) * known + (1.0 + n) * sinkage) / ((1.0 + n) * known + (1.0 - n) * sinkage)
+        } else {
+            raised(sinkage, n)
+        };
+        let force = self.modulus * share * power;
+        if force > stiffness * depth {
+            return (stiffness * depth, stiffness * self.rate);
+        }
+        (force, force * self.rate * if share < 1.0 { 1.0 / depth + n / 2.0 / sinkage } else { n / sinkage })
+    }
+}
+
+/// The force at which a spring yields.
+#[derive(Clone, Copy)]
+pub enum Strength {
+    Fixed(f64),
+    Sinking(Sinkage),
+}
+
+/// Resists an advance, and lets go of a retreat.
+#[derive(Clone, Copy)]
+pub struct Spring {
+    /// Its product with a move is the advance.
+    pub direction: Spatial,
+    /// The force before the move. It is negative while there is a gap to close.
+    pub held: f64,
+    pub stiffness: f64,
+    pub strength: Strength,
+}
+
+impl Spring {
+    /// The force at which it yields after `advance`, and the derivative of that.
+    #[inline]
+    pub fn limit(&self, advance: f64) -> (f64, f64) {
+        match &self.strength {
+            Strength::Fixed(limit) => (*limit, 0.0),
+            Strength::Sinking(sinkage) => sinkage.limit(advance, self.stiffness),
+        }
+    }
+
+    /// The force after `advance` if it could neither yield nor let go.
+    #[inline]
+    pub fn elastic(&self, advance: f64) -> f64 {
+        self.held + self.stiffness * advance
+    }
+
+    /// The force against `travel`, and its derivative by the advance.
+    #[inline]
+    pub fn respond(&self, travel: Spatial) -> (f64, f64) {
+        let advance = self.direction.dot(travel);
+        let elastic = self.elastic(advance);
+        if elastic < 0.0 {
+            return (0.0, 0.0);
+        }
+        let limit = self.limit(advance);
+        if elastic < limit.0 { (elastic, self.stiffness) } else { limit }
+    }
+}
+
+/// Resists a slide in a plane.
+#[derive(Clone, Copy)]
+pub struct Slider {
+    /// Their products with a move are the slide.
+    pub directions: [Spatial; 2],
+    /// The force before the move, with what a belt adds in the step.
+    pub held: DVec2,
+    pub stiffness: f64,
+    pub limit: f64,
+}
+
+impl Slider {
+    #[inline]
+    pub fn slide(&self, travel: Spatial) -> DVec2 {
+        DVec2::new(self.directions[0].dot(travel), self.directions[1].dot(travel))
+    }
+
+    /// The force against `travel`, and its share of what it would be if the slider stuck.
+    #[inline]
+    pub fn respond(&self, travel: Spatial) -> (DVec2, f64) {
+        let elastic = self.held + self.slide(travel) * self.stiffness;
+        let squared = elastic.length_squared();
+        let share = if squared > self.limit * self.limit { self.limit / squared.sqrt() } else { 1.0 };
+        (elastic * share, share)
+    }
+
+    #[inline]
+    pub fn wrench(&self, force: DVec2) -> Spatial {
+        self.directions[0] * force.x + self.directions[1] * force.y
+    }
+}
+
+/// The springs and sliders that act on a body.
+#[derive(Clone, Copy, Default)]
+pub struct Law<'a> {
+    pub springs: [&'a [Spring]; 2],
+    pub sliders: [&'a [Slider]; 3],
+}
+
+impl Law<'_> {
+    fn springs(&self) -> impl Iterator<Item = &Spring> {
+        self.springs.into_iter().flatten()
+    }
+
+    fn sliders(&self) -> impl Iterator<Item = &Slider> {
+        self.sliders.into_iter().flatten().filter(|slider| slider.limit > 0.0)
+    }
+
+    /// The wrench with which the body pushes the soil as it makes `travel`.
+    pub fn resistance(&self, travel: Spatial) -> Spatial {
+        let pushed = self.springs().fold(Spatial::ZERO, |sum, it| sum + it.direction * it.respond(travel).0);
+        self.sliders().fold(pushed, |sum, slider| sum + slider.wrench(slider.respond(travel).0))
+    }
+
+    /// The derivative of that by the move.
+    pub fn stiffness(&self, travel: Spatial) -> Symmetric {
+        let mut sum = Symmetric::default();
+        self.springs().for_each(|spring| {
+            let slope = spring.respond(travel).1;
+            if slope > 0.0 {
+                sum.add_outer(spring.direction, slope);
+            }
+        });
+        self.sliders().for_each(|slider| match slider.respond(travel) {
+            (_, 1.0) => slider.directions.into_iter().for_each(|it| sum.add_outer(it, slider.stiffness)),
+            (force, share) => sum.add_outer(slider.wrench(force.perp() / slider.limit), slider.stiffness * share),
+        });
+        sum
+    }
+}

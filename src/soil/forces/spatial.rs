@@ -1,0 +1,215 @@
+//! Vectors and matrices with six components: three of a shift or a force, and three of a turn or a torque.
+//!
+//! Everything here is in local axes and about the body's origin. An *arm* leads from that origin to a point.
+
+use std::{
+    array,
+    ops::{Add, AddAssign, Mul, Sub},
+};
+
+use glam::{DQuat, DVec3};
+
+use super::Wrench;
+use crate::soil::base::frame::{Frame, Rigid};
+
+/// A pivot below this share of its diagonal entry is rounding, and stands for a direction that is locked.
+const LOCKED: f64 = 1e-10;
+
+/// A small move, a velocity, an acceleration or a wrench.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Spatial {
+    pub linear: DVec3,
+    pub angular: DVec3,
+}
+
+impl Spatial {
+    pub const ZERO: Self = Self { linear: DVec3::ZERO, angular: DVec3::ZERO };
+
+    /// The wrench of a force at the end of `arm`. Its product with a move is how far that point goes along the force.
+    #[inline]
+    pub fn of_force(force: DVec3, arm: DVec3) -> Self {
+        Self { linear: force, angular: arm.cross(force) }
+    }
+
+    /// The move that takes a body from one pose to another.
+    pub fn between(from: Rigid, to: Rigid) -> Self {
+        let linear = to.position - from.position;
+        if from.rotation == to.rotation {
+            return Self { linear, angular: DVec3::ZERO };
+        }
+        let turn = to.rotation * from.rotation.conjugate();
+        let axis = turn.xyz() * turn.w.signum();
+        Self { linear, angular: axis.normalize_or_zero() * (2.0 * libm::atan2(axis.length(), turn.w.abs())) }
+    }
+
+    /// Where this move takes a body from `pose`.
+    pub fn apply(self, pose: Rigid) -> Rigid {
+        let rotation = (DQuat::from_scaled_axis(self.angular) * pose.rotation).normalize();
+        Rigid { position: pose.position + self.linear, rotation }
+    }
+
+    /// How far this move takes the point at the end of `arm`.
+    #[inline]
+    pub fn at(self, arm: DVec3) -> DVec3 {
+        self.linear + self.angular.cross(arm)
+    }
+
+    /// The farthest that this move takes a point within `radius` of the origin.
+    pub fn reach(self, radius: f64) -> f64 {
+        self.linear.length() + self.angular.length() * radius
+    }
+
+    #[inline]
+    pub fn dot(self, other: Self) -> f64 {
+        self.linear.dot(other.linear) + self.angular.dot(other.angular)
+    }
+
+    pub fn is_finite(self) -> bool {
+        self.linear.is_finite() && self.angular.is_finite()
+    }
+
+    /// From the host's axes to the local ones, or back.
+    pub fn swapped(self, frame: &Frame) -> Self {
+        // Adding 0 turns the −0 that a mirror makes back into 0.
+        Self { linear: frame.swap(self.linear) + 0.0, angular: frame.swap_axis(self.angular) + 0.0 }
+    }
+
+    pub fn from_host(Wrench { force, torque }: Wrench, frame: &Frame) -> Self {
+        Self { linear: force.into(), angular: torque.into() }.swapped(frame)
+    }
+
+    pub fn to_host(self, frame: &Frame) -> Wrench {
+        let Self { linear, angular } = self.swapped(frame);
+        Wrench { force: linear.into(), torque: angular.into() }
+    }
+}
+
+impl From<[f64; 6]> for Spatial {
+    #[inline]
+    fn from([x, y, z, about_x, about_y, about_z]: [f64; 6]) -> Self {
+        Self { linear: DVec3::new(x, y, z), angular: DVec3::new(about_x, about_y, about_z) }
+    }
+}
+
+impl From<Spatial> for [f64; 6] {
+    #[inline]
+    fn from(Spatial { linear, angular }: Spatial) -> Self {
+        [linear.x, linear.y, linear.z, angular.x, angular.y, angular.z]
+    }
+}
+
+impl Add for Spatial {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        Self { linear: self.linear + other.linear, angular: self.angular + other.angular }
+    }
+}
+
+impl AddAssign for Spatial {
+    #[inline]
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl Sub for Spatial {
+    type Output = Self;
+
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        Self { linear: self.linear - other.linear, angular: self.angular - other.angular }
+    }
+}
+
+impl Mul<f64> for Spatial {
+    type Output = Self;
+
+    #[inline]
+    fn mul(self, factor: f64) -> Self {
+        Self { linear: self.linear * factor, angular: self.angular * factor }
+    }
+}
+
+/// A symmetric matrix, row by row.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Symmetric(pub [[f64; 6]; 6]);
+
+impl Symmetric {
+    /// The matrix of a linear map.
+    pub fn of(map: impl Fn(Spatial) -> Spatial) -> Self {
+        Self(array::from_fn(|axis| map(array::from_fn(|other| f64::from(other == axis)).into()).into()))
+    }
+
+    pub fn times(&self, vector: Spatial) -> Spatial {
+        self.0.map(|row| vector.dot(row.into())).into()
+    }
+
+    /// Adds `weight` times the product of `vector` with itself.
+    #[inline]
+    pub fn add_outer(&mut self, vector: Spatial, weight: f64) {
+        let vector = <[f64; 6]>::from(vector);
+        for (row, factor) in self.0.iter_mut().zip(vector) {
+            row.iter_mut().zip(vector).for_each(|(entry, value)| *entry += value * (factor * weight));
+        }
+    }
+
+    /// Cholesky's factor. A direction in which the matrix is 0, or negative, gets a column of zeros.
+    pub fn factor(&self) -> Triangular {
+        let mut lower = [[0.0; 6]; 6];
+        for column in 0..6 {
+            let left = |lower: &[[f64; 6]; 6], row: usize| {
+                (0..column).fold(self.0[row][column], |left, done| left - lower[row][done] * lower[column][done])
+            };
+            let pivot = left(&lower, column);
+            if pivot > LOCKED * self.0[column][column].abs() {
+                let scale = pivot.sqrt().recip();
+                (column..6).for_each(|row| lower[row][column] = left(&lower, row) * scale);
+            }
+        }
+        Triangular(lower)
+    }
+}
+
+/// A lower triangular matrix L, row by row.
+#[derive(Clone, Copy)]
+pub struct Triangular([[f64; 6]; 6]);
+
+impl Triangular {
+    /// Whether no direction is locked.
+    pub fn is_regular(&self) -> bool {
+        (0..6).all(|axis| self.0[axis][axis] > 0.0)
+    }
+
+    #[inline]
+    pub fn times(&self, vector: Spatial) -> Spatial {
+        self.0.map(|row| vector.dot(row.into())).into()
+    }
+
+    #[inline]
+    pub fn transpose_times(&self, vector: Spatial) -> Spatial {
+        let rows = self.0.into_iter().zip(<[f64; 6]>::from(vector));
+        rows.fold(Spatial::ZERO, |sum, (row, factor)| sum + Spatial::from(row) * factor)
+    }
+
+    /// The x for which L x is `vector`, in the directions that are not locked.
+    pub fn solve(&self, vector: Spatial) -> Spatial {
+        let mut x = <[f64; 6]>::from(vector);
+        for (index, row) in self.0.iter().enumerate() {
+            let left = (0..index).fold(x[index], |left, done| left - row[done] * x[done]);
+            x[index] = if row[index] > 0.0 { left / row[index] } else { 0.0 };
+        }
+        x.into()
+    }
+
+    /// Likewise for the transpose.
+    pub fn solve_transpose(&self, vector: Spatial) -> Spatial {
+        let mut x = <[f64; 6]>::from(vector);
+        for index in (0..6).rev() {
+            let left = (index + 1..6).fold(x[index], |left, done| left - self.0[done][index] * x[done]);
+            x[index] = if self.0[index][index] > 0.0 { left / self.0[index][index] } else { 0.0 };
+        }
+        x.into()
+    }
+}

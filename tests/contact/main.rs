@@ -1,0 +1,18 @@
+//! Contact belongs to the soil and the body, and not to the time step, the grid or the heading.
+//!
+//! Every test takes its cases from `sweep`: a quick part by default, and all of them with `TALUS_SWEEP=full`.
+
+mod bodies;
+mod check;
+mod host;
+mod meshes;
+mod sweep;
+mod table;
+
+mod changes;
+mod grid;
+mod machines;
+mod passivity;
+mod rest;
+mod sides;
+mod time_step;

@@ -247,7 +247,7 @@ namespace Talus
         /// little lets it overshoot. The default of 0 is for a body that follows a set path, whatever the
         /// force.</summary>
         public double mass;
-        /// <summary>The moments of inertia about the body's axes, in kg m^2. Each 0 stands for that of a solid box
+        /// <summary>The moments of inertia about the body's axes, in kg m^2. Each 0 stands for 0.6 of a solid box's
         /// round the body.</summary>
         public fixed double inertia[3];
         /// <summary>The angle of friction between the tool and the soil in radians, from 0 to 1.2, and no more than the

@@ -582,7 +582,7 @@ typedef struct talus_force_options {
    */
   double mass;
   /**
-   * The moments of inertia about the body's axes, in kg m^2. Each 0 stands for that of a solid box round the body.
+   * The moments of inertia about the body's axes, in kg m^2. Each 0 stands for 0.6 of a solid box's round the body.
    */
   double inertia[3];
   /**

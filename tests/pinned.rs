@@ -48,7 +48,7 @@ fn digging_gives_the_pinned_bits() {
         let mut player = Player::new(seed, 2.5);
         (0..80).for_each(|_| player.step(field));
     };
-    assert_eq!(checksums(dig), [1306900576, 2997588869, 273949293, 3295304442]);
+    assert_eq!(checksums(dig), [972233733, 1031761639, 3223564728, 3976104345]);
 }
 
 /// Bank ground of three materials in the middle of a dig with forces. `TALUS_BLESS_FIXTURE=1` writes it, for a new format alone.

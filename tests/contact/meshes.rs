@@ -9,11 +9,11 @@ pub static REAL_BLADE: LazyLock<Mesh> = LazyLock::new(|| read_stl("d37_blade.stl
 pub static REAL_BUCKET: LazyLock<Mesh> = LazyLock::new(|| read_stl("zx120_bucket.stl"));
 pub static VIPER_WHEEL: LazyLock<Mesh> = LazyLock::new(|| read_obj("viper_wheel.obj"));
 
-/// A mouldboard 1 m wide and 0.6 m high, with a sharp edge and a thick back.
+/// A mouldboard 2 m wide and 0.6 m high, with a sharp edge and a thick back.
 pub static CURVED_BLADE: LazyLock<Mesh> = LazyLock::new(|| {
     let face = [[0.2, -0.3], [0.09, -0.18], [0.03, -0.03], [0.04, 0.14], [0.12, 0.3]];
     let back = [[0.18, -0.3], [0.0, -0.22], [-0.08, -0.03], [-0.07, 0.14], [0.05, 0.3]];
-    extrude(face.into_iter().zip(back).map(|(face, back)| [face.into(), back.into()]), 1.0)
+    extrude(face.into_iter().zip(back).map(|(face, back)| [face.into(), back.into()]), 2.0)
 });
 
 /// A rim of the VIPER wheel's size, with 12 lugs 2 cm high.

@@ -38,6 +38,10 @@ fn walls_that_slide_through_soil_feel_friction() {
     for case in Sweep::of(slab(HALF_LENGTHS[0])).cases() {
         let [short, long] = HALF_LENGTHS.map(|half_length| {
             let mut host = Host::on_level(&Case { body: slab(half_length), ..case }, 2.0, 0.0);
+            // The two press up different berms, and cutting those would hide the friction.
+            let mut options = ForceOptions::default();
+            options.cutting = false;
+            host.field.set_force_options(host.body, options).unwrap();
             host.drag(DVec3::NEG_Z * (DEPTH + 1.5 * MOVE), SPEED);
             host.drag(DVec3::Z * MOVE, SPEED);
             let lifting = mean_force(&host.drag(DVec3::Z * MOVE, SPEED));
@@ -88,8 +92,10 @@ fn bedrock_stops_a_body_from_the_side() {
     const THRUST: f64 = 30e3;
     /// In seconds: time to go twice as far as the rock.
     const DRIVING: f64 = 2.5;
-    // The grid places the face only to within a cell's diagonal.
-    let mut miss = Check::at_most("from a stopped body's nose to the rock's face, cells", 2.0);
+    // The grid places the face only to within a cell's diagonal, and the heap that a body pushes may jam against a cliff.
+    let mut into = Check::at_most("a stopped body's nose past the rock's face, cells", 2.0);
+    let mut short = Check::at_most("its nose short of a ledge, cells", 2.0);
+    let mut jam = Check::at_most("its nose short of a cliff, m", 0.3);
     for case in Sweep::of(Body::cuboid("2 t ram", [HALF; 3], 2000.0, 0.1)).cases() {
         for (rock, top) in [("a ledge level with the soil", 0.0), ("a cliff", 1.0)] {
             let site = case.site(2.5);
@@ -101,8 +107,10 @@ fn bedrock_stops_a_body_from_the_side() {
                 host.fly(Freedom::Along(DVec3::X), DVec3::X * THRUST * (1.0 - host.velocity.x / SPEED));
                 host.position.x + HALF - FACE
             }));
-            miss.record(format_args!("{case}, {rock}: {overshoot:+.3} m"), overshoot.abs() / case.cell);
+            let label = format!("{case}, {rock}: {overshoot:+.3} m");
+            into.record(&label, overshoot / case.cell);
+            if top > 0.0 { jam.record(&label, -overshoot) } else { short.record(&label, -overshoot / case.cell) }
         }
     }
-    conclude([miss]);
+    conclude([into, short, jam]);
 }

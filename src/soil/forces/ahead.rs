@@ -25,6 +25,8 @@ const LONGEST_GUESS: f64 = 256.0;
 const MOST_DOUBT: f64 = 2.0;
 /// It is set up once more if the result is this many cells from the move.
 const MISS: f64 = 0.25;
+/// Likewise if the move was under the first, in metres, and the result goes sideways by the second, since it then cuts.
+const CREEP: (f64, f64) = (1e-6, 1e-5);
 /// How many times the shear's limits are taken from the pressures, and the move is solved with them.
 const SHEAR_ROUNDS: u32 = 2;
 /// A move that shortens by fewer metres than this in a step is no impact.
@@ -165,7 +167,8 @@ impl ForceState {
             self.parts.prepare(&self.options, &step.tool, &step.around, &motion)?;
             let travel = self.balance(response, guess, &step.around);
             found = Some((motion, travel));
-            if !travel.is_finite() || (travel - guess).reach(step.radius) <= MISS * cell {
+            let starts_off = guess.reach(step.radius) < CREEP.0 && travel.linear.truncate().length() > CREEP.1;
+            if !travel.is_finite() || ((travel - guess).reach(step.radius) <= MISS * cell && !starts_off) {
                 break;
             }
             guess = travel;

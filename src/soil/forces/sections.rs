@@ -31,6 +31,8 @@ pub struct Strip {
     /// Its lowest point, which is the tip if the other is not in the soil.
     pub heel: DVec2,
     top: DVec2,
+    /// How far ahead it reaches, of what may be in the soil.
+    pub nose: f64,
     pub normal: DVec2,
     /// The height of the soil ahead.
     pub surface: f64,
@@ -128,6 +130,7 @@ impl Sections {
             tip: NOWHERE,
             heel: NOWHERE,
             top: NOWHERE.with_y(f64::MIN),
+            nose: NOWHERE.x,
             normal: DVec2::ZERO,
             surface: f64::MIN,
             fronts: [NOWHERE; 2],
@@ -164,6 +167,9 @@ impl Sections {
                 }
                 if point.y < level && point.dot(TO_HEEL) > strip.heel.dot(TO_HEEL) {
                     strip.heel = point;
+                }
+                if point.y < level && point.x > strip.nose {
+                    strip.nose = point.x;
                 }
                 if point.dot(TO_TOP) > strip.top.dot(TO_TOP) {
                     strip.top = point;

@@ -31,6 +31,10 @@ const MOST_ANGLED: f64 = 1.73;
 const SQUARE: f64 = 1e-6;
 /// The share of a tool's diagonal, up from the tip, that counts as its edge.
 const EDGE: f64 = 0.05;
+/// The share of that edge's height by which a thick lip may jut past the tip, and clear cells of its own.
+const LIP: f64 = 0.25;
+/// The share of the way back to the tool, from where the ground is read, at which a heap has its crest.
+const CREST: f64 = 0.5;
 /// The lean of a strip with no height, which lies flat.
 const FLAT: f64 = 1e6;
 /// A level push of fewer metres than this is rounding.
@@ -128,13 +132,15 @@ impl Slicer {
         let place = |strip: &Strip, ahead: f64| {
             motion.position.truncate() + way * (strip.sense * ahead) + way.perp() * strip.across
         };
-        // The ground is read past the cells that the tool has cleared, and a rise that goes on from there is taken off.
+        let past_lip = |strip: &Strip, ahead: f64| ahead.max(strip.nose.min(strip.tip.x + LIP * edge));
+        // The ground is read past the cells that the tool has cleared, and a slope that goes on from there is followed back.
         let surface = |strip: &Strip, point: DVec2| {
-            let (start, step) = (place(strip, point.x), strip.normal * around.clearance(strip.normal));
+            let (start, step) = (place(strip, past_lip(strip, point.x)), strip.normal * around.clearance(strip.normal));
             let height = |steps: f64| around.terrain(start + step * steps) - motion.position.z;
             let near = height(1.0);
             let next = if near > point.y { height(2.0) } else { near };
-            if next > near { near - minmod(next - near, height(3.0) - next) } else { near }
+            let rise = if next == near { 0.0 } else { minmod(next - near, height(3.0) - next) };
+            near - rise.max(CREST * rise)
         };
         for strip in sections.strips.iter_mut().filter(|strip| strip.tip != NOWHERE) {
             strip.surface = surface(strip, strip.tip);
@@ -176,7 +182,8 @@ impl Slicer {
                 depth: strip.surface - strip.tip.y,
                 lean,
                 edge_lean,
-                clearance: around.clearance(normal) + (strip.fronts[0].x - strip.tip.x).max(0.0) * way.dot(normal),
+                clearance: around.clearance(normal)
+                    + (past_lip(strip, strip.fronts[0].x) - strip.tip.x).max(0.0) * way.dot(normal),
             }
         }));
         Ok(())

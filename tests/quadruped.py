@@ -5,6 +5,7 @@ import sys
 
 import mujoco
 import numpy as np
+
 import talus_soil
 
 RATES = (120, 200, 500, 1000)

@@ -156,9 +156,9 @@ class Field(Queries, Layers):
     def reset(self, seed: int = 0, repose_angle: float | None = None) -> None:
         """Starts a new episode: the terrain returns to its start, and loads are gone.
 
-        Bodies stay, as if each had just been added at the last pose that it was given: they keep their options, and lose
-        their dynamics. `seed` replaces the field's, even when it is left at 0, and `repose_angle` replaces that of the
-        first material.
+        Bodies stay, as if each had just been added at the last pose that it was given: they keep their options, and
+        lose their dynamics. `seed` replaces the field's, even when it is left at 0, and `repose_angle` replaces that of
+        the first material.
         """
         angle = ffi.NULL if repose_angle is None else [repose_angle]
         check(lib.talus_field_reset(self._handle, unsigned("seed", seed, 64), angle))

@@ -11,6 +11,7 @@ mod table;
 
 mod changes;
 mod grid;
+mod joined;
 mod machines;
 mod passivity;
 mod rest;

@@ -186,7 +186,7 @@ fn a_body_with_no_forces_refuses_dynamics_but_may_clear_them() -> Result<()> {
     let Plate { mut field, body, .. } = Plate::with_no_forces(Up::Z)?;
     let before = field.save()?;
     let refusal = field.set_dynamics(body, Some(free())).unwrap_err().to_string();
-    assert!(refusal.contains("force options set before its dynamics"), "{refusal}");
+    assert!(refusal.contains("forces enabled before it is given dynamics"), "{refusal}");
     field.set_dynamics(body, None)?;
     assert!(field.save()? == before);
     Ok(())

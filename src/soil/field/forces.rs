@@ -67,7 +67,11 @@ impl Field {
             Some(state) => state.set_dynamics(dynamics),
             None if dynamics.is_none() => {}
             None => {
-                return Err(invalid("body", "one with no forces", "have its force options set before its dynamics"));
+                return Err(invalid(
+                    "body",
+                    "one with no forces",
+                    "have its forces enabled before it is given dynamics",
+                ));
             }
         }
         Ok(())

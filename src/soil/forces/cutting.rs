@@ -227,8 +227,7 @@ impl Cutting {
             // An upright face that climbs leans back, but is no sharper for it.
             let climb = (travel.z / advance).max(0.0);
             if motion.belt == DVec3::ZERO && face.edge_lean - climb > SHARP * (1.0 + face.edge_lean * climb) {
-                let slope: DVec2 = travel.truncate() * ((travel.z / advance).clamp(-1.0, 1.0) / advance);
-                reference.cut(face.tip, slope, advance.max(self.slicer.width / 2.0), around.frame);
+                reference.cut(face, self.slicer.width, travel, around.frame);
             }
         }
         has_failed

@@ -5,7 +5,10 @@
 
 use glam::{DVec2, DVec3, IVec2};
 
-use super::ground::{Surroundings, locate};
+use super::{
+    ground::{Surroundings, locate},
+    wedge::Face,
+};
 use crate::{
     Result, memory,
     soil::{
@@ -28,6 +31,9 @@ const HEAP_SPREAD: f64 = 2.0;
 /// The cells round an edge whose floor it cuts, beyond what it sweeps: those that a pad at the edge reads. The second
 /// bounds the work for a tool that jumps.
 const CUT_CELLS: [f64; 2] = [1.25, 32.0];
+/// The cells that an edge advances to cut that floor in full, which it has done before a pad reads it. Cut at once, it
+/// would go from under a lugged wheel at every tremor.
+const CUT_RUN: f64 = CUT_CELLS[0] - 1.0;
 
 /// Heights are in steps.
 #[derive(Clone, Copy)]
@@ -146,11 +152,14 @@ impl ReferenceSurface {
         })
     }
 
-    /// Notes that an edge has cut the soil away within `reach` of its tip, so that what follows it there has not sunk. The
-    /// floor has the `slope` of the tip's path, which makes it the same on any grid.
-    pub fn cut(&mut self, tip: DVec3, slope: DVec2, reach: f64, frame: &Frame) {
-        let (tip, slope) = (tip / frame.unit, slope * (frame.unit.x / frame.unit.z));
-        let reach = (CUT_CELLS[0] + reach / frame.unit.x).min(CUT_CELLS[1]);
+    /// Notes that the edge of a `face` has cut the soil away as it made `travel`, so that what follows it there has not
+    /// sunk. The floor has the slope of that travel, which makes it the same on any grid.
+    pub fn cut(&mut self, face: &Face, width: f64, travel: DVec3, frame: &Frame) {
+        let advance = travel.truncate().length();
+        let slope = travel.truncate() * ((travel.z / advance).clamp(-1.0, 1.0) / advance);
+        let (tip, slope) = (face.tip / frame.unit, slope * (frame.unit.x / frame.unit.z));
+        let reach = (CUT_CELLS[0] + advance.max(width / 2.0) / frame.unit.x).min(CUT_CELLS[1]);
+        let (share, depth) = (advance / (CUT_RUN * frame.unit.x), face.depth / frame.unit.z);
         let corner = |side: f64| IVec2::new(floor(tip.x + side), floor(tip.y + side));
         let square = Area { min: corner(1.0 - reach), max: corner(1.0 + reach) }.clip(self.area);
         for y in (square.min.y..square.max.y).filter(|_| !square.is_empty()) {
@@ -158,8 +167,9 @@ impl ReferenceSurface {
             let mut level = tip.z + slope.dot(first.as_dvec2() - tip.truncate());
             for column in &mut self.columns[self.area.index(first)..][..square.size().x as usize] {
                 if level < column.level {
-                    (column.firmness, column.level) = ((column.firmness - (column.level - level)).max(0.0), level);
-                    self.heap = self.heap.max(f64::from(column.seen) - level);
+                    let floor = level.max(column.level - share * depth.max(column.level - level));
+                    (column.firmness, column.level) = ((column.firmness - (column.level - floor)).max(0.0), floor);
+                    self.heap = self.heap.max(f64::from(column.seen) - floor);
                 }
                 level += slope.x;
             }

@@ -23,7 +23,8 @@ const LOOPS: u32 = 3;
 /// The soil's work on the body over whole loops, in percent of the sum of its sizes in each step.
 ///
 /// A loop is an ellipse in a random plane of shifts and turns. The force is the mean of a step's two ends, since that at
-/// its end alone would make any spring look lossy.
+/// its end alone would make any spring look lossy. A preload that fades from loop to loop gives back what it stored, which
+/// is at most its loss times the loop's reach. That is taken off, and is nothing once the loops repeat.
 fn loop_work(host: &mut Host, axes: [[DVec3; 2]; 2]) -> f64 {
     let (centre, rest) = (host.position, host.rotation);
     let wrench = |host: &Host| {
@@ -32,6 +33,7 @@ fn loop_work(host: &mut Host, axes: [[DVec3; 2]; 2]) -> f64 {
         [soil.force, soil.torque].map(|it| host.case.to_field().inverse() * DVec3::from(it))
     };
     let (mut work, mut turnover, mut offset) = (0.0, 0.0, [DVec3::ZERO; 2]);
+    let mut preload = [DVec3::ZERO; 2];
     for step in 1..=(WARM_UP + LOOPS) * STEPS_A_LOOP {
         let (sine, cosine) = (TAU * f64::from(step) / f64::from(STEPS_A_LOOP)).sin_cos();
         let (before, next) = (wrench(host), [0, 1].map(|at| axes[0][at] * sine + axes[1][at] * (1.0 - cosine)));
@@ -40,15 +42,19 @@ fn loop_work(host: &mut Host, axes: [[DVec3; 2]; 2]) -> f64 {
         let done: f64 = (0..2).map(|at| (before[at] + after[at]).dot(next[at] - offset[at]) / 2.0).sum();
         if step > WARM_UP * STEPS_A_LOOP {
             (work, turnover) = (work + done, turnover + done.abs());
+        } else {
+            preload = after;
         }
         offset = next;
     }
-    100.0 * work / turnover.max(1e-15)
+    let faded = |at: usize| (preload[at].length() - wrench(host)[at].length()).max(0.0);
+    let released: f64 = (0..2).map(|at| faded(at) * (axes[0][at].length() + 2.0 * axes[1][at].length())).sum();
+    100.0 * (work - released) / turnover.max(1e-15)
 }
 
 #[test]
 fn no_closed_loop_draws_work_from_the_soil() {
-    let mut gain = Check::at_most("the soil's work round a loop, % of its turnover", 0.2);
+    let mut gain = Check::at_most("the soil's work round a loop, % of its turnover", 0.05);
     let blade = Geometry::Blade { teeth: [0.0; 3], joint: [-0.1, 0.0, 0.2], base: [-0.2, 0.0, 0.4], width: 0.6 };
     let mut random = Xoshiro256PlusPlus::seed_from_u64(4);
     for body in [cube(), round_foot(), bucket(), mesh_wheel(), Body::tool("blade", blade, 0.0, 0.1)] {

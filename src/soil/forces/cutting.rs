@@ -181,7 +181,7 @@ impl Cutting {
             let (stiffness, strength) = (limit / self.give, Strength::Fixed(limit));
             self.springs.push(Spring { direction, held: 0.0, stiffness, strength });
         }
-        let energy = self.energy(self.strain);
+        let energy = self.energy(self.strain, |index| self.rub_held(index, self.strain));
         if energy > self.state.energy {
             self.strain = self.strain * (self.state.energy / energy).sqrt();
         }
@@ -192,10 +192,10 @@ impl Cutting {
     /// Sets up the sliders. Soil slides along a face that is angled, as well as up it, and the two share its friction.
     fn rub(&mut self, motion: &Motion) -> Result<()> {
         self.sliders.try_reserve(self.cuts.len())?;
-        for (cut, spring) in self.cuts.iter().zip(&self.springs) {
+        for (index, (cut, spring)) in self.cuts.iter().zip(&self.springs).enumerate() {
             let (along, friction) = cut.rubbing(&self.slicer.faces[cut.face]);
             let (stiffness, limit) = (spring.stiffness, friction * spring.respond(motion.travel).0);
-            let held = DVec2::X * (stiffness * along.dot(self.strain)).clamp(-limit, limit);
+            let held = DVec2::X * self.rub_held(index, self.strain);
             self.sliders.push(Slider { directions: [along, Spatial::ZERO], held, stiffness, limit });
         }
         Ok(())
@@ -205,9 +205,22 @@ impl Cutting {
         if draft < GIVE * motion.stiffness { draft / motion.stiffness } else { GIVE }
     }
 
-    fn energy(&self, strain: Spatial) -> f64 {
-        let squeezes = self.springs.iter().map(|spring| (spring.stiffness, spring.direction.dot(strain).max(0.0)));
-        squeezes.map(|(stiffness, squeeze)| stiffness * squeeze * squeeze / 2.0).sum()
+    /// The force that `strain` gives the slider of a cut, as far as its spring's force allows.
+    fn rub_held(&self, index: usize, strain: Spatial) -> f64 {
+        let (cut, spring) = (&self.cuts[index], &self.springs[index]);
+        let (along, friction) = cut.rubbing(&self.slicer.faces[cut.face]);
+        let most = friction * spring.direction.dot(strain).clamp(0.0, self.give);
+        spring.stiffness * along.dot(strain).clamp(-most, most)
+    }
+
+    /// In the springs at `strain`, and in the sliders at the force that `rubbing` gives for each.
+    fn energy(&self, strain: Spatial, rubbing: impl Fn(usize) -> f64) -> f64 {
+        let stiff = self.springs.iter().enumerate().filter(|(_, spring)| spring.stiffness > 0.0);
+        let stored = |(index, spring): (usize, &Spring)| {
+            let (squeeze, rub) = (spring.direction.dot(strain).max(0.0), rubbing(index));
+            (spring.stiffness * squeeze * squeeze + rub * rub / spring.stiffness) / 2.0
+        };
+        stiff.map(stored).sum()
     }
 
     /// Notes the floor that the sharp edges leave in the expected move, and tells whether any soil fails in it.
@@ -253,7 +266,8 @@ impl Cutting {
         // A tool that the soil holds has gone nowhere, however it shakes.
         let is_held = peak == self.give && wrench != Spatial::ZERO && self.path != Spatial::ZERO;
         let (strain, path) = (strain * peak.recip(), if is_held { self.path } else { path });
-        self.state = CuttingState { strain, path, energy: self.energy(strain * self.give), draft };
+        let energy = self.energy(strain * self.give, |index| self.sliders[index].respond(travel).0.x);
+        self.state = CuttingState { strain, path, energy, draft };
         [wrench, limit]
     }
 }

@@ -31,9 +31,9 @@ const HEAP_SPREAD: f64 = 2.0;
 /// The cells round an edge whose floor it cuts, beyond what it sweeps: those that a pad at the edge reads. The second
 /// bounds the work for a tool that jumps.
 const CUT_CELLS: [f64; 2] = [1.25, 32.0];
-/// The cells that an edge advances to cut that floor in full, which it has done before a pad reads it. Cut at once, it
-/// would go from under a lugged wheel at every tremor.
-const CUT_RUN: f64 = CUT_CELLS[0] - 1.0;
+/// How far an edge advances to cut that floor in full, in metres. Cut at once, it would go from under a lugged wheel at
+/// every tremor.
+const CUT_RUN: f64 = 2.5e-3;
 
 /// Heights are in steps.
 #[derive(Clone, Copy)]
@@ -159,7 +159,7 @@ impl ReferenceSurface {
         let slope = travel.truncate() * ((travel.z / advance).clamp(-1.0, 1.0) / advance);
         let (tip, slope) = (face.tip / frame.unit, slope * (frame.unit.x / frame.unit.z));
         let reach = (CUT_CELLS[0] + advance.max(width / 2.0) / frame.unit.x).min(CUT_CELLS[1]);
-        let (share, depth) = (advance / (CUT_RUN * frame.unit.x), face.depth / frame.unit.z);
+        let (share, depth) = (advance / CUT_RUN, face.depth / frame.unit.z);
         let corner = |side: f64| IVec2::new(floor(tip.x + side), floor(tip.y + side));
         let square = Area { min: corner(1.0 - reach), max: corner(1.0 + reach) }.clip(self.area);
         for y in (square.min.y..square.max.y).filter(|_| !square.is_empty()) {

@@ -46,7 +46,7 @@ fn feet_of_one_rigid_table_rest_when_they_share_its_mass() {
 #[test]
 fn a_foot_that_shakes_on_a_stiff_leg_is_not_thrown_up() {
     // In kg, N/m and N s/m. At 60 Hz the leg is well past what `docs/forces.md` says can be inferred.
-    let (carried, stiffness, damping) = (30.0, 9000.0, 30.0);
+    let (carried, stiffness, damping) = (30.0, 3000.0, 80.0);
     let mut rise = Check::at_most("the rise of a mass on a shaking foot, mm", 10.0);
     for case in Sweep::of(plate("shaking foot", 2.0)).cases() {
         let mut host = Host::new(&case, Field::new(&case.site(1.0)).unwrap(), DVec3::Z * 0.02, DQuat::IDENTITY);

@@ -28,6 +28,8 @@ use crate::{
 const MARGIN: [f64; 2] = [3.0, 16.0];
 /// How far a heap's foot is taken to lie from its top, for each metre of its height: more than in any preset.
 const HEAP_SPREAD: f64 = 2.0;
+/// The most cells from which soil is taken to have slumped into a pit that the body has pressed.
+const SLUMP_CELLS: i32 = 8;
 /// The cells round an edge whose floor it cuts, beyond what it sweeps: those that a pad at the edge reads. The second
 /// bounds the work for a tool that jumps.
 const CUT_CELLS: [f64; 2] = [1.25, 32.0];
@@ -113,20 +115,38 @@ impl ReferenceSurface {
             let mut layers = cells.filter_map(|it| terrain.spot(it)).flat_map(|spot| terrain.stack(spot));
             layers.any(|(_, layer)| layer.owner == around.slot && layer.bottom <= height.saturating_add(slack))
         };
+        let rise = (unit.x / (HEAP_SPREAD * unit.z)) as i32;
         terrain.runs(area, |start, run| {
-            let columns = &mut self.columns[area.index(start)..];
-            for ((x, &height), column) in (start.x..).zip(run).zip(columns).filter(|((_, h), it)| **h != it.seen) {
-                let cell = start.with_x(x);
-                if f64::from(height) < f64::from(column.seen).min(column.level) && !is_own_doing(cell, height) {
+            let first = area.index(start);
+            let mut done = 0;
+            let is_new = |(&height, column): (&i32, &ReferenceCell)| height != column.seen;
+            while let Some(skipped) = run[done..].iter().zip(&self.columns[first + done..]).position(is_new) {
+                let at = done + skipped;
+                let (cell, height, column) = (start + IVec2::X * at as i32, run[at], self.columns[first + at]);
+                let is_taken = f64::from(height) < f64::from(column.seen).min(column.level)
+                    && !self.has_slumped(cell, height, rise)
+                    && !is_own_doing(cell, height);
+                let column = &mut self.columns[first + at];
+                if is_taken {
                     (column.level, column.firmness) = (height.into(), capture(terrain, cell).firmness);
                 }
-                (column.seen, has_changed) = (height, true);
+                (column.seen, has_changed, done) = (height, true, at + 1);
             }
         });
         if has_changed {
             self.heap = tallest_heap(&self.columns);
         }
         Ok(())
+    }
+
+    /// Whether a cell's `height` is on the side of a pit that the body has pressed, which climbs by `rise` in each cell.
+    /// How much of such a side there is depends on the grid, so it must not count as ground lost.
+    fn has_slumped(&self, cell: IVec2, height: i32, rise: i32) -> bool {
+        (1..=SLUMP_CELLS).any(|distance| {
+            let floor = height.saturating_sub(rise.saturating_mul(distance - 1));
+            let others = [IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y].map(|way| cell + way * distance);
+            others.into_iter().any(|it| self.area.contains(it) && self.columns[self.area.index(it)].deepest <= floor)
+        })
     }
 
     /// The indices of the four columns round `corner`, if all are remembered.

@@ -21,7 +21,7 @@ pub static LUGGED_WHEEL: LazyLock<Mesh> = LazyLock::new(|| {
     const CORNERS: u32 = 72;
     let rung = |corner: u32| {
         let outwards = DVec2::from_angle(TAU * f64::from(corner) / f64::from(CORNERS));
-        [outwards * if corner % 6 == 0 { 0.25 } else { 0.23 }, outwards * 0.2]
+        [outwards * if corner.is_multiple_of(6) { 0.25 } else { 0.23 }, outwards * 0.2]
     };
     extrude((0..=CORNERS).map(rung), 0.2)
 });

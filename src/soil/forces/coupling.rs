@@ -15,8 +15,8 @@ use crate::soil::base::frame::{Bounds, Frame, Rigid};
 /// The share of an unexplained acceleration that is believed in each step of contact. The loop is stable while the
 /// mass given is under 4 / (2 + this) times the true one.
 const BELIEF: f64 = 0.8;
-/// As a body lands, an inferred acceleration may change its velocity by at most this share. A foot that shakes on a stiff
-/// leg has already turned round, and stopping what it no longer does would throw it out faster than it came.
+/// As a body lands, an inferred acceleration that has just turned round may change its velocity by at most this share. A
+/// foot that shakes on a stiff leg will turn again, and stopping what it no longer does would throw it out.
 const LANDING_GAIN: f64 = 0.5;
 /// The most of the offset that is given back in a step. The loop is stable while that is below the mass given over the
 /// true one, so this allows a tenth.
@@ -127,8 +127,10 @@ impl Forecast {
             }
             let (mut inferred, known) = (last.unexplained + surprise, acceleration.linear);
             let most = (LANDING_GAIN * velocity.linear.length() / dt).max(gravity).max(known.length());
-            let whole = known + inferred.linear;
-            inferred.linear += whole.clamp_length_max(most) - whole;
+            let (before, whole) = (known + last.unexplained.linear, known + inferred.linear);
+            if before.dot(whole) < -most * most {
+                inferred.linear += whole.clamp_length_max(most) - whole;
+            }
             inferred
         });
         let acceleration = acceleration + unexplained;

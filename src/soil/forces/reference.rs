@@ -28,6 +28,8 @@ use crate::{
 const MARGIN: [f64; 2] = [3.0, 16.0];
 /// How far a heap's foot is taken to lie from its top, for each metre of its height: more than in any preset.
 const HEAP_SPREAD: f64 = 2.0;
+/// How far a body may have moved off a column that it pressed in the last step: one cell as it shifts, and one as it turns.
+const SHIFT_CELLS: i32 = 2;
 /// The most cells from which soil is taken to have slumped into a pit that the body has pressed.
 const SLUMP_CELLS: i32 = 8;
 /// The cells round an edge whose floor it cuts, beyond what it sweeps: those that a pad at the edge reads. The second
@@ -108,10 +110,9 @@ impl ReferenceSurface {
             std::mem::swap(&mut self.columns, &mut self.spare);
             self.area = area;
         }
-        // A body shifts by whole cells, so it may have pressed a column in the last step and then moved off it.
         let slack = (stride / unit.z) as i32;
         let is_own_doing = |cell: IVec2, height: i32| {
-            let cells = [cell].into_iter().chain(Area::cell(cell).grown(1).cells());
+            let cells = [cell].into_iter().chain(Area::cell(cell).grown(SHIFT_CELLS).cells());
             let mut layers = cells.filter_map(|it| terrain.spot(it)).flat_map(|spot| terrain.stack(spot));
             layers.any(|(_, layer)| layer.owner == around.slot && layer.bottom <= height.saturating_add(slack))
         };

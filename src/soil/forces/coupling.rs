@@ -15,9 +15,6 @@ use crate::soil::base::frame::{Bounds, Frame, Rigid};
 /// The share of an unexplained acceleration that is believed in each step of contact. The loop is stable while the
 /// mass given is under 4 / (2 + this) times the true one.
 const BELIEF: f64 = 0.8;
-/// As a body lands, an inferred acceleration that has just turned round may change its velocity by at most this share. A
-/// foot that shakes on a stiff leg will turn again, and stopping what it no longer does would throw it out.
-const LANDING_GAIN: f64 = 0.5;
 /// The most of the offset that is given back in a step. The loop is stable while that is below the mass given over the
 /// true one, so this allows a tenth.
 const GIVE_BACK: f64 = 0.08;
@@ -121,17 +118,9 @@ impl Forecast {
     pub fn new(last: Option<&Coupling>, observed: &Observed) -> Self {
         let &Observed { pose, velocity, acceleration, pushed_by, spare_energy, radius, gravity, dt } = observed;
         let unexplained = last.map_or(Spatial::ZERO, |last| {
+            let belief = if last.was_pushed { BELIEF } else { 1.0 };
             let surprise = (velocity - last.expected_velocity) * last.dt.recip();
-            if last.was_pushed {
-                return last.unexplained + surprise * BELIEF;
-            }
-            let (mut inferred, known) = (last.unexplained + surprise, acceleration.linear);
-            let most = (LANDING_GAIN * velocity.linear.length() / dt).max(gravity).max(known.length());
-            let (before, whole) = (known + last.unexplained.linear, known + inferred.linear);
-            if before.dot(whole) < -most * most {
-                inferred.linear += whole.clamp_length_max(most) - whole;
-            }
-            inferred
+            last.unexplained + surprise * belief
         });
         let acceleration = acceleration + unexplained;
         let free = (velocity + acceleration * dt) * dt;

@@ -87,7 +87,7 @@ fn a_blade_drags_alike_on_any_grid() {
     let sweep = Sweep::of(Body::mesh(name, mesh, DQuat::IDENTITY, 0.1));
     compare_cells(
         sweep.across_cells(),
-        Check::at_most("a blade's drag over cells, %", 25.0),
+        Check::at_most("a blade's drag over cells, %", 18.0),
         "kN",
         "blade_drag",
         |case| {
@@ -105,7 +105,7 @@ fn a_blade_drags_alike_on_any_grid() {
 #[test]
 fn a_buckets_force_peaks_alike_on_any_grid() {
     let (body, path) = if is_full() { (real_bucket(DQuat::IDENTITY), Path::scoop()) } else { (bucket(), Path::dig()) };
-    let spread = Check::at_most("a bucket's peak force over cells, %", 25.0);
+    let spread = Check::at_most("a bucket's peak force over cells, %", 8.0);
     compare_cells(Sweep::of(body).across_cells(), spread, "kN", "bucket_peak", |case| {
         let mut site = case.site(6.0);
         site.max_iterations = SCENE_ITERATIONS;
@@ -141,7 +141,7 @@ fn a_lugged_wheel_lifts_alike_on_any_grid() {
     sweep.cells = vec![0.02, 0.01];
     compare_cells(
         sweep.across_cells(),
-        Check::at_most("a wheel's lift over cells, %", 25.0),
+        Check::at_most("a wheel's lift over cells, %", 12.0),
         "kN",
         "wheel_lift",
         |case| {

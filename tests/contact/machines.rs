@@ -16,7 +16,7 @@ fn a_buried_foot_that_moves_sideways_keeps_its_support() {
     const SPEED: f64 = 0.2;
     const SLIDE: f64 = 0.06;
     const PUSH: f64 = 0.005;
-    let mut kept = Check::at_least("support after a slide, % of that without", 50.0);
+    let mut kept = Check::at_least("support after a slide, % of that without", 58.0);
     let feet = [round_foot().weighing(0.0), Body::cuboid("square foot", [0.025, 0.025, 0.023], 0.0, 0.02)];
     for case in feet.into_iter().flat_map(|foot| Sweep::of(foot).cases()) {
         let mut host = Host::on_level(&case, 0.5, 0.005);
@@ -47,7 +47,7 @@ fn a_box_track_climbs_from_the_flat_onto_a_slope() {
     const STANDING: f64 = 0.5;
     const DRIVING: f64 = 8.0;
     let mut reached = Check::at_least("a track's travel, m", GOAL);
-    let mut off_surface = Check::at_most("a track's distance from the slope's surface, cm", 5.0);
+    let mut off_surface = Check::at_most("a track's distance from the slope's surface, cm", 3.5);
     let mut sweep = Sweep::of(Body::cuboid("box track", HALF_EXTENTS, 5500.0, 0.2));
     sweep.soils = vec![Soil::LOAM, Soil { name: "loose loam", is_bank: false, ..Soil::LOAM }];
     for (case, degrees) in sweep.cases().into_iter().flat_map(|case| [(case, 10.0), (case, 20.0)]) {
@@ -94,7 +94,7 @@ fn an_angled_blade_is_pushed_sideways_as_friction_allows() {
     const SLACK: f64 = 3.0;
     let mut smooth = Check::at_most("a smooth blade's force off its normal, degrees", SLACK);
     let mut cone = Check::at_most("a rough blade's force outside its cone of friction, degrees", SLACK);
-    let mut turned = Check::at_least("friction's turn of the force towards the path, degrees", 1.0);
+    let mut turned = Check::at_least("friction's turn of the force towards the path, degrees", 4.5);
     let blade = Geometry::Blade { joint: [0.0, 0.0, 0.25], base: [0.05, 0.0, 0.8], teeth: [0.1, 0.0, 0.0], width: 2.0 };
     let friction = ForceOptions::default().tool_friction;
     for case in Sweep::of(Body::tool("angled blade", blade, 0.0, 0.1)).cases() {
@@ -137,8 +137,8 @@ fn stand(case: &Case, declares_dynamics: bool) -> Vec<f64> {
 
 #[test]
 fn a_light_foot_under_a_sprung_mass_stands_at_one_depth() {
-    let mut spread = Check::at_most("a sprung foot's depth over rates, %", 20.0);
-    let mut still = Check::at_most("a sprung foot's unrest, mm", 1.0);
+    let mut spread = Check::at_most("a sprung foot's depth over rates, %", 6.0);
+    let mut still = Check::at_most("a sprung foot's unrest, mm", 0.05);
     // At 120 Hz the leg's damper all but stops the foot in one step, which `docs/forces.md` says needs its dynamics.
     for (declares_dynamics, given, slowest) in [(false, "given its mass", 240), (true, "given its dynamics", 120)] {
         for group in Sweep::of(Body::ball("sprung foot", 0.03, 0.27, 0.02)).starting_at(slowest).across_rates() {

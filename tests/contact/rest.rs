@@ -16,8 +16,8 @@ const WATCHED: f64 = 4.0;
 
 #[test]
 fn nothing_round_starts_to_roll() {
-    let mut creep = Check::at_most("rolling once it has sunk in, mm", 1.0);
-    let mut shift = Check::at_most("a smooth body's whole travel, % of its radius", 5.0);
+    let mut creep = Check::at_most("rolling once it has sunk in, mm", 0.03);
+    let mut shift = Check::at_most("a smooth body's whole travel, % of its radius", 0.01);
     let bodies = [
         Body::ball("football", 0.11, 0.43, 0.1),
         Body::ball("37 kg rock", 0.15, 37.0, 0.1),

@@ -32,8 +32,8 @@ fn walls_that_slide_through_soil_feel_friction() {
     const DEPTH: f64 = 0.3;
     const MOVE: f64 = 0.05;
     const HALF_LENGTHS: [f64; 2] = [0.3, 0.8];
-    let mut least = Check::at_least("wall friction, % of that under the active thrust", 50.0);
-    let mut most = Check::at_most("wall friction, % of that under the passive thrust", 100.0);
+    let mut least = Check::at_least("wall friction, % of that under the active thrust", 160.0);
+    let mut most = Check::at_most("wall friction, % of that under the passive thrust", 33.0);
     let slab = |half_length: f64| Body::cuboid("slab", [half_length, 0.05, 0.4], 0.0, 0.1);
     for case in Sweep::of(slab(HALF_LENGTHS[0])).cases() {
         let [short, long] = HALF_LENGTHS.map(|half_length| {
@@ -65,7 +65,7 @@ fn a_narrow_tine_feels_more_for_its_width_than_a_wide_blade() {
     /// In metres. The side wedges of a tine four times as deep as it is wide hold more soil than the one ahead.
     const DEPTH: f64 = 0.2;
     const WIDTHS: [f64; 2] = [0.05, 1.0];
-    let mut ratio = Check::at_least("a tine's drag per metre, in a blade's", 1.25);
+    let mut ratio = Check::at_least("a tine's drag per metre, in a blade's", 2.7);
     let tool = |width: f64| {
         let geometry = Geometry::Blade { teeth: [0.0; 3], joint: [-0.15, 0.0, 0.3], base: [-0.3, 0.0, 0.6], width };
         Body::tool("tine", geometry, 0.0, 0.05)
@@ -93,8 +93,8 @@ fn bedrock_stops_a_body_from_the_side() {
     /// In seconds: time to go twice as far as the rock.
     const DRIVING: f64 = 2.5;
     // The grid places the face only to within a cell's diagonal, and the heap that a body pushes may jam against a cliff.
-    let mut into = Check::at_most("a stopped body's nose past the rock's face, cells", 2.0);
-    let mut short = Check::at_most("its nose short of a ledge, cells", 2.0);
+    let mut into = Check::at_most("a stopped body's nose past the rock's face, cells", 1.0);
+    let mut short = Check::at_most("its nose short of a ledge, cells", 0.25);
     let mut jam = Check::at_most("its nose short of a cliff, m", 0.3);
     for case in Sweep::of(Body::cuboid("2 t ram", [HALF; 3], 2000.0, 0.1)).cases() {
         for (rock, top) in [("a ledge level with the soil", 0.0), ("a cliff", 1.0)] {

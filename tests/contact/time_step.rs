@@ -104,7 +104,7 @@ fn steady_loads() -> Vec<(Body, Loading)> {
 
 #[test]
 fn a_steadily_loaded_body_rests_at_one_depth() {
-    let mut spread = Check::at_most("steady depth over rates, % of it or of 20 mm", 10.0);
+    let mut spread = Check::at_most("steady depth over rates, % of it or of 20 mm", 7.0);
     let mut still = Check::at_most("unrest under a steady load, mm", STILL);
     let mut table = Table::default();
     for (body, loading) in steady_loads() {
@@ -120,8 +120,8 @@ fn a_steadily_loaded_body_rests_at_one_depth() {
 
 #[test]
 fn a_dropped_body_rests_at_one_depth_and_hardly_rebounds() {
-    let mut spread = Check::at_most("dropped depth over rates, %", 20.0);
-    let mut rebound = Check::at_most("rebound, % of the impact speed", 10.0);
+    let mut spread = Check::at_most("dropped depth over rates, %", 18.0);
+    let mut rebound = Check::at_most("rebound, % of the impact speed", 2.0);
     let mut still = Check::at_most("unrest after a drop, mm", STILL);
     let mut table = Table::default();
     let rock = Body::ball("37 kg rock", 0.15, 37.0, 0.1);

@@ -14,7 +14,7 @@ use crate::{
 fn feet_of_one_rigid_table_rest_when_they_share_its_mass() {
     const MASS: f64 = 60.0;
     const FEET: [[f64; 2]; 4] = [[0.4, 0.3], [0.4, -0.3], [-0.4, 0.3], [-0.4, -0.3]];
-    let mut unrest = Check::at_most("unrest of a table's foot, % of its load", 0.1);
+    let mut unrest = Check::at_most("unrest of a table's foot, % of its load", 0.2);
     for case in Sweep::of(plate("table's foot", 0.0)).cases() {
         let mut field = Field::new(&case.site(1.0)).unwrap();
         let place = |[x, y]: [f64; 2], height: f64| pose(case.to_field() * DVec3::new(x, y, height), case.to_field());

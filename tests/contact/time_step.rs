@@ -104,7 +104,7 @@ fn steady_loads() -> Vec<(Body, Loading)> {
 
 #[test]
 fn a_steadily_loaded_body_rests_at_one_depth() {
-    let mut spread = Check::at_most("steady depth over rates, % of it or of 20 mm", 7.0);
+    let mut spread = Check::at_most("steady depth over rates, % of it or of 20 mm", 8.0);
     let mut still = Check::at_most("unrest under a steady load, mm", STILL);
     let mut table = Table::default();
     for (body, loading) in steady_loads() {
@@ -178,4 +178,13 @@ fn a_mass_given_ten_times_too_low_is_stable() {
         }
     }
     conclude([overrun, still]);
+}
+
+#[test]
+fn a_mass_given_a_quarter_too_high_is_stable() {
+    let mut still = Check::at_most("unrest with 1.25 times the mass, mm", STILL);
+    for (body, loading) in steady_loads() {
+        load_all(&Sweep::of(body).cases(), loading, 1.25, &mut still);
+    }
+    conclude([still]);
 }

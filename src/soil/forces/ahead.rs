@@ -162,8 +162,8 @@ impl ForceState {
             if !step.survey(pose, doubt) && found.is_none() {
                 break;
             }
-            let motion =
-                Motion { doubt: doubt.min(MOST_DOUBT * cell), stiffness, ..Motion::new(pose, guess, step.belt) };
+            let (made, doubt) = (step.travel, doubt.min(MOST_DOUBT * cell));
+            let motion = Motion { made, doubt, stiffness, ..Motion::new(pose, guess, step.belt) };
             self.parts.prepare(&self.options, &step.tool, &step.around, &motion)?;
             let travel = self.balance(response, guess, &step.around);
             found = Some((motion, travel));

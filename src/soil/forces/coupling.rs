@@ -14,7 +14,7 @@ use crate::soil::base::frame::{Bounds, Frame, Rigid};
 
 /// The share of an unexplained acceleration that is believed in each step of contact. The loop is stable while the
 /// mass given is under 4 / (2 + this) times the true one.
-const BELIEF: f64 = 0.8;
+const BELIEF: f64 = 0.9;
 /// The most of the offset that is given back in a step. The loop is stable while that is below the mass given over the
 /// true one, so this allows a tenth.
 const GIVE_BACK: f64 = 0.08;
@@ -25,7 +25,10 @@ const GIVE_BACK_UNDER_LOAD: f64 = 0.5;
 /// The sooner an overshoot is given back under a growing load, the less that costs.
 const SPENDING: f64 = 3.0;
 /// A turn is given back at this share of the rate, since moments of inertia are more often far too low.
-const TURN_GIVE_BACK: f64 = 0.25;
+const TURN_GIVE_BACK: f64 = 0.5;
+/// Giving back slows while the host misses its expected move by more than this share of what would be given back. A body
+/// whose mass is given too low answers late, and would be swung to and fro.
+const TOLERATED_MISS: f64 = 0.5;
 /// The most that the soil pose may lag by, in radians, and in radii of the body.
 const LAG: (f64, f64) = (0.5, 2.0);
 /// A moment of inertia that is not given is this share of that of a solid box round the body, as a solid ball's is.
@@ -136,6 +139,9 @@ impl Forecast {
             soil_pose = (offset * -1.0).apply(pose);
         }
         let rate = (GIVE_BACK_UNDER_LOAD * gravity / unexplained.linear.length().max(1e-18)).min(GIVE_BACK);
+        let miss = last.map_or(0.0, |last| (velocity - last.expected_velocity).linear.length() * dt);
+        let tolerated = TOLERATED_MISS * offset.linear.length() * rate;
+        let rate = if miss > tolerated { rate * tolerated / miss } else { rate };
         let give_back = Spatial { linear: offset.linear * rate, angular: offset.angular * (rate * TURN_GIVE_BACK) };
         let (cost, budget) = (-pushed_by.dot(give_back), spare_energy * rate * SPENDING);
         let give_back = if cost > budget { give_back * (budget / cost) } else { give_back };

@@ -239,7 +239,10 @@ impl Cutting {
             has_failed = true;
             // An upright face that climbs leans back, but is no sharper for it.
             let climb = (travel.z / advance).max(0.0);
-            if motion.belt == DVec3::ZERO && face.edge_lean - climb > SHARP * (1.0 + face.edge_lean * climb) {
+            let is_sharp =
+                motion.belt == DVec3::ZERO && face.edge_lean - climb > SHARP * (1.0 + face.edge_lean * climb);
+            // A guide that the host has not told of makes the forecast wobble, and that must not saw the body in.
+            if is_sharp && motion.made.at(face.tip - motion.position).truncate().dot(travel.truncate()) > 0.0 {
                 reference.cut(face, self.slicer.width, travel, around.frame);
             }
         }

@@ -95,7 +95,7 @@ TEST(bad_dynamics_are_refused_by_name_and_change_nothing) {
     CHECK_REFUSED(invalid, "positive semi-definite", spoilt([](auto& it) { it.mobility[0] = -1; }));
     CHECK_REFUSED(invalid, "dynamics.reserved", spoilt([](auto& it) { it.reserved = 1; }));
     CHECK_REFUSED(invalid, "dynamics.struct_size", spoilt([](auto& it) { it.struct_size -= 8; }));
-    CHECK_REFUSED(invalid, "force options", talus_field_set_dynamics(field.get(), numb, &good));
+    CHECK_REFUSED(invalid, "forces enabled", talus_field_set_dynamics(field.get(), numb, &good));
     CHECK_REFUSED(invalid, "is null", talus_field_set_dynamics(nullptr, plate.body, &good));
     CHECK_REFUSED(invalid, "dynamics is null", talus_dynamics_init(nullptr, sizeof(talus_dynamics)));
     CHECK_REFUSED(TALUS_ERROR_STALE_BODY, "does not exist", talus_field_set_dynamics(field.get(), removed, &good));

@@ -17,10 +17,10 @@ const MENDED: &[(&str, &str, &str)] = &[
     // A collapse raised the ground round it, and its shape depended on the seams between tiles.
     ("bank_collapsing", "continued", "346a46fa"),
     // Contact depended on the time step and the grid.
-    ("bearing", "continued", "82f028d4"),
+    ("bearing", "continued", "4d729c23"),
     ("cutting", "continued", "1418b4cc"),
-    ("velocity_given", "continued", "1ba4ee78"),
-    ("y_up", "continued", "81ee5554"),
+    ("velocity_given", "continued", "bb624288"),
+    ("y_up", "continued", "10bba6cc"),
 ];
 
 fn main() {

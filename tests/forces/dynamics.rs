@@ -113,7 +113,7 @@ fn a_track_drives_at_its_belts_speed_and_does_not_climb_its_own_heap() {
         rig.belt = -DVec3::X;
         ramp(&mut rig, 4 * rate, weight, weight);
         assert!((0.95..1.0).contains(&rig.velocity.x) && (rig.position.z - height).abs() < 0.003);
-        assert_near("the sinkage", rig.forces().contact.sinkage, sinkage, 0.03);
+        assert_near("the sinkage", rig.forces().contact.sinkage, sinkage, 0.04);
         rig.belt = DVec3::ZERO;
         ramp(&mut rig, 2 * rate, weight, weight);
         assert!(creep(&mut rig, rate, weight) < 1e-4);

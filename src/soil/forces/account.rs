@@ -33,11 +33,12 @@ impl Account {
     /// Books the work of `wrenches` over the `travel` just made. What a part cannot afford passes to the part that has
     /// taken most, so their sum changes only if that cannot afford it either.
     pub fn book(&mut self, wrenches: &mut [Spatial; 3], is_on: [bool; 3], travel: Spatial, belt: DVec3) {
-        let done =
-            |part: usize, wrench: Spatial| wrench.dot(travel) + if part == 2 { wrench.linear.dot(belt) } else { 0.0 };
-        let affordable = |part: usize, wrench: Spatial| {
+        let done = |part: usize, wrench: Spatial| {
             let size = wrench.linear.abs().dot(travel.linear.abs()) + wrench.angular.abs().dot(travel.angular.abs());
-            let (allowed, done) = (self.work[part] * -SPENDABLE, done(part, wrench) + ROUNDING * size);
+            wrench.dot(travel) + ROUNDING * size + if part == 2 { wrench.linear.dot(belt) } else { 0.0 }
+        };
+        let affordable = |part: usize, wrench: Spatial| {
+            let (allowed, done) = (self.work[part] * -SPENDABLE, done(part, wrench));
             if done > allowed { wrench * (allowed / done) } else { wrench }
         };
         let balance = |part: usize| self.work[part] + done(part, wrenches[part]);

@@ -96,7 +96,7 @@ def test_a_body_with_no_forces_and_a_removed_one_are_refused():
     plate = new_plate()
     plate.set_dynamics(MOBILITY)
     plate.disable_forces()
-    with pytest.raises(ts.InvalidArgumentError, match="force options"):
+    with pytest.raises(ts.InvalidArgumentError, match="forces enabled"):
         plate.set_dynamics(MOBILITY)
     plate.remove()
     with pytest.raises(ts.StaleBodyError):

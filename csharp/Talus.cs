@@ -334,7 +334,8 @@ namespace Talus
         public double sinkage;
     }
 
-    /// <summary>A kind of soil. Fill it with `talus_material_init`, and change what differs.</summary>
+    /// <summary>A kind of soil. Fill it with `talus_material_init` or `talus_material_derive`, and change what
+    /// differs.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct talus_material
     {
@@ -825,6 +826,9 @@ namespace Talus
         /// <summary>Lunar regolith. Set the field's gravity to 1.62 to go with it.</summary>
         public const uint TALUS_PRESET_LUNAR_REGOLITH = 4;
 
+        /// <summary>Loose, fine sand.</summary>
+        public const uint TALUS_PRESET_FINE_SAND = 6;
+
         /// <summary>Classes of pairs that share no cell, in a seeded random order, with vector instructions.</summary>
         public const uint TALUS_ORDER_SWEEP = 0;
 
@@ -1151,6 +1155,12 @@ namespace Talus
         /// <summary>Fills the `size` bytes of `material`, which is its `sizeof`, with a `TALUS_PRESET_`.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_material_init(talus_material* material, UIntPtr size, uint preset);
+
+        /// <summary>Fills the `size` bytes of `material`, which is its `sizeof`, with a soil of this bank density in
+        /// kg/m^3, friction angle in radians and cohesion in Pa. Its other values are estimated, for a field with this
+        /// `gravity` in m/s^2.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_material_derive(talus_material* material, UIntPtr size, double density, double friction_angle, double cohesion, double gravity);
 
         /// <summary>Gives one of a field's materials. A field that was given none has one, made from its repose
         /// angle.</summary>

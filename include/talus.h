@@ -48,6 +48,11 @@
 #define TALUS_PRESET_LUNAR_REGOLITH 4
 
 /**
+ * Loose, fine sand.
+ */
+#define TALUS_PRESET_FINE_SAND 6
+
+/**
  * Classes of pairs that share no cell, in a seeded random order, with vector instructions.
  */
 #define TALUS_ORDER_SWEEP 0
@@ -716,7 +721,7 @@ typedef struct talus_forces {
 } talus_forces;
 
 /**
- * A kind of soil. Fill it with `talus_material_init`, and change what differs.
+ * A kind of soil. Fill it with `talus_material_init` or `talus_material_derive`, and change what differs.
  */
 typedef struct talus_material {
   /**
@@ -1754,6 +1759,17 @@ talus_status talus_field_move_pair(struct talus_field *field, const struct talus
  * Fills the `size` bytes of `material`, which is its `sizeof`, with a `TALUS_PRESET_`.
  */
 talus_status talus_material_init(struct talus_material *material, size_t size, uint32_t preset);
+
+/**
+ * Fills the `size` bytes of `material`, which is its `sizeof`, with a soil of this bank density in kg/m^3, friction
+ * angle in radians and cohesion in Pa. Its other values are estimated, for a field with this `gravity` in m/s^2.
+ */
+talus_status talus_material_derive(struct talus_material *material,
+                                   size_t size,
+                                   double density,
+                                   double friction_angle,
+                                   double cohesion,
+                                   double gravity);
 
 /**
  * Gives one of a field's materials. A field that was given none has one, made from its repose angle.

@@ -76,6 +76,7 @@ enum Soil {
     Loam,
     Clay,
     Regolith,
+    FineSand,
 }
 
 /// Scenes give no times, so each step stands for this many seconds.
@@ -89,7 +90,14 @@ impl Arguments {
         options.instruction_set =
             [InstructionSet::Baseline, InstructionSet::Avx2, InstructionSet::Avx512][self.instructions as usize];
         if let Some(soil) = self.bank {
-            let presets = [Preset::DrySand, Preset::Gravel, Preset::Loam, Preset::StiffClay, Preset::LunarRegolith];
+            let presets = [
+                Preset::DrySand,
+                Preset::Gravel,
+                Preset::Loam,
+                Preset::StiffClay,
+                Preset::LunarRegolith,
+                Preset::FineSand,
+            ];
             let mut material = Material::from(presets[soil as usize]);
             material.repose_angle = options.repose_angle;
             (options.materials, options.bank) = (vec![material], true);

@@ -24,6 +24,13 @@ inline talus_material material(uint32_t preset) {
     return made;
 }
 
+/// A soil whose other values are estimated from these, for a field with this gravity. The angle is in radians.
+inline talus_material deriveMaterial(double density, double frictionAngle, double cohesion, double gravity = 9.81) {
+    talus_material made;
+    check(talus_material_derive(&made, sizeof made, density, frictionAngle, cohesion, gravity));
+    return made;
+}
+
 namespace detail {
 
 template <class Scalar>

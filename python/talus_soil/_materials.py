@@ -4,14 +4,20 @@ import dataclasses
 from typing import Any, Literal, Self
 
 from ._abi import lib
+from ._arrays import numbers, shaped
+from ._errors import invalid
 from ._structs import choose, described, fill, initialised
 
-Preset = Literal["dry_sand", "gravel", "loam", "stiff_clay", "lunar_regolith"]
+Preset = Literal["dry_sand", "gravel", "loam", "stiff_clay", "lunar_regolith", "fine_sand"]
 
 
-@dataclasses.dataclass(frozen=True, kw_only=True)
+@dataclasses.dataclass(frozen=True, kw_only=True, init=False)
 class Material:
-    """A kind of soil. Start from `Material.preset`, and change what differs."""
+    """A kind of soil. Give its density, friction angle and cohesion, or start from `Material.preset`.
+
+    Each value that is left out is estimated from those three, for a field with the given `gravity`. That happens once:
+    `dataclasses.replace` changes only what it is told to.
+    """
 
     density: float
     """Of the bank, in kg/m³."""
@@ -35,11 +41,51 @@ class Material:
     shear_modulus: float
     """Janosi's K, in metres."""
 
+    def __init__(
+        self,
+        *,
+        density: float,
+        friction_angle: float,
+        cohesion: float,
+        gravity: float = 9.81,
+        repose_angle: float | None = None,
+        swell: float | None = None,
+        bekker_n: float | None = None,
+        bekker_kc: float | None = None,
+        bekker_kphi: float | None = None,
+        traction_cohesion: float | None = None,
+        traction_angle: float | None = None,
+        shear_modulus: float | None = None,
+    ) -> None:
+        known = {"density": density, "friction_angle": friction_angle, "cohesion": cohesion}
+        others = {
+            "repose_angle": repose_angle,
+            "swell": swell,
+            "bekker_n": bekker_n,
+            "bekker_kc": bekker_kc,
+            "bekker_kphi": bekker_kphi,
+            "traction_cohesion": traction_cohesion,
+            "traction_angle": traction_angle,
+            "shear_modulus": shear_modulus,
+        }
+        if bekker_n is not None and (bekker_kc is None or bekker_kphi is None):
+            raise invalid("bekker_n", bekker_n, "come with bekker_kc and bekker_kphi, whose units depend on it")
+        values = known | {name: value for name, value in others.items() if value is not None}
+        if any(value is None for value in others.values()):
+            values = _derived(known | {"gravity": gravity}) | values
+        for name, value in values.items():
+            object.__setattr__(self, name, value)
+
     @classmethod
     def preset(cls, name: Preset, **changes: float) -> Self:
         """A typical soil, with any of its values changed."""
         struct = initialised("talus_material", lib.talus_material_init, choose("preset", name, "TALUS_PRESET_"))
         return cls(**described(struct, Material) | changes)
+
+
+def _derived(arguments: dict[str, float]) -> Any:
+    in_order = (float(shaped(name, numbers(name, value), ())) for name, value in arguments.items())
+    return described(initialised("talus_material", lib.talus_material_derive, *in_order), Material)
 
 
 def material_struct(material: Material | Preset) -> Any:

@@ -17,7 +17,9 @@ use crate::{
     link::Link,
     saved,
     shapes::{Part, Window, pose},
-    sized, succeeds,
+    sized,
+    soil::Soil,
+    succeeds,
 };
 
 /// The most samples along a side, which is more than one tile.
@@ -30,7 +32,7 @@ pub struct Setup {
     neighbours: Small<3>,
     switches: [Small<2>; 3],
     repose_angle: Number,
-    presets: Option<[(Small<5>, Option<Number>); 2]>,
+    materials: Option<[(Soil, Option<Number>); 2]>,
 }
 
 type Body = Small<3>;
@@ -121,11 +123,11 @@ unsafe fn create(setup: &Setup) -> Option<*mut talus_field> {
     let (mut materials, mut field) = ([sized!(talus_material); 2], null_mut());
     // SAFETY: as in `run`.
     unsafe {
-        for (material, (preset, swell)) in materials.iter_mut().zip(setup.presets.into_iter().flatten()) {
-            talus_material_init(material, size_of_val(material), preset.0);
+        for (material, (soil, swell)) in materials.iter_mut().zip(setup.materials.into_iter().flatten()) {
+            *material = soil.material();
             material.swell = swell.map_or(material.swell, |swell| swell.0);
         }
-        (options.materials, options.material_count) = (materials.as_ptr(), 2 * usize::from(setup.presets.is_some()));
+        (options.materials, options.material_count) = (materials.as_ptr(), 2 * usize::from(setup.materials.is_some()));
         let status = talus_field_create(&options, null(), &mut field);
         assert_ne!(status, TALUS_ERROR_POISONED, "{}", last_error());
         (status == TALUS_OK).then_some(field)

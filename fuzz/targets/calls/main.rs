@@ -7,6 +7,7 @@ mod field;
 mod link;
 mod shapes;
 mod sleep;
+mod soil;
 
 use std::ffi::CStr;
 

@@ -1,9 +1,9 @@
 //! Materials and their presets.
 
-use super::{choice, handle::talus_field, reserved};
+use super::{handle::talus_field, reserved};
 use crate::{
     Result,
-    error::in_range,
+    error::{in_range, invalid},
     ffi::{
         guard::{self, guard},
         pointers::{self, Growable, StructOut},
@@ -22,10 +22,23 @@ pub const TALUS_PRESET_LOAM: u32 = 2;
 pub const TALUS_PRESET_STIFF_CLAY: u32 = 3;
 /// Lunar regolith. Set the field's gravity to 1.62 to go with it.
 pub const TALUS_PRESET_LUNAR_REGOLITH: u32 = 4;
+// 5 stays unused: a program of release 0.1.0 checks that it is refused.
+/// Loose, fine sand.
+pub const TALUS_PRESET_FINE_SAND: u32 = 6;
 
-const PRESETS: [Preset; 5] = [Preset::DrySand, Preset::Gravel, Preset::Loam, Preset::StiffClay, Preset::LunarRegolith];
+fn preset_numbered(number: u32) -> Result<Preset> {
+    match number {
+        TALUS_PRESET_DRY_SAND => Ok(Preset::DrySand),
+        TALUS_PRESET_GRAVEL => Ok(Preset::Gravel),
+        TALUS_PRESET_LOAM => Ok(Preset::Loam),
+        TALUS_PRESET_STIFF_CLAY => Ok(Preset::StiffClay),
+        TALUS_PRESET_LUNAR_REGOLITH => Ok(Preset::LunarRegolith),
+        TALUS_PRESET_FINE_SAND => Ok(Preset::FineSand),
+        _ => Err(invalid("preset", number, "be one of the TALUS_PRESET_ constants")),
+    }
+}
 
-/// A kind of soil. Fill it with `talus_material_init`, and change what differs.
+/// A kind of soil. Fill it with `talus_material_init` or `talus_material_derive`, and change what differs.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct talus_material {
@@ -105,9 +118,28 @@ impl talus_material {
 pub unsafe extern "C" fn talus_material_init(material: *mut talus_material, size: usize, preset: u32) -> talus_status {
     // SAFETY: the ABI's contract.
     guard(|| unsafe {
-        let preset = Material::from(choice("preset", preset, &PRESETS, "TALUS_PRESET_")?);
+        let preset = Material::from(preset_numbered(preset)?);
         pointers::init_struct("material", material, size)?;
         StructOut::new("material", material).map(|out| out.write(preset.into()))
+    })
+}
+
+/// Fills the `size` bytes of `material`, which is its `sizeof`, with a soil of this bank density in kg/m^3, friction
+/// angle in radians and cohesion in Pa. Its other values are estimated, for a field with this `gravity` in m/s^2.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_material_derive(
+    material: *mut talus_material,
+    size: usize,
+    density: f64,
+    friction_angle: f64,
+    cohesion: f64,
+    gravity: f64,
+) -> talus_status {
+    // SAFETY: the ABI's contract.
+    guard(|| unsafe {
+        let derived = Material::derive(density, friction_angle, cohesion, gravity)?;
+        pointers::init_struct("material", material, size)?;
+        StructOut::new("material", material).map(|out| out.write(derived.into()))
     })
 }
 

@@ -1,12 +1,12 @@
 //! What soil is made of.
 
-use std::f64::consts::FRAC_PI_2;
+use std::{f64::consts::FRAC_PI_2, ops::RangeInclusive};
 
 use serde::{Deserialize, Serialize};
 
 use crate::{Result, error::in_range};
 
-/// A kind of soil. Start from a [`Preset`] and change what differs.
+/// A kind of soil. Start from a [`Preset`] or from [`Material::derive`], and change what differs.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Material {
@@ -34,7 +34,7 @@ pub struct Material {
     pub shear_modulus: f64,
 }
 
-/// Typical soils. Their values are round ones, not measurements of any site.
+/// Typical soils. They stand for kinds of soil, and not for any one site.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[allow(missing_docs)]
@@ -44,20 +44,25 @@ pub enum Preset {
     Loam,
     StiffClay,
     LunarRegolith,
+    FineSand,
 }
 
 impl From<Preset> for Material {
     fn from(preset: Preset) -> Self {
-        let sand = [1.1, 990.0, 1_528_430.0, 1040.0, 28.0];
-        let (own, bekker): ([f64; 5], [f64; 5]) = match preset {
-            Preset::DrySand => ([1600.0, 0.0, 34.0, 34.0, 0.12], sand),
-            Preset::Gravel => ([1900.0, 0.0, 40.0, 38.0, 0.12], sand),
-            Preset::Loam => ([1700.0, 8000.0, 28.0, 35.0, 0.25], [0.4, 11_420.0, 808_960.0, 9650.0, 35.0]),
-            Preset::StiffClay => ([1900.0, 25_000.0, 15.0, 38.0, 0.4], [0.5, 13_190.0, 692_150.0, 4140.0, 13.0]),
-            Preset::LunarRegolith => ([1660.0, 500.0, 40.0, 36.0, 0.15], [1.0, 1400.0, 820_000.0, 170.0, 35.0]),
+        let (own, bekker): ([f64; 5], [f64; 6]) = match preset {
+            Preset::DrySand => ([1600.0, 0.0, 34.0, 34.0, 0.12], [1.1, 990.0, 1_528_430.0, 1040.0, 28.0, 0.02]),
+            Preset::Loam => ([1700.0, 8000.0, 28.0, 35.0, 0.25], [0.4, 11_420.0, 808_960.0, 9650.0, 35.0, 0.02]),
+            Preset::StiffClay => ([1900.0, 25_000.0, 15.0, 38.0, 0.4], [0.5, 13_190.0, 692_150.0, 4140.0, 13.0, 0.02]),
+            Preset::LunarRegolith => ([1660.0, 500.0, 40.0, 36.0, 0.15], [1.0, 1400.0, 820_000.0, 170.0, 35.0, 0.02]),
+            Preset::FineSand => ([1330.0, 0.0, 29.0, 29.0, 0.0], [1.46, 0.0, 8e6, 1000.0, 29.0, 0.021]),
+            // We have no plate test of gravel.
+            Preset::Gravel => {
+                let on_earth = Self::derive_in_range(1900.0, 40_f64.to_radians(), 0.0, 9.81);
+                return Self { repose_angle: 38_f64.to_radians(), swell: 0.12, ..on_earth };
+            }
         };
         let [density, cohesion, friction, repose, swell] = own;
-        let [bekker_n, bekker_kc, bekker_kphi, traction_cohesion, traction] = bekker;
+        let [bekker_n, bekker_kc, bekker_kphi, traction_cohesion, traction, shear_modulus] = bekker;
         Self {
             density,
             repose_angle: repose.to_radians(),
@@ -69,13 +74,17 @@ impl From<Preset> for Material {
             bekker_kphi,
             traction_cohesion,
             traction_angle: traction.to_radians(),
-            shear_modulus: 0.02,
+            shear_modulus,
         }
     }
 }
 
 impl Material {
     pub(crate) const STEEPEST_FRICTION: f64 = 1.2;
+    pub(super) const DENSITIES: RangeInclusive<f64> = 10.0..=30_000.0;
+    pub(super) const COHESIONS: RangeInclusive<f64> = 0.0..=1e9;
+    pub(super) const SOFTEST_KPHI: f64 = 1.0;
+    pub(super) const STIFFEST_BEKKER: f64 = 1e12;
 
     /// The soil of a field that names no material: dry sand that does not swell, at the field's repose angle.
     pub(crate) fn plain(repose_angle: f64) -> Self {
@@ -105,15 +114,15 @@ impl Material {
 
     pub(crate) fn validate(&self, index: usize) -> Result<()> {
         for (name, value, range) in [
-            ("density", self.density, 10.0..=30_000.0),
+            ("density", self.density, Self::DENSITIES),
             ("repose_angle", self.repose_angle, 0.0..=FRAC_PI_2),
-            ("cohesion", self.cohesion, 0.0..=1e9),
+            ("cohesion", self.cohesion, Self::COHESIONS),
             ("friction_angle", self.friction_angle, 0.0..=Self::STEEPEST_FRICTION),
             ("swell", self.swell, 0.0..=2.0),
             ("bekker_n", self.bekker_n, 0.1..=3.0),
-            ("bekker_kc", self.bekker_kc, 0.0..=1e12),
-            ("bekker_kphi", self.bekker_kphi, 1.0..=1e12),
-            ("traction_cohesion", self.traction_cohesion, 0.0..=1e9),
+            ("bekker_kc", self.bekker_kc, 0.0..=Self::STIFFEST_BEKKER),
+            ("bekker_kphi", self.bekker_kphi, Self::SOFTEST_KPHI..=Self::STIFFEST_BEKKER),
+            ("traction_cohesion", self.traction_cohesion, Self::COHESIONS),
             ("traction_angle", self.traction_angle, 0.0..=Self::STEEPEST_FRICTION),
             ("shear_modulus", self.shear_modulus, 1e-4..=1.0),
         ] {

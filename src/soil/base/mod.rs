@@ -2,6 +2,7 @@
 
 pub mod area;
 pub mod bilinear;
+mod derived_material;
 pub mod direction;
 pub mod frame;
 pub mod material;

@@ -1,0 +1,35 @@
+//! Materials, from a preset or derived.
+
+use arbitrary::Arbitrary;
+use talus::ffi::{field::materials::*, status::*};
+use talus_fuzz::{Number, Small, plain};
+
+use crate::{last_error, sized};
+
+#[derive(Arbitrary, Clone, Copy, Debug)]
+pub enum Soil {
+    Preset(Small<7>),
+    Derived([Number; 4]),
+}
+
+impl Soil {
+    /// One that is refused stays zeros, which a field refuses in turn.
+    pub fn material(self) -> talus_material {
+        let (mut material, size) = (sized!(talus_material), size_of::<talus_material>());
+        // SAFETY: the material is live, and as large as the call is told.
+        let status = unsafe {
+            match self {
+                Self::Preset(preset) => talus_material_init(&mut material, size, preset.0),
+                Self::Derived(numbers) => {
+                    // The offsets put most numbers in range, and leave each call some to refuse.
+                    let [density, friction, cohesion, gravity] = plain(numbers);
+                    let (density, friction) = (1500.0 * (density + 1.0), 0.7 * (friction + 0.8));
+                    let (cohesion, gravity) = (2e4 * (cohesion + 0.8), 10.0 * (gravity + 1.0));
+                    talus_material_derive(&mut material, size, density, friction, cohesion, gravity)
+                }
+            }
+        };
+        assert_ne!(status, TALUS_ERROR_POISONED, "{self:?}: {}", last_error());
+        material
+    }
+}

@@ -1,0 +1,57 @@
+"""Materials from presets, and from density, friction and cohesion."""
+
+import dataclasses
+import pickle
+import typing
+
+import numpy as np
+import pytest
+
+import talus_soil as ts
+from talus_soil._materials import Preset
+from talus_soil._structs import choices
+
+KNOWN = {"density": 1750, "friction_angle": 0.55, "cohesion": 4e3}
+
+
+def test_three_values_make_a_material_that_a_field_keeps():
+    soil = ts.Material(**KNOWN)
+    assert dataclasses.asdict(soil).items() >= KNOWN.items()
+    assert ts.Field.flat((4, 4), 0.1, materials=[soil]).materials == [soil]
+    assert pickle.loads(pickle.dumps(soil)) == soil == ts.Material(**KNOWN | {"density": np.float32(1750)})
+
+
+def test_sand_bears_in_proportion_to_gravity():
+    sand = KNOWN | {"cohesion": 0}
+    assert ts.Material(**sand, gravity=1.62).bekker_kphi / ts.Material(**sand).bekker_kphi == pytest.approx(1.62 / 9.81)
+
+
+@pytest.mark.parametrize("name", sorted(ts.Material.__annotations__.keys() - {*KNOWN, "bekker_n"}))
+def test_a_given_value_replaces_its_estimate_alone(name):
+    estimated = dataclasses.asdict(ts.Material(**KNOWN))
+    assert dataclasses.asdict(ts.Material(**KNOWN, **{name: 0})) == estimated | {name: 0}
+
+
+def test_an_exponent_needs_the_moduli_that_go_with_it():
+    with pytest.raises(ValueError, match="bekker_n .* bekker_kphi"):
+        ts.Material(**KNOWN, bekker_n=1.3, bekker_kc=0)
+    assert ts.Material(**KNOWN, bekker_n=1.3, bekker_kc=0, bekker_kphi=2e6).bekker_n == 1.3
+
+
+@pytest.mark.parametrize("name", [*KNOWN, "gravity"])
+@pytest.mark.parametrize("wrong", [-1, float("nan"), "soft", None, [1, 2]])
+def test_a_wrong_value_is_refused_by_name(name, wrong):
+    with pytest.raises(ValueError, match=name):
+        ts.Material(**KNOWN | {name: wrong})
+
+
+def test_a_whole_material_is_not_checked_until_a_field_takes_it():
+    weightless = ts.Material.preset("loam", density=0)
+    with pytest.raises(ValueError, match=r"materials\[0\].density"):
+        ts.Field.flat((4, 4), 0.1, materials=[weightless])
+
+
+def test_every_preset_is_named_and_makes_a_field():
+    names = typing.get_args(Preset)
+    assert set(names) == set(choices("TALUS_PRESET_"))
+    assert len(set(ts.Field.flat((4, 4), 0.1, materials=names).materials)) == len(names)

@@ -94,6 +94,16 @@
 #define TALUS_UP_Y 1
 
 /**
+ * Soil lands in the step in which it falls, and nothing depends on speed.
+ */
+#define TALUS_MODEL_STATIC 0
+
+/**
+ * Soil flies, loads feel acceleration, wheels that slip dig in, and pressed soil gets denser.
+ */
+#define TALUS_MODEL_DYNAMIC 1
+
+/**
  * The plates from `joint` to `base` and from `base` to `teeth`, with two triangular sides, `width` apart.
  */
 #define TALUS_SHAPE_BUCKET 0
@@ -867,6 +877,14 @@ typedef struct talus_field_options {
    * The number of `materials`.
    */
   size_t material_count;
+  /**
+   * A `TALUS_MODEL_`. The default is static.
+   */
+  uint32_t model;
+  /**
+   * The most parcels in flight, from 1 to 2^22. Beyond it neighbours merge. The default is 8,192.
+   */
+  uint32_t max_parcels;
 } talus_field_options;
 
 /**
@@ -1067,7 +1085,7 @@ typedef struct talus_totals {
    */
   uint32_t reserved;
   /**
-   * The sum of the next four. With one material and no swell, only the host's writes and pours change it.
+   * The sum of the next four, `flying` and `compacted`. With one material and no swell, only the host's writes and pours change it.
    */
   int64_t steps;
   /**
@@ -1099,6 +1117,14 @@ typedef struct talus_totals {
    * The cubic metres in one height step of one cell.
    */
   double step_volume;
+  /**
+   * In the air, in the dynamic model.
+   */
+  int64_t flying;
+  /**
+   * Pressed into the terrain in the dynamic model, as the loose soil that it was.
+   */
+  int64_t compacted;
 } talus_totals;
 
 /**

@@ -11,7 +11,7 @@ from ._materials import Material, Preset, material_struct
 from ._structs import described, fill, initialised, known, vector
 
 Instructions = Literal["widest", "baseline", "avx2", "avx512"]
-_ENUMS = {"order": "TALUS_ORDER_", "instructions": "TALUS_INSTRUCTIONS_", "up": "TALUS_UP_"}
+_ENUMS = {"order": "TALUS_ORDER_", "instructions": "TALUS_INSTRUCTIONS_", "up": "TALUS_UP_", "model": "TALUS_MODEL_"}
 
 
 class FieldOptions(TypedDict, total=False):
@@ -47,6 +47,10 @@ class FieldOptions(TypedDict, total=False):
     """Every column starts as the first. With none, the soil is cohesionless and does not swell."""
     bank: bool
     """Whether the ground starts undisturbed, so that it holds walls and swells when dug. Default False."""
+    model: Literal["static", "dynamic"]
+    """With "dynamic" soil flies, loads feel acceleration, wheels dig in, and pressed soil packs. Default "static"."""
+    max_parcels: int
+    """The most parcels in flight. Beyond it neighbours merge. Default 8192."""
 
 
 def options_struct(shape: tuple[int, ...], cell_size: float, options: FieldOptions, keep: list[Any]) -> Any:

@@ -16,7 +16,7 @@ class Totals(Record, c_type="talus_totals"):
     """Where the soil is, exactly. Volumes are in height steps of one cell."""
 
     steps: int
-    """The sum of the next four. With one material and no swell, only writes and pours change it."""
+    """The sum of the next four, `flying` and `compacted`. With one material and no swell, only writes and pours change it."""
     terrain: int
     loads: int
     held: int
@@ -29,6 +29,10 @@ class Totals(Record, c_type="talus_totals"):
     """The part of `mass` that is less than a height step of each material."""
     step_volume: float
     """The cubic metres in one height step of one cell."""
+    flying: int
+    """In the air, in the dynamic model."""
+    compacted: int
+    """Pressed into the terrain in the dynamic model, as the loose soil that it was."""
 
 
 class Strata(Record, c_type="talus_strata"):

@@ -40,7 +40,7 @@ pub use base::{
     area::Rect,
     frame::{Pose, Quaternion},
     material::{Material, Preset},
-    options::{MAX_ITERATIONS, MAX_MATERIALS, MAX_SAMPLES, MAX_SIDE, Options, Order, Up},
+    options::{MAX_ITERATIONS, MAX_MATERIALS, MAX_PARCELS, MAX_SAMPLES, MAX_SIDE, Model, Options, Order, Up},
     rule,
     simd::InstructionSet,
 };
@@ -52,6 +52,7 @@ pub use field::{
     heights::{Strata, Write},
     layers::{Layer, Pair},
     loads::{BodyColumn, Load},
+    parcels::Parcel,
     query::Sample,
     ray::{Hit, Ray},
     step::{Progress, Report},

@@ -1,6 +1,6 @@
 //! The phases of a step, in order. `docs/architecture.md` walks through them.
 
-use super::solve::{Site, Unfinished};
+use super::solve::{Site, Unfinished, dynamic::sway::Sway};
 use crate::Result;
 
 /// How far to relax the soil.
@@ -22,13 +22,36 @@ pub struct Tally {
 impl Site {
     /// Moves the bodies to their targets in sub-steps, and relaxes the soil after each. `may_go_on` is asked before each
     /// sub-step and iteration, and after an error from it the next `Goal::Settle` carries on as if there had been none.
-    pub fn advance(&mut self, goal: Goal, mut may_go_on: impl FnMut(&Self, Tally) -> Result<()>) -> Result<Tally> {
+    pub fn advance(&mut self, goal: Goal, may_go_on: impl FnMut(&Self, Tally) -> Result<()>) -> Result<Tally> {
+        self.store.set_airborne(self.options.is_dynamic() && matches!(goal, Goal::Step(_)));
+        let done = self.run_phases(goal, may_go_on);
+        self.store.set_airborne(self.options.is_dynamic());
+        done
+    }
+
+    fn run_phases(&mut self, goal: Goal, mut may_go_on: impl FnMut(&Self, Tally) -> Result<()>) -> Result<Tally> {
         let paused = self.paused.take().filter(|_| matches!(goal, Goal::Settle));
         self.store.work().forget_avalanches();
         self.store.audit("the host's calls");
         match goal {
-            Goal::Step(dt) => self.phase("finding forces", |site| site.find_forces(dt))?,
-            Goal::Settle => self.end_teleported_contacts(),
+            Goal::Step(dt) => {
+                if self.options.is_dynamic() {
+                    self.track_sways(dt);
+                    self.phase("flying", |site| site.fly(dt))?;
+                }
+                self.phase("finding forces", |site| site.find_forces(dt))?;
+                if self.options.is_dynamic() {
+                    self.phase("stirring", |site| site.stir(dt))?;
+                }
+            }
+            Goal::Settle => {
+                self.end_teleported_contacts();
+                self.sways.fill(Sway::default());
+                while !self.store.fliers().is_empty() {
+                    may_go_on(self, Tally::default())?;
+                    self.phase("flying", Self::fly_past_still_bodies)?;
+                }
+            }
         }
         self.phase("parting assemblies", Self::part_assemblies)?;
         self.phase("teleporting", Self::teleport_bodies)?;
@@ -39,6 +62,7 @@ impl Site {
             let iterates = may_iterate && !self.store.is_settled();
             if !iterates && left.substeps == 0 {
                 if let Goal::Step(dt) = goal {
+                    self.phase("gathering parcels", Self::gather_parcels)?;
                     self.phase("concluding forces", |site| site.conclude_forces(dt))?;
                 }
                 self.store.work().shed_covers();

@@ -10,7 +10,7 @@ use crate::{
         pointers::{self, Growable, StructOut},
         status::talus_status,
     },
-    soil::{Field, InstructionSet, MAX_MATERIALS, Options, Order, Up},
+    soil::{Field, InstructionSet, MAX_MATERIALS, Model, Options, Order, Up},
 };
 
 /// Classes of pairs that share no cell, in a seeded random order, with vector instructions.
@@ -33,6 +33,12 @@ pub const TALUS_UP_Z: u32 = 0;
 /// Y is up, columns run along x and rows along z. Left- and right-handed hosts alike.
 pub const TALUS_UP_Y: u32 = 1;
 
+/// Soil lands in the step in which it falls, and nothing depends on speed.
+pub const TALUS_MODEL_STATIC: u32 = 0;
+/// Soil flies, loads feel acceleration, wheels that slip dig in, and pressed soil gets denser.
+pub const TALUS_MODEL_DYNAMIC: u32 = 1;
+
+const MODELS: [Model; 2] = [Model::Static, Model::Dynamic];
 const ORDERS: [Order; 2] = [Order::Sweep, Order::Shuffled];
 const AXES: [Up; 2] = [Up::Z, Up::Y];
 const SETS: [InstructionSet; 3] = [InstructionSet::Baseline, InstructionSet::Avx2, InstructionSet::Avx512];
@@ -89,6 +95,10 @@ pub struct talus_field_options {
     pub materials: *const talus_material,
     /// The number of `materials`.
     pub material_count: usize,
+    /// A `TALUS_MODEL_`. The default is static.
+    pub model: u32,
+    /// The most parcels in flight, from 1 to 2^22. Beyond it neighbours merge. The default is 8,192.
+    pub max_parcels: u32,
 }
 
 // SAFETY: it is `repr(C)`, starts with its size, and is numbers and a pointer with no gaps.
@@ -126,6 +136,8 @@ impl talus_field_options {
             bank: options.bank.into(),
             materials: ptr::null(),
             material_count: options.materials.len(),
+            model: number(options.model, &MODELS),
+            max_parcels: options.max_parcels,
         }
     }
 
@@ -153,6 +165,8 @@ impl talus_field_options {
             gravity: given.gravity,
             materials: materials.into_iter().map(talus_material::read).collect::<Result<_>>()?,
             bank: flag("bank", given.bank)?,
+            model: choice("model", given.model, &MODELS, "TALUS_MODEL_")?,
+            max_parcels: given.max_parcels,
         })
     }
 }

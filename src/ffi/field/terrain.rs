@@ -28,7 +28,7 @@ pub struct talus_totals {
     pub struct_size: u32,
     /// 0.
     pub reserved: u32,
-    /// The sum of the next four. With one material and no swell, only the host's writes and pours change it.
+    /// The sum of the next four, `flying` and `compacted`. With one material and no swell, only the host's writes and pours change it.
     pub steps: i64,
     /// The sum of the terrain's heights, which is negative below height 0.
     pub terrain: i64,
@@ -45,6 +45,10 @@ pub struct talus_totals {
     pub remainders: i64,
     /// The cubic metres in one height step of one cell.
     pub step_volume: f64,
+    /// In the air, in the dynamic model.
+    pub flying: i64,
+    /// Pressed into the terrain in the dynamic model, as the loose soil that it was.
+    pub compacted: i64,
 }
 
 // SAFETY: it is `repr(C)`, starts with its size, and is numbers with no gaps.
@@ -237,16 +241,20 @@ pub unsafe extern "C" fn talus_field_pour(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_field_get_totals(field: *const talus_field, totals: *mut talus_totals) -> talus_status {
     let describe =
-        |all @ Totals { terrain, loads, held, exported, mass, remainders, step_volume }: Totals| talus_totals {
-            steps: all.steps(),
-            terrain,
-            loads,
-            held,
-            exported,
-            mass,
-            remainders,
-            step_volume,
-            ..Default::default()
+        |all @ Totals { terrain, loads, held, exported, flying, compacted, mass, remainders, step_volume }: Totals| {
+            talus_totals {
+                steps: all.steps(),
+                terrain,
+                loads,
+                held,
+                exported,
+                mass,
+                remainders,
+                step_volume,
+                flying,
+                compacted,
+                ..Default::default()
+            }
         };
     // SAFETY: the ABI's contract.
     unsafe {

@@ -123,6 +123,17 @@ impl Bounds {
         Self { min: middle - half, max: middle + half }
     }
 
+    /// The box with each axis multiplied by a positive number.
+    #[inline]
+    pub fn scaled(self, by: DVec3) -> Self {
+        Self { min: self.min * by, max: self.max * by }
+    }
+
+    #[inline]
+    pub fn overlaps(self, other: Self) -> bool {
+        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
+    }
+
     /// The cells within `margin` of a box on a lattice.
     pub fn area(self, margin: i32) -> Area {
         Area::pair(nearest(self.min), nearest(self.max)).grown(margin)

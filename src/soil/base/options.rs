@@ -18,6 +18,21 @@ pub const MAX_SAMPLES: u64 = 1 << 34;
 pub const MAX_MATERIALS: usize = 32;
 /// The most iterations in one step.
 pub const MAX_ITERATIONS: u32 = 1_000_000;
+/// The highest that [`Options::max_parcels`] may be.
+pub const MAX_PARCELS: u32 = 1 << 22;
+/// More than a bucket or a few wheels have in the air, and few enough to draw.
+pub(crate) const DEFAULT_PARCELS: u32 = 8192;
+
+/// Whether the soil has momentum.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Model {
+    /// Soil lands in the step in which it falls, and nothing depends on speed.
+    #[default]
+    Static,
+    /// Soil flies, loads feel acceleration, wheels that slip dig in, and pressed soil gets denser.
+    Dynamic,
+}
 
 /// The order in which cells are relaxed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -81,6 +96,16 @@ pub struct Options {
     pub materials: Vec<Material>,
     /// Whether the ground starts as undisturbed bank, which holds walls and swells when dug, rather than loose.
     pub bank: bool,
+    /// Whether the soil has momentum.
+    #[serde(default)]
+    pub model: Model,
+    /// The most parcels in flight, from 1 to [`MAX_PARCELS`]. Beyond it neighbours merge. The default is 8,192.
+    #[serde(default = "default_parcels")]
+    pub max_parcels: u32,
+}
+
+fn default_parcels() -> u32 {
+    DEFAULT_PARCELS
 }
 
 impl Options {
@@ -104,7 +129,14 @@ impl Options {
             gravity: 9.81,
             materials: Vec::new(),
             bank: false,
+            model: Model::Static,
+            max_parcels: DEFAULT_PARCELS,
         }
+    }
+
+    #[inline]
+    pub(crate) fn is_dynamic(&self) -> bool {
+        self.model == Model::Dynamic
     }
 
     pub(crate) fn validate(&self) -> Result<()> {
@@ -120,6 +152,7 @@ impl Options {
         in_range("iterations_per_second", self.iterations_per_second, 0.0..=1e7)?;
         in_range("cell_buffer", self.cell_buffer, 2..=MAX_SIDE)?;
         in_range("gravity", self.gravity, 1e-6..=1e3)?;
+        in_range("max_parcels", self.max_parcels, 1..=MAX_PARCELS)?;
         if ![4, 8, 16].contains(&self.neighbours) {
             return Err(invalid("neighbours", self.neighbours, "be 4, 8 or 16"));
         }

@@ -2,20 +2,16 @@
 
 use std::fmt::Display;
 
-use glam::DVec3;
-
 use super::Field;
 use crate::{
     Result,
-    error::{in_range, invalid},
+    error::invalid,
     memory,
     soil::{
         base::{
             area::{Area, Rect},
-            frame::{floor, nearest},
-            rule::{HIGHEST, LOWEST},
+            rule::LOWEST,
         },
-        solve::Site,
         store::{Edit, Totals, Values},
         terrain::{planes::Profile, tile::NO_DATA},
     },
@@ -100,6 +96,19 @@ impl Field {
         Ok(())
     }
 
+    /// Hands `put` the compaction for each column and row counted from the corner of `rect`: the metres of loose soil that
+    /// bodies have pressed into the column, beyond its height. The static model has none.
+    pub fn read_compaction(&self, rect: Rect, mut put: impl FnMut(u32, u32, f64)) -> Result<()> {
+        let (area, store) = (self.area(rect)?, &self.site.store);
+        for cell in area.cells() {
+            let steps =
+                store.spot(cell).map_or(0, |spot| store.palette().packed_steps(store.planes(spot), spot.index()));
+            let at = (cell - area.min).as_uvec2();
+            put(at.x, at.y, self.metres(steps as i32));
+        }
+        Ok(())
+    }
+
     /// A host's height in steps, or `NO_DATA` for NaN.
     #[inline]
     fn level(&self, name: impl Display, metres: f64) -> Result<i32> {
@@ -175,20 +184,6 @@ impl Field {
     pub fn disturb(&mut self, rect: Rect) -> Result<()> {
         let area = self.area(rect)?;
         self.edit().store.disturb(area)
-    }
-
-    /// Drops `volume` m³ of loose soil at a point. It lands on the first surface under the point, or on the terrain if
-    /// that is higher, and passes through no solid. Gives the whole height steps that fell: what is less than one waits for the next pour.
-    pub fn pour(&mut self, point: [f64; 3], volume: f64, material: u32) -> Result<i64> {
-        let (point, material) = (self.site.frame.lattice("point", point)?, self.material("material", material)?);
-        let point = point.clamp(DVec3::splat(LOWEST.into()), DVec3::splat(HIGHEST.into()));
-        let (cell, level, store) = (nearest(point), floor(point.z), &self.site.store);
-        let place = store.spot(cell).map(|spot| store.place_under(spot, level));
-        let top = place.map_or(store.background().height, |place| store.surface(place).top);
-        let step_volume = self.site.frame.step_volume();
-        let volume = in_range("volume", volume, 0.0..=f64::from(HIGHEST - top.max(0)) * step_volume)?;
-        let steps = self.edit().store.pour(cell, level, volume / step_volume, material)?;
-        self.site.phase("a pour", Site::land_in_bulk).map(|()| steps)
     }
 
     /// Counts all soil from the heights and loads themselves. The cost follows the tiles touched.

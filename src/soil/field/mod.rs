@@ -6,6 +6,7 @@ mod forces;
 pub(super) mod heights;
 pub(super) mod layers;
 pub(super) mod loads;
+pub(super) mod parcels;
 pub(super) mod query;
 pub(super) mod ray;
 pub(super) mod step;
@@ -113,8 +114,8 @@ impl Field {
 
     /// Starts a new episode, at a cost that follows the area touched.
     ///
-    /// The terrain returns to what it was when the field was made or last marked. Loads, the host's layers, and held
-    /// and exported soil are gone. Bodies stay, as if each had just been added at the last pose that it was given.
+    /// The terrain returns to what it was when the field was made or last marked. Loads, the host's layers, and flying,
+    /// held and exported soil are gone. Bodies stay, as if each had just been added at the last pose that it was given.
     /// `repose_angle`, if given, replaces that of the first material.
     pub fn reset(&mut self, seed: u64, repose_angle: Option<f64>) -> Result<()> {
         let mut options = Options { seed, ..self.site.options.clone() };

@@ -3,7 +3,7 @@
 use super::Field;
 use crate::{
     Error, Result,
-    error::in_range,
+    error::{in_range, invalid},
     soil::{
         base::{
             area::{Area, Rect},
@@ -24,7 +24,7 @@ const REPORT_CELLS: u64 = 1 << 20;
 pub struct Report {
     /// The iterations run, including a last one that finds nothing to move.
     pub iterations: u64,
-    /// Whether every pair is known to be stable. If not, the next step carries on.
+    /// Whether every pair is known to be stable, and nothing is in flight. If not, the next step carries on.
     pub equilibrium: bool,
     /// The parts into which the bodies' moves were split.
     pub substeps: u32,
@@ -46,13 +46,13 @@ pub struct Report {
 pub struct Progress {
     /// The iterations so far.
     pub iterations: u64,
-    /// The cells that are still being checked. It ends at 0, but may rise first.
+    /// The cells that are still being checked, and the parcels in flight. It ends at 0, but may rise first.
     pub active_cells: u64,
 }
 
 impl Field {
     /// Moves the bodies to their poses and relaxes the soil. `dt` is the time step in seconds, and may be 0 unless
-    /// `iterations_per_second` is set.
+    /// `iterations_per_second` is set or the model is dynamic.
     pub fn step(&mut self, dt: f64) -> Result<Report> {
         self.check_time_step(dt)?;
         let tally = self.site.advance(Goal::Step(dt), |_, _| Ok(()))?;
@@ -61,6 +61,13 @@ impl Field {
 
     pub(crate) fn check_time_step(&self, dt: f64) -> Result<()> {
         let rate = self.site.options.iterations_per_second;
+        if self.site.options.is_dynamic() && dt < 1e-9 {
+            return Err(invalid(
+                "dt",
+                dt,
+                "be the seconds that the step takes, and at least 1e-9, in the dynamic model",
+            ));
+        }
         in_range("dt", dt, if rate > 0.0 { 1e-9..=f64::from(MAX_ITERATIONS) / rate } else { 0.0..=1e9 }).map(drop)
     }
 
@@ -71,7 +78,7 @@ impl Field {
     pub fn settle(&mut self, mut progress: impl FnMut(Progress) -> bool) -> Result<Report> {
         let (mut rounds, mut cells) = (0, 0);
         let tally = self.site.advance(Goal::Settle, |site, Tally { iterations, .. }| {
-            let active_cells = site.store.pending_cells() as u64;
+            let active_cells = (site.store.pending_cells() + site.store.fliers().len()) as u64;
             if rounds >= REPORT_ROUNDS || cells >= REPORT_CELLS {
                 (rounds, cells) = (0, 0);
                 if !progress(Progress { iterations, active_cells }) {
@@ -95,7 +102,7 @@ impl Field {
         let (body, relax) = (padded(on_grid), padded(store.avalanched()));
         Report {
             iterations,
-            equilibrium: store.is_settled(),
+            equilibrium: store.is_settled() && store.fliers().is_empty(),
             substeps,
             body_area: body.rect(),
             relax_area: relax.rect(),

@@ -5,9 +5,10 @@ use glam::{DVec2, DVec3};
 use super::{
     Contact,
     ground::{Surroundings, locate},
-    law::{Sinkage, Slider, Spring, Strength},
+    law::{Sinkage, Slider, Spring, Strength, raised},
     motion::{Motion, SOIL_STIFFNESS},
     reference::ReferenceSurface,
+    slip::{DIGGING, Slip},
     spatial::Spatial,
     underside::{HalfSpace, LowPads},
 };
@@ -26,6 +27,8 @@ pub const OVERHANG: [f64; 2] = [0.17, 0.57];
 const NARROWEST: f64 = 0.02;
 /// The most cohesion for each pascal of pressure, so that a pad that barely touches does not stick.
 const COHESION_ONSET: f64 = 10.0;
+/// A metre of sinkage in loose soil that lies on bank bears as much as this many in the bank, in the dynamic model.
+const SPOIL: f64 = 0.4;
 
 /// The state of one pad that is in the soil, or on bedrock.
 #[derive(Clone, Copy, Default)]
@@ -55,6 +58,8 @@ struct Touch {
     depth: f64,
     height: f64,
     firmness: f64,
+    /// The thickness of the loose soil that lies on bank there.
+    spoil: f64,
     material: u8,
     /// How far its belt slides, and the share of the belt on it that is new.
     belt: DVec2,
@@ -70,6 +75,7 @@ pub struct Bearing {
     pub reference: ReferenceSurface,
     /// In the order of their pads, with soil before rock.
     pub grips: Vec<Grip>,
+    pub slip: Slip,
     pub springs: Vec<Spring>,
     pub sliders: Vec<Slider>,
     /// The pads that are as low as the ground, each with its arm.
@@ -84,6 +90,30 @@ pub struct BearingWrenches {
     pub bearing: Spatial,
     pub traction: Spatial,
     pub contact: Contact,
+}
+
+/// The share of Bekker's pressure that a pad meets in the dynamic model.
+struct Weakness {
+    /// How many times deeper slip has the body sink.
+    deepening: f64,
+    /// The last exponent, and the share that slip leaves with it.
+    known: (f64, f64),
+}
+
+impl Weakness {
+    fn new(deepening: f64) -> Self {
+        Self { deepening, known: (0.0, 1.0) }
+    }
+
+    #[inline]
+    fn of(&mut self, touch: &Touch, exponent: f64) -> f64 {
+        if self.known.0 != exponent {
+            self.known = (exponent, raised(self.deepening, -exponent));
+        }
+        // What has been pressed is as good as bank again, as far down as it was pressed.
+        let loose = ((touch.spoil - touch.firmness) / touch.depth.max(1e-9)).min(1.0);
+        if loose > 0.0 { self.known.1 * raised(1.0 - (1.0 - SPOIL) * loose, exponent) } else { self.known.1 }
+    }
 }
 
 /// Bekker's b: the width of a rectangle with the area and the largest second moment of the patch.
@@ -117,14 +147,15 @@ fn rock_on_the_way(end: DVec3, travel: DVec3, doubt: f64, around: &Surroundings)
 }
 
 impl Bearing {
-    pub fn new(reference: ReferenceSurface, grips: Vec<Grip>) -> Self {
-        Self { reference, grips, ..Self::default() }
+    pub fn new(reference: ReferenceSurface, grips: Vec<Grip>, slip: Slip) -> Self {
+        Self { reference, grips, slip, ..Self::default() }
     }
 
     pub fn clear(&mut self) {
         self.reference.clear();
         self.underside.pads.clear();
         self.grips.clear();
+        self.slip = Slip::default();
     }
 
     /// Lists the pads near the ground, and has the reference cover those that face down.
@@ -144,7 +175,17 @@ impl Bearing {
         }
         let cell = |arm: DVec2| locate(motion.position.truncate() + arm, around.frame).0;
         let area = if min.x > max.x { Area::EMPTY } else { Area::pair(cell(min), cell(max) + 1) };
-        self.reference.follow(area, motion.travel.linear.length(), around)
+        let dug = around.dynamic.map_or(0.0, |_| DIGGING * (motion.travel.reach(radius) + motion.belt.length()));
+        self.reference.follow(area, motion.travel.linear.length() + dug, around)
+    }
+
+    /// Takes in the move that the host has just made, and lowers the ground that it has dug away.
+    pub fn note_slip(&mut self, around: &Surroundings, made: Spatial, belt: DVec3) {
+        let Some(pace) = around.dynamic else { return };
+        let dug;
+        (self.slip, dug) =
+            if self.grips.is_empty() { Default::default() } else { self.slip.after(made, belt, pace.hub) };
+        self.reference.dig(dug, around.frame);
     }
 
     /// Finds which of those pads may bear. An edge with no breadth does not ride on soil that it `is_cutting` through.
@@ -153,7 +194,7 @@ impl Bearing {
         let (mut old, up) = (self.grips.iter().peekable(), motion.rotation.row(2));
         for &(index, arm) in &self.low {
             let (pad, point) = (&pads[index as usize], motion.position + arm);
-            let mut add = |is_on_rock: bool, normal: DVec3, share: f64, [depth, height, firmness]: [f64; 3]| {
+            let mut add = |is_on_rock: bool, normal: DVec3, share: f64, [depth, height, firmness, spoil]: [f64; 4]| {
                 let place = |grip: &Grip| (grip.pad, grip.is_on_rock).cmp(&(index, is_on_rock));
                 while old.next_if(|grip| place(grip).is_lt()).is_some() {}
                 let known = old.next_if(|grip| place(grip).is_eq()).copied();
@@ -162,7 +203,8 @@ impl Bearing {
                 let (belt, renewal, strength, slip) = (DVec2::ZERO, 0.0, 0.0, 0.0);
                 #[rustfmt::skip]
                 let touch = Touch {
-                    grip, arm, normal, whole_area, area, depth, height, firmness, material, belt, renewal, strength, slip,
+                    grip, arm, normal, whole_area, area, depth, height, firmness, spoil, material, belt, renewal, strength,
+                    slip,
                 };
                 memory::push(&mut self.touches, touch)
             };
@@ -174,14 +216,15 @@ impl Bearing {
                     if motion.belt != DVec3::ZERO {
                         normal = laid_on(footing.slope, normal, motion.travel.at(arm));
                     }
-                    add(false, normal, share.min(1.0), [footing.level - point.z + half, 2.0 * half, footing.firmness])?;
+                    let depth = footing.level - point.z + half;
+                    add(false, normal, share.min(1.0), [depth, 2.0 * half, footing.firmness, footing.spoil])?;
                 }
             }
             if point.z - motion.doubt < around.highest_rock
                 && let Some((inwards, depth)) = rock_on_the_way(point, motion.travel.at(arm), motion.doubt, around)
                 && inwards.dot(motion.rotation * pad.normal) > -OVERHANG[0]
             {
-                add(true, inwards, 1.0, [depth, 0.0, 0.0])?;
+                add(true, inwards, 1.0, [depth, 0.0, 0.0, 0.0])?;
             }
         }
         Ok(())
@@ -206,10 +249,11 @@ impl Bearing {
             }
         }
         let stiffness = SOIL_STIFFNESS.max(motion.stiffness / smallest.max(touching));
+        let mut weakness = Weakness::new(around.dynamic.map_or(1.0, |_| self.slip.deepening()));
         for touch in &mut self.touches {
             let Touch { grip, arm, normal, whole_area, area, height, firmness, .. } = *touch;
-            let (material, direction) =
-                (&around.store.palette().get(touch.material).material, Spatial::of_force(normal, arm));
+            let (soil, direction) = (around.store.palette().get(touch.material), Spatial::of_force(normal, arm));
+            let material = &soil.material;
             let (advance, stiffness) = (direction.dot(motion.travel), stiffness * whole_area);
             let (rate, modulus, exponent) = if grip.is_on_rock {
                 (1.0, ROCK_STRENGTH, 0.0)
@@ -221,8 +265,12 @@ impl Bearing {
                     material.bekker_n,
                 )
             };
-            let (depth, modulus) = (touch.depth - rate * advance, modulus * area);
-            let mut sinkage = Sinkage { depth, rate, height, firmness, modulus, exponent, known: (0.0, 0.0) };
+            let (depth, mut modulus, mut inertia) = (touch.depth - rate * advance, modulus * area, 0.0);
+            if around.dynamic.is_some() && !grip.is_on_rock {
+                modulus *= weakness.of(touch, exponent);
+                inertia = soil.loose_density as f64 * around.speed_squared(advance) * area;
+            }
+            let mut sinkage = Sinkage { depth, rate, height, firmness, modulus, exponent, inertia, known: (0.0, 0.0) };
 
             let (along, across) = normal.any_orthonormal_pair();
             let in_plane = |vector: DVec3| DVec2::new(vector.dot(along), vector.dot(across));

@@ -127,8 +127,9 @@ impl Cutting {
             for face in row {
                 let overhang = (-face.lean).max(0.0) / (1.0 + face.lean * face.lean).sqrt();
                 let share = ((OVERHANG[1] - overhang) / (OVERHANG[1] - OVERHANG[0])).min(1.0);
+                let advance = || motion.travel.at(face.tip - motion.position).truncate().dot(face.normal);
                 let mut wedge =
-                    if share > 0.0 { around.resistance(face, tool.friction) } else { Resistance::default() };
+                    if share > 0.0 { around.resistance(face, tool.friction, advance()) } else { Resistance::default() };
                 if wedge.draft > 1e-12 {
                     wedge.scale(width * share / face.normal.dot(face.way));
                     let up_the_face = (face.normal * -face.lean.clamp(LEVER_LEANS[0], LEVER_LEANS[1])).extend(1.0);

@@ -2,6 +2,7 @@
 
 use glam::{DVec2, DVec3, IVec2};
 
+use super::slip::Hub;
 use crate::soil::{
     base::{
         area::Area,
@@ -19,6 +20,16 @@ const NEAR: i32 = 4;
 const CLEARANCE: f64 = 2.01;
 /// Where bedrock ends, its side is taken to fall this many cells in one, so that it has a normal.
 const ROCK_SIDE: f64 = 16.0;
+/// In m/s. No tool is faster, and a pose that jumps must not give a force without bound.
+const FASTEST_TOOL: f64 = 100.0;
+
+/// What only the dynamic model needs.
+#[derive(Clone, Copy)]
+pub struct Pace {
+    /// Times a move, it gives a velocity.
+    pub per_second: f64,
+    pub hub: Hub,
+}
 
 #[derive(Clone, Copy)]
 pub struct Surroundings<'a> {
@@ -30,6 +41,7 @@ pub struct Surroundings<'a> {
     /// The highest terrain and the highest bedrock near the body.
     pub highest: f64,
     pub highest_rock: f64,
+    pub dynamic: Option<Pace>,
 }
 
 /// The tops of the bank and of the bedrock, and the materials of the bank and of the surface.
@@ -50,7 +62,14 @@ pub fn locate(point: DVec2, frame: &Frame) -> (IVec2, DVec2) {
 
 impl<'a> Surroundings<'a> {
     pub fn new(store: &'a Store, frame: &'a Frame, gravity: f64, slot: u32) -> Self {
-        Self { store, frame, gravity, slot, highest: f64::MIN, highest_rock: f64::MIN }
+        Self { store, frame, gravity, slot, highest: f64::MIN, highest_rock: f64::MIN, dynamic: None }
+    }
+
+    /// The square of the speed of an `advance`, which the soil's inertia follows. It is 0 in the static model.
+    #[inline]
+    pub fn speed_squared(&self, advance: f64) -> f64 {
+        let speed = self.dynamic.map_or(0.0, |pace| (advance * pace.per_second).clamp(0.0, FASTEST_TOOL));
+        speed * speed
     }
 
     /// The cells that matter to a body within `bounds`.

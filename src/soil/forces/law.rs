@@ -12,7 +12,7 @@ const NEARBY: f64 = 0.02;
 
 /// A positive number to a power, in under half the time of `pow`, which takes care over its last bit.
 #[inline]
-fn raised(base: f64, exponent: f64) -> f64 {
+pub fn raised(base: f64, exponent: f64) -> f64 {
     libm::exp(exponent * libm::log(base))
 }
 
@@ -29,6 +29,8 @@ pub struct Sinkage {
     /// Bekker's modulus times the pad's area, and his exponent.
     pub modulus: f64,
     pub exponent: f64,
+    /// The force that the soil's inertia adds once all of the pad is in it.
+    pub inertia: f64,
     /// A sinkage, and its power.
     pub known: (f64, f64),
 }
@@ -64,7 +66,7 @@ impl Sinkage {
         } else {
             raised(sinkage, n)
         };
-        let force = self.modulus * share * power;
+        let force = self.modulus * share * power + self.inertia * share;
         if force > stiffness * depth {
             return (stiffness * depth, stiffness * self.rate);
         }

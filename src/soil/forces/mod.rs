@@ -18,6 +18,7 @@ mod motion;
 mod parts;
 pub mod reference;
 mod sections;
+pub mod slip;
 mod solver;
 pub mod spatial;
 pub mod state;
@@ -27,7 +28,7 @@ mod underside;
 mod walls;
 mod wedge;
 
-pub use ground::Surroundings;
+pub use ground::{Pace, Surroundings};
 pub use parts::Parts;
 pub use state::{ForceState, SoilWrenches};
 pub use types::{Contact, Dynamics, ForceOptions, Forces, Velocity, Wrench};

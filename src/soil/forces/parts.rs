@@ -41,9 +41,9 @@ impl Parts {
     }
 
     pub fn try_clone(&self) -> Result<Self> {
-        let Bearing { reference, grips, .. } = &self.bearing;
+        let Bearing { reference, grips, slip, .. } = &self.bearing;
         let reference = ReferenceSurface::new(reference.area, memory::copy(&reference.columns)?);
-        Ok(Self::new(Bearing::new(reference, memory::copy(grips)?), Cutting::new(self.cutting.state)))
+        Ok(Self::new(Bearing::new(reference, memory::copy(grips)?, *slip), Cutting::new(self.cutting.state)))
     }
 
     pub fn clear(&mut self) {

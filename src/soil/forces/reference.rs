@@ -50,6 +50,9 @@ pub struct ReferenceCell {
     pub seen: i32,
     /// The lowest that this body has pressed it.
     pub deepest: i32,
+    /// In the dynamic model: the loose soil that lies on bank under `level`, and whether a pad has just borne on it.
+    pub spoil: i32,
+    pub is_borne: bool,
 }
 
 /// The remembered ground at a point, in metres.
@@ -58,6 +61,7 @@ pub struct Footing {
     pub level: f64,
     pub slope: DVec2,
     pub firmness: f64,
+    pub spoil: f64,
 }
 
 #[derive(Default)]
@@ -75,10 +79,12 @@ fn tallest_heap(columns: &[ReferenceCell]) -> f64 {
     heaps.fold(0.0, |tallest, heap| if heap > tallest { heap } else { tallest })
 }
 
-fn capture(terrain: &Terrain, cell: IVec2) -> ReferenceCell {
-    let seen = terrain.height(cell);
+fn capture(around: &Surroundings, cell: IVec2) -> ReferenceCell {
+    let (terrain, seen) = (around.store, around.store.height(cell));
+    let spoil =
+        if around.dynamic.is_some() && terrain.is_bank() { (seen - terrain.profile(cell).floor).max(0) } else { 0 };
     let firmness = terrain.spot(cell).map_or(0, |spot| terrain.planes(spot).firmness(spot.index()));
-    ReferenceCell { level: seen.into(), firmness: firmness.into(), seen, deepest: i32::MAX }
+    ReferenceCell { level: seen.into(), firmness: firmness.into(), seen, deepest: i32::MAX, spoil, is_borne: false }
 }
 
 impl ReferenceSurface {
@@ -105,12 +111,13 @@ impl ReferenceSurface {
             self.spare.clear();
             self.spare.try_reserve(area.count())?;
             let (old, columns) = (self.area, &self.columns);
-            let column = |cell| if old.contains(cell) { columns[old.index(cell)] } else { capture(terrain, cell) };
+            let column = |cell| if old.contains(cell) { columns[old.index(cell)] } else { capture(around, cell) };
             self.spare.extend(area.cells().map(column));
             std::mem::swap(&mut self.columns, &mut self.spare);
             self.area = area;
         }
-        let slack = (stride / unit.z) as i32;
+        // A rim that spins takes a step or two more from under itself.
+        let slack = ((stride / unit.z) as i32).saturating_add(around.dynamic.map_or(0, |_| 3));
         let is_own_doing = |cell: IVec2, height: i32| {
             let cells = [cell].into_iter().chain(Area::cell(cell).grown(SHIFT_CELLS).cells());
             let mut layers = cells.filter_map(|it| terrain.spot(it)).flat_map(|spot| terrain.stack(spot));
@@ -129,7 +136,7 @@ impl ReferenceSurface {
                     && !is_own_doing(cell, height);
                 let column = &mut self.columns[first + at];
                 if is_taken {
-                    (column.level, column.firmness) = (height.into(), capture(terrain, cell).firmness);
+                    *column = ReferenceCell { deepest: column.deepest, ..capture(around, cell) };
                 }
                 (column.seen, has_changed, done) = (height, true, at + 1);
             }
@@ -170,6 +177,7 @@ impl ReferenceSurface {
             level,
             slope: levels.at(share).1 * (frame.unit.z / frame.unit.x),
             firmness: Bilinear(columns.map(|column| column.firmness)).value(share) * frame.unit.z,
+            spoil: f64::from(columns[0].spoil.min(columns[3].spoil)) * frame.unit.z,
         })
     }
 
@@ -197,12 +205,22 @@ impl ReferenceSurface {
         }
     }
 
+    /// Takes so many `metres` off the cells that pads have borne on since the last call.
+    pub fn dig(&mut self, metres: f64, frame: &Frame) {
+        let steps = metres.min(frame.unit.x) / frame.unit.z;
+        for column in self.columns.iter_mut().filter(|it| it.is_borne) {
+            (column.level, column.firmness) = (column.level - steps, (column.firmness - steps).max(0.0));
+            (column.is_borne, self.heap) = (false, self.heap.max(f64::from(column.seen) - column.level));
+        }
+    }
+
     /// Lists the cells that a point presses deeper than the body has pressed them before.
     #[inline]
     pub fn press(&mut self, point: DVec3, frame: &Frame, pressed: &mut Vec<Press>) -> Result<()> {
         let (corner, to) = (locate(point.truncate(), frame).0, floor(point.z / frame.unit.z).clamp(LOWEST, HIGHEST));
         for (index, step) in self.round(corner).into_iter().flatten().zip(CORNERS) {
             let column = &mut self.columns[index];
+            column.is_borne = true;
             if to < column.deepest && f64::from(to) < column.level {
                 let by = ((column.level + column.firmness - f64::from(to)) as i32).clamp(0, HIGHEST);
                 memory::push(pressed, Press { cell: corner + step, to, by })?;

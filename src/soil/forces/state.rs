@@ -162,6 +162,7 @@ impl ForceState {
             return Ok(());
         }
         self.rest = None;
+        self.parts.bearing.note_slip(&step.around, travel, belt);
         let is_near = if dt >= NO_TIME && (self.options.mass > 0.0 || self.dynamics.is_some()) {
             self.solve_ahead(&mut step, dt)?
         } else {

@@ -67,7 +67,8 @@ impl Resistance {
 }
 
 impl Surroundings<'_> {
-    pub fn resistance(&self, face: &Face, tool_friction: f64) -> Resistance {
+    /// For a face that makes `advance` in the step.
+    pub fn resistance(&self, face: &Face, tool_friction: f64, advance: f64) -> Resistance {
         let ahead = |distance: f64| face.tip.truncate() + face.normal * distance.max(face.clearance);
         let Layering { floor, bedrock, bank, uppermost } = self.layering(ahead(0.0));
         let base = face.tip.z.max(bedrock);
@@ -79,6 +80,7 @@ impl Surroundings<'_> {
         let [bank, loose] = [bank, uppermost].map(|material| self.store.palette().get(material));
 
         let soil = if bank_depth > 0.0 { &bank.material } else { &loose.material };
+        let soil_density = if bank_depth > 0.0 { bank.bank_density } else { loose.loose_density } as f64;
         let (loose_weight, bank_weight) =
             (loose.loose_density as f64 * self.gravity, bank.bank_density as f64 * self.gravity);
 
@@ -86,6 +88,7 @@ impl Surroundings<'_> {
         let lean = face.lean.clamp(LEANS[0], LEANS[1]);
         let slant = (rake + tool_friction.min(soil.friction_angle)).min(JAM - soil.friction_angle);
         let (slant, friction) = (DVec2::from_angle(slant), DVec2::from_angle(soil.friction_angle));
+        let ramming = soil_density * self.speed_squared(advance);
         let over_tool = depth * depth * lean / 2.0;
 
         let (mut least, mut cohesive_share) = (f64::MAX, 0.0);
@@ -108,6 +111,13 @@ impl Surroundings<'_> {
             let bank_area = (bank_depth * (bank_depth * lean + in_bank * exit.x) / 2.0).clamp(0.0, area);
             let weight = (area - bank_area) * loose_weight + bank_area * bank_weight;
             let cohesion = bank.material.cohesion * in_bank * length * friction.x;
+            // The soil that the wedge takes in is brought from rest to the speed at which it climbs the plane.
+            let inertia = if ramming > 0.0 {
+                ramming * height * length / (exit.x + exit.y * lean).max(0.1 * length)
+            } else {
+                0.0
+            };
+            let cohesion = cohesion + inertia * friction.x;
             let force = (weight * reaction.y + cohesion) / leverage;
             if force < least {
                 (least, cohesive_share) = (force, cohesion / leverage / force.max(1e-18));

@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec3};
 
 use super::{
-    carriers, forces, format, require,
+    carriers, forces, format, motion, require,
     values::{items, list},
 };
 use crate::{
@@ -48,6 +48,7 @@ pub fn save(site: &Site) -> Result<format::Bodies> {
         generations: list(site.bodies.generations())?,
         meshes: List(memory::try_collect(meshes)?),
         slots,
+        sways: list(site.sways.iter().map(motion::save_sway))?,
     })
 }
 
@@ -117,7 +118,9 @@ fn restore_assembly(
 
 /// Fills a site that has its terrain.
 pub fn restore(site: &mut Site, saved: format::Bodies) -> Result<()> {
-    let format::Bodies { generations: List(generations), meshes, slots: List(slots) } = saved;
+    let format::Bodies { generations: List(generations), meshes, slots: List(slots), sways: List(sways) } = saved;
+    require(sways.len() == if site.options.is_dynamic() { slots.len() } else { 0 }, "bodies' motion")?;
+    site.sways = memory::try_collect(sways.into_iter().map(motion::restore_sway))?;
     in_range("the number of bodies", slots.len().max(generations.len()), 0..=MAX_BODIES)?;
     let shapes = restore_shapes(meshes, &site.frame)?;
     let restore = |saved: &format::Body| restore_body(saved, &generations, &shapes, &site.frame);

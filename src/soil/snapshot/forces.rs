@@ -12,15 +12,20 @@ use crate::{
     soil::{
         base::{area::Area, frame::Frame},
         forces::{
-            Dynamics, ForceOptions, ForceState, Parts, SoilWrenches, Wrench, bearing::Bearing, coupling::Coupling,
-            cutting::Cutting, reference::ReferenceSurface, state::Rest,
+            Dynamics, ForceOptions, ForceState, Parts, SoilWrenches, Wrench,
+            bearing::Bearing,
+            coupling::Coupling,
+            cutting::Cutting,
+            reference::ReferenceSurface,
+            slip::{Rolling, Slip},
+            state::Rest,
         },
     },
 };
 
 pub fn save(state: &ForceState) -> Result<(format::ForceOptions, format::ForceState)> {
     let SoilWrenches { cutting, bearing, traction, cutting_limit, contact } = state.wrenches;
-    let Bearing { reference, grips, .. } = &state.parts.bearing;
+    let Bearing { reference, grips, slip: Slip(slip), .. } = &state.parts.bearing;
     let pair = |wrench: Wrench| [wrench.force, wrench.torque];
     let saved = format::ForceState {
         dynamics: state.dynamics.map(|Dynamics { mobility, other_forces, free_acceleration }| format::Dynamics {
@@ -33,6 +38,7 @@ pub fn save(state: &ForceState) -> Result<(format::ForceOptions, format::ForceSt
         reference_area: reference.area.into(),
         reference_cells: list(reference.columns.iter().copied())?,
         grips: list(grips.iter().copied())?,
+        slip: [slip.travel.into(), slip.rim.into()],
         cutting: state.parts.cutting.state.into(),
         coupling: state.coupling.map(|it| format::Coupling {
             soil_pose: it.soil_pose.map(Into::into),
@@ -62,12 +68,14 @@ pub fn restore((options, saved): (format::ForceOptions, format::ForceState), fra
     require(dynamics.is_none_or(|it| it.validate().is_ok()), "dynamics")?;
     let [cutting, bearing, traction, cutting_limit] = saved.wrenches.map(wrench);
     let reference = ReferenceSurface::new(area, items(saved.reference_cells)?);
+    require(saved.slip.as_flattened().iter().all(|it| it.abs() <= 2.0), "forces")?;
+    let slip = Slip(Rolling { travel: saved.slip[0].into(), rim: saved.slip[1].into() });
     let rest = |format::Rest { pose, ground }| restore_pose(pose, frame).map(|pose| Rest { pose, ground });
     Ok(ForceState {
         options,
         dynamics,
         wrenches: SoilWrenches { cutting, bearing, traction, cutting_limit, contact: saved.contact.into() },
-        parts: Parts::new(Bearing::new(reference, items(saved.grips)?), Cutting::new(saved.cutting.into())),
+        parts: Parts::new(Bearing::new(reference, items(saved.grips)?, slip), Cutting::new(saved.cutting.into())),
         coupling: saved.coupling.map(|it| Coupling {
             soil_pose: it.soil_pose.map(Into::into),
             soil_velocity: it.soil_velocity.into(),

@@ -6,13 +6,15 @@ use serde::{Deserialize, Serialize};
 
 pub use super::format1::{
     Area, Cell, Contact, ForceOptions, HostLayer, Material, Mesh, Options, Order, Parcel, Patch, Plane, Planes, Pose,
-    ReferenceCell, Span, Tile, Twist, Up,
+    Span, Twist, Up,
 };
 use crate::snapshot::List;
 
 #[derive(Serialize, Deserialize)]
 pub struct Field {
     pub options: Options,
+    pub model: Model,
+    pub max_parcels: u32,
     /// The state of Xoshiro256++.
     pub random: [u64; 4],
     pub iteration_credit: f64,
@@ -21,6 +23,23 @@ pub struct Field {
     pub terrain: Terrain,
     pub soil: Soil,
     pub bodies: Bodies,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum Model {
+    Static,
+    Dynamic,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Tile {
+    pub corner: Cell,
+    /// With the mass units that each column holds beyond its height.
+    pub planes: (Planes, Option<Plane>),
+    /// Whether it has been written since the start.
+    pub is_open: bool,
+    /// What it was then, if it is open and was not the background.
+    pub start: Option<(Planes, Option<Plane>)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -58,10 +77,39 @@ pub struct Work {
 #[derive(Serialize, Deserialize)]
 pub struct Soil {
     pub held: List<Parcel>,
+    pub flight: Flight,
     pub exported: List<i64>,
     pub remainders: List<i64>,
     pub pour_credit: f64,
     pub limits_at_start: [i32; 3],
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Flight {
+    pub fliers: List<Flier>,
+    pub last_id: u64,
+}
+
+/// In local axes.
+#[derive(Serialize, Deserialize)]
+pub struct Flier {
+    pub point: [f64; 3],
+    pub velocity: [f64; 3],
+    pub age: f64,
+    pub steps: i64,
+    pub id: u64,
+    pub material: u8,
+    pub is_spill: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Sway {
+    pub velocity: Spatial,
+    pub belt: [f64; 3],
+    pub lagged: Option<[Spatial; 3]>,
+    pub conveyed: [f64; 2],
+    pub sheared: [f64; 2],
+    pub impact: Spatial,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -70,6 +118,8 @@ pub struct Bodies {
     pub generations: List<u32>,
     pub meshes: List<Mesh>,
     pub slots: List<Option<Body>>,
+    /// One for each slot in the dynamic model, and otherwise none.
+    pub sways: List<Sway>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -120,6 +170,8 @@ pub struct ForceState {
     pub reference_area: Area,
     pub reference_cells: List<ReferenceCell>,
     pub grips: List<Grip>,
+    /// The recent travel, and the recent move of the rim.
+    pub slip: [[f64; 2]; 2],
     pub cutting: Cutting,
     pub coupling: Option<Coupling>,
     pub account: Account,
@@ -132,6 +184,16 @@ pub struct Dynamics {
     pub mobility: [[f64; 6]; 6],
     pub other_forces: [[f64; 3]; 2],
     pub free_acceleration: [f64; 6],
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ReferenceCell {
+    pub level: f64,
+    pub firmness: f64,
+    pub seen: i32,
+    pub deepest: i32,
+    pub spoil: i32,
+    pub is_borne: bool,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -8,6 +8,7 @@ mod carriers;
 mod forces;
 mod format1;
 mod format2;
+mod motion;
 mod soil;
 mod terrain;
 mod upgrade;
@@ -17,7 +18,7 @@ use format2 as format;
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use super::{
-    base::simd::InstructionSet,
+    base::{options::Options, simd::InstructionSet},
     solve::{Site, Unfinished},
 };
 use crate::{
@@ -39,6 +40,8 @@ fn state_of(random: &Xoshiro256PlusPlus) -> Result<[u64; 4]> {
 pub fn save(site: &Site) -> Result<Vec<u8>> {
     let saved = format::Field {
         options: values::save_options(&site.options)?,
+        model: site.options.model.into(),
+        max_parcels: site.options.max_parcels,
         random: state_of(&site.relaxer.random)?,
         iteration_credit: site.relaxer.iteration_credit,
         paused: site.paused.map(|left| [left.substeps, left.iterations]),
@@ -61,14 +64,15 @@ pub fn restore(bytes: &[u8], instruction_set: InstructionSet) -> Result<Site> {
 }
 
 fn build(saved: format::Field, instruction_set: InstructionSet) -> Result<Site> {
-    let options = values::restore_options(saved.options, instruction_set)?;
+    let (model, max_parcels) = (saved.model.into(), saved.max_parcels);
+    let options = Options { instruction_set, model, max_parcels, ..values::restore_options(saved.options)? };
     options.validate()?;
     let mut site = Site::new(&options)?;
     let seed = std::array::from_fn(|byte| saved.random[byte / 8].to_le_bytes()[byte % 8]);
     site.relaxer.random = Xoshiro256PlusPlus::from_seed(seed);
     site.relaxer.iteration_credit = in_range("the iterations earned", saved.iteration_credit, -1.0..=1.0)?;
     terrain::restore(&mut site.store, saved.terrain)?;
-    soil::restore(&mut site.store, saved.soil)?;
+    soil::restore(&mut site.store, saved.soil, &options)?;
     bodies::restore(&mut site, saved.bodies)?;
     terrain::check_room(&site.store)?;
     if let Some([substeps, iterations]) = saved.paused {

@@ -1,21 +1,24 @@
 //! Saves and restores the soil that lies on nothing.
 
-use super::{format, require, values::list};
+use super::{format, motion, require, values::list};
 use crate::{
     Result,
     error::in_range,
     memory,
     snapshot::List,
-    soil::store::{Parcel, SavedSoil, Store, palette::Lump},
+    soil::{
+        base::options::Options,
+        store::{Parcel, SavedSoil, Store, palette::Lump},
+    },
 };
 
 /// More steps than are ever held, and few enough that their mass cannot overflow.
-const MOST_HELD: i64 = 1 << 46;
+pub const MOST_HELD: i64 = 1 << 46;
 /// More steps than are ever exported, and few enough that the sum for all materials cannot overflow.
 const MOST_EXPORTED: i64 = 1 << 56;
 
 pub fn save(store: &Store) -> Result<format::Soil> {
-    let SavedSoil { held, exported, remainders, pour_credit, limits_at_start } = store.saved_soil()?;
+    let SavedSoil { held, flight, exported, remainders, pour_credit, limits_at_start } = store.saved_soil()?;
     let held = held.into_iter().map(|Parcel { cell, level, lump: Lump { steps, material } }| format::Parcel {
         cell: cell.into(),
         level,
@@ -24,6 +27,7 @@ pub fn save(store: &Store) -> Result<format::Soil> {
     });
     Ok(format::Soil {
         held: list(held)?,
+        flight: motion::save_flight(&flight)?,
         exported: List(exported),
         remainders: List(remainders),
         pour_credit,
@@ -31,7 +35,7 @@ pub fn save(store: &Store) -> Result<format::Soil> {
     })
 }
 
-pub fn restore(store: &mut Store, saved: format::Soil) -> Result<()> {
+pub fn restore(store: &mut Store, saved: format::Soil, options: &Options) -> Result<()> {
     let format::Soil { held, exported: List(exported), remainders: List(remainders), limits_at_start, .. } = saved;
     let (materials, mut total) = (store.palette().entries(), 0);
     let held = memory::try_collect(held.0.into_iter().map(|format::Parcel { cell, level, steps, material }| {
@@ -44,6 +48,7 @@ pub fn restore(store: &mut Store, saved: format::Soil) -> Result<()> {
     require(exported.iter().all(|steps| (0..MOST_EXPORTED).contains(steps)), "exported soil")?;
     require(remainders.iter().zip(materials).all(|(mass, it)| (0..it.loose_density).contains(mass)), "remainders")?;
     let pour_credit = in_range("the steps being poured", saved.pour_credit, -1.0..=1.0)?;
-    store.restore_soil(SavedSoil { held, exported, remainders, pour_credit, limits_at_start });
+    let flight = motion::restore_flight(saved.flight, store, options)?;
+    store.restore_soil(SavedSoil { held, flight, exported, remainders, pour_credit, limits_at_start });
     Ok(())
 }

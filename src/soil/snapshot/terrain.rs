@@ -45,8 +45,8 @@ fn unpack<T: Copy + Default + TryFrom<i32>>(
     Ok(plane)
 }
 
-fn save_planes(planes: &Planes) -> Result<format::Planes> {
-    Ok(format::Planes {
+fn save_planes(planes: &Planes) -> Result<(format::Planes, Option<format::Plane>)> {
+    let saved = format::Planes {
         heights: pack(&planes.heights)?,
         floor: planes.floor.as_ref().map(pack).transpose()?,
         bedrock: planes.bedrock.as_ref().map(pack).transpose()?,
@@ -56,7 +56,8 @@ fn save_planes(planes: &Planes) -> Result<format::Planes> {
         bank_material: planes.bank_material.as_ref().map(pack).transpose()?,
         loose_material: planes.loose_material.as_ref().map(pack).transpose()?,
         kinds: planes.kinds,
-    })
+    };
+    Ok((saved, planes.packed.as_ref().map(pack).transpose()?))
 }
 
 pub fn save(Site { store, frame, options, .. }: &Site) -> Result<format::Terrain> {
@@ -108,6 +109,8 @@ fn check_planes(planes: &Planes, store: &Store, is_on_grid: impl Fn(usize) -> bo
     let has_floor = planes.floor.is_some() || !(is_bank || planes.bedrock.is_some());
     let has_kinds = u64::from(planes.kinds) >> materials == 0;
     require(present == [is_bank, is_bank && is_mixed, is_mixed] && has_floor && has_kinds, "planes")?;
+    let may_pack = store.packs() && planes.pressed_to.is_some() && planes.pressed_by.is_some();
+    require(planes.packed.is_none() || may_pack, "planes")?;
     for (index, &height) in planes.heights.iter().enumerate() {
         let (floor, rock, label) = (planes.floor(index), planes.bedrock(index), planes.loose_material(index));
         let is_labelled = planes.kinds >> label & 1 == 1 || (is_bank && planes.kinds == 0 && height == floor);
@@ -117,7 +120,11 @@ fn check_planes(planes: &Planes, store: &Store, is_on_grid: impl Fn(usize) -> bo
     Ok(())
 }
 
-fn restore_planes(saved: &format::Planes, store: &Store, corner: IVec2) -> Result<Planes> {
+fn restore_planes(
+    (saved, packed): &(format::Planes, Option<format::Plane>),
+    store: &Store,
+    corner: IVec2,
+) -> Result<Planes> {
     let is_material = |label: i32| (label as usize) < store.palette().entries().len();
     let levels = |plane: &Option<format::Plane>| plane.as_ref().map(|plane| unpack(plane, is_level)).transpose();
     let labels = |plane: &Option<format::Plane>| plane.as_ref().map(|plane| unpack(plane, is_material)).transpose();
@@ -130,6 +137,7 @@ fn restore_planes(saved: &format::Planes, store: &Store, corner: IVec2) -> Resul
         stood: levels(&saved.stood)?,
         pressed_to: levels(&saved.pressed_to)?,
         pressed_by: levels(&saved.pressed_by)?,
+        packed: packed.as_ref().map(|plane| unpack(plane, |mass| (0..=HIGHEST).contains(&mass))).transpose()?,
         bank_material: labels(&saved.bank_material)?,
         loose_material: labels(&saved.loose_material)?,
         kinds: saved.kinds,

@@ -1,7 +1,11 @@
 //! Turns each older format into the next.
 
 use super::{format1, format2};
-use crate::{Result, memory, snapshot::List, soil::terrain::tile::SIDE};
+use crate::{
+    Result, memory,
+    snapshot::List,
+    soil::{base::options::DEFAULT_PARCELS, terrain::tile::SIDE},
+};
 
 /// The pieces, one for each tile, of the cells that an avalanche can reach from `areas`.
 fn reach_of(areas: &[format1::Area], options: &format1::Options) -> Result<List<format2::Area>> {
@@ -36,13 +40,22 @@ fn forces(old: format1::ForceState) -> Result<format2::ForceState> {
         shear,
         slip,
     };
+    let cell = |format1::ReferenceCell { level, firmness, seen, deepest }| format2::ReferenceCell {
+        level,
+        firmness,
+        seen,
+        deepest,
+        spoil: 0,
+        is_borne: false,
+    };
     Ok(format2::ForceState {
         dynamics: None,
         wrenches,
         contact,
         reference_area,
-        reference_cells,
+        reference_cells: List(memory::collect(reference_cells.0.into_iter().map(cell))?),
         grips: List(memory::collect(grips.0.into_iter().map(grip))?),
+        slip: [[0.0; 2]; 2],
         cutting: format2::Cutting { strain: [0.0; 6], path: [0.0; 6], energy: 0.0, draft: cutting.draft },
         coupling: None,
         account: format2::Account { work, peak: 0.0 },
@@ -68,7 +81,12 @@ fn bodies(slots: Vec<format1::Slot>) -> Result<format2::Bodies> {
     let slots = memory::try_collect(
         (0..).zip(slots).map(|(index, slot)| slot.body.map(|body| upgrade(index, body)).transpose()),
     )?;
-    Ok(format2::Bodies { generations: List(generations), meshes: List(meshes), slots: List(slots) })
+    Ok(format2::Bodies {
+        generations: List(generations),
+        meshes: List(meshes),
+        slots: List(slots),
+        sways: List(Vec::new()),
+    })
 }
 
 pub fn from_format1(old: format1::Field) -> Result<format2::Field> {
@@ -82,13 +100,25 @@ pub fn from_format1(old: format1::Field) -> Result<format2::Field> {
         pending_at_start: reach_of(&old.work_at_start.0, &options)?,
         undercut_at_start: reach_of(if options.bank { &old.work_at_start.0 } else { &[] }, &options)?,
     };
+    let tile = |format1::Tile { corner, planes, is_open, start }| format2::Tile {
+        corner,
+        planes: (planes, None),
+        is_open,
+        start: start.map(|planes| (planes, None)),
+    };
+    let (tiles, flight) = (
+        List(memory::collect(tiles.0.into_iter().map(tile))?),
+        format2::Flight { fliers: List(Vec::new()), last_id: 0 },
+    );
     Ok(format2::Field {
         options,
+        model: format2::Model::Static,
+        max_parcels: DEFAULT_PARCELS,
         random,
         iteration_credit,
         paused: None,
         terrain: format2::Terrain { backgrounds: None, tiles, host_layers, work },
-        soil: format2::Soil { held, exported, remainders, pour_credit, limits_at_start },
+        soil: format2::Soil { held, flight, exported, remainders, pour_credit, limits_at_start },
         bodies: bodies(old.slots.0)?,
     })
 }

@@ -9,8 +9,7 @@ use crate::{
             area::Area,
             frame::Rigid,
             material::Material,
-            options::{Options, Order, Up},
-            simd::InstructionSet,
+            options::{Model, Options, Order, Up},
         },
         bodies::{Arrival, Twist},
         forces::{
@@ -51,6 +50,7 @@ macro_rules! twins {
 }
 
 twins!(enum Order, format::Order: Sweep, Shuffled);
+twins!(enum Model, format::Model: Static, Dynamic);
 twins!(enum Up, format::Up: Z, Y);
 twins!(enum Arrival, format::Arrival: Sweep, Teleport, Appear);
 twins!(struct Area, format::Area: min, max);
@@ -58,7 +58,7 @@ twins!(struct Twist, format::Twist: linear, angular, belt);
 twins!(struct Grip, format::Grip: pad, is_on_rock, pressure, gap, shear, slip);
 twins!(struct CuttingState, format::Cutting: strain, path, energy, draft);
 twins!(struct Account, format::Account: work, peak);
-twins!(struct ReferenceCell, format::ReferenceCell: level, firmness, seen, deepest);
+twins!(struct ReferenceCell, format::ReferenceCell: level, firmness, seen, deepest, spoil, is_borne);
 twins!(struct Contact, format::Contact: area, sinkage, offset, normal, bearing_limit, traction_limit);
 twins!(struct ForceOptions, format::ForceOptions: load, cutting, bearing, traction, mass, inertia, tool_friction);
 twins!(struct Profile, format::Profile: height, floor, bedrock, stood, bank_material, loose_material, kinds);
@@ -110,12 +110,10 @@ pub fn save_options(options: &Options) -> Result<format::Options> {
     })
 }
 
-pub fn restore_options(saved: format::Options, instruction_set: InstructionSet) -> Result<Options> {
+pub fn restore_options(saved: format::Options) -> Result<Options> {
     let format::Options { size, cell_size, height_step, origin, base_height, repose_angle, seed, gravity, .. } = saved;
     let format::Options { max_iterations, iterations_per_second, cell_buffer, neighbours, bank, .. } = saved;
     Ok(Options {
-        size,
-        cell_size,
         height_step,
         origin,
         base_height,
@@ -126,10 +124,10 @@ pub fn restore_options(saved: format::Options, instruction_set: InstructionSet) 
         neighbours,
         order: saved.order.into(),
         seed,
-        instruction_set,
         up: saved.up.into(),
         gravity,
         materials: items(saved.materials)?,
         bank,
+        ..Options::new(size[0], size[1], cell_size)
     })
 }

@@ -1,5 +1,7 @@
 //! Soil that rests on nothing: what falls from a body, what the host lets go, and what is held for want of room.
 
+use glam::{DVec2, DVec3};
+
 use super::{
     Site,
     heap::is_in_the_open,
@@ -9,34 +11,50 @@ use crate::{
     Result,
     soil::{
         base::{NONE, frame::nearest},
-        store::Parcel,
+        store::{Falling, Parcel},
         terrain::tile::NO_DATA,
     },
 };
 
+/// A parcel that has flown lands as a heap if it would stand this many times as tall as a stable step in one column:
+/// near a solid, which it might spill over, and anywhere.
+const BULKY: [i64; 2] = [4, 32];
+
+/// The point that soil comes down from. What a body spills goes by whole cells, and what has flown has hit a very spot.
+fn aim(falling: &Falling) -> DVec3 {
+    let Parcel { cell, level, .. } = falling.parcel();
+    if falling.source == NONE { falling.point } else { cell.extend(level).as_dvec3() }
+}
+
 impl Site {
     /// Lists the bodies that falling soil may meet, and tells whether any is falling. None lands on the body that it left.
     fn prepare_landing(&mut self) -> Result<bool> {
-        let Some(&(_, first_source)) = self.store.falling().first() else { return Ok(false) };
-        let is_from_one = self.store.falling().iter().all(|&(_, source)| source == first_source);
+        let Some(&Falling { source: first_source, .. }) = self.store.falling().first() else { return Ok(false) };
+        let is_from_one = self.store.falling().iter().all(|it| it.source == first_source);
         self.list_riders(if is_from_one { first_source } else { NONE }).map(|()| true)
     }
 
     /// Lands the soil that falls in a step, each parcel on the highest surface under it, and tells whether there was any.
     /// The parcels are small, and any body that one comes too near is docked next.
     pub fn land(&mut self) -> Result<bool> {
+        self.launch_spills(true)?;
         if !self.prepare_landing()? {
             return Ok(false);
         }
-        while let Some((mut parcel, source)) = self.store.take_falling()? {
+        while let Some(falling @ Falling { source, .. }) = self.store.take_falling()? {
+            let (mut parcel, point) = (falling.parcel(), aim(&falling));
+            if source == NONE && self.is_bulky(&parcel, BULKY[0]) {
+                self.lay_or_hold(parcel, point.truncate())?;
+                continue;
+            }
             let spot = self.store.spot(parcel.cell).filter(|_| self.store.grid().contains(parcel.cell));
             let place = spot.map(|spot| self.store.place_under(spot, parcel.level));
             if let Some((rider, span)) =
-                self.catcher(&parcel, source, place.map_or(NO_DATA, |it| self.store.surface(it).top))
+                self.catcher(&parcel, point, source, place.map_or(NO_DATA, |it| self.store.surface(it).top))
             {
                 self.store.put_on_span(self.scratch.surfaces.riders()[rider].slot, span, &mut parcel.lump, i32::MAX);
                 if parcel.lump.steps > 0 {
-                    self.lay_or_hold(parcel)?;
+                    self.lay_or_hold(parcel, point.truncate())?;
                 }
             } else {
                 self.store.export_if_void(parcel.cell, &mut parcel.lump);
@@ -46,17 +64,20 @@ impl Site {
         Ok(true)
     }
 
-    /// The highest rider under a parcel that can catch it, and its span there, if that is above `floor`.
+    fn is_bulky(&self, Parcel { lump, .. }: &Parcel, stable_steps: i64) -> bool {
+        lump.steps > stable_steps * i64::from(self.store.palette().get(lump.material).limits[0])
+    }
+
+    /// The highest rider under a parcel at `point` that can catch it, and its span there, if that is above `floor`.
     #[inline]
-    fn catcher(&self, parcel: &Parcel, source: u32, floor: i32) -> Option<(usize, usize)> {
+    fn catcher(&self, parcel: &Parcel, point: DVec3, source: u32, floor: i32) -> Option<(usize, usize)> {
         let (mut best, mut highest, giver) = (None, f64::from(floor), self.bodies.get(source));
         let riders = self.scratch.surfaces.riders().iter().enumerate();
         for (index, rider) in riders.filter(|(_, it)| it.carries && it.slot != source && it.area.contains(parcel.cell))
         {
             let (body, patch) = (&self.bodies[rider.slot], self.store.carrier(rider.slot).patch());
             // The patch may lean a little, so the column is looked up at about the height where the soil meets it.
-            let level = f64::from(parcel.level).min(rider.top);
-            let point = rider.to_patch.transform_point3(parcel.cell.as_dvec2().extend(level));
+            let point = rider.to_patch.transform_point3(point.with_z(point.z.min(rider.top)));
             let is_under = |&index: &usize| f64::from(patch.spans[index].bottom) <= point.z;
             let Some(span) = patch.indices(nearest(point)).rfind(is_under) else { continue };
             let top = rider.to_field.transform_point3(patch.spans[span].at(patch.spans[span].surface().top)).z;
@@ -71,31 +92,34 @@ impl Site {
 
     /// Lands soil that the host has let go between steps, which may be any amount.
     pub fn land_in_bulk(&mut self) -> Result<()> {
+        self.launch_spills(false)?;
         if self.prepare_landing()? {
-            while let Some((parcel, _)) = self.store.take_falling()? {
-                self.lay_or_hold(parcel)?;
+            while let Some(falling) = self.store.take_falling()? {
+                self.lay_or_hold(falling.parcel(), aim(&falling).truncate())?;
             }
         }
-        Ok(())
+        self.gather_parcels()
     }
 
-    /// Lays a parcel on the first surface under it. What has nowhere to go is held, for which room has been reserved.
-    fn lay_or_hold(&mut self, mut parcel: Parcel) -> Result<()> {
-        let result = self.lay(&mut parcel);
+    /// Lays a parcel on the first surface under `point`. What has nowhere to go is held, for which room has been reserved.
+    fn lay_or_hold(&mut self, mut parcel: Parcel, point: DVec2) -> Result<()> {
+        let result = self.lay(&mut parcel, point);
         self.store.hold(parcel);
         result
     }
 
-    fn lay(&mut self, Parcel { cell, level, lump }: &mut Parcel) -> Result<()> {
-        let (store, surfaces) = (&mut self.store, &mut self.scratch.surfaces);
-        let column = surfaces.column(store, cell.as_dvec2(), None)?;
+    fn lay(&mut self, parcel: &mut Parcel, point: DVec2) -> Result<()> {
+        // Other parcels would run into a spike in mid-air.
+        let may_spike = !(self.store.is_airborne() && self.is_bulky(parcel, BULKY[1]));
+        let (store, surfaces, Parcel { cell, level, lump }) = (&mut self.store, &mut self.scratch.surfaces, parcel);
+        let column = surfaces.column(store, point, None)?;
         // Soil that is let go inside a layer is under it, and inside a riding body is on it.
         let is_under =
             |gap: &&Gap| if matches!(gap.support, Support::Span(..)) { gap.bottom } else { gap.base } <= *level;
         let gap = *column.iter().rfind(is_under).unwrap_or(&column[0]);
         if matches!(gap.support, Support::Void(_)) {
             store.export_if_void(*cell, lump);
-        } else if is_in_the_open(store, surfaces, &gap, *lump) {
+        } else if may_spike && is_in_the_open(store, surfaces, &gap, *lump) {
             surfaces.put(store, &gap, lump, i32::MAX)?;
         } else {
             self.scratch.heaper.lay(store, surfaces, gap, lump)?;

@@ -5,7 +5,7 @@ use glam::{IVec2, IVec3};
 use crate::{
     Result,
     soil::{
-        base::{area::Area, frame::Frame},
+        base::{NONE, area::Area, frame::Frame},
         shape::patch::{Patch, Span},
         store::{Store, palette::Lump},
         terrain::{GridLayer, Place, Spot},
@@ -107,8 +107,17 @@ pub struct Intrusion {
     pub lump: Lump,
     /// The index of the move that it makes way for, or `NONE` if soil has come to the layers instead.
     pub cause: u32,
-    /// Whether it has been cut off, and lies at `high` on the layer that is `place`.
-    pub is_scooped: bool,
+    pub fate: Fate,
+}
+
+/// What a body has done to the soil of an [`Intrusion`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Fate {
+    /// It has cut it off, and it lies at `high` on the layer that is `place`.
+    Scooped,
+    /// It has come down on the terrain. Only the dynamic model tells this from the next.
+    Pressed,
+    Pushed,
 }
 
 /// Takes out of a column the soil that is over its ceilings, and gives the cells whose terrain changed.
@@ -162,10 +171,19 @@ impl Overfull<'_> {
         layer.owner == own.slot && before.any(|(bottom, _)| heights.contains(&bottom))
     }
 
+    /// Whether the moving body was over terrain that it has now taken from `top` to `low`. An overhang that is steeper
+    /// than a wheel's deepest rut pushes, and does not press.
+    fn has_borne_down(&self, store: &Store, low: i32, top: i32) -> bool {
+        let own = &self.moves.list[self.cause as usize];
+        let is_gentle = own.shift() == IVec2::ZERO || top - low <= PLATE_TRAVEL * self.moves.cell;
+        is_gentle && self.moves.spans_before(store, own, self.place.spot.cell).any(|(bottom, _)| bottom >= top)
+    }
+
     /// `above` is the first layer over the place.
     fn clear(&mut self, store: &mut Store, above: u32, intrusions: &mut Vec<Intrusion>) {
         let (place, cause, surface) = (self.place, self.cause, store.surface(self.place));
         let (mut low, high) = (surface.ceiling, surface.top);
+        let is_packable = store.packs() && place.layer == NONE;
         let entered = store.layers_from(above).filter(|(_, layer)| layer.bottom < high);
         let roofs = entered.filter(|(_, layer)| self.is_pressed_against(store, layer));
         let roof = roofs.map(|(_, layer)| layer.bottom).min().unwrap_or(i32::MAX);
@@ -175,20 +193,29 @@ impl Overfull<'_> {
             // A thick part lifts only what is over it.
             let level = if top - low <= self.moves.cell * EDGE_HALF_CELLS / 2 { low } else { top };
             let (onto, mut lump) = (Place { layer: id, ..place }, store.cut(place, level));
+            if is_packable {
+                store.unpack(place.spot, high, &mut lump);
+            }
             let pile = store.surface(onto).top.max(high);
             store.put_on_edge(onto, &mut lump);
-            intrusions.push(Intrusion { place: onto, low: top, high: pile, lump, cause, is_scooped: true });
+            intrusions.push(Intrusion { place: onto, low: top, high: pile, lump, cause, fate: Fate::Scooped });
             self.has_scooped = true;
         }
-        let mut high = store.surface(place).top.min(roof);
-        let lump = store.cut(place, low);
+        let (top, mut fate) = (store.surface(place).top, Fate::Pushed);
+        let (mut high, mut lump) = (top.min(roof), store.cut(place, low));
+        if is_packable && self.has_borne_down(store, low, top) {
+            store.pack(place.spot, top, &mut lump);
+            fate = Fate::Pressed;
+        } else if is_packable {
+            store.unpack(place.spot, top, &mut lump);
+        }
         if high <= low {
             // It can leave only along the roof's underside.
             low = (low - 1).max(store.layer(place.layer).map_or(i32::MIN, |floor| floor.top));
             high = low + 1;
         }
         if lump.steps > 0 {
-            intrusions.push(Intrusion { place, low, high, lump, cause, is_scooped: false });
+            intrusions.push(Intrusion { place, low, high, lump, cause, fate });
         }
     }
 }

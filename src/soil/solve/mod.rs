@@ -5,6 +5,7 @@ mod buckets;
 mod collapse;
 mod contact;
 mod displace;
+pub mod dynamic;
 mod fall;
 mod heap;
 mod intrude;
@@ -15,6 +16,7 @@ mod spread;
 mod surfaces;
 mod walls;
 
+use dynamic::sway::Sway;
 use glam::{DAffine3, DVec3};
 pub use motion::{DEEP, MAX_DEEP_SUBSTEPS, MAX_SUBSTEPS};
 use relax::Relaxer;
@@ -22,9 +24,10 @@ use relax::Relaxer;
 use super::{
     base::{frame::Frame, options::Options},
     bodies::{Arrival, Bodies, Body},
-    forces::{ForceState, ForceStates, Surroundings, spatial::Spatial},
+    forces::{ForceState, ForceStates, Pace, Surroundings, spatial::Spatial},
     shape::raster::Raster,
     store::{Press, Store, Summary},
+    terrain::Spot,
 };
 use crate::{Result, memory};
 
@@ -42,6 +45,8 @@ pub struct Site {
     pub bodies: Bodies,
     pub store: Store,
     pub forces: ForceStates,
+    /// For each slot, in the dynamic model. The static one has none.
+    pub sways: Vec<Sway>,
     pub relaxer: Relaxer,
     /// Where a settle was cancelled, until something else is done to the field.
     pub paused: Option<Unfinished>,
@@ -57,6 +62,8 @@ struct Scratch {
     surfaces: surfaces::Surfaces,
     heaper: heap::Heaper,
     walls: walls::Walls,
+    obstacles: Vec<dynamic::flight::Obstacle>,
+    spots: Vec<Spot>,
     pressed: Vec<Press>,
     due: Vec<u64>,
 }
@@ -71,6 +78,7 @@ impl Site {
             bodies: Bodies::default(),
             store: Store::new(options, frame.steps("base_height", options.base_height)?)?,
             forces: ForceStates::default(),
+            sways: Vec::new(),
             relaxer: Relaxer::new(options)?,
             paused: None,
             scratch: Scratch::default(),
@@ -83,6 +91,7 @@ impl Site {
             bodies: self.bodies.try_clone()?,
             store: self.store.try_clone()?,
             forces: self.forces.try_clone()?,
+            sways: memory::copy(&self.sways)?,
             relaxer: self.relaxer.try_clone()?,
             scratch: Scratch::default(),
             ..*self
@@ -97,6 +106,8 @@ impl Site {
         self.store.reset(&options, memory::try_collect(patches)?)?;
         self.forces.reset(|slot| self.bodies.get(slot).is_some());
         self.bodies.reset();
+        self.sways.truncate(self.bodies.slots() as usize);
+        self.sways.fill(Sway::default());
         self.relaxer.restart(options.seed);
         (self.options, self.paused) = (options, None);
         Ok(())
@@ -123,19 +134,23 @@ impl Site {
         self.store.carrier(leader).to_field(self.bodies[leader].pose, &self.frame)
     }
 
-    /// The wrench of a body's load, if the host is given that.
+    /// The wrench of a body's load and of the parcels that have hit it in the last step, if the host is given that.
     pub fn weight_on(&self, slot: u32) -> Spatial {
-        let load = self.forces.get(slot).filter(|state| state.options.load).map(|_| self.load(slot));
-        load.filter(|load| load.steps > 0).map_or(Spatial::ZERO, |load| {
+        if !self.forces.get(slot).is_some_and(|state| state.options.load) {
+            return Spatial::ZERO;
+        }
+        let weight = Some(self.load(slot)).filter(|load| load.steps > 0).map_or(Spatial::ZERO, |load| {
             let centre = self.to_field(slot).transform_point3(load.center) * self.frame.unit;
             let newtons = load.mass as f64 * self.frame.step_volume() * self.options.gravity;
             Spatial::of_force(DVec3::Z * -newtons, centre - self.bodies[slot].pose.position)
-        })
+        });
+        self.sways.get(slot as usize).map_or(weight, |sway| weight + sway.impact)
     }
 
     /// Works out the forces of a step before it moves anything, and notes in the ground what they press.
     pub fn find_forces(&mut self, dt: f64) -> Result<()> {
         self.each_force(
+            dt,
             |_| true,
             |state, body, weight, around, pressed| state.update(body, weight, dt, around, pressed),
         )?;
@@ -153,6 +168,7 @@ impl Site {
     /// Has the forces that were solved ahead take in what the step has done to the loads.
     pub fn conclude_forces(&mut self, dt: f64) -> Result<()> {
         self.each_force(
+            dt,
             |state| state.coupling.is_some(),
             |state, body, weight, around, pressed| state.conclude(body, weight, dt, around, pressed),
         )
@@ -160,6 +176,7 @@ impl Site {
 
     fn each_force(
         &mut self,
+        dt: f64,
         is_wanted: impl Fn(&ForceState) -> bool,
         work: impl Fn(&mut ForceState, &Body, Spatial, Surroundings, &mut Vec<Press>) -> Result<()>,
     ) -> Result<()> {
@@ -167,8 +184,10 @@ impl Site {
             if !self.forces.get(slot).is_some_and(&is_wanted) {
                 continue;
             }
+            let mut around =
+                Surroundings::new(&self.store, &self.frame, self.options.gravity, self.bodies.leader(slot));
+            around.dynamic = self.options.is_dynamic().then(|| Pace { per_second: dt.recip(), hub: self.hub(slot) });
             let (weight, pressed) = (self.weight_on(slot), &mut self.scratch.pressed);
-            let around = Surroundings::new(&self.store, &self.frame, self.options.gravity, self.bodies.leader(slot));
             pressed.clear();
             if let Some(state) = self.forces.get_mut(slot) {
                 work(state, &self.bodies[slot], weight, around, pressed)?;

@@ -1,8 +1,10 @@
 //! Adds and removes bodies, and moves those that touch nothing.
 
+use std::mem;
+
 use glam::{DQuat, DVec2, DVec3};
 
-use super::{Site, intrude::Move};
+use super::{Site, dynamic::sway::Sway, intrude::Move};
 use crate::{
     Result,
     soil::{
@@ -22,9 +24,11 @@ pub const DEEP: u32 = 256;
 /// The most sub-steps of one sweep that may be deep. A body that moves at any real speed takes fewer.
 pub const MAX_DEEP_SUBSTEPS: u32 = 64;
 
-/// A riding body may tilt this many radians before its load feels it. Jitter stays inside that, and tipping at any rate
-/// passes through the same series of patches.
+/// A riding body is drawn again in steps of this many radians, so tipping at any rate passes through the same patches.
 const TILT_STEP: f64 = 0.0255;
+/// A loaded one may tilt this far first. Each drawing wears a heap a little, and after at most one of them rocking by
+/// two degrees each way stays inside this.
+const LOADED_TILT: f64 = 2.0 * TILT_STEP;
 
 /// The point of a body that keeps its place in a cell when the body is drawn again: the middle of its load, or its own.
 pub fn pivot(carrier: CarrierView) -> DVec3 {
@@ -63,8 +67,12 @@ impl Site {
             velocity: None,
             role: Role::ALONE,
         };
+        self.sways.try_reserve(self.options.is_dynamic().into())?;
         self.store.set_patch(slot, draw_new(&mut self.scratch.raster, &body, slot, &self.frame)?)?;
         self.bodies.add(slot, body);
+        if self.options.is_dynamic() {
+            self.sways.resize(self.bodies.slots() as usize, Sway::default());
+        }
         Ok(id)
     }
 
@@ -74,6 +82,7 @@ impl Site {
         self.store.remove_carrier(slot);
         self.forces.remove(slot);
         self.bodies.remove(slot);
+        self.sways.get_mut(slot as usize).map(mem::take);
         Ok(())
     }
 
@@ -88,7 +97,7 @@ impl Site {
     }
 
     /// Lets a body's whole load fall from where it lies, and land.
-    fn drop_load(&mut self, slot: u32) -> Result<()> {
+    pub(super) fn drop_load(&mut self, slot: u32) -> Result<()> {
         self.store.drop_load(slot, self.bodies[slot].pose, &self.frame)?;
         self.phase("dropping a load", Self::land_in_bulk)
     }
@@ -191,7 +200,7 @@ impl Site {
             let drawn = carrier.patch().rotation;
             let up = drawn * pose.rotation.conjugate() * DVec3::Z;
             let tilt = libm::atan2(up.truncate().length(), up.z);
-            if tilt <= TILT_STEP {
+            if tilt <= TILT_STEP || (tilt <= LOADED_TILT && carrier.is_loaded()) {
                 return Ok(());
             }
             let axis = up.cross(DVec3::Z).try_normalize().unwrap_or(DVec3::X);

@@ -5,7 +5,8 @@ use glam::{DQuat, IVec2, IVec3};
 use super::{
     Site,
     displace::Search,
-    intrude::{Before, Intrusion, Move, Moves, make_way},
+    dynamic::throw::throw_ahead,
+    intrude::{Before, Fate, Intrusion, Move, Moves, make_way},
     motion::pivot,
     spread::{heading, shove},
 };
@@ -80,7 +81,7 @@ impl Site {
         self.enter_one(arrival(slot, anchor_at(self.store.carrier(slot).patch(), pose, &self.frame)))
     }
 
-    fn enter_one(&mut self, only: Move) -> Result<()> {
+    pub(super) fn enter_one(&mut self, only: Move) -> Result<()> {
         self.scratch.pusher.moves.start(&self.frame, 1)?;
         self.scratch.pusher.moves.list.push(only);
         self.enter()
@@ -177,7 +178,10 @@ impl Site {
         self.scratch.pusher.intrusions.clear();
         let docked = (0..self.scratch.pusher.moves.list.len()).try_for_each(|index| self.dock(index));
         let Pusher { moves, intrusions, search, .. } = &mut self.scratch.pusher;
-        for scooped in intrusions.iter().filter(|it| it.is_scooped) {
+        if self.store.is_airborne() {
+            throw_ahead(&mut self.store, intrusions, moves, &self.sways, &self.frame, self.options.gravity);
+        }
+        for scooped in intrusions.iter().filter(|it| it.fate == Fate::Scooped) {
             shove(&mut self.store, scooped, &moves.list[scooped.cause as usize]);
         }
         if intrusions.iter().any(|it| it.lump.steps > 0) {
@@ -196,6 +200,9 @@ impl Site {
         let most_intrusions = 2 * (2 * spans + store.all_layers().len());
         intrusions.try_reserve(most_intrusions)?;
         store.reserve_held(intrusions.len() + most_intrusions)?;
+        if store.is_airborne() {
+            store.reserve_fliers(intrusions.len() + spans)?;
+        }
         overfull.clear();
         overfull.try_reserve(spans)?;
         store.dock(slot, anchor, self.bodies[slot].may_carry(), |spot| overfull.push(spot));
@@ -213,7 +220,7 @@ impl Site {
             return Ok(());
         }
         let (high, Pusher { moves, search, .. }) = (self.store.surface(place).top + 1, &mut self.scratch.pusher);
-        let mut intrusion = [Intrusion { place, low: high - 2, high, lump, cause: NONE, is_scooped: false }];
+        let mut intrusion = [Intrusion { place, low: high - 2, high, lump, cause: NONE, fate: Fate::Pushed }];
         search.displace(&mut self.store, &mut intrusion, moves)
     }
 

@@ -4,12 +4,7 @@ use std::mem;
 
 use glam::DAffine3;
 
-use super::{
-    Store,
-    carrier::{Carrier, parcel_at},
-    palette::Lump,
-    resample::put_near,
-};
+use super::{Falling, Store, carrier::Carrier, palette::Lump, resample::put_near};
 use crate::{Result, memory, soil::shape::patch::Patch};
 
 impl Store {
@@ -42,8 +37,8 @@ impl Store {
             for span in whole.spans.iter().filter(|span| span.soil > 0 && u32::from(span.body) == slot) {
                 let mut lump = Lump { steps: span.soil.into(), material: span.material };
                 put_near(&mut carrier.patch, to_new.transform_point3(span.at(span.top)), &mut lump, &mut self.palette);
-                self.falling
-                    .extend((lump.steps > 0).then(|| (parcel_at(span.at(span.surface().top), to_field, lump), slot)));
+                let point = to_field.transform_point3(span.at(span.surface().top));
+                self.falling.extend((lump.steps > 0).then_some(Falling { point, lump, source: slot }));
             }
             carrier.active.mark_loaded(&carrier.patch);
             self.carriers[slot as usize] = carrier;

@@ -42,6 +42,7 @@ impl Store {
             }
         }
         assert!(self.parcels().all(|lump| lump.steps >= 0), "{phase} left a negative parcel");
+        assert!(self.fliers().iter().all(|it| it.steps > 0), "{phase} left an empty parcel in flight");
     }
 }
 

@@ -7,13 +7,14 @@ use std::{mem, sync::OnceLock};
 
 use glam::{DAffine3, DVec3, IVec2, IVec3};
 
-use super::{Parcel, Store, palette::Lump, riding::ActiveColumns};
+use super::{Falling, Store, palette::Lump, riding::ActiveColumns};
 use crate::{
     Result, memory,
     soil::{
         base::{
+            NONE,
             area::Area,
-            frame::{Bounds, Frame, Rigid, floor, nearest},
+            frame::{Bounds, Frame, Rigid},
         },
         shape::patch::{Patch, Span},
     },
@@ -90,6 +91,11 @@ impl<'a> CarrierView<'a> {
         self.carrier.active.is_any
     }
 
+    /// The layer in the grid that a docked span is.
+    pub fn layer(self, index: usize) -> Option<u32> {
+        self.carrier.layers.get(index).copied().filter(|&id| id != NONE)
+    }
+
     /// A span with the soil that is on it.
     #[inline(always)]
     pub fn span(self, index: usize) -> Span {
@@ -149,12 +155,6 @@ impl<'a> CarrierView<'a> {
     }
 }
 
-/// Soil that is let go at a point of a patch, as it is on the field's lattice.
-pub(super) fn parcel_at(point: DVec3, to_field: &DAffine3, lump: Lump) -> Parcel {
-    let point = to_field.transform_point3(point);
-    Parcel { cell: nearest(point), level: floor(point.z), lump }
-}
-
 impl Store {
     #[inline(always)]
     pub fn carrier(&self, slot: u32) -> CarrierView<'_> {
@@ -185,7 +185,8 @@ impl Store {
             let spills = resampler.carry(&[(&carrier.patch, to_old)], patch, palette)?;
             if !spills.is_empty() {
                 let to_field = patch.patch_to_field(pose, frame);
-                falling.extend(spills.iter().map(|&(point, lump)| (parcel_at(point, &to_field, lump), slot)));
+                let spills = spills.iter().map(|&(point, lump)| (to_field.transform_point3(point), lump));
+                falling.extend(spills.map(|(point, lump)| Falling { point, lump, source: slot }));
             }
             carrier.patch.spans.iter_mut().for_each(|span| span.soil = 0);
             carrier.summary.take();
@@ -202,8 +203,9 @@ impl Store {
         self.undock(slot);
         let carrier = &mut self.carriers[slot as usize];
         for span in carrier.patch.spans.iter_mut().filter(|span| span.soil > 0) {
-            let (point, steps) = (span.at(span.surface().top), mem::take(&mut span.soil).into());
-            self.falling.push((parcel_at(point, &to_field, Lump { steps, material: span.material }), slot));
+            let point = to_field.transform_point3(span.at(span.surface().top));
+            let lump = Lump { steps: mem::take(&mut span.soil).into(), material: span.material };
+            self.falling.push(Falling { point, lump, source: slot });
         }
         carrier.summary.take();
         Ok(())

@@ -1,12 +1,15 @@
 //! Counts the soil afresh.
 
 use super::{
-    Store,
+    Flier, Store,
     palette::{Lump, Palette},
 };
 use crate::soil::{
     base::rule::LOWEST,
-    terrain::tile::{NO_DATA, Tile},
+    terrain::{
+        planes::Planes,
+        tile::{CELLS, NO_DATA, Tile},
+    },
 };
 
 /// Where the soil is, exactly. Volumes are in height steps of one cell.
@@ -21,7 +24,11 @@ pub struct Totals {
     pub held: i64,
     /// Dropped off the grid or on no-data.
     pub exported: i64,
-    /// The mass of all four, with the remainders, in units of `step_volume` kilograms. It wraps at 64 bits, which keeps
+    /// In the air, in the dynamic model.
+    pub flying: i64,
+    /// Pressed into the terrain in the dynamic model, as the loose soil that it was.
+    pub compacted: i64,
+    /// The mass of all six, with the remainders, in units of `step_volume` kilograms. It wraps at 64 bits, which keeps
     /// differences exact. Only the host's writes and pours change it.
     pub mass: i64,
     /// The part of `mass` that is less than a height step of each material.
@@ -33,7 +40,7 @@ pub struct Totals {
 impl Totals {
     /// The whole volume. With one material and no swell, only the host's writes and pours change it.
     pub fn steps(&self) -> i64 {
-        self.terrain + self.loads + self.held + self.exported
+        self.terrain + self.loads + self.held + self.exported + self.flying + self.compacted
     }
 }
 
@@ -47,15 +54,24 @@ impl Palette {
 
     pub(super) fn tile_mass(&self, tile: &Tile, is_bank: bool) -> i64 {
         let planes = &tile.planes;
+        let packed = planes.packed.as_ref().map_or(0, |plane| plane.iter().map(|&mass| i64::from(mass)).sum());
         if planes.floor.is_none() && !self.is_mixed() {
-            return height_sum(tile) * self.get(0).loose_density;
+            return packed + height_sum(tile) * self.get(0).loose_density;
         }
         let columns = planes.heights.iter().enumerate().filter(|&(_, &height)| height != NO_DATA);
         let mass = |(index, &height): (usize, &i32)| {
             let materials = [planes.bank_material(index), planes.loose_material(index)];
             self.column_mass(height, planes.floor(index), materials, is_bank)
         };
-        columns.map(mass).sum()
+        packed + columns.map(mass).sum::<i64>()
+    }
+
+    /// The steps of loose soil that a column holds beyond its height.
+    #[inline]
+    pub fn packed_steps(&self, planes: &Planes, index: usize) -> i64 {
+        let is_bare = planes.heights[index] <= planes.floor(index);
+        let material = if is_bare { planes.bank_material(index) } else { planes.loose_material(index) };
+        i64::from(planes.packed(index)) / self.get(material).loose_density
     }
 }
 
@@ -66,7 +82,7 @@ fn height_sum(tile: &Tile) -> i64 {
 impl Store {
     /// The soil that is held, or still falling.
     pub(super) fn parcels(&self) -> impl Iterator<Item = Lump> {
-        self.held.iter().chain(self.falling.iter().map(|(parcel, _)| parcel)).map(|parcel| parcel.lump)
+        self.held.iter().map(|it| it.lump).chain(self.falling.iter().map(|it| it.lump))
     }
 
     /// The soil on layers and on spans. None is on both.
@@ -103,7 +119,8 @@ impl Store {
         let materials = [flat.bank_material, flat.loose_material];
         let column = self.palette.column_mass(flat.height, flat.floor, materials, self.is_bank());
         let exports = (0..).zip(&self.exported).map(|(material, &steps)| Lump { steps, material });
-        let lumps = self.loads().chain(self.parcels()).chain(exports).map(|lump| self.palette.mass(lump));
+        let flying = self.fliers().iter().map(Flier::lump);
+        let lumps = self.loads().chain(self.parcels()).chain(flying).chain(exports).map(|lump| self.palette.mass(lump));
         lumps.fold(column.wrapping_mul(self.background_cells()).wrapping_add(self.remainders()), i64::wrapping_add)
     }
 
@@ -111,12 +128,15 @@ impl Store {
     pub fn totals(&self, step_volume: f64) -> Totals {
         let tiles = || self.edited_tiles().map(|(_, tile)| tile);
         let in_tiles = tiles().map(|tile| self.palette.tile_mass(tile, self.is_bank()));
+        let packed = tiles().map(|tile| &tile.planes).filter(|planes| planes.packed.is_some());
         Totals {
             terrain: tiles().map(height_sum).sum::<i64>()
                 + self.background_cells() * i64::from(self.background().height),
             loads: self.loads().map(|lump| lump.steps).sum(),
             held: self.held_steps(),
             exported: self.exported_steps(),
+            flying: self.fliers().iter().map(|it| it.steps).sum(),
+            compacted: packed.flat_map(|it| (0..CELLS).map(|index| self.palette.packed_steps(it, index))).sum(),
             mass: in_tiles.fold(self.mass_outside_tiles(), i64::wrapping_add),
             remainders: self.remainders(),
             step_volume,

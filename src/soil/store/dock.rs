@@ -27,7 +27,9 @@ impl Store {
     pub fn prepare_dock(&mut self, slot: u32, anchor: IVec3) -> Result<()> {
         let Carrier { patch, layers, .. } = &mut self.carriers[slot as usize];
         layers.try_reserve(patch.spans.len())?;
-        self.terrain.prepare_layers(patch.footprint(anchor), patch.spans.len())
+        let area = patch.footprint(anchor);
+        self.terrain.prepare_layers(area, patch.spans.len())?;
+        if self.packs { self.prepare_packing(area) } else { Ok(()) }
     }
 
     /// Docks a riding body at a prepared anchor. `overfull` is told of each column in which soil no longer fits.

@@ -1,4 +1,4 @@
-//! The one owner of all soil: in the terrain, on bodies, falling, held and exported.
+//! The one owner of all soil: in the terrain, on bodies, in the air, held and exported.
 //!
 //! Each grain is in exactly one of those places, and only this room can write to any of them. The rooms above read the
 //! terrain through the store, and move soil by taking a [`Lump`] from one place and putting it in another.
@@ -9,6 +9,8 @@ mod carrier;
 mod count;
 mod dock;
 mod edit;
+mod flight;
+mod packing;
 pub mod palette;
 mod resample;
 mod riding;
@@ -21,7 +23,8 @@ use carrier::Carrier;
 pub use carrier::{CarrierView, Summary};
 pub use count::Totals;
 pub use edit::{Edit, Values};
-use glam::IVec2;
+pub use flight::{Course, Flier, Flight};
+use glam::{DVec3, IVec2};
 use palette::{Lump, Palette};
 use resample::Resampler;
 pub use riding::RidingLoad;
@@ -29,7 +32,11 @@ pub use saved::{SavedCarrier, SavedSoil};
 pub use transfer::Press;
 
 use super::{
-    base::{area::Area, options::Options},
+    base::{
+        area::Area,
+        frame::{floor, nearest},
+        options::Options,
+    },
     shape::patch::Patch,
     terrain::{Terrain, Work},
 };
@@ -43,6 +50,23 @@ pub struct Parcel {
     pub lump: Lump,
 }
 
+/// Soil that is about to land, or to fly.
+#[derive(Clone, Copy)]
+pub struct Falling {
+    /// On the field's lattice.
+    pub point: DVec3,
+    pub lump: Lump,
+    /// The slot that it has left, or `NONE`.
+    pub source: u32,
+}
+
+impl Falling {
+    #[inline]
+    pub fn parcel(&self) -> Parcel {
+        Parcel { cell: nearest(self.point), level: floor(self.point.z), lump: self.lump }
+    }
+}
+
 pub struct Store {
     terrain: Terrain,
     palette: Palette,
@@ -50,8 +74,11 @@ pub struct Store {
     limits_at_start: [i32; 3],
     /// For each slot, the patch of its body with the load on it.
     carriers: Vec<Carrier>,
-    /// Soil that has not yet landed, and the slot that it has left, or `NONE`.
-    falling: Vec<(Parcel, u32)>,
+    falling: Vec<Falling>,
+    flight: Flight,
+    is_airborne: bool,
+    /// Whether bodies compact the ground.
+    packs: bool,
     /// Soil with nowhere to go.
     held: Vec<Parcel>,
     /// The steps of each material dropped off the grid or on no-data.
@@ -82,6 +109,9 @@ impl Store {
             limits_at_start: palette.get(0).limits,
             carriers: Vec::new(),
             falling: Vec::new(),
+            flight: Flight::default(),
+            is_airborne: options.is_dynamic(),
+            packs: options.is_dynamic(),
             held: Vec::new(),
             exported: vec![0; palette.entries.len()],
             palette,
@@ -97,6 +127,7 @@ impl Store {
             palette: self.palette.clone(),
             carriers: memory::try_collect(self.carriers.iter().map(Carrier::try_clone))?,
             falling: memory::copy(&self.falling)?,
+            flight: self.flight.try_clone()?,
             held: memory::copy(&self.held)?,
             exported: memory::copy(&self.exported)?,
             resampler: Resampler::default(),
@@ -107,6 +138,12 @@ impl Store {
     #[inline(always)]
     pub fn palette(&self) -> &Palette {
         &self.palette
+    }
+
+    /// Whether bodies compact the ground.
+    #[inline(always)]
+    pub fn packs(&self) -> bool {
+        self.packs
     }
 
     /// The terrain's lists of unfinished work.
@@ -148,6 +185,7 @@ impl Store {
             self.terrain.wake_edited();
         }
         self.falling.clear();
+        self.flight = Flight::default();
         self.held.clear();
         self.exported.fill(0);
         (self.pour_credit, self.expected_mass) = (0.0, None);

@@ -1,5 +1,6 @@
 //! A field's materials in whole steps and mass units, and the exchange of soil between them.
 
+use super::packing;
 use crate::soil::{
     base::{
         material::Material,
@@ -25,6 +26,8 @@ pub(crate) struct Entry {
     pub traction_friction: f64,
     pub bank_density: i64,
     pub loose_density: i64,
+    /// The most mass units that pressing packs into one column.
+    pub(super) packing: i64,
     /// Mass left over from making whole steps of this material: less than one step's.
     pub(super) remainder: i64,
 }
@@ -42,7 +45,8 @@ impl Palette {
             let limit = |squared: f64| libm::round(squared.sqrt() * rise).clamp(1.0, f64::from(2 * HIGHEST)) as i32;
             let (bank_density, loose_density) = (material.bank_density().into(), material.loose_density().into());
             let (limits, traction_friction) = ([1.0, 2.0, 5.0].map(limit), libm::tan(material.traction_angle));
-            Entry { material, limits, traction_friction, bank_density, loose_density, remainder: 0 }
+            let packing = packing::capacity(material.swell, loose_density, options.height_step);
+            Entry { material, limits, traction_friction, bank_density, loose_density, packing, remainder: 0 }
         };
         let plain = options.materials.is_empty().then(|| Material::plain(options.repose_angle));
         Self { entries: plain.into_iter().chain(options.materials.iter().copied()).map(entry).collect() }
@@ -108,8 +112,8 @@ impl Palette {
 
     /// How many steps leave `source`, of material `from`, for `target`, where they become material `to`.
     #[inline(always)]
-    pub fn avalanche(&self, source: Source, from: u8, target: Surface, to: u8, length: usize) -> i32 {
-        let amount = rule::amount(source, target, self.get(from).limits[length]);
+    pub fn avalanche(&self, source: Source, from: u8, target: Surface, to: u8, limit: i32) -> i32 {
+        let amount = rule::amount(source, target, limit);
         if amount <= 0 || from == to {
             return amount;
         }

@@ -3,8 +3,7 @@
 use glam::{DAffine3, DVec3};
 
 use super::{
-    Parcel, Store,
-    carrier::parcel_at,
+    Falling, Store,
     palette::{Lump, Palette},
 };
 use crate::{Result, memory, soil::shape::patch::Patch};
@@ -54,7 +53,7 @@ pub struct RidingLoad<'a> {
     patch: &'a mut Patch,
     active: &'a mut ActiveColumns,
     palette: &'a mut Palette,
-    falling: &'a mut Vec<(Parcel, u32)>,
+    falling: &'a mut Vec<Falling>,
     to_field: DAffine3,
 }
 
@@ -73,6 +72,14 @@ impl Store {
         active.is_any = false;
         carrier.summary.take();
         Ok(RidingLoad { slot, patch, active, palette: &mut self.palette, falling: &mut self.falling, to_field })
+    }
+
+    /// Has the next iteration check the whole of a load, if it rides.
+    pub fn wake_load(&mut self, slot: u32) {
+        let carrier = &mut self.carriers[slot as usize];
+        if carrier.anchor.is_none() {
+            carrier.active.mark_loaded(&carrier.patch);
+        }
     }
 }
 
@@ -98,7 +105,7 @@ impl RidingLoad<'_> {
     /// Like `slide`, for a lump that leaves the body at a point of the patch.
     #[inline]
     pub fn spill(&mut self, from: usize, point: DVec3, lump: Lump, columns: [usize; 2]) -> Result<()> {
-        memory::push(self.falling, (parcel_at(point, &self.to_field, lump), self.slot))?;
+        memory::push(self.falling, Falling { point: self.to_field.transform_point3(point), lump, source: self.slot })?;
         self.take(from, lump, columns);
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use glam::{IVec2, IVec3};
 
-use super::{Parcel, Store, carrier::Carrier, riding::ActiveColumns};
+use super::{Falling, Flight, Parcel, Store, carrier::Carrier, riding::ActiveColumns};
 use crate::{
     Result, memory,
     soil::{
@@ -20,6 +20,7 @@ use crate::{
 pub struct SavedSoil {
     /// With any that is still falling, which only a failed allocation leaves.
     pub held: Vec<Parcel>,
+    pub flight: Flight,
     /// For each material.
     pub exported: Vec<i64>,
     pub remainders: Vec<i64>,
@@ -38,7 +39,8 @@ pub struct SavedCarrier {
 impl Store {
     pub fn saved_soil(&self) -> Result<SavedSoil> {
         Ok(SavedSoil {
-            held: memory::collect(self.held.iter().chain(self.falling.iter().map(|(parcel, _)| parcel)).copied())?,
+            held: memory::collect(self.held.iter().copied().chain(self.falling.iter().map(Falling::parcel)))?,
+            flight: self.flight.try_clone()?,
             exported: memory::copy(&self.exported)?,
             remainders: memory::collect(self.palette.entries.iter().map(|entry| entry.remainder))?,
             pour_credit: self.pour_credit,
@@ -67,7 +69,7 @@ impl Store {
 
     pub fn restore_soil(&mut self, saved: SavedSoil) {
         self.palette.entries.iter_mut().zip(saved.remainders).for_each(|(entry, mass)| entry.remainder = mass);
-        (self.held, self.exported) = (saved.held, saved.exported);
+        (self.held, self.flight, self.exported) = (saved.held, saved.flight, saved.exported);
         (self.pour_credit, self.limits_at_start) = (saved.pour_credit, saved.limits_at_start);
     }
 

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use glam::IVec2;
+use glam::{DVec3, IVec2};
 
-use super::{Parcel, Store, palette::Lump};
+use super::{Falling, Parcel, Store, palette::Lump};
 use crate::{
     Result, memory,
     soil::{
@@ -184,23 +184,48 @@ impl Store {
 
     /// Adds `steps` of new soil to what is falling, and gives the whole ones. The rest waits for the next pour.
     pub fn pour(&mut self, cell: IVec2, level: i32, steps: f64, material: u8) -> Result<i64> {
-        let exact = steps + self.pour_credit;
-        let lump = Lump { steps: (exact + POUR_ROUNDING) as i64, material };
         self.terrain.open_area(Area::cell(cell))?;
-        memory::push(&mut self.falling, (Parcel { cell, level, lump }, NONE))?;
-        self.pour_credit = exact - lump.steps as f64;
-        self.expected_mass = self.expected_mass.map(|mass| mass.wrapping_add(self.palette.mass(lump)));
+        self.falling.try_reserve(1)?;
+        let lump = self.new_soil(steps, material);
+        self.falling.push(Falling { point: cell.extend(level).as_dvec3(), lump, source: NONE });
         Ok(lump.steps)
     }
 
-    /// The soil that has not yet landed, each parcel with the slot that it has left, or `NONE`.
-    pub fn falling(&self) -> &[(Parcel, u32)] {
+    /// Like [`pour`](Self::pour), for soil that flies from a local point.
+    pub fn pour_flying(&mut self, point: DVec3, velocity: DVec3, steps: f64, material: u8) -> Result<i64> {
+        self.reserve_fliers(1)?;
+        let lump = self.new_soil(steps, material);
+        self.flight.add(point, velocity, lump, false);
+        Ok(lump.steps)
+    }
+
+    fn new_soil(&mut self, steps: f64, material: u8) -> Lump {
+        let exact = steps + self.pour_credit;
+        let lump = Lump { steps: (exact + POUR_ROUNDING) as i64, material };
+        self.pour_credit = exact - lump.steps as f64;
+        self.expected_mass = self.expected_mass.map(|mass| mass.wrapping_add(self.palette.mass(lump)));
+        lump
+    }
+
+    /// Like [`slide`](Self::slide), for a lump that leaves the body in the slot `source` over the next `cell`.
+    pub fn spill(&mut self, from: Place, source: u32, cell: IVec2, lump: Lump) -> Result<()> {
+        self.open(from.spot.tile)?;
+        let point = cell.extend(self.surface(from).top).as_dvec3();
+        memory::push(&mut self.falling, Falling { point, lump, source })?;
+        self.add(from, -lump.steps as i32, lump.material);
+        self.work().note_avalanche(Area::pair(from.spot.cell, cell));
+        self.place_changed(from);
+        Ok(())
+    }
+
+    /// The soil that has not yet landed.
+    pub fn falling(&self) -> &[Falling] {
         &self.falling
     }
 
     /// Takes the last falling parcel, after every allocation that putting it in its own column or holding it needs.
-    pub fn take_falling(&mut self) -> Result<Option<(Parcel, u32)>> {
-        let Some(&(Parcel { cell, .. }, _)) = self.falling.last() else { return Ok(None) };
+    pub fn take_falling(&mut self) -> Result<Option<Falling>> {
+        let Some(Parcel { cell, .. }) = self.falling.last().map(Falling::parcel) else { return Ok(None) };
         self.reserve_held(1)?;
         if self.grid().contains(cell) {
             self.open_cell(cell)?;

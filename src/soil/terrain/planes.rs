@@ -54,6 +54,8 @@ pub struct Planes {
     /// Where a body that feels forces has borne on the tile: the level to which it pressed each cell, and by how much.
     pub pressed_to: Option<Plane>,
     pub pressed_by: Option<Plane>,
+    /// In the dynamic model, where a body has been: the mass units that each column holds beyond its height.
+    pub packed: Option<Plane>,
     pub bank_material: Option<Plane<u8>>,
     pub loose_material: Option<Plane<u8>>,
     /// A bit for each loose material that has been here. While there is one, every cell is labelled with it.
@@ -78,6 +80,7 @@ impl Planes {
             stood: plane(is_bank, column.stood)?,
             pressed_to: None,
             pressed_by: None,
+            packed: None,
             bank_material: plane(is_mixed && is_bank, column.bank_material)?,
             loose_material: plane(is_mixed, column.loose_material)?,
             kinds: column.kinds,
@@ -95,6 +98,7 @@ impl Planes {
             stood: copy(&self.stood)?,
             pressed_to: copy(&self.pressed_to)?,
             pressed_by: copy(&self.pressed_by)?,
+            packed: copy(&self.packed)?,
             bank_material: copy(&self.bank_material)?,
             loose_material: copy(&self.loose_material)?,
             ..*self
@@ -121,10 +125,21 @@ impl Planes {
         self.loose_material.as_ref().map_or(0, |plane| plane[index])
     }
 
+    #[inline(always)]
+    pub fn packed(&self, index: usize) -> i32 {
+        self.packed.as_ref().map_or(0, |plane| plane[index])
+    }
+
     /// The steps by which a column counts as pressed. Digging the floor of a rut, or filling it, undoes that.
     pub fn firmness(&self, index: usize) -> i32 {
+        self.firmness_at(index, self.heights[index])
+    }
+
+    /// The [`firmness`](Self::firmness) that a column has with its surface at `height`.
+    #[inline]
+    pub fn firmness_at(&self, index: usize, height: i32) -> i32 {
         let (Some(to), Some(by)) = (&self.pressed_to, &self.pressed_by) else { return 0 };
-        by[index].saturating_sub_unsigned(self.heights[index].abs_diff(to[index])).max(0)
+        by[index].saturating_sub_unsigned(height.abs_diff(to[index])).max(0)
     }
 
     /// Writes a host's height, and tells whether it differs. What was surveyed, or had no data, is undisturbed bank.
@@ -140,6 +155,9 @@ impl Planes {
         }
         if let (Some(pressed), true) = (&mut self.pressed_by, is_survey) {
             pressed[index] = 0;
+        }
+        if let (Some(packed), true) = (&mut self.packed, is_survey || height < old) {
+            packed[index] = 0;
         }
         if height > self.floor(index).max(old) {
             self.label(index, if old > self.floor(index) { self.loose_material(index) } else { self.native(index) });

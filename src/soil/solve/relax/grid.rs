@@ -2,7 +2,10 @@
 
 use glam::IVec2;
 
-use super::pair::{self, Columns, Solid, in_random_order};
+use super::{
+    lean::{Gravity, limit},
+    pair::{self, Columns, Solid, in_random_order},
+};
 use crate::{
     Result,
     soil::{
@@ -11,7 +14,7 @@ use crate::{
             Store,
             palette::{Lump, Palette},
         },
-        terrain::{Place, Spot, Terrain},
+        terrain::{HOST, Place, Spot, Terrain},
     },
 };
 
@@ -52,21 +55,52 @@ impl Columns for Store {
 /// What would avalanche from a place in one direction, and where to.
 #[inline(always)]
 pub fn check(store: &Store, from: Place, direction: Direction) -> Option<(Place, Lump)> {
-    let slide = pair::check(store, from.spot, store.source(from), direction)?;
+    check_leaning(store, from, direction, None)
+}
+
+#[inline(always)]
+fn check_leaning(store: &Store, from: Place, direction: Direction, lean: Option<Gravity>) -> Option<(Place, Lump)> {
+    let source = store.source(from);
+    let slide = pair::check(store, from.spot, source, direction, limit(store.palette(), source.1, direction, lean))?;
     Some((Place { spot: slide.column, layer: slide.layer.unwrap_or(NONE) }, slide.lump))
 }
 
 /// Checks a place against each of `directions` in turn, moves what is unstable, and tells whether any was.
 #[inline(always)]
 pub fn relax_place(store: &mut Store, from: Place, directions: impl Iterator<Item = Direction>) -> Result<bool> {
+    relax_leaning(store, from, directions, None)
+}
+
+/// Like [`relax_place`], under the gravity that a load feels.
+#[inline(always)]
+pub fn relax_leaning(
+    store: &mut Store,
+    from: Place,
+    directions: impl Iterator<Item = Direction>,
+    lean: Option<Gravity>,
+) -> Result<bool> {
     let mut moved = false;
     for direction in directions {
-        if let Some((to, lump)) = check(store, from, direction) {
-            store.slide(from, to, lump)?;
+        if let Some((to, lump)) = check_leaning(store, from, direction, lean) {
+            match store.is_airborne().then(|| leaves(store, from, to, lump)).flatten() {
+                Some(source) => store.spill(from, source, to.spot.cell, lump)?,
+                None => store.slide(from, to, lump)?,
+            }
             moved = true;
         }
     }
     Ok(moved)
+}
+
+/// The slot of the body that a lump leaves in a slide, if it then has far enough to fall to fly.
+#[inline]
+fn leaves(store: &Store, from: Place, to: Place, lump: Lump) -> Option<u32> {
+    /// The least fall, in stable steps. Under it the soil only slides off.
+    const FALL: i32 = 3;
+    let layer = store.layer(from.layer).filter(|it| it.owner != HOST)?;
+    let is_off = store.layer(to.layer).is_none_or(|it| it.owner != layer.owner);
+    let fall = (layer.top - store.surface(to).top) / FALL;
+    (is_off && fall > store.palette().get(lump.material).limits[0]).then_some(layer.owner)
 }
 
 /// Relaxes the terrain of `area`, where loose materials meet.

@@ -2,6 +2,7 @@
 
 pub mod grid;
 mod kernel;
+pub mod lean;
 mod pair;
 mod riding;
 mod screen;

@@ -65,13 +65,15 @@ fn cross<C: Columns>(columns: &C, from: C::Key, mut source: Source, direction: D
     Some(source)
 }
 
-/// What would avalanche in one direction from a source of `material` in the column `from`.
+/// What would avalanche in one direction from a source of `material` in the column `from`, where a difference of
+/// `limit` is stable.
 #[inline(always)]
 pub fn check<C: Columns>(
     columns: &C,
     from: C::Key,
     (mut source, material): (Source, u8),
     direction: Direction,
+    limit: i32,
 ) -> Option<Slide<C::Key>> {
     let column = columns.beside(from, direction.offset)?;
     if direction.length > 0 {
@@ -79,11 +81,11 @@ pub fn check<C: Columns>(
     }
     let layers = columns.layers(column).map(|layer| (layer.id, layer.surface));
     let (layer, surface) = rule::target(source, columns.ground(column), layers);
-    if source.top - surface.top <= columns.palette().get(material).limits[direction.length] {
+    if source.top - surface.top <= limit {
         return None;
     }
     let becomes = columns.blend(column, layer, material);
-    let steps = columns.palette().avalanche(source, material, surface, becomes, direction.length);
+    let steps = columns.palette().avalanche(source, material, surface, becomes, limit);
     (steps > 0).then_some(Slide { column, layer, lump: Lump { steps: steps.into(), material } })
 }
 

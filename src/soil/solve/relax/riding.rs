@@ -2,7 +2,10 @@
 
 use glam::IVec2;
 
-use super::pair::{self, Columns, Slide, Solid, in_random_order};
+use super::{
+    lean::{Lean, limit},
+    pair::{self, Columns, Slide, Solid, in_random_order},
+};
 use crate::{
     Result,
     soil::{
@@ -76,7 +79,14 @@ fn steep_ways(load: &RidingLoad, directions: &[Direction], from: usize, column: 
 }
 
 /// One iteration on the columns that are `due`. It gives the cells of the patch that soil moved from or to.
-fn iterate(load: &mut RidingLoad, directions: &'static [Direction], due: &[u64], salt: u64) -> Result<Area> {
+#[inline(always)]
+fn iterate(
+    load: &mut RidingLoad,
+    directions: &'static [Direction],
+    due: &[u64],
+    salt: u64,
+    lean: Option<&Lean>,
+) -> Result<Area> {
     let (mut moved, columns) = (Area::EMPTY, load.patch().area().count());
     for colour in [salt & 1, !salt & 1] {
         for (&word, first) in due.iter().zip((0..).step_by(64)) {
@@ -85,14 +95,16 @@ fn iterate(load: &mut RidingLoad, directions: &'static [Direction], due: &[u64],
                 let column = first + bits.trailing_zeros() as usize;
                 bits &= bits - 1;
                 for from in if column < columns { load.patch().column(column) } else { 0..0 } {
-                    for way in
-                        in_random_order(directions, steep_ways(load, directions, from, column), salt, column as u32)
-                    {
+                    let span = &load.patch().spans[from];
+                    let gravity = lean.filter(|_| span.soil > 0).map(|lean| lean.at(span.cell));
+                    let ways = if gravity.is_some() { u32::MAX } else { steep_ways(load, directions, from, column) };
+                    for way in in_random_order(directions, ways, salt, column as u32) {
                         let span = load.patch().spans[from];
                         if span.soil == 0 {
                             break;
                         }
-                        let found = pair::check(load, column, (span.source(), span.material), way);
+                        let limit = limit(load.palette(), span.material, way, gravity);
+                        let found = pair::check(load, column, (span.source(), span.material), way, limit);
                         let Some(Slide { column: beside, layer, lump }) = found else { continue };
                         let cell = span.cell + way.offset;
                         match layer {
@@ -114,11 +126,8 @@ impl Site {
     pub fn relax_riding_loads(&mut self) -> Result<()> {
         let passes = self.riding_passes();
         for slot in 0..self.bodies.slots() {
-            for _ in 0..passes {
-                if !self.store.carrier(slot).is_active() {
-                    break;
-                }
-                self.relax_riding(slot)?;
+            if self.store.carrier(slot).is_active() {
+                self.relax_riding(slot, passes, self.lean(slot).as_ref())?;
             }
         }
         Ok(())
@@ -132,11 +141,31 @@ impl Site {
         if options.iterations_per_second > 0.0 { 1 } else { (wanted as u32).clamp(1, MOST_PASSES) }
     }
 
-    fn relax_riding(&mut self, slot: u32) -> Result<()> {
+    /// Makes up to so many `passes` over a riding load.
+    pub(super) fn relax_riding(&mut self, slot: u32, passes: u32, lean: Option<&Lean>) -> Result<()> {
+        for _ in 0..passes {
+            if !self.store.carrier(slot).is_active() {
+                break;
+            }
+            self.pass_over(slot, lean)?;
+        }
+        if lean.is_some() {
+            // What is stable now may not be once the body has stopped accelerating.
+            self.store.wake_load(slot);
+        }
+        Ok(())
+    }
+
+    fn pass_over(&mut self, slot: u32, lean: Option<&Lean>) -> Result<()> {
         let (salt, to_field, directions) = (self.relaxer.next_salt(), self.to_field(slot), self.store.directions());
         let mut bounds = self.store.carrier(slot).patch().bounds();
         let mut load = self.store.relax_load(slot, to_field, &mut self.scratch.due)?;
-        let moved = iterate(&mut load, directions, &self.scratch.due, salt).inspect_err(|_| load.keep_active())?;
+        // Each arm is compiled on its own, so the usual one pays nothing for the other.
+        let moved = match lean {
+            None => iterate(&mut load, directions, &self.scratch.due, salt, None),
+            Some(lean) => iterate(&mut load, directions, &self.scratch.due, salt, Some(lean)),
+        };
+        let moved = moved.inspect_err(|_| load.keep_active())?;
         if !moved.is_empty() {
             bounds.min = moved.min.as_dvec2().extend(bounds.min.z);
             bounds.max = (moved.max - 1).as_dvec2().extend(bounds.max.z);

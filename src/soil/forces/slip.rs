@@ -1,0 +1,79 @@
+//! Slip sinkage, in the dynamic model. Soil that is being sheared bears less, so a body that skids or spins sinks deeper
+//! than one that rolls. One that spins also digs.
+
+use glam::{DVec2, DVec3};
+
+use super::spatial::Spatial;
+
+/// The metres of ground that go from under a rim for each metre that it spins over it. The soil that moves with a rim
+/// is about this share of the length of its contact thick.
+pub const DIGGING: f64 = 0.01;
+/// The metres of path over which slip takes effect: a few of Janosi's shear moduli, so that a tremor has none.
+const MEMORY: f64 = 0.05;
+/// How many times its rolling depth a body sinks beyond that: with its rim locked, and with it spinning freely. These and
+/// the shapes of the curves up to them are fitted to a measured wheel that ran straight.
+const LOCKED: f64 = 4.0;
+const SPINNING: f64 = 1.1;
+
+/// What a body rolls about.
+#[derive(Clone, Copy)]
+pub struct Hub {
+    /// From its origin to its middle.
+    pub arm: DVec3,
+    /// Of its middle over its lowest point.
+    pub height: f64,
+}
+
+/// A move or a velocity over the ground.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Rolling {
+    /// Of the hub.
+    pub travel: DVec2,
+    /// Of the underside, as the hub sees it. It is the opposite of `travel` for a wheel that rolls.
+    pub rim: DVec2,
+}
+
+impl Rolling {
+    pub fn of(motion: Spatial, belt: DVec3, hub: Hub) -> Self {
+        let rim = motion.angular.cross(DVec3::NEG_Z * hub.height) + belt;
+        Self { travel: motion.at(hub.arm).truncate(), rim: rim.truncate() }
+    }
+
+    /// The share of the rim's move that rolling accounts for.
+    fn rolled(&self) -> f64 {
+        (-self.travel.dot(self.rim) / self.rim.length_squared().max(1e-30)).clamp(0.0, 1.0)
+    }
+
+    /// The part of the rim's move that goes beyond rolling.
+    pub fn spin(&self) -> DVec2 {
+        self.rim * (1.0 - self.rolled())
+    }
+
+    /// The part of the travel that the rim does not roll along, be it a skid or a sideways slide.
+    fn plough(&self) -> DVec2 {
+        self.travel + self.rim * self.rolled()
+    }
+}
+
+/// A body's last [`MEMORY`] of path on the ground, over that length.
+#[derive(Clone, Copy, Default)]
+pub struct Slip(pub Rolling);
+
+impl Slip {
+    /// With one more move, and the metres that this digs.
+    pub fn after(self, motion: Spatial, belt: DVec3, hub: Hub) -> (Self, f64) {
+        let Rolling { travel, rim } = Rolling::of(motion, belt, hub);
+        let length = motion.at(hub.arm).length().max(rim.length());
+        let blend = |old: DVec2, new: DVec2| (old * MEMORY + new) / (MEMORY + length);
+        let recent = Rolling { travel: blend(self.0.travel, travel), rim: blend(self.0.rim, rim) };
+        (Self(recent), DIGGING * recent.spin().length() * length)
+    }
+
+    /// How many times deeper the body sinks than if it were only pressed.
+    pub fn deepening(&self) -> f64 {
+        let Self(recent) = self;
+        let (travel, longest) = (recent.travel.length(), recent.travel.length().max(recent.rim.length()));
+        let (plough, spin) = (recent.plough().length() * longest / travel.max(1e-9), recent.spin().length());
+        1.0 + (LOCKED * plough * plough * plough.sqrt()).max(SPINNING * spin * (2.0 - spin))
+    }
+}

@@ -1,0 +1,72 @@
+//! A belt carries the soil that lies on it, a whole cell at a time, so that a heap keeps its shape.
+
+use glam::{DVec3, IVec2};
+
+use crate::{
+    Result,
+    soil::{
+        shape::patch::Span,
+        solve::{Site, intrude::Move},
+        store::{RidingLoad, palette::Lump},
+    },
+};
+
+/// A belt climbs by at most this many cells in one. A span that is higher than that is a wall.
+const STEEPEST: i32 = 2;
+
+/// Moves the soil on the spans of `body` to the next column along `way`, foremost first.
+fn shift(load: &mut RidingLoad, body: u32, way: IVec2, cell: i32) -> Result<()> {
+    let count = load.patch().spans.len();
+    for turn in 0..count {
+        let (patch, from) = (load.patch(), if load.patch().stride(way) < 0 { turn } else { count - 1 - turn });
+        let span = patch.spans[from];
+        if span.soil == 0 || u32::from(span.body) != body {
+            continue;
+        }
+        let (next, reach) = (span.cell + way, span.top + STEEPEST * cell);
+        let columns = [span.cell, next].map(|cell| patch.area().index(cell));
+        let lump = Lump { steps: span.soil.into(), material: span.material };
+        let is_under = |it: &Span| it.bottom <= span.top || it.top <= reach.min(span.ceiling);
+        match patch.indices(next).rfind(|&index| is_under(&patch.spans[index])).map(|to| (to, patch.spans[to])) {
+            Some((to, onto)) if onto.top + STEEPEST * cell >= span.top => {
+                // Soil piles up against a wall, or against a heap that is not on the belt, only as high as it is itself.
+                let is_belt = onto.body == span.body && onto.top <= reach && onto.soil == 0;
+                let rise = if is_belt { span.soil } else { span.surface().top - onto.surface().top };
+                let steps = lump.steps.min(rise.min(onto.surface().room()).into());
+                if steps > 0 && (onto.soil == 0 || onto.material == span.material) {
+                    load.slide(from, to, Lump { steps, ..lump }, columns);
+                }
+            }
+            _ => load.spill(from, next.extend(span.top + span.soil / 2).as_dvec3(), lump, columns)?,
+        }
+    }
+    Ok(())
+}
+
+impl Site {
+    /// Has a body's belt run for `dt` seconds.
+    pub(super) fn convey(&mut self, slot: u32, dt: f64) -> Result<()> {
+        let (belt, leader) = (self.sways[slot as usize].belt, self.bodies.leader(slot));
+        if belt == DVec3::ZERO || !self.store.carrier(leader).is_loaded() {
+            return Ok(());
+        }
+        let (to_field, carrier) = (self.to_field(leader), self.store.carrier(leader));
+        let (anchor, longest) = (carrier.anchor(), carrier.patch().size.as_dvec2());
+        let conveyed = &mut self.sways[slot as usize].conveyed;
+        let run = to_field.matrix3.inverse() * (belt * -dt / self.frame.unit);
+        *conveyed = (*conveyed + run.truncate()).clamp(-longest, longest);
+        let cells = conveyed.as_ivec2();
+        *conveyed -= cells.as_dvec2();
+        if cells == IVec2::ZERO {
+            return Ok(());
+        }
+        self.store.undock(leader);
+        let shifted = self.store.relax_load(leader, to_field, &mut self.scratch.due).and_then(|mut load| {
+            let mut ways =
+                (0..2).flat_map(|axis| (0..cells[axis].abs()).map(move |_| IVec2::AXES[axis] * cells.signum()));
+            ways.try_for_each(|way| shift(&mut load, slot, way, self.frame.cell_in_steps()))
+        });
+        self.store.wake_load(leader);
+        anchor.map_or(Ok(()), |anchor| self.enter_one(Move::standing(leader, anchor))).and(shifted)
+    }
+}

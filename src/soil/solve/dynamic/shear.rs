@@ -1,0 +1,80 @@
+//! A wheel or a track that spins takes soil from under itself, and leaves it behind.
+
+use glam::{DVec2, DVec3};
+
+use super::{
+    sway::FASTEST,
+    throw::{ELEVATION, scatter, thrown_share},
+};
+use crate::{
+    Result,
+    soil::{
+        base::{area::Area, frame::nearest},
+        forces::slip::{DIGGING, Rolling},
+        solve::{Site, spread::heading, spread::heap_up},
+        store::{Store, palette::Lump},
+        terrain::{Place, Spot},
+    },
+};
+
+/// The share of the rim's speed that thrown soil has: the least, and the most.
+const FLUNG: [f64; 2] = [0.3, 0.7];
+
+/// The first cell from `start` along `way` that has `room` over its terrain, within so many `cells`.
+fn way_out(store: &Store, start: DVec2, way: DVec2, cells: i32, room: i32) -> Option<Spot> {
+    let line = (0..cells).map(|cells| nearest((start + way * f64::from(cells)).extend(0.0)));
+    let mut spots = line.map_while(|cell| store.beside(store.spot(cell)?, glam::IVec2::ZERO));
+    spots.find(|&spot| store.surface(Place::terrain(spot)).room() >= room)
+}
+
+impl Site {
+    /// Has a body's rim or belt drag the ground along for `dt` seconds.
+    pub(super) fn shear(&mut self, slot: u32, dt: f64) -> Result<()> {
+        let (leader, unit) = (self.bodies.leader(slot), self.frame.unit);
+        let Some(anchor) = self.store.carrier(leader).anchor() else { return Ok(()) };
+        let (hub, sway) = (self.hub(slot), &mut self.sways[slot as usize]);
+        let rolling = Rolling::of(sway.velocity, sway.belt, hub);
+        sway.sheared += rolling.spin() * dt;
+        let (way, due) = (sway.sheared.normalize_or_zero(), sway.sheared.length() * DIGGING / unit.z);
+        if due < 1.0 {
+            return Ok(());
+        }
+        sway.sheared = way * ((due - libm::floor(due)) * unit.z / DIGGING);
+        let (depth, cell) = ((due as i32).min(self.frame.cell_in_steps()), self.frame.cell_in_steps());
+
+        let (store, spots) = (&mut self.store, &mut self.scratch.spots);
+        let patch = store.carrier(leader).patch();
+        spots.clear();
+        spots.try_reserve(patch.spans.len())?;
+        spots.extend(patch.spans.iter().filter(|span| u32::from(span.body) == slot).filter_map(|span| {
+            let spot = store.spot(span.cell + anchor.truncate())?;
+            (0..=depth).contains(&(span.bottom + anchor.z - store.height_at(spot))).then_some(spot)
+        }));
+        let (longest, along) = (patch.size.element_sum(), |spot: &Spot| spot.cell.as_dvec2().dot(way));
+        let rear = spots.iter().map(along).fold(f64::MIN, f64::max) + 1.0;
+        let thrown = thrown_share(rolling.spin().length(), self.options.gravity);
+        store.reserve_fliers(spots.len())?;
+        for &spot in &*spots {
+            let start = spot.cell.as_dvec2() + way * (rear - along(&spot));
+            let Some(exit) = way_out(store, start, way, longest, 2 * cell) else { continue };
+            store.open(exit.tile)?;
+            store.open(spot.tile)?;
+            store.reserve_held(1)?;
+            let top = store.height_at(spot);
+            let mut lump: Lump = store.cut(Place::terrain(spot), top - depth);
+            store.unpack(spot, top, &mut lump);
+            store.note_heights(Area::cell(spot.cell));
+            let share = scatter(store);
+            let velocity = (rolling.rim.extend(0.0) + DVec3::Z * (rolling.rim.length() * ELEVATION))
+                * (FLUNG[0] + share * (FLUNG[1] - FLUNG[0]));
+            let point = exit.cell.extend(store.height_at(exit) + cell).as_dvec3() * unit;
+            // Lumps of a step or two are thrown whole or not at all, by the column.
+            let dither = f64::from((spot.cell.x + 3 * spot.cell.y) & 7) / 8.0;
+            let steps = (lump.steps as f64 * thrown + dither) as i64;
+            store.throw(&mut lump, steps, point, (velocity + rolling.travel.extend(0.0)).clamp_length_max(FASTEST));
+            heap_up(store, Place::terrain(exit), heading(way), &mut lump);
+            store.hold(crate::soil::store::Parcel { cell: exit.cell, level: store.height_at(exit), lump });
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,105 @@
+//! How each body moves and accelerates, as its load and the soil that it lets go feel it.
+
+use glam::{DMat3, DVec2, DVec3};
+
+use crate::soil::{
+    bodies::Arrival,
+    forces::{slip::Hub, spatial::Spatial},
+    solve::{
+        Site,
+        relax::lean::{FELT, Lean},
+    },
+};
+
+/// The time constant of each of three filters in a row, in seconds. Two differences turn noise in a host's poses into
+/// many g, and it takes a third filter to get that out again. A hard stop is still felt within a tenth of a second.
+const SMOOTHING: f64 = 0.03;
+/// In m/s or rad/s. No soil is let go faster, so that a solver that has blown up does not send it out of range.
+pub const FASTEST: f64 = 1e3;
+
+/// One body's motion, in local axes and about its origin.
+#[derive(Clone, Copy, Default)]
+pub struct Sway {
+    /// In the last step.
+    pub velocity: Spatial,
+    pub belt: DVec3,
+    /// The velocity after each filter. `None` until the body has made a move, so that it may start at any speed.
+    pub lagged: Option<[Spatial; 3]>,
+    /// The cells by which its belt has run and not yet moved its load, along the patch's axes.
+    pub conveyed: DVec2,
+    /// The metres by which it has spun on the ground and not yet carried any away.
+    pub sheared: DVec2,
+    /// The mean wrench of the parcels that hit it in the last step.
+    pub impact: Spatial,
+}
+
+impl Sway {
+    /// From an arm to the acceleration at its end, as a matrix and what is added to its product.
+    fn acceleration(&self) -> Option<(DMat3, DVec3)> {
+        let [_, earlier, later] = self.lagged?;
+        let (Spatial { linear, angular }, spin) = ((earlier - later) * SMOOTHING.recip(), later.angular);
+        let [x, y, z] = DVec3::AXES.map(|arm| angular.cross(arm) + spin.cross(spin.cross(arm)));
+        Some((DMat3::from_cols(x, y, z), linear))
+    }
+
+    /// The velocity of soil that leaves the body at the end of `arm`. What an acceleration shakes off has not kept up
+    /// with the body, and the top of a belt runs against its ground run.
+    pub fn letting_go(&self, arm: DVec3, gravity: f64) -> DVec3 {
+        let felt = self.acceleration().map_or(0.0, |(matrix, offset)| (matrix * arm + offset).length() / gravity);
+        let lag = ((felt - FELT[0]) / (FELT[1] - FELT[0])).clamp(0.0, 1.0);
+        let slow = self.lagged.map_or(self.velocity, |lagged| lagged[2]);
+        let velocity = Spatial { linear: self.velocity.linear.lerp(slow.linear, lag), ..self.velocity };
+        (velocity.at(arm) - self.belt).clamp_length_max(FASTEST)
+    }
+}
+
+impl Site {
+    /// Notes how each body moves in a step of `dt` seconds that is about to take it to its target.
+    pub fn track_sways(&mut self, dt: f64) {
+        for (slot, body) in self.bodies.iter() {
+            let sway = &mut self.sways[slot as usize];
+            let given = body.velocity.map(|it| Spatial { linear: it.linear, angular: it.angular });
+            if body.arrival != Arrival::Sweep {
+                *sway = Sway::default();
+            }
+            let moved =
+                || (body.arrival == Arrival::Sweep).then(|| Spatial::between(body.pose, body.target) * dt.recip());
+            let Some(Spatial { linear, angular }) = given.or_else(moved) else { continue };
+            let [linear, angular, belt] = [linear, angular, body.velocity.unwrap_or_default().belt]
+                .map(|vector| vector.clamp_length_max(FASTEST));
+            (sway.velocity, sway.belt, sway.impact) = (Spatial { linear, angular }, belt, Spatial::ZERO);
+            let (mut input, uptake) = (sway.velocity, dt / (SMOOTHING + dt));
+            for stage in sway.lagged.get_or_insert([input; 3]) {
+                *stage += (input - *stage) * uptake;
+                input = *stage;
+            }
+        }
+    }
+
+    /// What the load on a leader's patch feels, if there is one and that is more than gravity.
+    pub fn lean(&self, slot: u32) -> Option<Lean> {
+        let (matrix, offset) = self.sways.get(slot as usize)?.acceleration()?;
+        let (carrier, unit, gravity) = (self.store.carrier(slot), self.frame.unit, self.options.gravity);
+        let most = offset.length() + (matrix.abs() * DVec3::ONE).length() * carrier.patch().radius(&self.frame);
+        if most <= FELT[0] * gravity {
+            return None;
+        }
+        let (load, to_field) = (carrier.summary(), self.to_field(slot));
+        let bounds = load.bounds?;
+        let arm = to_field.transform_point3(DVec3::Z * load.center.z) * unit - self.bodies[slot].pose.position;
+        let [x, y] = [to_field.matrix3.x_axis, to_field.matrix3.y_axis].map(|axis| axis * unit);
+        let along = |it: DVec3| DVec3::new(it.dot(x) / unit.x, it.dot(y) / unit.x, it.z) / gravity;
+        let acceleration = DMat3::from_cols(along(matrix * x), along(matrix * y), along(matrix * arm + offset));
+        let lean = Lean::new(acceleration, &self.frame);
+        let is_felt = |it: DVec3| it.truncate().length() > FELT[0] || it.z < -1.0;
+        bounds.corners().take(4).any(|corner| is_felt(lean.acceleration(corner.truncate()))).then_some(lean)
+    }
+
+    /// Where a body's middle and its underside are.
+    pub fn hub(&self, slot: u32) -> Hub {
+        let (body, leader) = (&self.bodies[slot], self.bodies.leader(slot));
+        let (bounds, depth) = (body.shape.bounds(), self.store.carrier(leader).patch().origin.z * self.frame.unit.z);
+        let arm = body.pose.rotation * ((bounds.min + bounds.max) / 2.0);
+        Hub { arm, height: body.pose.position.z + arm.z - (self.bodies[leader].pose.position.z - depth) }
+    }
+}

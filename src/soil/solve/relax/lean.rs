@@ -1,0 +1,103 @@
+//! Avalanches on a body that accelerates. Its load rests under gravity less that acceleration, which tips the slope that
+//! is stable: it is gentler one way, and steeper the other.
+
+use glam::{DMat3, DVec2, DVec3, IVec2};
+
+use super::{grid::relax_leaning, pair::in_random_order};
+use crate::{
+    Result,
+    soil::{
+        base::{direction::Direction, frame::Frame, rule::HIGHEST},
+        solve::Site,
+        store::palette::Palette,
+        terrain::Place,
+    },
+};
+
+/// A load feels no sideways acceleration under the first of these shares of gravity, and all of one over the second.
+/// A millimetre of noise in a host's poses stays under the first, and so does gentle driving.
+pub const FELT: [f64; 2] = [0.15, 0.3];
+/// The steepest gradient that soil is driven up, so that a wall stops it.
+const STEEPEST_CLIMB: f64 = 1.5;
+/// The cells that passes could take soil through in a second, times the metres in one. An avalanche moves only the top of
+/// a heap, and with this the whole heap leaves a tray in about the time that it would take to slide off.
+const SWEEP_SPEED: f64 = 30.0;
+/// It bounds the cost of a step, and is reached at 60 Hz on cells of 8 mm.
+const MOST_PASSES: f64 = 64.0;
+
+/// The gravity that one column feels, as shares of the real one, along the axes of its lattice.
+#[derive(Clone, Copy)]
+pub struct Gravity {
+    sideways: DVec2,
+    down: f64,
+    /// The height steps in one cell.
+    cell: f64,
+}
+
+/// The gravity that a load feels, all over its patch.
+pub struct Lean {
+    /// From a column, with 1 for its height, to its acceleration as a share of gravity, along the patch's axes.
+    acceleration: DMat3,
+    cell: f64,
+}
+
+impl Lean {
+    pub fn new(acceleration: DMat3, frame: &Frame) -> Self {
+        Self { acceleration, cell: frame.unit.x / frame.unit.z }
+    }
+
+    #[inline]
+    pub fn acceleration(&self, cell: DVec2) -> DVec3 {
+        self.acceleration * cell.extend(1.0)
+    }
+
+    #[inline]
+    pub fn at(&self, cell: IVec2) -> Gravity {
+        let acceleration = self.acceleration(cell.as_dvec2());
+        let share = ((acceleration.truncate().length() - FELT[0]) / (FELT[1] - FELT[0])).clamp(0.0, 1.0);
+        Gravity {
+            sideways: acceleration.truncate() * -share,
+            down: (1.0 + acceleration.z).max(FELT[0]),
+            cell: self.cell,
+        }
+    }
+}
+
+/// The largest difference in height that is stable in one direction. Under a strong lean it is negative.
+#[inline(always)]
+pub fn limit(palette: &Palette, material: u8, way: Direction, gravity: Option<Gravity>) -> i32 {
+    let level = palette.get(material).limits[way.length];
+    let Some(Gravity { sideways, down, cell }) = gravity else { return level };
+    let length = way.offset.as_dvec2().length();
+    let (friction, along) = (f64::from(level) / (length * cell), sideways.dot(way.offset.as_dvec2()) / length);
+    // The tangent of the repose angle less the lean.
+    let gradient = (friction * down - along) / (down + friction * along).max(1e-9);
+    libm::round(gradient.max(-STEEPEST_CLIMB) * length * cell).clamp(f64::from(-HIGHEST / 4), HIGHEST.into()) as i32
+}
+
+impl Site {
+    /// Has a load avalanche under `lean` for `dt` seconds.
+    pub fn shake(&mut self, slot: u32, lean: &Lean, dt: f64) -> Result<()> {
+        let passes = libm::ceil(SWEEP_SPEED * dt / self.frame.unit.x).min(MOST_PASSES) as u32;
+        let Some(anchor) = self.store.carrier(slot).anchor() else {
+            self.store.wake_load(slot);
+            return self.relax_riding(slot, passes, Some(lean));
+        };
+        for _ in 0..passes {
+            let (salt, count) = (self.relaxer.next_salt(), self.store.carrier(slot).patch().spans.len());
+            let mut has_moved = false;
+            for turn in 0..count {
+                let (carrier, index) = (self.store.carrier(slot), if salt & 1 == 0 { turn } else { count - 1 - turn });
+                let span = carrier.span(index);
+                let spot = self.store.spot(span.cell + anchor.truncate()).filter(|_| span.soil > 0);
+                let Some((spot, layer)) = spot.zip(carrier.layer(index)) else { continue };
+                let ways = in_random_order(self.store.directions(), u32::MAX, salt, index as u32);
+                has_moved |= relax_leaning(&mut self.store, Place { spot, layer }, ways, Some(lean.at(span.cell)))?;
+            }
+            if !has_moved {
+                break;
+            }
+        }
+        Ok(())
+    }
+}

@@ -89,6 +89,9 @@ pub struct Tool<'a> {
     pub friction: f64,
     /// The weight of its load, if the host is given that too.
     pub load: f64,
+    /// How far it has gone from riding on the soil to pushing it, from 0 to 1. Only a wheel that skids or slides
+    /// sideways in the dynamic model has any.
+    pub ploughing: f64,
 }
 
 /// How many times wider than itself a row of `faces` is in effect, with its side wedges. Each has `room` to grow into.
@@ -126,12 +129,14 @@ impl Cutting {
             let width = width * widening(row, *width, [room(before, row.first()), room(row.last(), after)]);
             for face in row {
                 let overhang = (-face.lean).max(0.0) / (1.0 + face.lean * face.lean).sqrt();
-                let share = ((OVERHANG[1] - overhang) / (OVERHANG[1] - OVERHANG[0])).min(1.0);
+                let share = ((OVERHANG[1] - overhang) / (OVERHANG[1] - OVERHANG[0])).clamp(0.0, 1.0);
+                let share = share + (1.0 - share) * tool.ploughing;
                 let advance = || motion.travel.at(face.tip - motion.position).truncate().dot(face.normal);
                 let mut wedge =
                     if share > 0.0 { around.resistance(face, tool.friction, advance()) } else { Resistance::default() };
                 if wedge.draft > 1e-12 {
                     wedge.scale(width * share / face.normal.dot(face.way));
+                    wedge.lift = wedge.lift.min(wedge.lift * (1.0 - tool.ploughing));
                     let up_the_face = (face.normal * -face.lean.clamp(LEVER_LEANS[0], LEVER_LEANS[1])).extend(1.0);
                     let arm = face.tip + up_the_face * (face.depth * wedge.lever) - motion.position;
                     (draft, burden) = (draft + wedge.draft, burden + wedge.burden);
@@ -165,8 +170,10 @@ impl Cutting {
         (self.path, self.radius) = (self.state.path, tool.shape.radius());
         let is_tremor = motion.travel.reach(self.radius) < self.path.reach(self.radius);
         let push = if is_tremor { self.path } else { self.path + motion.travel };
-        let Some(slicing) = Slicing::along(push, tool.shape.bounds(), motion) else { return Ok(()) };
-        self.slicer.slice(tool.shape, &slicing, around, motion)?;
+        // A wheel's outline ploughs along the way that its hub goes, whatever its rim does.
+        let outline = Spatial { angular: push.angular * (1.0 - tool.ploughing), ..push };
+        let Some(slicing) = Slicing::along(outline, tool.shape.bounds(), motion) else { return Ok(()) };
+        self.slicer.slice(tool, &slicing, around, motion)?;
         let draft = self.weigh(tool, around, motion)?;
         let Some(first) = self.cuts.first() else { return Ok(()) };
         let draft = self.smooth(draft, motion.travel.at(first.arm).length() / around.frame.unit.x);
@@ -225,7 +232,13 @@ impl Cutting {
     }
 
     /// Notes the floor that the sharp edges leave in the expected move, and tells whether any soil fails in it.
-    pub fn cut_floor(&self, reference: &mut ReferenceSurface, around: &Surroundings, motion: &Motion) -> bool {
+    pub fn cut_floor(
+        &self,
+        tool: &Tool,
+        reference: &mut ReferenceSurface,
+        around: &Surroundings,
+        motion: &Motion,
+    ) -> bool {
         let mut has_failed = false;
         for (cut, spring) in self.cuts.iter().zip(&self.springs) {
             if spring.elastic(spring.direction.dot(motion.travel)) < cut.wedge.draft {
@@ -240,8 +253,9 @@ impl Cutting {
             has_failed = true;
             // An upright face that climbs leans back, but is no sharper for it.
             let climb = (travel.z / advance).max(0.0);
-            let is_sharp =
-                motion.belt == DVec3::ZERO && face.edge_lean - climb > SHARP * (1.0 + face.edge_lean * climb);
+            let is_sharp = motion.belt == DVec3::ZERO
+                && tool.ploughing == 0.0
+                && face.edge_lean - climb > SHARP * (1.0 + face.edge_lean * climb);
             // A guide that the host has not told of makes the forecast wobble, and that must not saw the body in.
             if is_sharp && motion.made.at(face.tip - motion.position).truncate().dot(travel.truncate()) > 0.0 {
                 reference.cut(face, self.slicer.width, travel, around.frame);

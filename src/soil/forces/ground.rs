@@ -29,6 +29,7 @@ pub struct Pace {
     /// Times a move, it gives a velocity.
     pub per_second: f64,
     pub hub: Hub,
+    pub is_wheel: bool,
 }
 
 #[derive(Clone, Copy)]

@@ -71,7 +71,7 @@ impl Parts {
         } else {
             self.cutting.clear();
         }
-        let is_cutting = self.cutting.cut_floor(&mut self.bearing.reference, around, motion);
+        let is_cutting = self.cutting.cut_floor(tool, &mut self.bearing.reference, around, motion);
         self.bearing.prepare(pads, is_cutting, around, motion)?;
         walls::prepare(&mut self.walls, (pads, &self.bearing.low), tool.friction, around, motion)
     }

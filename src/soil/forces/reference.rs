@@ -26,6 +26,8 @@ use crate::{
 /// The fewest and the most cells remembered round the pads. A body clears soil a cell beyond its true shape and heaps it
 /// beyond that, and would climb a heap whose foot lay outside what it remembers.
 const MARGIN: [f64; 2] = [3.0, 16.0];
+/// The most for a wheel in the dynamic model, which may plough a heap as tall as itself.
+const PLOUGHING_MARGIN: f64 = 64.0;
 /// How far a heap's foot is taken to lie from its top, for each metre of its height: more than in any preset.
 const HEAP_SPREAD: f64 = 2.0;
 /// How far a body may have moved off a column that it pressed in the last step: one cell as it shifts, and one as it turns.
@@ -104,7 +106,8 @@ impl ReferenceSurface {
     /// something else has taken from under it is gone.
     pub fn follow(&mut self, under_pads: Area, stride: f64, around: &Surroundings) -> Result<()> {
         let (terrain, unit): (&Terrain, _) = (around.store, around.frame.unit);
-        let margin = (MARGIN[0] + HEAP_SPREAD * self.heap * unit.z / unit.x).min(MARGIN[1]);
+        let most = if around.dynamic.is_some_and(|it| it.is_wheel) { PLOUGHING_MARGIN } else { MARGIN[1] };
+        let margin = (MARGIN[0] + HEAP_SPREAD * self.heap * unit.z / unit.x).min(most);
         let area = under_pads.grown(margin as i32).clip(terrain.grid());
         let mut has_changed = area != self.area;
         if has_changed {

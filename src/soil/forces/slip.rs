@@ -12,8 +12,10 @@ pub const DIGGING: f64 = 0.01;
 const MEMORY: f64 = 0.05;
 /// How many times its rolling depth a body sinks beyond that: with its rim locked, and with it spinning freely. These and
 /// the shapes of the curves up to them are fitted to a measured wheel that ran straight.
-const LOCKED: f64 = 4.0;
-const SPINNING: f64 = 1.1;
+const LOCKED: f64 = 4.7;
+const SPINNING: f64 = 1.25;
+/// A wheel that ploughs by less than this share only rolls, which is far cheaper to work out.
+const LEAST_PLOUGHING: f64 = 0.05;
 
 /// What a body rolls about.
 #[derive(Clone, Copy)]
@@ -69,11 +71,23 @@ impl Slip {
         (Self(recent), DIGGING * recent.spin().length() * length)
     }
 
+    /// How many times its rolling depth a skid or a sideways slide adds.
+    fn skid(&self) -> f64 {
+        let (travel, rim) = (self.0.travel.length(), self.0.rim.length());
+        let share = self.0.plough().length() * travel.max(rim) / travel.max(1e-9);
+        LOCKED * share * share
+    }
+
+    /// The share of its sinkage that comes from a skid or a sideways slide, less as far as its rim spins.
+    pub fn ploughing(&self) -> f64 {
+        let (skid, plough, spin) = (self.skid(), self.0.plough().length_squared(), self.0.spin().length_squared());
+        let share = skid / (1.0 + skid) * plough / (plough + spin).max(1e-30);
+        if share < LEAST_PLOUGHING { 0.0 } else { share }
+    }
+
     /// How many times deeper the body sinks than if it were only pressed.
     pub fn deepening(&self) -> f64 {
-        let Self(recent) = self;
-        let (travel, longest) = (recent.travel.length(), recent.travel.length().max(recent.rim.length()));
-        let (plough, spin) = (recent.plough().length() * longest / travel.max(1e-9), recent.spin().length());
-        1.0 + (LOCKED * plough * plough * plough.sqrt()).max(SPINNING * spin * (2.0 - spin))
+        let spin = self.0.spin().length();
+        1.0 + self.skid().max(SPINNING * spin * (2.0 - spin))
     }
 }

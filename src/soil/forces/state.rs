@@ -148,7 +148,8 @@ impl ForceState {
             (Spatial { linear: given.linear, angular: given.angular } * dt, given.belt * dt)
         });
         let Bounds { min, max } = body.shape.bounds();
-        let tool = Tool { shape: &body.shape, friction: self.options.tool_friction, load: -weight.linear.z };
+        let tool =
+            Tool { shape: &body.shape, friction: self.options.tool_friction, load: -weight.linear.z, ploughing: 0.0 };
         let radius = min.abs().max(max.abs()).length();
         let mut step = Step { tool, around, pose: body.target, travel, belt, radius, pressed };
 
@@ -163,6 +164,9 @@ impl ForceState {
         }
         self.rest = None;
         self.parts.bearing.note_slip(&step.around, travel, belt);
+        if step.around.dynamic.is_some_and(|it| it.is_wheel) {
+            step.tool.ploughing = self.parts.bearing.slip.ploughing();
+        }
         let is_near = if dt >= NO_TIME && (self.options.mass > 0.0 || self.dynamics.is_some()) {
             self.solve_ahead(&mut step, dt)?
         } else {

@@ -3,16 +3,14 @@
 use glam::{DMat3, DVec2, DVec3};
 
 use super::{
+    cutting::Tool,
     ground::Surroundings,
     motion::Motion,
     sections::{NOWHERE, Sections, Strip},
     spatial::Spatial,
     wedge::Face,
 };
-use crate::{
-    Result,
-    soil::{base::frame::Bounds, shape::PreparedShape},
-};
+use crate::{Result, soil::base::frame::Bounds};
 
 /// The width of a strip in cells, which is about the finest detail that the ground has.
 const WIDTH: f64 = 1.5;
@@ -105,7 +103,7 @@ impl Slicer {
     /// Fills `faces`.
     pub fn slice(
         &mut self,
-        shape: &PreparedShape,
+        &Tool { shape, ploughing, .. }: &Tool,
         slicing: &Slicing,
         around: &Surroundings,
         motion: &Motion,
@@ -132,7 +130,9 @@ impl Slicer {
         let place = |strip: &Strip, ahead: f64| {
             motion.position.truncate() + way * (strip.sense * ahead) + way.perp() * strip.across
         };
-        let past_lip = |strip: &Strip, ahead: f64| ahead.max(strip.nose.min(strip.tip.x + LIP * edge));
+        // The heap that a wheel ploughs lies ahead of all its overhang.
+        let lip = if ploughing > 0.0 { f64::MAX } else { LIP * edge };
+        let past_lip = |strip: &Strip, ahead: f64| ahead.max(strip.nose.min(strip.tip.x + lip));
         // The ground is read past the cells that the tool has cleared, and a slope that goes on from there is followed back.
         let surface = |strip: &Strip, point: DVec2| {
             let (start, step) = (place(strip, past_lip(strip, point.x)), strip.normal * around.clearance(strip.normal));

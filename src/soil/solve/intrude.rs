@@ -65,6 +65,8 @@ pub struct Moves {
     pub spares: Vec<Patch>,
     /// One cell's size in height steps.
     pub cell: i32,
+    /// Whether the body that is being docked packs the ground that it comes down on.
+    pub packs: bool,
 }
 
 impl Moves {
@@ -203,7 +205,7 @@ impl Overfull<'_> {
         }
         let (top, mut fate) = (store.surface(place).top, Fate::Pushed);
         let (mut high, mut lump) = (top.min(roof), store.cut(place, low));
-        if is_packable && self.has_borne_down(store, low, top) {
+        if is_packable && self.moves.packs && self.has_borne_down(store, low, top) {
             store.pack(place.spot, top, &mut lump);
             fate = Fate::Pressed;
         } else if is_packable {

@@ -186,7 +186,11 @@ impl Site {
             }
             let mut around =
                 Surroundings::new(&self.store, &self.frame, self.options.gravity, self.bodies.leader(slot));
-            around.dynamic = self.options.is_dynamic().then(|| Pace { per_second: dt.recip(), hub: self.hub(slot) });
+            around.dynamic = self.options.is_dynamic().then(|| Pace {
+                per_second: dt.recip(),
+                hub: self.hub(slot),
+                is_wheel: self.bodies[slot].shape.wheel().is_some(),
+            });
             let (weight, pressed) = (self.weight_on(slot), &mut self.scratch.pressed);
             pressed.clear();
             if let Some(state) = self.forces.get_mut(slot) {

@@ -192,6 +192,7 @@ impl Site {
 
     /// Docks the body of one move, and cuts out the soil that no longer fits. A failure comes before any is cut.
     fn dock(&mut self, index: usize) -> Result<()> {
+        self.scratch.pusher.moves.packs = self.packs(self.scratch.pusher.moves.list[index].slot);
         let (Pusher { moves, intrusions, overfull, .. }, store) = (&mut self.scratch.pusher, &mut self.store);
         let Move { slot, anchor, .. } = moves.list[index];
         store.prepare_dock(slot, anchor)?;

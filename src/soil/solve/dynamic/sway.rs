@@ -4,7 +4,10 @@ use glam::{DMat3, DVec2, DVec3};
 
 use crate::soil::{
     bodies::Arrival,
-    forces::{slip::Hub, spatial::Spatial},
+    forces::{
+        slip::{Hub, Rolling},
+        spatial::Spatial,
+    },
     solve::{
         Site,
         relax::lean::{FELT, Lean},
@@ -93,6 +96,16 @@ impl Site {
         let lean = Lean::new(acceleration, &self.frame);
         let is_felt = |it: DVec3| it.truncate().length() > FELT[0] || it.z < -1.0;
         bounds.corners().take(4).any(|corner| is_felt(lean.acceleration(corner.truncate()))).then_some(lean)
+    }
+
+    /// Whether a body presses or rolls more than it slides, and so packs the ground. Sliding loosens it.
+    #[inline]
+    pub fn packs(&self, slot: u32) -> bool {
+        self.sways.get(slot as usize).is_some_and(|sway| {
+            let hub = self.hub(slot);
+            let Rolling { travel, rim } = Rolling::of(sway.velocity, sway.belt, hub);
+            2.0 * (travel + rim).length() <= sway.velocity.at(hub.arm).length().max(rim.length())
+        })
     }
 
     /// Where a body's middle and its underside are.

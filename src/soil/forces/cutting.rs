@@ -11,6 +11,7 @@ use super::{
     law::{Slider, Spring, Strength},
     motion::Motion,
     reference::ReferenceSurface,
+    slip::Ploughing,
     spatial::Spatial,
     strips::{Slicer, Slicing},
     wedge::{Face, Resistance},
@@ -89,9 +90,7 @@ pub struct Tool<'a> {
     pub friction: f64,
     /// The weight of its load, if the host is given that too.
     pub load: f64,
-    /// How far it has gone from riding on the soil to pushing it, from 0 to 1. Only a wheel that skids or slides
-    /// sideways in the dynamic model has any.
-    pub ploughing: f64,
+    pub ploughing: Option<Ploughing>,
 }
 
 /// How many times wider than itself a row of `faces` is in effect, with its side wedges. Each has `room` to grow into.
@@ -130,13 +129,16 @@ impl Cutting {
             for face in row {
                 let overhang = (-face.lean).max(0.0) / (1.0 + face.lean * face.lean).sqrt();
                 let share = ((OVERHANG[1] - overhang) / (OVERHANG[1] - OVERHANG[0])).clamp(0.0, 1.0);
-                let share = share + (1.0 - share) * tool.ploughing;
+                let share = tool.ploughing.map_or(share, |it| {
+                    if face.normal.dot(it.travel) > 0.0 { share + (1.0 - share) * it.share } else { 0.0 }
+                });
                 let advance = || motion.travel.at(face.tip - motion.position).truncate().dot(face.normal);
                 let mut wedge =
                     if share > 0.0 { around.resistance(face, tool.friction, advance()) } else { Resistance::default() };
                 if wedge.draft > 1e-12 {
                     wedge.scale(width * share / face.normal.dot(face.way));
-                    wedge.lift = wedge.lift.min(wedge.lift * (1.0 - tool.ploughing));
+                    // Soil that slip has weakened holds a wheel up no better here than under it.
+                    wedge.lift = tool.ploughing.map_or(wedge.lift, |it| wedge.lift.min(wedge.lift * (1.0 - it.share)));
                     let up_the_face = (face.normal * -face.lean.clamp(LEVER_LEANS[0], LEVER_LEANS[1])).extend(1.0);
                     let arm = face.tip + up_the_face * (face.depth * wedge.lever) - motion.position;
                     (draft, burden) = (draft + wedge.draft, burden + wedge.burden);
@@ -170,9 +172,8 @@ impl Cutting {
         (self.path, self.radius) = (self.state.path, tool.shape.radius());
         let is_tremor = motion.travel.reach(self.radius) < self.path.reach(self.radius);
         let push = if is_tremor { self.path } else { self.path + motion.travel };
-        // A wheel's outline ploughs along the way that its hub goes, whatever its rim does.
-        let outline = Spatial { angular: push.angular * (1.0 - tool.ploughing), ..push };
-        let Some(slicing) = Slicing::along(outline, tool.shape.bounds(), motion) else { return Ok(()) };
+        let push = tool.ploughing.map_or(push, |it| Spatial { linear: it.way.extend(0.0), ..Spatial::ZERO });
+        let Some(slicing) = Slicing::along(push, tool.shape.bounds(), motion) else { return Ok(()) };
         self.slicer.slice(tool, &slicing, around, motion)?;
         let draft = self.weigh(tool, around, motion)?;
         let Some(first) = self.cuts.first() else { return Ok(()) };
@@ -254,7 +255,7 @@ impl Cutting {
             // An upright face that climbs leans back, but is no sharper for it.
             let climb = (travel.z / advance).max(0.0);
             let is_sharp = motion.belt == DVec3::ZERO
-                && tool.ploughing == 0.0
+                && tool.ploughing.is_none()
                 && face.edge_lean - climb > SHARP * (1.0 + face.edge_lean * climb);
             // A guide that the host has not told of makes the forecast wobble, and that must not saw the body in.
             if is_sharp && motion.made.at(face.tip - motion.position).truncate().dot(travel.truncate()) > 0.0 {

@@ -57,6 +57,18 @@ impl Rolling {
     }
 }
 
+/// A wheel that skids or slides sideways pushes a heap with its whole outline, like a blade.
+#[derive(Clone, Copy)]
+pub struct Ploughing {
+    /// How far it has gone from riding on the soil to pushing it, from 0 to 1. It is the share of its sinkage that comes
+    /// from the skid, and less as far as its rim spins.
+    pub share: f64,
+    /// The way that its hub has been going, and the way that it pushes, which its rim turns a little. One step's move
+    /// would not do: a slow tow on a guide that the host has not told of would set it swinging.
+    pub travel: DVec2,
+    pub way: DVec2,
+}
+
 /// A body's last [`MEMORY`] of path on the ground, over that length.
 #[derive(Clone, Copy, Default)]
 pub struct Slip(pub Rolling);
@@ -78,11 +90,12 @@ impl Slip {
         LOCKED * share * share
     }
 
-    /// The share of its sinkage that comes from a skid or a sideways slide, less as far as its rim spins.
-    pub fn ploughing(&self) -> f64 {
-        let (skid, plough, spin) = (self.skid(), self.0.plough().length_squared(), self.0.spin().length_squared());
+    /// How a wheel ploughs, if it does.
+    pub fn ploughing(&self) -> Option<Ploughing> {
+        let Self(recent @ Rolling { travel, rim }) = *self;
+        let (skid, plough, spin) = (self.skid(), recent.plough().length_squared(), recent.spin().length_squared());
         let share = skid / (1.0 + skid) * plough / (plough + spin).max(1e-30);
-        if share < LEAST_PLOUGHING { 0.0 } else { share }
+        (share >= LEAST_PLOUGHING).then(|| Ploughing { share, travel, way: travel + rim * (1.0 - share) })
     }
 
     /// How many times deeper the body sinks than if it were only pressed.

@@ -149,7 +149,7 @@ impl ForceState {
         });
         let Bounds { min, max } = body.shape.bounds();
         let tool =
-            Tool { shape: &body.shape, friction: self.options.tool_friction, load: -weight.linear.z, ploughing: 0.0 };
+            Tool { shape: &body.shape, friction: self.options.tool_friction, load: -weight.linear.z, ploughing: None };
         let radius = min.abs().max(max.abs()).length();
         let mut step = Step { tool, around, pose: body.target, travel, belt, radius, pressed };
 

@@ -131,7 +131,7 @@ impl Slicer {
             motion.position.truncate() + way * (strip.sense * ahead) + way.perp() * strip.across
         };
         // The heap that a wheel ploughs lies ahead of all its overhang.
-        let lip = if ploughing > 0.0 { f64::MAX } else { LIP * edge };
+        let lip = if ploughing.is_some() { f64::MAX } else { LIP * edge };
         let past_lip = |strip: &Strip, ahead: f64| ahead.max(strip.nose.min(strip.tip.x + lip));
         // The ground is read past the cells that the tool has cleared, and a slope that goes on from there is followed back.
         let surface = |strip: &Strip, point: DVec2| {

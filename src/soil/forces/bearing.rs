@@ -212,7 +212,9 @@ impl Bearing {
             if share > 0.0 && !(is_cutting && pad.is_edge) {
                 let half = DVec2::from(pad.half_sides.map(|side| up.dot(side))).length();
                 if let Some(footing) = self.reference.footing(point - DVec3::Z * (half + motion.doubt), around.frame) {
-                    let mut normal = motion.rotation * pad.normal;
+                    // Facets that spin would paddle, by more the fewer there are.
+                    let normal = around.wheel().map_or(pad.normal, |wheel| wheel.rounded(pad.point, pad.normal));
+                    let mut normal = motion.rotation * normal;
                     if motion.belt != DVec3::ZERO {
                         normal = laid_on(footing.slope, normal, motion.travel.at(arm));
                     }

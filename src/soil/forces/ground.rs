@@ -9,6 +9,7 @@ use crate::soil::{
         bilinear::{Bilinear, CORNERS},
         frame::{Bounds, Frame, floor},
     },
+    shape::wheel::Wheel,
     store::Store,
     terrain::{planes::Profile, tile::NO_DATA},
 };
@@ -29,7 +30,7 @@ pub struct Pace {
     /// Times a move, it gives a velocity.
     pub per_second: f64,
     pub hub: Hub,
-    pub is_wheel: bool,
+    pub wheel: Option<Wheel>,
 }
 
 #[derive(Clone, Copy)]
@@ -64,6 +65,12 @@ pub fn locate(point: DVec2, frame: &Frame) -> (IVec2, DVec2) {
 impl<'a> Surroundings<'a> {
     pub fn new(store: &'a Store, frame: &'a Frame, gravity: f64, slot: u32) -> Self {
         Self { store, frame, gravity, slot, highest: f64::MIN, highest_rock: f64::MIN, dynamic: None }
+    }
+
+    /// The body as a wheel, in the dynamic model.
+    #[inline]
+    pub fn wheel(&self) -> Option<Wheel> {
+        self.dynamic?.wheel
     }
 
     /// The square of the speed of an `advance`, which the soil's inertia follows. It is 0 in the static model.

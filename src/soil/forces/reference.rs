@@ -34,6 +34,8 @@ const HEAP_SPREAD: f64 = 2.0;
 const SHIFT_CELLS: i32 = 2;
 /// The most cells from which soil is taken to have slumped into a pit that the body has pressed.
 const SLUMP_CELLS: i32 = 8;
+/// The most steps under itself from which a rim that spins takes soil, in the dynamic model.
+const UNDERCUT: i32 = 3;
 /// The cells round an edge whose floor it cuts, beyond what it sweeps: those that a pad at the edge reads. The second
 /// bounds the work for a tool that jumps.
 const CUT_CELLS: [f64; 2] = [1.25, 32.0];
@@ -106,7 +108,7 @@ impl ReferenceSurface {
     /// something else has taken from under it is gone.
     pub fn follow(&mut self, under_pads: Area, stride: f64, around: &Surroundings) -> Result<()> {
         let (terrain, unit): (&Terrain, _) = (around.store, around.frame.unit);
-        let most = if around.dynamic.is_some_and(|it| it.is_wheel) { PLOUGHING_MARGIN } else { MARGIN[1] };
+        let most = if around.wheel().is_some() { PLOUGHING_MARGIN } else { MARGIN[1] };
         let margin = (MARGIN[0] + HEAP_SPREAD * self.heap * unit.z / unit.x).min(most);
         let area = under_pads.grown(margin as i32).clip(terrain.grid());
         let mut has_changed = area != self.area;
@@ -119,8 +121,8 @@ impl ReferenceSurface {
             std::mem::swap(&mut self.columns, &mut self.spare);
             self.area = area;
         }
-        // A rim that spins takes a step or two more from under itself.
-        let slack = ((stride / unit.z) as i32).saturating_add(around.dynamic.map_or(0, |_| 3));
+        let undercut = around.dynamic.map_or(0, |_| UNDERCUT);
+        let slack = ((stride / unit.z) as i32).saturating_add(undercut);
         let is_own_doing = |cell: IVec2, height: i32| {
             let cells = [cell].into_iter().chain(Area::cell(cell).grown(SHIFT_CELLS).cells());
             let mut layers = cells.filter_map(|it| terrain.spot(it)).flat_map(|spot| terrain.stack(spot));
@@ -135,7 +137,7 @@ impl ReferenceSurface {
                 let at = done + skipped;
                 let (cell, height, column) = (start + IVec2::X * at as i32, run[at], self.columns[first + at]);
                 let is_taken = f64::from(height) < f64::from(column.seen).min(column.level)
-                    && !self.has_slumped(cell, height, rise)
+                    && !self.has_slumped(cell, height + undercut, rise)
                     && !is_own_doing(cell, height);
                 let column = &mut self.columns[first + at];
                 if is_taken {

@@ -164,7 +164,7 @@ impl ForceState {
         }
         self.rest = None;
         self.parts.bearing.note_slip(&step.around, travel, belt);
-        if step.around.dynamic.is_some_and(|it| it.is_wheel) {
+        if step.around.wheel().is_some() {
             step.tool.ploughing = self.parts.bearing.slip.ploughing();
         }
         let is_near = if dt >= NO_TIME && (self.options.mass > 0.0 || self.dynamics.is_some()) {

@@ -189,7 +189,7 @@ impl Site {
             around.dynamic = self.options.is_dynamic().then(|| Pace {
                 per_second: dt.recip(),
                 hub: self.hub(slot),
-                is_wheel: self.bodies[slot].shape.wheel().is_some(),
+                wheel: self.bodies[slot].shape.wheel(),
             });
             let (weight, pressed) = (self.weight_on(slot), &mut self.scratch.pressed);
             pressed.clear();

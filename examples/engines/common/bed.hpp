@@ -79,11 +79,29 @@ inline std::vector<Sphere> pour(const Bed& bed, int seed, double floor = 0) {
     return grains;
 }
 
+/// Grains half sunk in the floor. On a smooth one, spheres would roll for ever.
+inline std::vector<Sphere> roughFloor(double length, double width, int seed) {
+    Random random{std::mt19937_64(seed)};
+    std::vector<Sphere> spheres;
+    for (double x = 0.025; x < length; x += 0.05)
+        for (double y = 0.025; y < width; y += 0.05) {
+            spheres.push_back({{x + random.between(-0.005, 0.005), y + random.between(-0.005, 0.005), 0}, 0.02});
+        }
+    return spheres;
+}
+
 /// The level of the surface: twice the mean height of the grains, as in any even bed.
 inline double depthOf(const std::vector<Sphere>& grains) {
     double sum = 0;
     for (const Sphere& grain : grains) sum += grain.center[2];
     return 2 * sum / double(grains.size());
+}
+
+/// The mass of a bed over the volume under its surface.
+inline double bulkDensityOf(const Bed& bed, const std::vector<Sphere>& grains) {
+    double mass = 0;
+    for (const Sphere& grain : grains) mass += grain.grainMass();
+    return mass / (bed.length * bed.width * depthOf(grains));
 }
 
 struct Slab {

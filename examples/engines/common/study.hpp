@@ -72,8 +72,18 @@ public:
         }
     }
 
+    /// Runs each seed fully dynamic, and prints a line for each on stdout.
+    void measure(const std::function<Figures(int seed)>& trial) const {
+        for (int seed = firstSeed_; seed < firstSeed_ + seeds_; ++seed) {
+            Figures figures = trial(seed);
+            figures["seed"] = seed;
+            print(stdout, "dynamic", figures);
+        }
+    }
+
     /// Prints each run on stderr as it ends, then a line for each mode on stdout.
     void run(const Trial& trial, const Summary& summarise) const {
+        if (!sleep_) return measure([&](int seed) { return trial(seed, Mode()); });
         std::map<std::string, Runs> runs;
         std::vector<std::string> names = modes_;
         if (baseline_) names.insert(names.begin(), "dynamic");
@@ -106,6 +116,7 @@ private:
         "repeated\n"
         "  --small         the drop in a small pool, for a quick try\n"
         "  --no-release    end the drag when the ball stops, without counting the grains that fall after release\n"
+        "  --no-sleep      only the fully dynamic runs, with a line for each\n"
         "  --no-baseline   skip the fully dynamic runs and the summary, for tuning";
 
     Study(const std::vector<std::string>& words, const std::string& defaultMode) {
@@ -113,6 +124,7 @@ private:
             const bool hasValue = k + 1 < words.size();
             if (words[k] == "--small") small = true;
             else if (words[k] == "--no-release") watchRelease = false;
+            else if (words[k] == "--no-sleep") sleep_ = false;
             else if (words[k] == "--no-baseline") baseline_ = false;
             else if (words[k] == "--seeds" && hasValue) seeds_ = counting(words[++k]);
             else if (words[k] == "--first-seed" && hasValue) firstSeed_ = counting(words[++k]);
@@ -174,6 +186,6 @@ private:
     }
 
     int seeds_ = 3, firstSeed_ = 1;
-    bool baseline_ = true;
+    bool baseline_ = true, sleep_ = true;
     std::vector<std::string> modes_;
 };

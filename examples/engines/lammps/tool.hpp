@@ -1,4 +1,4 @@
-// A rigid ball, blade or wheel in LAMMPS, with the grains' own contact law. As an atom, a large ball would widen
+// A rigid tool in LAMMPS, with the grains' own contact law. As an atom, a large ball would widen
 // every grain's neighbour cut-off and so slow the fully dynamic baseline.
 #pragma once
 
@@ -8,9 +8,18 @@
 class Tool {
 public:
     enum Shape { BALL, BOX, WHEEL };
+    /// Gives the vector to a point from the nearest point of one part of a tool. The point is from the tool's centre.
+    using Part = std::function<Vec3(Vec3)>;
 
     /// `half` is half the tool's size along each axis. A wheel's axle is y.
-    Tool(World& world, Shape shape, Vec3 half, Vec3 start) : center(start), world_(world), shape_(shape), half_(half) {
+    Tool(World& world, Shape shape, Vec3 half, Vec3 start)
+        : Tool(world, {[this](Vec3 offset) { return outside(offset); }}, half, start) {
+        shape_ = shape;
+    }
+
+    /// A grain touches each part separately, as it does two plates in a corner. `half` bounds them in every pose.
+    Tool(World& world, std::vector<Part> parts, Vec3 half, Vec3 start)
+        : center(start), world_(world), parts_(std::move(parts)), half_(half), contacts_(parts_.size()) {
         auto& hooks = talus::lammps::Hooks::add(world.lmp, "tool");
         hooks.afterMove = [this] {
             drive();
@@ -68,17 +77,22 @@ private:
             const Vec3 offset = Vec3::from(atom.x[i]) - center;
             if (std::abs(offset[0]) > reach[0] || std::abs(offset[1]) > reach[1] || std::abs(offset[2]) > reach[2])
                 continue;
-            const Vec3 gap = outside(offset);
-            const double apart = norm(gap), radius = atom.radius[i];
-            if (apart >= radius || apart == 0) continue;
-            const Vec3 normal = gap / apart, arm = offset - gap;
-            const Vec3 relative =
-                Vec3::from(atom.v[i]) - cross(Vec3::from(atom.omega[i]), gap) - velocity - cross(spin, arm);
-            const Vec3 push = hertz(contacts_[atom.tag[i]], normal, relative, radius, radius - apart, atom.rmass[i]);
-            const Vec3 turn = cross(push, gap);
-            for (int axis = 0; axis < 3; ++axis) atom.f[i][axis] += push[axis], atom.torque[i][axis] += turn[axis];
-            totals[0] -= push;
-            totals[1] -= cross(arm, push);
+            for (size_t part = 0; part < parts_.size(); ++part) {
+                const Vec3 gap = parts_[part](offset);
+                const double apart = norm(gap), radius = atom.radius[i];
+                if (apart >= radius || apart == 0) continue;
+                const Vec3 normal = gap / apart, arm = offset - gap;
+                const Vec3 relative =
+                    Vec3::from(atom.v[i]) - cross(Vec3::from(atom.omega[i]), gap) - velocity - cross(spin, arm);
+                const Vec3 push =
+                    hertz(contacts_[part][atom.tag[i]], normal, relative, radius, radius - apart, atom.rmass[i]);
+                const Vec3 turn = cross(push, gap);
+                for (int axis = 0; axis < 3; ++axis) {
+                    atom.f[i][axis] += push[axis], atom.torque[i][axis] += turn[axis];
+                }
+                totals[0] -= push;
+                totals[1] -= cross(arm, push);
+            }
         }
         MPI_Allreduce(MPI_IN_PLACE, totals, 6, MPI_DOUBLE, MPI_SUM, world_.lmp.world);
         force = totals[0], torque = totals[1];
@@ -105,9 +119,11 @@ private:
     }
 
     World& world_;
-    Shape shape_;
+    std::vector<Part> parts_;
+    Shape shape_ = BOX;
     Vec3 half_, impulse_;
-    std::map<int, Contact> contacts_;
+    /// For each part, by the grain's id.
+    std::vector<std::map<int, Contact>> contacts_;
 };
 
 /// Arms a controller round a tool. In the fully dynamic mode it is left unarmed.

@@ -6,20 +6,9 @@ constexpr double FLOOR_LENGTH = 5.0, PULL_SPEED = 3.0, PULL_SECONDS = 0.75, FLOW
 constexpr Vec3 HALF{0.05, 0.3, 0.5};
 const Vec3 START{BED.length + HALF[0], BED.width / 2, HALF[2]};
 
-/// Grains half sunk in the floor. On a smooth one, spheres would roll for ever.
-static std::vector<Sphere> roughFloor(int seed) {
-    Random random{std::mt19937_64(seed)};
-    std::vector<Sphere> spheres;
-    for (double x = 0.025; x < FLOOR_LENGTH; x += 0.05)
-        for (double y = 0.025; y < BED.width; y += 0.05) {
-            spheres.push_back({{x + random.between(-0.005, 0.005), y + random.between(-0.005, 0.005), 0}, 0.02});
-        }
-    return spheres;
-}
-
 static Figures collapse(int seed, const Mode& mode) {
     const auto world = World::cached(World::nameOf(BED, seed), [&](World& empty) {
-        empty.fill(FLOOR_LENGTH, BED.width, pour(BED, seed, 0.02), roughFloor(seed));
+        empty.fill(FLOOR_LENGTH, BED.width, pour(BED, seed, 0.02), roughFloor(FLOOR_LENGTH, BED.width, seed));
         const Tool wall(empty, Tool::BOX, HALF, START);
         empty.settle(0.9);
     });

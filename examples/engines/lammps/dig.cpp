@@ -12,7 +12,7 @@ struct Leg {
 };
 
 /// The heel stays above what the edge has cut, the edge sweeps a little more than the bucket holds, and the curl
-/// ends with the mouth level. benches/grains/scenes.py has the same path.
+/// ends with the mouth level. benches/grains/rigs.py has the same path.
 constexpr Leg START{"start", 0, 0.45, 0.06, 40, false};
 constexpr Leg PATH[] = {{"enter", 1.0, 0.9, -0.2, 30, true},
                         {"drag", 1.5, 1.65, -0.2, 10, true},

@@ -33,13 +33,14 @@ def compare(setup: rigs.Setup, detail: bool) -> list[str]:
     rows = list(TARGETS)
     if detail:
         results["plate"] = rigs.plate(setup)
-        rows += [(scene, name) for scene in results for name in results[scene] if (scene, name) not in TARGETS]
+        every = [(scene, name) for scene in results for name in results[scene] if name != "seconds"]
+        rows += [row for row in every if row not in TARGETS]
     misses = []
     print(f"{'':28}{'LAMMPS':>9}{'spread':>8}{'Talus':>9}{'error':>8}")
     for scene, name in rows:
         theirs, ours = reference.mean(scene, name), results[scene][name]
         # The bucket drags nothing while it is in the air.
-        if name == "seconds" or abs(theirs) < 1:
+        if abs(theirs) < 1:
             continue
         error, spread = ours / theirs - 1, reference.spread(scene, name)
         missed = (scene, name) in TARGETS and not abs(error) <= TOLERANCE

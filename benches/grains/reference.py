@@ -1,4 +1,4 @@
-"""What LAMMPS measured. Run this to measure the named scenes again, or all of them, which takes about half an hour."""
+"""What LAMMPS measured. Run this to measure the named scenes again, or all of them, which takes about 35 minutes."""
 
 import argparse
 import json
@@ -17,7 +17,7 @@ def lines() -> list[str]:
 
 
 def runs(scene: str) -> list[Run]:
-    """The figures of each bed."""
+    """The figures of each bed, or one summary of several, which has `mean_of_beds` and each figure's spread."""
     return [run for run in map(json.loads, lines()) if run.pop("scene") == scene]
 
 
@@ -28,6 +28,8 @@ def mean(scene: str, figure: str) -> float:
 
 def spread(scene: str, figure: str) -> float:
     """From the lowest bed to the highest, over their mean."""
+    if "mean_of_beds" in (first := runs(scene)[0]):
+        return first[f"{figure}_spread"]
     values = [run[figure] for run in runs(scene)]
     return (max(values) - min(values)) / abs(mean(scene, figure))
 

@@ -48,9 +48,9 @@
 #define TALUS_PRESET_LUNAR_REGOLITH 4
 
 /**
- * Loose, fine sand.
+ * The most samples in one terrain mesh.
  */
-#define TALUS_PRESET_FINE_SAND 6
+#define TALUS_MAX_MESH_SAMPLES 16777216
 
 /**
  * Classes of pairs that share no cell, in a seeded random order, with vector instructions.
@@ -92,16 +92,6 @@
  * Y is up, columns run along x and rows along z. Left- and right-handed hosts alike.
  */
 #define TALUS_UP_Y 1
-
-/**
- * Soil lands in the step in which it falls, and nothing depends on speed.
- */
-#define TALUS_MODEL_STATIC 0
-
-/**
- * Soil flies, loads feel acceleration, wheels that slip dig in, and pressed soil gets denser.
- */
-#define TALUS_MODEL_DYNAMIC 1
 
 /**
  * The plates from `joint` to `base` and from `base` to `teeth`, with two triangular sides, `width` apart.
@@ -731,7 +721,7 @@ typedef struct talus_forces {
 } talus_forces;
 
 /**
- * A kind of soil. Fill it with `talus_material_init` or `talus_material_derive`, and change what differs.
+ * A kind of soil. Fill it with `talus_material_init`, and change what differs.
  */
 typedef struct talus_material {
   /**
@@ -877,14 +867,6 @@ typedef struct talus_field_options {
    * The number of `materials`.
    */
   size_t material_count;
-  /**
-   * A `TALUS_MODEL_`. The default is static.
-   */
-  uint32_t model;
-  /**
-   * The most parcels in flight, from 1 to 2^22. Beyond it neighbours merge. The default is 8,192.
-   */
-  uint32_t max_parcels;
 } talus_field_options;
 
 /**
@@ -969,6 +951,28 @@ typedef struct talus_pair {
    */
   uint32_t to_y;
 } talus_pair;
+
+/**
+ * A point of a mesh of soil.
+ */
+typedef struct talus_vertex {
+  /**
+   * In the world.
+   */
+  double position[3];
+  /**
+   * Of unit length, and out of the soil.
+   */
+  double normal[3];
+  /**
+   * The material that shows there.
+   */
+  uint32_t material;
+  /**
+   * 1 if the terrain has been worked there since the start, and all over a load. Otherwise 0.
+   */
+  uint32_t disturbed;
+} talus_vertex;
 
 /**
  * A ray in the host's coordinates.
@@ -1085,7 +1089,7 @@ typedef struct talus_totals {
    */
   uint32_t reserved;
   /**
-   * The sum of the next four, `flying` and `compacted`. With one material and no swell, only the host's writes and pours change it.
+   * The sum of the next four. With one material and no swell, only the host's writes and pours change it.
    */
   int64_t steps;
   /**
@@ -1117,14 +1121,6 @@ typedef struct talus_totals {
    * The cubic metres in one height step of one cell.
    */
   double step_volume;
-  /**
-   * In the air, in the dynamic model.
-   */
-  int64_t flying;
-  /**
-   * Pressed into the terrain in the dynamic model, as the loose soil that it was.
-   */
-  int64_t compacted;
 } talus_totals;
 
 /**
@@ -1611,7 +1607,7 @@ talus_status talus_field_set_body_options(struct talus_field *field,
 talus_status talus_field_get_load(const struct talus_field *field, talus_body body, struct talus_load *load);
 
 /**
- * Lists every layer of a body, loaded or not. The surfaces of those with soil are the load's surface, to draw it.
+ * Lists every layer of a body, loaded or not. To draw the load, see `talus_field_get_load_mesh`.
  * `count` gets their number, and `columns` as many as `capacity` allows.
  */
 talus_status talus_field_get_body_columns(const struct talus_field *field,
@@ -1787,20 +1783,39 @@ talus_status talus_field_move_pair(struct talus_field *field, const struct talus
 talus_status talus_material_init(struct talus_material *material, size_t size, uint32_t preset);
 
 /**
- * Fills the `size` bytes of `material`, which is its `sizeof`, with a soil of this bank density in kg/m^3, friction
- * angle in radians and cohesion in Pa. Its other values are estimated, for a field with this `gravity` in m/s^2.
- */
-talus_status talus_material_derive(struct talus_material *material,
-                                   size_t size,
-                                   double density,
-                                   double friction_angle,
-                                   double cohesion,
-                                   double gravity);
-
-/**
  * Gives one of a field's materials. A field that was given none has one, made from its repose angle.
  */
 talus_status talus_field_get_material(const struct talus_field *field, uint32_t index, struct talus_material *material);
+
+/**
+ * Gives the soil on a body as a closed, smooth mesh of about its volume, which lies against the body's triangles. With
+ * no load it is empty. A triangle is 3 indices into `vertices`, and for its corners a, b and c the cross product of
+ * b - a and c - a points out of the soil. Each count gets the full number, and each array as many vertices or triangles
+ * as its capacity allows. Every call makes the mesh afresh, so keep the arrays, and ask again only if they were too short.
+ */
+talus_status talus_field_get_load_mesh(const struct talus_field *field,
+                                       talus_body body,
+                                       struct talus_vertex *vertices,
+                                       size_t vertex_capacity,
+                                       size_t *vertex_count,
+                                       uint32_t *triangles,
+                                       size_t triangle_capacity,
+                                       size_t *triangle_count);
+
+/**
+ * Gives the terrain in `rect`, or all of it if that is null, in the form of `talus_field_get_load_mesh`. Each sample
+ * has a vertex, x fastest, and each square between them two triangles. No triangle uses a sample with no data, whose
+ * vertex is level with the lowest of the others. A vertex is disturbed if its height, or in bank ground the top of its
+ * bank, is not what `talus_field_reset` would return it to, or if it lies between two such.
+ */
+talus_status talus_field_get_terrain_mesh(const struct talus_field *field,
+                                          const struct talus_rect *rect,
+                                          struct talus_vertex *vertices,
+                                          size_t vertex_capacity,
+                                          size_t *vertex_count,
+                                          uint32_t *triangles,
+                                          size_t triangle_capacity,
+                                          size_t *triangle_count);
 
 /**
  * Fills the `size` bytes of `options`, which is its `sizeof`, with the defaults.

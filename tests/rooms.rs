@@ -5,8 +5,8 @@ use std::{fs, path::Path};
 use syn::{UseTree, visit::Visit};
 
 /// From the top. `batch` steps many fields, and so is above them.
-const ROOMS: [&str; 11] =
-    ["batch", "field", "step", "snapshot", "solve", "forces", "store", "bodies", "terrain", "shape", "base"];
+const ROOMS: [&str; 12] =
+    ["batch", "field", "meshing", "step", "snapshot", "solve", "forces", "store", "bodies", "terrain", "shape", "base"];
 
 /// The paths that a file names, from the crate's root.
 struct Paths {

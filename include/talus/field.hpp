@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "shapes.hpp"
+#include "surface_mesh.hpp"
 
 namespace talus {
 
@@ -300,6 +301,17 @@ public:
         std::vector<talus_hit> hits(rays.size());
         check(talus_field_cast_rays(get(), rays.data(), rays.size(), withLoads, hits.data()));
         return hits;
+    }
+
+    // Surfaces to draw. Move the last frame's mesh in as `spare`, and the new one is made in its memory.
+
+    SurfaceMesh loadMesh(talus_body body, SurfaceMesh spare = {}) const {
+        return detail::meshedBy(std::move(spare),
+                                [&](auto... out) { return talus_field_get_load_mesh(get(), body, out...); });
+    }
+    SurfaceMesh terrainMesh(const talus_rect& rect, SurfaceMesh spare = {}) const {
+        return detail::meshedBy(std::move(spare),
+                                [&](auto... out) { return talus_field_get_terrain_mesh(get(), &rect, out...); });
     }
 
     // The host's heightfield.

@@ -18,6 +18,7 @@ from ._field import Field, Report
 from ._forces import ForceOptions, Forces, Wrench
 from ._layers import Layer
 from ._materials import Material
+from ._meshes import SurfaceMesh
 from ._options import FieldOptions
 from ._pool import ArrayPool, Pool
 from ._prepared import PreparedShape
@@ -66,6 +67,7 @@ __all__ = [
     "StaleBodyError",
     "StateError",
     "Strata",
+    "SurfaceMesh",
     "TalusError",
     "Totals",
     "WakeBox",

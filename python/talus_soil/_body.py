@@ -10,6 +10,7 @@ from ._abi import ffi, lib
 from ._arrays import Floats, fetch
 from ._errors import check, invalid
 from ._forces import ForceOptions, Forces
+from ._meshes import SurfaceMesh, fetch_mesh
 from ._structs import UNTURNED, Record, asked, described, dynamics, fill, initialised, known, pose, vector, velocity
 
 if TYPE_CHECKING:
@@ -154,8 +155,12 @@ class Body:
         """
         return Forces._ask(lib.talus_field_get_forces, self.field._handle, self.id)
 
+    def load_mesh(self) -> SurfaceMesh:
+        """The soil on it as a closed, smooth mesh of about its volume, to draw it. With no load it is empty."""
+        return fetch_mesh(lib.talus_field_get_load_mesh, self.field._handle, self.id)
+
     def columns(self) -> NDArray[Any]:
-        """Its layers, to draw the load: the world points "bottom", "top" and "surface", and "soil" and "material"."""
+        """Its layers, loaded or not: the world points "bottom", "top" and "surface", and "soil" and "material"."""
         return fetch("talus_body_column", lib.talus_field_get_body_columns, self.field._handle, self.id)
 
     def triangles(self) -> Floats:

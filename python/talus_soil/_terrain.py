@@ -9,6 +9,7 @@ from ._abi import ffi, lib
 from ._arrays import Floats, grid, packed, pointer, spread, unrepeated, unsigned, whole, writable
 from ._errors import check, invalid
 from ._handle import Handle
+from ._meshes import SurfaceMesh, fetch_mesh
 from ._structs import Record, Rect, RectLike, asked, checked_rect, vector
 
 
@@ -80,6 +81,17 @@ class Terrain(Handle):
         heights = np.empty(shape) if out is None else writable("out", out, shape)
         check(lib.talus_field_read_heights(self._handle, window, grid("talus_buffer", heights)))
         return heights
+
+    def terrain_mesh(self, rect: RectLike | None = None) -> SurfaceMesh:
+        """The terrain in `rect`, or all of it, to draw it. Each sample has a vertex, so arrays reshape to [y, x].
+
+        No triangle uses a sample with no data. A vertex is disturbed if its height, or in bank ground the top of its
+        bank, is not what `reset` would return it to, or if it lies between two such.
+        """
+        window, (rows, columns) = self._window(rect)
+        # One that is too large is left for the library to refuse.
+        room = rows * columns if rows * columns <= lib.TALUS_MAX_MESH_SAMPLES else 0
+        return fetch_mesh(lib.talus_field_get_terrain_mesh, self._handle, window, room=room)
 
     def write_heights(self, heights: ArrayLike, rect: RectLike | None = None, *, survey: bool = False) -> None:
         """Sets the terrain in `rect`, or everywhere, from an array of its shape or from one number.

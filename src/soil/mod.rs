@@ -18,6 +18,8 @@ pub(crate) mod batch;
 
 mod field;
 
+mod meshing;
+
 mod step;
 
 mod snapshot;
@@ -53,11 +55,13 @@ pub use field::{
     layers::{Layer, Pair},
     loads::{BodyColumn, Load},
     parcels::Parcel,
+    meshes::MAX_MESH_SAMPLES,
     query::Sample,
     ray::{Hit, Ray},
     step::{Progress, Report},
 };
 pub use forces::{Contact, Dynamics, ForceOptions, Forces, Velocity, Wrench};
+pub use meshing::{SurfaceMesh, Vertex};
 pub use shape::{
     PreparedShape,
     geometry::{Geometry, MAX_SHAPES, MAX_TRIANGLES, Shape},

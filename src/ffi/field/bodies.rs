@@ -245,7 +245,7 @@ pub unsafe extern "C" fn talus_field_get_load(
     }
 }
 
-/// Lists every layer of a body, loaded or not. The surfaces of those with soil are the load's surface, to draw it.
+/// Lists every layer of a body, loaded or not. To draw the load, see `talus_field_get_load_mesh`.
 /// `count` gets their number, and `columns` as many as `capacity` allows.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_field_get_body_columns(

@@ -52,7 +52,7 @@ impl Field {
         })
     }
 
-    /// Every layer of a body, loaded or not. The surfaces of those with soil are the load's surface, to draw it.
+    /// Every layer of a body, loaded or not. To draw the load, see [`load_mesh`](Self::load_mesh).
     pub fn body_columns(&self, id: BodyId) -> Result<impl Iterator<Item = BodyColumn>> {
         let (slot, frame) = (self.slot(id)?, &self.site.frame);
         let transform = self.site.to_field(slot);

@@ -7,6 +7,7 @@ pub(super) mod heights;
 pub(super) mod layers;
 pub(super) mod loads;
 pub(super) mod parcels;
+pub(super) mod meshes;
 pub(super) mod query;
 pub(super) mod ray;
 pub(super) mod step;

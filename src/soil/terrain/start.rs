@@ -1,9 +1,11 @@
 //! The state that a reset returns to. A tile saves its own when it is first written, so a reset costs what was touched.
 
+use glam::IVec2;
+
 use super::{
     Terrain,
     changes::join_by_tile,
-    planes::Profile,
+    planes::{Planes, Profile},
     tile::{Cover, SIDE, Tile},
     work::note,
 };
@@ -57,6 +59,22 @@ impl Terrain {
         }
         self.forget_sweeps();
         Ok(())
+    }
+
+    /// Whether a reset would change the height, or the top of the bank, at a cell of the grid.
+    #[inline]
+    pub fn differs_from_start(&self, cell: IVec2) -> bool {
+        let of_flat = |flat: &Profile| (flat.height, flat.floor);
+        let (now, then) = match self.spot(cell).filter(|&spot| self.tile(spot).is_edited) {
+            None => (of_flat(&self.background), of_flat(&self.start.background)),
+            Some(spot) if !self.tile(spot).is_open => return false,
+            Some(spot) => {
+                let (tile, index) = (self.tile(spot), spot.index());
+                let of = |planes: &Planes| (planes.heights[index], planes.floor(index));
+                (of(&tile.planes), tile.start.as_ref().map_or(of_flat(&self.start.background), of))
+            }
+        };
+        now.0 != then.0 || (self.is_bank && now.1 != then.1)
     }
 
     fn forget_sweeps(&mut self) {

@@ -1,0 +1,270 @@
+//! A body's load as a closed mesh.
+//!
+//! Posts and their links make a sheet with a rim, however they lie, since a post has at most one link on each side. The
+//! mesh is that sheet twice, as a top and an underside, and a band round the rim. So it is closed whatever the heights are.
+
+use glam::{DAffine3, DVec3, IVec2};
+
+use super::{
+    CLEARANCE, STEEPEST, SurfaceMesh, Vertex,
+    posts::{self, Post, SIDES, opposite},
+    rim::{self, Rim, Stake},
+    section::Solid,
+    wound,
+};
+use crate::{
+    Result, memory,
+    soil::{base::NONE, solve::Site},
+};
+
+/// In cells: the most by which the surface is lowered or raised to give the mesh the load's volume.
+const LARGEST_SHIFT: f64 = 1.0;
+/// The share of the volume by which the mesh may be out, and the most tries at that. Two or three are usual.
+const VOLUME_TOLERANCE: f64 = 0.005;
+const MOST_FITS: usize = 8;
+/// In cells: posts stand one cell past the soil, and sections reach two more.
+const BORDER: i32 = 3;
+
+pub fn mesh(site: &Site, slot: u32) -> Result<SurfaceMesh> {
+    let (leader, frame) = (site.bodies.leader(slot), &site.frame);
+    let carrier = site.store.carrier(leader);
+    let Some(bounds) = carrier.summary().bounds.filter(|_| site.load(slot).steps > 0) else {
+        return Ok(SurfaceMesh::default());
+    };
+    // A docked patch is up to half a cell from its body. The load is shown on the body, as the host draws that.
+    let step = frame.unit.z / frame.unit.x;
+    let to_field = carrier.patch().patch_to_field(site.bodies[leader].pose, frame)
+        * DAffine3::from_scale(DVec3::new(1.0, 1.0, step.recip()));
+    let to_metres = DAffine3::from_scale(frame.unit) * to_field;
+    let followers = site.bodies[leader].followers().iter().map(|&(member, _)| member);
+    let triangles = followers.chain([leader]).map(|member| &site.bodies[member]).flat_map(|body| {
+        let to_patch = to_metres.inverse() * body.pose.affine();
+        body.shape.mesh().corners().map(move |corners| corners.map(|corner| to_patch.transform_point3(corner)))
+    });
+    let mut solid = Solid::new(triangles, bounds.area(BORDER))?;
+    let posts = posts::stand(carrier, &mut solid, step)?;
+
+    // An assembly's load is fitted as a whole, so that its members' meshes meet.
+    let mut sheet = Sheet::new(&posts, solid, step)?;
+    sheet.fit(carrier.summary().steps as f64 * step)?;
+    if posts.iter().any(|post| u32::from(post.body) != slot) {
+        sheet.stitch(|post| u32::from(post.body) == slot)?;
+    }
+    let (triangles, normals) = sheet.close()?;
+    let ends = sheet.stakes.iter().flat_map(|&(stake, material)| stake.ends().map(|end| (end, material)));
+    let mut vertices = memory::with_capacity(normals.len())?;
+    vertices.extend(ends.zip(normals).map(|((end, material), normal)| Vertex {
+        position: frame.host(to_field.transform_point3(end)),
+        normal: frame.swap(to_metres.transform_vector3(normal).normalize_or(DVec3::Z)).into(),
+        material: material.into(),
+        disturbed: true,
+    }));
+    Ok(SurfaceMesh { vertices, triangles: memory::collect(triangles.into_iter().map(|it| wound(it, frame)))? })
+}
+
+struct Sheet<'a> {
+    posts: &'a [Post],
+    solid: Solid,
+    /// The least thickness, which keeps the top and the underside apart.
+    film: f64,
+    /// How far the surface is raised.
+    shift: f64,
+    /// Each with its material.
+    stakes: Vec<(Stake, u8)>,
+    /// Each post's stake, or `NONE` if it is left out.
+    of_post: Vec<u32>,
+    /// For each side of each post with no neighbour in the sheet, the rim's stake and whether it is held.
+    rims: Vec<[(u32, bool); 4]>,
+    /// Three stakes, anticlockwise from above.
+    faces: Vec<[u32; 3]>,
+    /// Two stakes of a rim, with the soil on their left.
+    edges: Vec<[u32; 2]>,
+}
+
+impl<'a> Sheet<'a> {
+    fn new(posts: &'a [Post], solid: Solid, step: f64) -> Result<Self> {
+        let (of_post, rims) = (memory::filled(NONE, posts.len())?, memory::filled([(NONE, false); 4], posts.len())?);
+        let (film, (stakes, faces, edges)) = (step.min(CLEARANCE) / 4.0, Default::default());
+        Ok(Self { posts, solid, film, shift: 0.0, stakes, of_post, rims, faces, edges })
+    }
+
+    /// Shifts the surface until the whole sheet holds `volume`. The soil reaches out to the real walls and down to the
+    /// real floor, and would else show more than there is.
+    fn fit(&mut self, volume: f64) -> Result<()> {
+        let (mut low, mut high) = (-LARGEST_SHIFT, LARGEST_SHIFT);
+        for tries in 1..=MOST_FITS {
+            self.stitch(|_| true)?;
+            let (held, growth) = self.volume();
+            if (held - volume).abs() <= VOLUME_TOLERANCE * volume || tries == MOST_FITS {
+                break;
+            }
+            *if held < volume { &mut low } else { &mut high } = self.shift;
+            let guess = self.shift + (volume - held) / growth;
+            self.shift = if low < guess && guess < high { guess } else { (low + high) / 2.0 };
+        }
+        Ok(())
+    }
+
+    /// What it holds, and the area of the part that is thick enough to follow a shift.
+    fn volume(&self) -> (f64, f64) {
+        self.faces.iter().fold((0.0, 0.0), |(volume, growth), face| {
+            let stakes = face.map(|stake| self.stakes[stake as usize].0);
+            let third = (stakes[1].place - stakes[0].place).perp_dot(stakes[2].place - stakes[0].place) / 6.0;
+            let depths = stakes.map(|stake| stake.top - stake.bottom);
+            let free = depths.iter().filter(|&&depth| depth > 2.0 * self.film).count();
+            (volume + third * depths.iter().sum::<f64>(), growth + third * free as f64)
+        })
+    }
+
+    fn stake_of(&self, post: &Post) -> Stake {
+        let top = (post.top + self.shift).min(post.ceiling).max(post.bottom + self.film);
+        Stake { place: post.cell.as_dvec2(), bottom: post.bottom, top }
+    }
+
+    fn add(&mut self, stake: Stake, material: u8) -> Result<u32> {
+        memory::push(&mut self.stakes, (stake, material)).map(|()| self.stakes.len() as u32 - 1)
+    }
+
+    fn beside(&self, post: &Post, side: usize) -> Option<&'a Post> {
+        self.posts.get(post.links[side] as usize)
+    }
+
+    /// The post on one side of another, if it is in the sheet.
+    fn next(&self, post: usize, side: usize) -> Option<usize> {
+        let other = self.posts[post].links[side] as usize;
+        self.of_post.get(other).is_some_and(|&stake| stake != NONE).then_some(other)
+    }
+
+    /// How much the surface rises in the cell before a post, on the way to one of its sides.
+    fn rise(&self, post: &Post, side: usize) -> f64 {
+        let behind = self.beside(post, opposite(side));
+        behind.map_or(0.0, |behind| (self.stake_of(post).top - self.stake_of(behind).top).clamp(-STEEPEST, STEEPEST))
+    }
+
+    fn rim(&mut self, post: &Post, side: usize) -> Result<Rim> {
+        let (from, rise) = (self.stake_of(post), self.rise(post, side));
+        match self.beside(post, side) {
+            Some(other) => Ok(Rim { stake: from.halfway_to(self.stake_of(other)), is_held: false }),
+            None => rim::find(&mut self.solid, from, SIDES[side].as_dvec2(), rise, self.film),
+        }
+    }
+
+    /// Makes the sheet of the posts that pass `is_shown`.
+    fn stitch(&mut self, is_shown: impl Fn(&Post) -> bool) -> Result<()> {
+        self.stakes.clear();
+        self.faces.clear();
+        self.edges.clear();
+        let posts = self.posts.iter().enumerate();
+        for (index, post) in posts.clone() {
+            self.of_post[index] = if is_shown(post) { self.add(self.stake_of(post), post.material)? } else { NONE };
+        }
+        let shown = posts.filter(|(_, post)| is_shown(post));
+        for (index, post) in shown.clone() {
+            for side in 0..4 {
+                if self.next(index, side).is_none() {
+                    let Rim { stake, is_held } = self.rim(post, side)?;
+                    self.rims[index][side] = (self.add(stake, post.material)?, is_held);
+                }
+            }
+        }
+        let mut chain = Vec::new();
+        for (index, _) in shown {
+            self.fill_square(index)?;
+            for side in 0..4 {
+                if self.next(index, side).is_none() {
+                    self.fill_fan(index, side, &mut chain)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Fills the square of four linked posts that starts at `first`, if there is one. Links do not cross, so no ring is longer.
+    fn fill_square(&mut self, first: usize) -> Result<()> {
+        let mut corners = [first; 5];
+        for side in 0..4 {
+            let Some(next) = self.next(corners[side], side) else { return Ok(()) };
+            corners[side + 1] = next;
+        }
+        let [a, b, c, d, back] = corners.map(|post| self.of_post[post]);
+        if back != a {
+            return Ok(());
+        }
+        memory::push(&mut self.faces, [a, b, c])?;
+        memory::push(&mut self.faces, [a, c, d])
+    }
+
+    /// Fills a square that the rim passes through. From the rim on `side` of `first`, it follows the links anticlockwise
+    /// round the square to the next rim.
+    fn fill_fan(&mut self, first: usize, side: usize, chain: &mut Vec<u32>) -> Result<()> {
+        let (mut last, mut way) = (first, (side + 3) % 4);
+        chain.clear();
+        memory::push(chain, self.rims[first][side].0)?;
+        memory::push(chain, self.of_post[first])?;
+        while let Some(next) = self.next(last, way) {
+            (last, way) = (next, (way + 1) % 4);
+            memory::push(chain, self.of_post[last])?;
+        }
+        memory::push(chain, self.rims[last][way].0)?;
+        let corner = self.corner([(first, side), (last, way)], chain.len() - 2)?;
+        let hub = self.add(corner, self.posts[first].material)?;
+        chain.windows(2).try_for_each(|pair| memory::push(&mut self.faces, [hub, pair[0], pair[1]]))?;
+        memory::push(&mut self.edges, [hub, chain[0]])?;
+        memory::push(&mut self.edges, [chain[chain.len() - 1], hub])
+    }
+
+    /// The rim inside a square, between its two `ends`: each a post and a side, with `count` posts from one to the other.
+    fn corner(&mut self, ends: [(usize, usize); 2], count: usize) -> Result<Stake> {
+        let (posts, sides) = (ends.map(|(post, _)| &self.posts[post]), ends.map(|(_, side)| side));
+        let rims = ends.map(|(post, side)| self.rims[post][side]);
+        let stakes = rims.map(|(stake, _)| self.stakes[stake as usize].0);
+        let straight = stakes[0].halfway_to(stakes[1]);
+        if count > 3 {
+            // The end of a slit, whose two ends would else meet.
+            let middle = posts[0].cell.as_dvec2() + (SIDES[sides[0]] + SIDES[(sides[0] + 3) % 4]).as_dvec2() / 2.0;
+            return Ok(Stake { place: (straight.place + middle) / 2.0, ..straight });
+        }
+        // Where the load goes on as another member's, the two share a point of their common rim.
+        for (seam, open) in [(0, 1), (1, 0)] {
+            if let (1, Some(other), None) =
+                (count, self.beside(posts[0], sides[seam]), self.beside(posts[0], sides[open]))
+                && self.beside(other, sides[open]).is_none()
+            {
+                return Ok(stakes[open].halfway_to(self.rim(other, sides[open])?.stake));
+            }
+        }
+        if count == 3 || !rims.iter().all(|&(_, is_held)| is_held) {
+            return Ok(straight);
+        }
+        let from = self.stake_of(posts[0]).halfway_to(self.stake_of(posts[1]));
+        let step: IVec2 = SIDES[sides[0]] + SIDES[sides[1]];
+        let rise = self.rise(posts[0], sides[0]) + self.rise(posts[1], sides[1]);
+        let share = 1.0 / count as f64;
+        let rim = rim::find(&mut self.solid, from, step.as_dvec2() * share, rise * share, self.film)?;
+        Ok(if rim.is_held { rim.stake } else { straight })
+    }
+
+    /// The triangles, in which a stake's top is the vertex at twice its index and its bottom the next, and the vertices'
+    /// normals, which are of any length.
+    fn close(&self) -> Result<(Vec<[u32; 3]>, Vec<DVec3>)> {
+        let mut triangles = memory::with_capacity(2 * (self.faces.len() + self.edges.len()))?;
+        for face in &self.faces {
+            let [a, b, c] = face.map(|stake| 2 * stake);
+            triangles.extend([[a, b, c], [a + 1, c + 1, b + 1]]);
+        }
+        for edge in &self.edges {
+            let [a, b] = edge.map(|stake| 2 * stake);
+            triangles.extend([[b, a, a + 1], [b, a + 1, b + 1]]);
+        }
+        let mut normals = memory::filled(DVec3::ZERO, 2 * self.stakes.len())?;
+        for (index, corners) in triangles.iter().enumerate() {
+            let [a, b, c] = corners.map(|vertex| self.stakes[vertex as usize / 2].0.ends()[vertex as usize % 2]);
+            // The band is mostly hidden by a wall, and would darken the edge of the top.
+            let is_band = index >= 2 * self.faces.len();
+            for &vertex in corners.iter().filter(|&vertex| !is_band || vertex % 2 == 1) {
+                normals[vertex as usize] += (b - a).cross(c - a);
+            }
+        }
+        Ok((triangles, normals))
+    }
+}

@@ -1,0 +1,236 @@
+//! A load as *posts*: upright lines of soil at the cells' centres, each linked to at most one post on each side.
+
+use glam::{DVec2, IVec2, dvec2};
+
+use super::{CLEARANCE, STEEPEST, section::Solid};
+use crate::{
+    Result, memory,
+    soil::{
+        base::{NONE, area::Area},
+        shape::patch::Span,
+        store::CarrierView,
+    },
+};
+
+/// The four sides of a cell, anticlockwise.
+pub const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
+/// In cells: how far to look towards the next centre, so that a wall that lies on that centre is seen.
+pub const REACH: f64 = 1.0 + CLEARANCE;
+/// In cells: a span whose top is further than this over the body at its centre holds a wall. A 45° floor gives 0.71.
+const WALL: f64 = 0.75;
+/// Two passes take out the ripple of single cells, and lower the tip of a heap by about half a cell.
+const SMOOTHING_PASSES: usize = 2;
+
+pub fn opposite(side: usize) -> usize {
+    (side + 2) % 4
+}
+
+#[derive(Clone, Copy)]
+pub struct Post {
+    pub cell: IVec2,
+    /// Just clear of the body.
+    pub bottom: f64,
+    /// The soil's surface, which fitting the volume may move.
+    pub top: f64,
+    /// Just clear of the body above.
+    pub ceiling: f64,
+    pub material: u8,
+    /// The slot of the body whose load it is part of.
+    pub body: u16,
+    /// The post on each side, or `NONE`.
+    pub links: [u32; 4],
+    /// The cell whose soil it shows: its own, or one next to it.
+    source: IVec2,
+}
+
+struct Builder<'a> {
+    carrier: CarrierView<'a>,
+    solid: &'a mut Solid,
+    /// The cells in a height step.
+    step: f64,
+    posts: Vec<Post>,
+    /// Each span's post, or `NONE`.
+    of_span: Vec<u32>,
+    /// How many of the posts have been spread from.
+    spread: usize,
+}
+
+/// The posts of a whole patch. `step` is the cells in a height step.
+pub fn stand(carrier: CarrierView, solid: &mut Solid, step: f64) -> Result<Vec<Post>> {
+    let of_span = memory::filled(NONE, carrier.patch().spans.len())?;
+    let mut builder = Builder { carrier, solid, step, posts: Vec::new(), of_span, spread: 0 };
+    let mut on_walls = Vec::new();
+    for (index, span) in carrier.spans().enumerate().filter(|(_, span)| span.soil > 0) {
+        if !builder.stand_on_floor(index, span)? {
+            memory::push(&mut on_walls, (span.top, index))?;
+        }
+    }
+    builder.spread()?;
+    on_walls.sort_unstable();
+    for (_, index) in on_walls {
+        builder.perch(index, carrier.span(index))?;
+        builder.spread()?;
+    }
+    builder.link()?;
+    smooth(&mut builder.posts)?;
+    Ok(builder.posts)
+}
+
+impl Builder<'_> {
+    fn cells(&self, steps: i32) -> f64 {
+        f64::from(steps) * self.step
+    }
+
+    /// A post of a span's own soil, on the span's top.
+    fn post_of(&self, span: Span) -> Post {
+        let [bottom, top] = [span.top, span.surface().top].map(|steps| self.cells(steps) + CLEARANCE);
+        let Span { cell, material, body, .. } = span;
+        Post { cell, bottom, top, ceiling: self.cells(span.ceiling), material, body, links: [NONE; 4], source: cell }
+    }
+
+    fn add(&mut self, index: usize, post: Post) -> Result<()> {
+        self.of_span[index] = self.posts.len() as u32;
+        memory::push(&mut self.posts, post)
+    }
+
+    fn posts_at(&self, cell: IVec2) -> impl Iterator<Item = &Post> {
+        self.carrier.patch().indices(cell).filter_map(|index| self.posts.get(self.of_span[index] as usize))
+    }
+
+    /// Stands a span's soil on the body, if that is close under it.
+    fn stand_on_floor(&mut self, index: usize, span: Span) -> Result<bool> {
+        let (post, lowest) = (self.post_of(span), self.cells(span.top - 1) - WALL);
+        let (section, foot) = (self.solid.cut(span.cell.as_dvec2(), DVec2::X, CLEARANCE)?, dvec2(0.0, post.bottom));
+        let Some(floor) = section.floor_under(foot, lowest) else { return Ok(false) };
+        let ceiling = section.roof_over(foot) - CLEARANCE;
+        self.add(index, Post { bottom: floor + CLEARANCE, ceiling, ..post }).map(|()| true)
+    }
+
+    /// Leaves soil that has no floor under its centre on its span. At a load's edge it would hang outside a lip or a
+    /// wall, and is left out.
+    fn perch(&mut self, index: usize, span: Span) -> Result<()> {
+        let post = self.post_of(span);
+        let has_soil = |cell| self.carrier.spans_at(cell).any(|it| it.soil > 0 && are_level(&self.post_of(it), &post));
+        let is_at_edge = !SIDES.iter().all(|&side| has_soil(span.cell + side));
+        let mut near = Area::cell(span.cell).grown(1).cells().flat_map(|cell| self.posts_at(cell));
+        let overhangs =
+            is_at_edge && near.any(|it| it.body == post.body && it.bottom < post.bottom + WALL && are_level(it, &post));
+        drop(near);
+        if overhangs || self.of_span[index] != NONE { Ok(()) } else { self.add(index, post) }
+    }
+
+    /// Carries the soil on into the cells that hold a wall, where their centres are on its side of that wall.
+    fn spread(&mut self) -> Result<()> {
+        while let Some(&from) = self.posts.get(self.spread) {
+            self.spread += 1;
+            for side in SIDES {
+                let mut spans = self.carrier.patch().indices(from.cell + side).rev();
+                let beside = spans.find(|&index| self.cells(self.carrier.patch().spans[index].bottom) < from.top);
+                if let Some(index) = beside.filter(|&index| self.of_span[index] == NONE)
+                    && let Some(post) = self.post_beside(&from, side, self.carrier.span(index))?
+                {
+                    self.add(index, post)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn post_beside(&mut self, from: &Post, side: IVec2, span: Span) -> Result<Option<Post>> {
+        let (own, way) = (self.post_of(span), side.as_dvec2());
+        let (span_top, span_bottom) = (self.cells(span.top), self.cells(span.bottom - 1));
+        let shows_own_soil = span.soil > 0 && span_top < from.top + STEEPEST;
+        if span_top < from.bottom || !(shows_own_soil || (span.cell - from.source).abs().max_element() <= 1) {
+            return Ok(None);
+        }
+        let behind = self.posts_at(from.cell - side).find(|it| are_level(it, from));
+        let rise = behind.map_or(0.0, |behind| (from.top - behind.top).clamp(-STEEPEST, STEEPEST));
+        let mut post = own;
+        if !shows_own_soil {
+            // The slope goes on as it came, unless it has to bend down to a lip.
+            let section = self.solid.cut(span.cell.as_dvec2(), way, REACH)?;
+            let (start, end) = (dvec2(-1.0, from.top), dvec2(REACH, from.top + rise * (1.0 + REACH)));
+            let lip = section.landing(start, end, span_top - STEEPEST).filter(|lip| lip.x < REACH);
+            let top = lip.map_or(span_top.min(from.top + rise), |lip| from.top + (lip.y - from.top) / (1.0 + lip.x));
+            post = Post { cell: span.cell, top, body: if span.soil > 0 { span.body } else { from.body }, ..*from };
+        }
+
+        let section = self.solid.cut(from.cell.as_dvec2(), way, REACH)?;
+        let Some(floor) = section.floor_under(dvec2(1.0, post.top), span_bottom) else { return Ok(None) };
+        (post.bottom, post.ceiling) = (floor + CLEARANCE, section.roof_over(dvec2(1.0, post.top)) - CLEARANCE);
+        let is_clear = |here: f64, there: f64| {
+            section.first_hit(dvec2(0.0, here), dvec2(REACH, here + (there - here) * REACH)).is_none()
+        };
+        let leans_on_it = shows_own_soil || from.top + rise < span_top || span_top - floor > WALL;
+        let lower_way = section.first_hit(dvec2(0.0, from.bottom + CLEARANCE), dvec2(1.0, post.bottom + CLEARANCE));
+        let middles = [from, &post].map(|it| (it.bottom + it.top) / 2.0);
+        let is_reached = lower_way.is_none() && is_clear(middles[0], middles[1]);
+        Ok((leans_on_it && post.bottom < post.top && is_reached).then_some(post))
+    }
+
+    /// Links two columns' posts from the lowest up, so that no links cross.
+    fn link(&mut self) -> Result<()> {
+        let (patch, floors) = (self.carrier.patch(), memory::collect(self.posts.iter().map(|post| post.bottom))?);
+        for side in 0..2 {
+            let (mut cell, mut free) = (IVec2::MIN, 0..0);
+            for (index, span) in patch.spans.iter().enumerate() {
+                let here = self.of_span[index];
+                if here == NONE {
+                    continue;
+                } else if span.cell != cell {
+                    (cell, free) = (span.cell, patch.indices(span.cell + SIDES[side]));
+                }
+                for other in free.clone() {
+                    let there = self.of_span[other];
+                    if there != NONE && self.join([here, there].map(|post| post as usize), &floors)? {
+                        self.posts[here as usize].links[side] = there;
+                        self.posts[there as usize].links[opposite(side)] = here;
+                        free.start = other + 1;
+                        break;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether two posts are in one sheet of soil. If so, the underside between them is lifted over any step in the floor.
+    fn join(&mut self, [a, b]: [usize; 2], floors: &[f64]) -> Result<bool> {
+        let (upper, lower) = if floors[a] >= floors[b] { (a, b) } else { (b, a) };
+        let (high, low) = (self.posts[upper], &mut self.posts[lower]);
+        if !are_level(&high, low) {
+            return Ok(false);
+        }
+        let section = self.solid.cut(high.cell.as_dvec2(), (low.cell - high.cell).as_dvec2(), 1.0)?;
+        if section.first_hit(dvec2(0.0, high.top), dvec2(1.0, low.top)).is_some() {
+            return Ok(false);
+        }
+        let start = dvec2(0.0, floors[upper]);
+        if let Some(edge) = section.landing(start, start + DVec2::X, floors[lower]) {
+            let over_edge = start.y + (edge.y + CLEARANCE / 2.0 - start.y) / edge.x;
+            low.bottom = low.bottom.max(over_edge.min(start.y).min(low.top));
+        }
+        Ok(true)
+    }
+}
+
+/// Whether the soil of two posts that are side by side is near enough in height to touch.
+fn are_level(a: &Post, b: &Post) -> bool {
+    a.bottom.max(b.bottom) < a.top.min(b.top) + STEEPEST
+}
+
+/// Rounds the surface off. A plane stays as it is, up to its edge.
+fn smooth(posts: &mut [Post]) -> Result<()> {
+    for _ in 0..SMOOTHING_PASSES {
+        let tops = memory::collect(posts.iter().map(|post| post.top))?;
+        for (post, top) in posts.iter_mut().zip(&tops) {
+            for side in 0..2 {
+                if let [Some(before), Some(after)] = [side, opposite(side)].map(|it| tops.get(post.links[it] as usize))
+                {
+                    post.top += (before + after - 2.0 * top) / 8.0;
+                }
+            }
+        }
+    }
+    Ok(())
+}

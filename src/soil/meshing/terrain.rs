@@ -1,0 +1,66 @@
+//! A rectangle of terrain as a mesh, with a vertex on each sample.
+
+use glam::{DVec3, IVec2};
+
+use super::{SurfaceMesh, Vertex, wound};
+use crate::{
+    Result, memory,
+    soil::{
+        base::{area::Area, frame::Frame},
+        terrain::{Terrain, tile::NO_DATA},
+    },
+};
+
+pub fn mesh(terrain: &Terrain, area: Area, frame: &Frame) -> Result<SurfaceMesh> {
+    let mut mesh = SurfaceMesh::default();
+    if area.is_empty() {
+        return Ok(mesh);
+    }
+    // Normals and marks look one sample past the edge, so that rectangles that share an edge agree on it.
+    let window = area.grown(1);
+    let (mut heights, mut changed) = (memory::filled(NO_DATA, window.count())?, memory::filled(false, window.count())?);
+    terrain.runs(window, |start, run| heights[window.index(start)..][..run.len()].copy_from_slice(run));
+    for cell in window.clip(terrain.grid()).cells() {
+        changed[window.index(cell)] = terrain.differs_from_start(cell);
+    }
+    let has_data = |cell: IVec2| heights[window.index(cell)] != NO_DATA;
+    // A NaN would spoil the bounding box that an engine works out from all vertices.
+    let lowest = area.cells().filter(|&cell| has_data(cell)).map(|cell| heights[window.index(cell)]).min().unwrap_or(0);
+
+    mesh.vertices = memory::with_capacity(area.count())?;
+    let strides = [1, window.size().x as usize];
+    for cell in area.cells() {
+        let (at, profile) = (window.index(cell), terrain.profile(cell));
+        let [across, along] = strides.map(|stride| slope([at - stride, at, at + stride].map(|at| heights[at])));
+        let normal = DVec3::new(-across * frame.unit.z, -along * frame.unit.z, frame.unit.x).normalize();
+        // Where a cut meets its spoil, a line of samples is at its old height by chance.
+        let is_between = strides.iter().any(|stride| changed[at - stride] && changed[at + stride]);
+        let is_bare = terrain.is_bank() && profile.height <= profile.floor;
+        mesh.vertices.push(Vertex {
+            position: frame.host(cell.extend(if has_data(cell) { heights[at] } else { lowest }).as_dvec3()),
+            normal: frame.swap(normal).into(),
+            material: if is_bare { profile.bank_material } else { profile.loose_material }.into(),
+            disturbed: has_data(cell) && (changed[at] || is_between),
+        });
+    }
+
+    let squares = Area { max: area.max - 1, ..area };
+    mesh.triangles = memory::with_capacity(2 * squares.count())?;
+    for cell in squares.cells() {
+        for corners in [[cell, cell + IVec2::X, cell + 1], [cell, cell + 1, cell + IVec2::Y]] {
+            if corners.into_iter().all(has_data) {
+                mesh.triangles.push(wound(corners.map(|corner| area.index(corner) as u32), frame));
+            }
+        }
+    }
+    Ok(mesh)
+}
+
+/// The steps a cell by which three samples in a line rise at the middle one, from those that have data.
+fn slope(heights: [i32; 3]) -> f64 {
+    match heights.map(|height| (height != NO_DATA).then_some(f64::from(height))) {
+        [Some(before), Some(_), Some(after)] => (after - before) / 2.0,
+        [Some(low), Some(high), None] | [None, Some(low), Some(high)] => high - low,
+        _ => 0.0,
+    }
+}

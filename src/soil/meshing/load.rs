@@ -3,11 +3,12 @@
 //! Posts and their links make a sheet with a rim, however they lie, since a post has at most one link on each side. The
 //! mesh is that sheet twice, as a top and an underside, and a band round the rim. So it is closed whatever the heights are.
 
-use glam::{DAffine3, DVec3, IVec2};
+use glam::{DAffine3, DVec3};
 
 use super::{
-    CLEARANCE, STEEPEST, SurfaceMesh, Vertex,
-    posts::{self, Post, SIDES, opposite},
+    CLEARANCE, SurfaceMesh, Vertex,
+    ground::Ground,
+    posts::{self, Post, SIDES},
     rim::{self, Rim, Stake},
     section::Solid,
     wound,
@@ -42,10 +43,12 @@ pub fn mesh(site: &Site, slot: u32) -> Result<SurfaceMesh> {
         body.shape.mesh().corners().map(move |corners| corners.map(|corner| to_patch.transform_point3(corner)))
     });
     let mut solid = Solid::new(triangles, bounds.area(BORDER))?;
-    let posts = posts::stand(carrier, &mut solid, step)?;
+    let anchor = carrier.anchor().map(|anchor| anchor.truncate());
+    let ground = Ground { terrain: &site.store, anchor, to_patch: to_field.inverse() };
+    let posts = posts::stand(carrier, &mut solid, ground, step)?;
 
     // An assembly's load is fitted as a whole, so that its members' meshes meet.
-    let mut sheet = Sheet::new(&posts, solid, step)?;
+    let mut sheet = Sheet::new(&posts, solid, ground, step)?;
     sheet.fit(carrier.summary().steps as f64 * step)?;
     if posts.iter().any(|post| u32::from(post.body) != slot) {
         sheet.stitch(|post| u32::from(post.body) == slot)?;
@@ -64,7 +67,10 @@ pub fn mesh(site: &Site, slot: u32) -> Result<SurfaceMesh> {
 
 struct Sheet<'a> {
     posts: &'a [Post],
+    /// For each post, the greatest depth in its heap.
+    heap_depths: Vec<f64>,
     solid: Solid,
+    ground: Ground<'a>,
     /// The least thickness, which keeps the top and the underside apart.
     film: f64,
     /// How far the surface is raised.
@@ -82,10 +88,11 @@ struct Sheet<'a> {
 }
 
 impl<'a> Sheet<'a> {
-    fn new(posts: &'a [Post], solid: Solid, step: f64) -> Result<Self> {
+    fn new(posts: &'a [Post], solid: Solid, ground: Ground<'a>, step: f64) -> Result<Self> {
         let (of_post, rims) = (memory::filled(NONE, posts.len())?, memory::filled([(NONE, false); 4], posts.len())?);
         let (film, (stakes, faces, edges)) = (step.min(CLEARANCE) / 4.0, Default::default());
-        Ok(Self { posts, solid, film, shift: 0.0, stakes, of_post, rims, faces, edges })
+        let heap_depths = posts::heap_depths(posts)?;
+        Ok(Self { posts, heap_depths, solid, ground, film, shift: 0.0, stakes, of_post, rims, faces, edges })
     }
 
     /// Shifts the surface until the whole sheet holds `volume`. The soil reaches out to the real walls and down to the
@@ -125,8 +132,17 @@ impl<'a> Sheet<'a> {
         memory::push(&mut self.stakes, (stake, material)).map(|()| self.stakes.len() as u32 - 1)
     }
 
+    /// Whether the shift has taken a post's surface under its floor. The rim is then found afresh, where the surface
+    /// meets the body. A heap that would vanish stays as a film.
+    fn has_sunk(&self, index: usize) -> bool {
+        let post = &self.posts[index];
+        post.top + self.shift <= post.bottom && self.heap_depths[index] + self.shift > self.film
+    }
+
+    /// The post on one side of another, whichever body it is on.
     fn beside(&self, post: &Post, side: usize) -> Option<&'a Post> {
-        self.posts.get(post.links[side] as usize)
+        let other = post.links[side] as usize;
+        self.posts.get(other).filter(|_| !self.has_sunk(other))
     }
 
     /// The post on one side of another, if it is in the sheet.
@@ -135,18 +151,22 @@ impl<'a> Sheet<'a> {
         self.of_post.get(other).is_some_and(|&stake| stake != NONE).then_some(other)
     }
 
-    /// How much the surface rises in the cell before a post, on the way to one of its sides.
+    /// How much the surface rises from a post to the next centre on one side.
     fn rise(&self, post: &Post, side: usize) -> f64 {
-        let behind = self.beside(post, opposite(side));
-        behind.map_or(0.0, |behind| (self.stake_of(post).top - self.stake_of(behind).top).clamp(-STEEPEST, STEEPEST))
+        let sunk = self.posts.get(post.links[side] as usize);
+        sunk.map_or(post.slope.dot(SIDES[side].as_dvec2()), |other| other.top - post.top)
     }
 
     fn rim(&mut self, post: &Post, side: usize) -> Result<Rim> {
-        let (from, rise) = (self.stake_of(post), self.rise(post, side));
-        match self.beside(post, side) {
-            Some(other) => Ok(Rim { stake: from.halfway_to(self.stake_of(other)), is_held: false }),
-            None => rim::find(&mut self.solid, from, SIDES[side].as_dvec2(), rise, self.film),
+        let (from, step, rise) = (self.stake_of(post), SIDES[side].as_dvec2(), self.rise(post, side));
+        if let Some(other) = self.beside(post, side) {
+            return Ok(Rim { stake: from.halfway_to(self.stake_of(other)), is_held: false });
+        } else if let Some(ground) = self.ground.over(post.cell + SIDES[side], from.bottom)
+            && let Some(rim) = rim::on_ground(&mut self.solid, from, step, ground, self.film)?
+        {
+            return Ok(rim);
         }
+        rim::find(&mut self.solid, from, step, rise, self.film)
     }
 
     /// Makes the sheet of the posts that pass `is_shown`.
@@ -154,12 +174,15 @@ impl<'a> Sheet<'a> {
         self.stakes.clear();
         self.faces.clear();
         self.edges.clear();
-        let posts = self.posts.iter().enumerate();
-        for (index, post) in posts.clone() {
-            self.of_post[index] = if is_shown(post) { self.add(self.stake_of(post), post.material)? } else { NONE };
+        let mut shown = memory::with_capacity(self.posts.len())?;
+        self.of_post.fill(NONE);
+        for (index, post) in self.posts.iter().enumerate() {
+            if is_shown(post) && !self.has_sunk(index) {
+                self.of_post[index] = self.add(self.stake_of(post), post.material)?;
+                shown.push((index, post));
+            }
         }
-        let shown = posts.filter(|(_, post)| is_shown(post));
-        for (index, post) in shown.clone() {
+        for &(index, post) in &shown {
             for side in 0..4 {
                 if self.next(index, side).is_none() {
                     let Rim { stake, is_held } = self.rim(post, side)?;
@@ -237,7 +260,7 @@ impl<'a> Sheet<'a> {
             return Ok(straight);
         }
         let from = self.stake_of(posts[0]).halfway_to(self.stake_of(posts[1]));
-        let step: IVec2 = SIDES[sides[0]] + SIDES[sides[1]];
+        let step = SIDES[sides[0]] + SIDES[sides[1]];
         let rise = self.rise(posts[0], sides[0]) + self.rise(posts[1], sides[1]);
         let share = 1.0 / count as f64;
         let rim = rim::find(&mut self.solid, from, step.as_dvec2() * share, rise * share, self.film)?;

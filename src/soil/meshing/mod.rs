@@ -4,6 +4,7 @@
 //! body's real triangles in each column, [`rim`] finds where the soil ends beside them, and [`load`] stitches a top and an
 //! underside over both.
 
+mod ground;
 pub mod load;
 mod posts;
 mod rim;

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, IVec2, dvec2};
 
-use super::{CLEARANCE, STEEPEST, section::Solid};
+use super::{CLEARANCE, STEEPEST, ground::Ground, section::Solid};
 use crate::{
     Result, memory,
     soil::{
@@ -15,13 +15,13 @@ use crate::{
 /// The four sides of a cell, anticlockwise.
 pub const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 /// In cells: how far to look towards the next centre, so that a wall that lies on that centre is seen.
-pub const REACH: f64 = 1.0 + CLEARANCE;
+const REACH: f64 = 1.0 + CLEARANCE;
 /// In cells: a span whose top is further than this over the body at its centre holds a wall. A 45° floor gives 0.71.
 const WALL: f64 = 0.75;
 /// Two passes take out the ripple of single cells, and lower the tip of a heap by about half a cell.
 const SMOOTHING_PASSES: usize = 2;
 
-pub fn opposite(side: usize) -> usize {
+fn opposite(side: usize) -> usize {
     (side + 2) % 4
 }
 
@@ -39,6 +39,8 @@ pub struct Post {
     pub body: u16,
     /// The post on each side, or `NONE`.
     pub links: [u32; 4],
+    /// How the surface rises along x and y. Only a post with a side that has no link needs it.
+    pub slope: DVec2,
     /// The cell whose soil it shows: its own, or one next to it.
     source: IVec2,
 }
@@ -46,6 +48,7 @@ pub struct Post {
 struct Builder<'a> {
     carrier: CarrierView<'a>,
     solid: &'a mut Solid,
+    ground: Ground<'a>,
     /// The cells in a height step.
     step: f64,
     posts: Vec<Post>,
@@ -56,9 +59,9 @@ struct Builder<'a> {
 }
 
 /// The posts of a whole patch. `step` is the cells in a height step.
-pub fn stand(carrier: CarrierView, solid: &mut Solid, step: f64) -> Result<Vec<Post>> {
+pub fn stand(carrier: CarrierView, solid: &mut Solid, ground: Ground, step: f64) -> Result<Vec<Post>> {
     let of_span = memory::filled(NONE, carrier.patch().spans.len())?;
-    let mut builder = Builder { carrier, solid, step, posts: Vec::new(), of_span, spread: 0 };
+    let mut builder = Builder { carrier, solid, ground, step, posts: Vec::new(), of_span, spread: 0 };
     let mut on_walls = Vec::new();
     for (index, span) in carrier.spans().enumerate().filter(|(_, span)| span.soil > 0) {
         if !builder.stand_on_floor(index, span)? {
@@ -72,6 +75,12 @@ pub fn stand(carrier: CarrierView, solid: &mut Solid, step: f64) -> Result<Vec<P
         builder.spread()?;
     }
     builder.link()?;
+    for index in 0..builder.posts.len() {
+        let post = builder.posts[index];
+        if post.links.contains(&NONE) && post.source == post.cell {
+            builder.posts[index].slope = builder.slope_round(&post);
+        }
+    }
     smooth(&mut builder.posts)?;
     Ok(builder.posts)
 }
@@ -85,7 +94,25 @@ impl Builder<'_> {
     fn post_of(&self, span: Span) -> Post {
         let [bottom, top] = [span.top, span.surface().top].map(|steps| self.cells(steps) + CLEARANCE);
         let Span { cell, material, body, .. } = span;
-        Post { cell, bottom, top, ceiling: self.cells(span.ceiling), material, body, links: [NONE; 4], source: cell }
+        let ceiling = self.cells(span.ceiling);
+        Post { cell, bottom, top, ceiling, material, body, links: [NONE; 4], slope: DVec2::ZERO, source: cell }
+    }
+
+    /// The height of the soil in a column that is level with a post's.
+    fn surface_near(&self, post: &Post, cell: IVec2) -> Option<f64> {
+        let loaded = self.carrier.spans_at(cell).filter(|span| span.soil > 0).map(|span| self.post_of(span));
+        loaded.filter(|other| are_level(other, post)).map(|other| other.top).next()
+    }
+
+    /// The mean slope of the soil in the nine columns round a post. That of one pair would make an oblique rim ragged.
+    fn slope_round(&self, post: &Post) -> DVec2 {
+        let tops = [-1, 0, 1].map(|y| [-1, 0, 1].map(|x| self.surface_near(post, post.cell + IVec2::new(x, y))));
+        let mean = |top: &dyn Fn(usize, usize) -> Option<f64>| {
+            let rises = (0..6).filter_map(|pair| Some(top(pair % 2 + 1, pair / 2)? - top(pair % 2, pair / 2)?));
+            let (sum, count) = rises.fold((0.0, 0.0_f64), |(sum, count), rise| (sum + rise, count + 1.0));
+            (sum / count.max(1.0)).clamp(-STEEPEST, STEEPEST)
+        };
+        dvec2(mean(&|x, y| tops[y][x]), mean(&|y, x| tops[y][x]))
     }
 
     fn add(&mut self, index: usize, post: Post) -> Result<()> {
@@ -110,8 +137,8 @@ impl Builder<'_> {
     /// wall, and is left out.
     fn perch(&mut self, index: usize, span: Span) -> Result<()> {
         let post = self.post_of(span);
-        let has_soil = |cell| self.carrier.spans_at(cell).any(|it| it.soil > 0 && are_level(&self.post_of(it), &post));
-        let is_at_edge = !SIDES.iter().all(|&side| has_soil(span.cell + side));
+        let goes_on = |cell| self.surface_near(&post, cell).is_some() || self.ground.over(cell, post.bottom).is_some();
+        let is_at_edge = !SIDES.iter().all(|&side| goes_on(span.cell + side));
         let mut near = Area::cell(span.cell).grown(1).cells().flat_map(|cell| self.posts_at(cell));
         let overhangs =
             is_at_edge && near.any(|it| it.body == post.body && it.bottom < post.bottom + WALL && are_level(it, &post));
@@ -143,8 +170,8 @@ impl Builder<'_> {
         if span_top < from.bottom || !(shows_own_soil || (span.cell - from.source).abs().max_element() <= 1) {
             return Ok(None);
         }
-        let behind = self.posts_at(from.cell - side).find(|it| are_level(it, from));
-        let rise = behind.map_or(0.0, |behind| (from.top - behind.top).clamp(-STEEPEST, STEEPEST));
+        let slope = if from.source == from.cell { self.slope_round(from) } else { from.slope };
+        let rise = slope.dot(way);
         let mut post = own;
         if !shows_own_soil {
             // The slope goes on as it came, unless it has to bend down to a lip.
@@ -152,7 +179,8 @@ impl Builder<'_> {
             let (start, end) = (dvec2(-1.0, from.top), dvec2(REACH, from.top + rise * (1.0 + REACH)));
             let lip = section.landing(start, end, span_top - STEEPEST).filter(|lip| lip.x < REACH);
             let top = lip.map_or(span_top.min(from.top + rise), |lip| from.top + (lip.y - from.top) / (1.0 + lip.x));
-            post = Post { cell: span.cell, top, body: if span.soil > 0 { span.body } else { from.body }, ..*from };
+            post =
+                Post { cell: span.cell, top, slope, body: if span.soil > 0 { span.body } else { from.body }, ..*from };
         }
 
         let section = self.solid.cut(from.cell.as_dvec2(), way, REACH)?;
@@ -217,6 +245,30 @@ impl Builder<'_> {
 /// Whether the soil of two posts that are side by side is near enough in height to touch.
 fn are_level(a: &Post, b: &Post) -> bool {
     a.bottom.max(b.bottom) < a.top.min(b.top) + STEEPEST
+}
+
+/// For each post, the depth of the deepest in its heap: all of one body's posts that links lead to.
+pub fn heap_depths(posts: &[Post]) -> Result<Vec<f64>> {
+    let (mut depths, mut heap) = (memory::filled(f64::NAN, posts.len())?, memory::with_capacity(posts.len())?);
+    for first in 0..posts.len() {
+        if !depths[first].is_nan() {
+            continue;
+        }
+        let (mut deepest, mut done) = (f64::MIN, 0);
+        heap.push(first);
+        depths[first] = deepest;
+        while let Some(post) = heap.get(done).map(|&index| &posts[index]) {
+            (deepest, done) = (deepest.max(post.top - post.bottom), done + 1);
+            for other in post.links.map(|link| link as usize) {
+                if posts.get(other).is_some_and(|it| it.body == post.body) && depths[other].is_nan() {
+                    depths[other] = deepest;
+                    heap.push(other);
+                }
+            }
+        }
+        heap.drain(..).for_each(|index| depths[index] = deepest);
+    }
+    Ok(depths)
 }
 
 /// Rounds the surface off. A plane stays as it is, up to its edge.

@@ -36,6 +36,14 @@ pub struct Rim {
     pub is_held: bool,
 }
 
+/// The rim on the terrain's sample at `ground`, one `step` from `from`, unless the body is in the way.
+pub fn on_ground(solid: &mut Solid, from: Stake, step: DVec2, ground: DVec3, film: f64) -> Result<Option<Rim>> {
+    let top = ground.z.min(from.top + STEEPEST).max(from.bottom + film);
+    let is_clear = solid.cut(from.place, step, 1.0)?.first_hit(dvec2(0.0, from.top), dvec2(1.0, top)).is_none();
+    let stake = Stake { place: ground.truncate() - step * CLEARANCE, bottom: from.bottom, top };
+    Ok(is_clear.then_some(Rim { stake, is_held: false }))
+}
+
 /// The rim between `from` and the point `step` further on, to which the surface would rise by `rise`. It is at least
 /// `film` thick.
 pub fn find(solid: &mut Solid, from: Stake, step: DVec2, rise: f64, film: f64) -> Result<Rim> {

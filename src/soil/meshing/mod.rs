@@ -1,7 +1,7 @@
 //! Turns soil into triangles to draw. It only reads.
 //!
 //! A load is worked on in its patch's axes, with a cell as the unit of all three. [`posts`] stands a post of soil on the
-//! body's real triangles in each column, [`rim`] finds where the soil ends beside them, and [`load`] stitches a top and an
+//! body's real triangles in each column, [`rim`] finds where the soil ends beside them, and [`sheet`] stitches a top and an
 //! underside over both.
 
 mod ground;
@@ -9,6 +9,7 @@ pub mod load;
 mod posts;
 mod rim;
 mod section;
+mod sheet;
 pub mod terrain;
 
 use glam::DVec3;

@@ -18,6 +18,8 @@ pub const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 const REACH: f64 = 1.0 + CLEARANCE;
 /// In cells: a span whose top is further than this over the body at its centre holds a wall. A 45° floor gives 0.71.
 const WALL: f64 = 0.75;
+/// In cells: how far soil stays under a roof. That is usually a steep wall, which is then only `CLEARANCE` away.
+const HEADROOM: f64 = 5.0 * CLEARANCE;
 /// Two passes take out the ripple of single cells, and lower the tip of a heap by about half a cell.
 const SMOOTHING_PASSES: usize = 2;
 
@@ -28,6 +30,8 @@ fn opposite(side: usize) -> usize {
 #[derive(Clone, Copy)]
 pub struct Post {
     pub cell: IVec2,
+    /// How many spans are under its own.
+    pub storey: u32,
     /// Just clear of the body.
     pub bottom: f64,
     /// The soil's surface, which fitting the volume may move.
@@ -41,6 +45,8 @@ pub struct Post {
     pub links: [u32; 4],
     /// How the surface rises along x and y. Only a post with a side that has no link needs it.
     pub slope: DVec2,
+    /// Whether its soil reaches the span above, so that its height says nothing of the free surface.
+    is_full: bool,
     /// The cell whose soil it shows: its own, or one next to it.
     source: IVec2,
 }
@@ -62,16 +68,19 @@ struct Builder<'a> {
 pub fn stand(carrier: CarrierView, solid: &mut Solid, ground: Ground, step: f64) -> Result<Vec<Post>> {
     let of_span = memory::filled(NONE, carrier.patch().spans.len())?;
     let mut builder = Builder { carrier, solid, ground, step, posts: Vec::new(), of_span, spread: 0 };
-    let mut on_walls = Vec::new();
+    // Soil that is open above and close over a floor is surest of its place, so the rest is reached from that if it can be.
+    let mut rest = Vec::new();
     for (index, span) in carrier.spans().enumerate().filter(|(_, span)| span.soil > 0) {
-        if !builder.stand_on_floor(index, span)? {
-            memory::push(&mut on_walls, (span.top, index))?;
+        if builder.post_of(span).is_full || !builder.stand_on_floor(index, span)? {
+            memory::push(&mut rest, (span.top, index))?;
         }
     }
     builder.spread()?;
-    on_walls.sort_unstable();
-    for (_, index) in on_walls {
-        builder.perch(index, carrier.span(index))?;
+    rest.sort_unstable();
+    for (_, index) in rest {
+        if builder.of_span[index] == NONE && !builder.stand_on_floor(index, carrier.span(index))? {
+            builder.perch(index, carrier.span(index))?;
+        }
         builder.spread()?;
     }
     builder.link()?;
@@ -94,19 +103,32 @@ impl Builder<'_> {
     fn post_of(&self, span: Span) -> Post {
         let [bottom, top] = [span.top, span.surface().top].map(|steps| self.cells(steps) + CLEARANCE);
         let Span { cell, material, body, .. } = span;
-        let ceiling = self.cells(span.ceiling);
-        Post { cell, bottom, top, ceiling, material, body, links: [NONE; 4], slope: DVec2::ZERO, source: cell }
+        let (ceiling, is_full) = (self.cells(span.ceiling), span.soil > 0 && span.surface().top >= span.ceiling);
+        Post {
+            cell,
+            storey: 0,
+            bottom,
+            top,
+            ceiling,
+            material,
+            body,
+            links: [NONE; 4],
+            slope: DVec2::ZERO,
+            is_full,
+            source: cell,
+        }
     }
 
-    /// The height of the soil in a column that is level with a post's.
-    fn surface_near(&self, post: &Post, cell: IVec2) -> Option<f64> {
-        let loaded = self.carrier.spans_at(cell).filter(|span| span.soil > 0).map(|span| self.post_of(span));
-        loaded.filter(|other| are_level(other, post)).map(|other| other.top).next()
+    /// The soil in a column that is level with a post's.
+    fn soil_near(&self, post: &Post, cell: IVec2) -> Option<Post> {
+        let loaded = self.carrier.spans_at(cell).filter(|span| span.soil > 0);
+        loaded.map(|span| self.post_of(span)).find(|other| are_level(other, post))
     }
 
     /// The mean slope of the soil in the nine columns round a post. That of one pair would make an oblique rim ragged.
     fn slope_round(&self, post: &Post) -> DVec2 {
-        let tops = [-1, 0, 1].map(|y| [-1, 0, 1].map(|x| self.surface_near(post, post.cell + IVec2::new(x, y))));
+        let free_top = |cell| self.soil_near(post, cell).filter(|it| !it.is_full).map(|it| it.top);
+        let tops = [-1, 0, 1].map(|y| [-1, 0, 1].map(|x| free_top(post.cell + IVec2::new(x, y))));
         let mean = |top: &dyn Fn(usize, usize) -> Option<f64>| {
             let rises = (0..6).filter_map(|pair| Some(top(pair % 2 + 1, pair / 2)? - top(pair % 2, pair / 2)?));
             let (sum, count) = rises.fold((0.0, 0.0_f64), |(sum, count), rise| (sum + rise, count + 1.0));
@@ -117,7 +139,8 @@ impl Builder<'_> {
 
     fn add(&mut self, index: usize, post: Post) -> Result<()> {
         self.of_span[index] = self.posts.len() as u32;
-        memory::push(&mut self.posts, post)
+        let storey = (index - self.carrier.patch().indices(post.cell).start) as u32;
+        memory::push(&mut self.posts, Post { storey, ..post })
     }
 
     fn posts_at(&self, cell: IVec2) -> impl Iterator<Item = &Post> {
@@ -129,7 +152,7 @@ impl Builder<'_> {
         let (post, lowest) = (self.post_of(span), self.cells(span.top - 1) - WALL);
         let (section, foot) = (self.solid.cut(span.cell.as_dvec2(), DVec2::X, CLEARANCE)?, dvec2(0.0, post.bottom));
         let Some(floor) = section.floor_under(foot, lowest) else { return Ok(false) };
-        let ceiling = section.roof_over(foot) - CLEARANCE;
+        let ceiling = section.roof_over(foot) - HEADROOM;
         self.add(index, Post { bottom: floor + CLEARANCE, ceiling, ..post }).map(|()| true)
     }
 
@@ -137,13 +160,13 @@ impl Builder<'_> {
     /// wall, and is left out.
     fn perch(&mut self, index: usize, span: Span) -> Result<()> {
         let post = self.post_of(span);
-        let goes_on = |cell| self.surface_near(&post, cell).is_some() || self.ground.over(cell, post.bottom).is_some();
+        let goes_on = |cell| self.soil_near(&post, cell).is_some() || self.ground.over(cell, post.bottom).is_some();
         let is_at_edge = !SIDES.iter().all(|&side| goes_on(span.cell + side));
         let mut near = Area::cell(span.cell).grown(1).cells().flat_map(|cell| self.posts_at(cell));
         let overhangs =
             is_at_edge && near.any(|it| it.body == post.body && it.bottom < post.bottom + WALL && are_level(it, &post));
         drop(near);
-        if overhangs || self.of_span[index] != NONE { Ok(()) } else { self.add(index, post) }
+        if overhangs { Ok(()) } else { self.add(index, post) }
     }
 
     /// Carries the soil on into the cells that hold a wall, where their centres are on its side of that wall.
@@ -151,49 +174,51 @@ impl Builder<'_> {
         while let Some(&from) = self.posts.get(self.spread) {
             self.spread += 1;
             for side in SIDES {
-                let mut spans = self.carrier.patch().indices(from.cell + side).rev();
-                let beside = spans.find(|&index| self.cells(self.carrier.patch().spans[index].bottom) < from.top);
-                if let Some(index) = beside.filter(|&index| self.of_span[index] == NONE)
-                    && let Some(post) = self.post_beside(&from, side, self.carrier.span(index))?
-                {
-                    self.add(index, post)?;
+                for index in self.carrier.patch().indices(from.cell + side) {
+                    if self.of_span[index] == NONE
+                        && let Some(post) = self.post_beside(&from, side, self.carrier.span(index))?
+                    {
+                        self.add(index, post)?;
+                    }
                 }
             }
         }
         Ok(())
     }
 
+    /// The post on `span` if the soil of `from` reaches its centre.
     fn post_beside(&mut self, from: &Post, side: IVec2, span: Span) -> Result<Option<Post>> {
         let (own, way) = (self.post_of(span), side.as_dvec2());
         let (span_top, span_bottom) = (self.cells(span.top), self.cells(span.bottom - 1));
         let shows_own_soil = span.soil > 0 && span_top < from.top + STEEPEST;
-        if span_top < from.bottom || !(shows_own_soil || (span.cell - from.source).abs().max_element() <= 1) {
+        let is_near = shows_own_soil || (span.cell - from.source).abs().max_element() <= 1;
+        if span_top < from.bottom || span_bottom > from.top || !is_near {
             return Ok(None);
         }
         let slope = if from.source == from.cell { self.slope_round(from) } else { from.slope };
-        let rise = slope.dot(way);
-        let mut post = own;
-        if !shows_own_soil {
-            // The slope goes on as it came, unless it has to bend down to a lip.
-            let section = self.solid.cut(span.cell.as_dvec2(), way, REACH)?;
-            let (start, end) = (dvec2(-1.0, from.top), dvec2(REACH, from.top + rise * (1.0 + REACH)));
-            let lip = section.landing(start, end, span_top - STEEPEST).filter(|lip| lip.x < REACH);
-            let top = lip.map_or(span_top.min(from.top + rise), |lip| from.top + (lip.y - from.top) / (1.0 + lip.x));
-            post =
-                Post { cell: span.cell, top, slope, body: if span.soil > 0 { span.body } else { from.body }, ..*from };
+        let carried_on = from.top + slope.dot(way);
+        let body = if span.soil > 0 { span.body } else { from.body };
+        let mut post = if shows_own_soil { own } else { Post { cell: span.cell, slope, body, ..*from } };
+        if own.is_full || (span.soil == 0 && span.ceiling > span.top && own.ceiling < carried_on) {
+            // The span of a wall that leans over the soil reaches far lower than the wall does at its centre.
+            post.top = carried_on.max(own.top);
+        } else if !shows_own_soil {
+            post.top = carried_on.min(span_top);
         }
 
-        let section = self.solid.cut(from.cell.as_dvec2(), way, REACH)?;
-        let Some(floor) = section.floor_under(dvec2(1.0, post.top), span_bottom) else { return Ok(None) };
-        (post.bottom, post.ceiling) = (floor + CLEARANCE, section.roof_over(dvec2(1.0, post.top)) - CLEARANCE);
-        let is_clear = |here: f64, there: f64| {
-            section.first_hit(dvec2(0.0, here), dvec2(REACH, here + (there - here) * REACH)).is_none()
-        };
-        let leans_on_it = shows_own_soil || from.top + rise < span_top || span_top - floor > WALL;
-        let lower_way = section.first_hit(dvec2(0.0, from.bottom + CLEARANCE), dvec2(1.0, post.bottom + CLEARANCE));
-        let middles = [from, &post].map(|it| (it.bottom + it.top) / 2.0);
-        let is_reached = lower_way.is_none() && is_clear(middles[0], middles[1]);
-        Ok((leans_on_it && post.bottom < post.top && is_reached).then_some(post))
+        let (section, start) = (self.solid.cut(from.cell.as_dvec2(), way, REACH)?, dvec2(1.0, post.top.min(own.top)));
+        let Some(floor) = section.floor_under(start, span_bottom) else { return Ok(None) };
+        (post.bottom, post.ceiling) = (floor + CLEARANCE, section.roof_over(start) - HEADROOM);
+        let [here, there] = [from, &post].map(|it| (it.bottom + it.top.min(it.ceiling)) / 2.0);
+        let ways = [
+            [dvec2(0.0, from.bottom + CLEARANCE), dvec2(1.0, post.bottom + CLEARANCE)],
+            [dvec2(0.0, here), dvec2(REACH, here + (there - here) * REACH)],
+        ];
+        let is_reached = ways.iter().all(|&[start, end]| section.first_hit(start, end).is_none());
+        // Borrowed soil that ran downhill could creep down the outside of a lip.
+        let is_downhill = post.bottom < from.bottom - WALL;
+        let leans_on_it = shows_own_soil || (!is_downhill && (carried_on < span_top || span_top - floor > WALL));
+        Ok((leans_on_it && post.bottom < post.top.min(post.ceiling) && is_reached).then_some(post))
     }
 
     /// Links two columns' posts from the lowest up, so that no links cross.
@@ -230,13 +255,13 @@ impl Builder<'_> {
             return Ok(false);
         }
         let section = self.solid.cut(high.cell.as_dvec2(), (low.cell - high.cell).as_dvec2(), 1.0)?;
-        if section.first_hit(dvec2(0.0, high.top), dvec2(1.0, low.top)).is_some() {
+        if section.first_hit(dvec2(0.0, high.top.min(high.ceiling)), dvec2(1.0, low.top.min(low.ceiling))).is_some() {
             return Ok(false);
         }
         let start = dvec2(0.0, floors[upper]);
         if let Some(edge) = section.landing(start, start + DVec2::X, floors[lower]) {
             let over_edge = start.y + (edge.y + CLEARANCE / 2.0 - start.y) / edge.x;
-            low.bottom = low.bottom.max(over_edge.min(start.y).min(low.top));
+            low.bottom = low.bottom.max(over_edge.min(start.y).min(low.top).min(low.ceiling));
         }
         Ok(true)
     }
@@ -275,12 +300,10 @@ pub fn heap_depths(posts: &[Post]) -> Result<Vec<f64>> {
 fn smooth(posts: &mut [Post]) -> Result<()> {
     for _ in 0..SMOOTHING_PASSES {
         let tops = memory::collect(posts.iter().map(|post| post.top))?;
-        for (post, top) in posts.iter_mut().zip(&tops) {
-            for side in 0..2 {
-                if let [Some(before), Some(after)] = [side, opposite(side)].map(|it| tops.get(post.links[it] as usize))
-                {
-                    post.top += (before + after - 2.0 * top) / 8.0;
-                }
+        for (post, top) in posts.iter_mut().zip(&tops).filter(|(post, _)| !post.is_full) {
+            for (side, link) in SIDES.iter().zip(post.links) {
+                let beside = tops.get(link as usize).copied().unwrap_or(top + post.slope.dot(side.as_dvec2()));
+                post.top += (beside - top) / 8.0;
             }
         }
     }

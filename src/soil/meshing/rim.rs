@@ -20,8 +20,16 @@ pub struct Stake {
 
 impl Stake {
     pub fn halfway_to(self, other: Self) -> Self {
-        let (bottom, top) = ((self.bottom + other.bottom) / 2.0, (self.top + other.top) / 2.0);
-        Self { place: (self.place + other.place) / 2.0, bottom, top }
+        self.towards(other, 0.5)
+    }
+
+    pub fn towards(self, other: Self, share: f64) -> Self {
+        let mix = |ours: f64, theirs: f64| ours + (theirs - ours) * share;
+        Self {
+            place: self.place + (other.place - self.place) * share,
+            bottom: mix(self.bottom, other.bottom),
+            top: mix(self.top, other.top),
+        }
     }
 
     pub fn ends(self) -> [DVec3; 2] {

@@ -84,6 +84,15 @@ TEST(a_refused_write_changes_nothing) {
     CHECK(field.totals().steps == 1024 * 1024 * 1000);
 }
 
+TEST(a_refused_terrain_mesh_gives_no_counts) {
+    const talus::Field field(options);
+    size_t vertices = 0, triangles = 0;
+    untilItFits(
+        [&] { return talus_field_get_terrain_mesh(field.get(), nullptr, nullptr, 0, &vertices, nullptr, 0, &triangles); },
+        [&] { CHECK(vertices == 0 && triangles == 0); });
+    CHECK(vertices == 1024 * 1024);
+}
+
 TEST(a_refused_clone_is_not_made) {
     const talus::Field field(options, ridges);
     talus_field* clone = nullptr;

@@ -1,4 +1,4 @@
-"""Drags a mesh file through the ground along x, lifts it out, and draws what it left."""
+"""Drags a mesh file through the ground along x, lifts it out, and draws what it left and what it lifted."""
 
 import argparse
 import sys
@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import trimesh
 from matplotlib.figure import Figure
+from mpl_toolkits.mplot3d.art3d import Poly3DCollection
 from trimesh.transformations import euler_matrix
 
 import talus_soil
@@ -29,13 +30,29 @@ def dig(mesh: trimesh.Trimesh, depth: float) -> tuple[talus_soil.Field, talus_so
     return field, tool
 
 
-def draw(field: talus_soil.Field, path: Path) -> None:
-    figure = Figure(figsize=(9, 5.5), layout="constrained")
+def draw_tool(figure: Figure, tool: talus_soil.Body) -> None:
+    load, steel = tool.load_mesh(), tool.triangles()
+    # Matplotlib sorts triangles by depth only within one collection, and by their centres, so long ones are cut up.
+    corners = steel.reshape(-1, 3)
+    longest = np.ptp(corners, axis=0).max() / 25
+    points, faces = trimesh.remesh.subdivide_to_size(corners, np.arange(len(corners)).reshape(-1, 3), longest)
+    triangles = np.concatenate([points[faces], load.vertices[load.triangles]])
+    colours = ["steelblue"] * len(faces) + ["peru"] * len(load.triangles)
+    axes = figure.add_subplot(1, 3, 3, projection="3d", elev=35, azim=-30)
+    axes.add_collection3d(Poly3DCollection(triangles, facecolors=colours, shade=True, antialiased=False))
+    axes.set_aspect("equal")
+    axes.set_axis_off()
+
+
+def draw(field: talus_soil.Field, tool: talus_soil.Body, path: Path) -> None:
+    figure = Figure(figsize=(13, 5.5), layout="constrained")
     heights = field.height_patch([DRAG / 2, 0, 0], shape=(121, 181), spacing=CELL_SIZE)
     limit = np.abs(heights).max()
     extent = (DRAG / 2 - 4.5, DRAG / 2 + 4.5, -3, 3)
-    image = figure.subplots().imshow(heights, cmap="RdBu", vmin=-limit, vmax=limit, origin="lower", extent=extent)
+    axes = figure.add_subplot(1, 3, (1, 2))
+    image = axes.imshow(heights, cmap="RdBu", vmin=-limit, vmax=limit, origin="lower", extent=extent)
     figure.colorbar(image, label="height, m")
+    draw_tool(figure, tool)
     path.parent.mkdir(parents=True, exist_ok=True)
     figure.savefig(path)
 
@@ -54,7 +71,7 @@ def main() -> None:
             raise ValueError("it has no triangles")
         mesh.apply_scale(arguments.scale).apply_transform(euler_matrix(*np.radians(arguments.turn)))
         field, tool = dig(mesh, arguments.depth)
-        draw(field, arguments.picture)
+        draw(field, tool, arguments.picture)
     except (ValueError, OSError, NotImplementedError) as error:
         sys.exit(f"cannot dig with {arguments.mesh}: {error}")
     print(f"lifted {tool.load.volume:.3f} m3, drift {field.totals().steps} height steps, drew {arguments.picture}")

@@ -57,16 +57,10 @@ impl Camera {
         canvas.terrain(field, start)?;
         for body in field.bodies() {
             field.body_triangles(body)?.for_each(|corners| canvas.triangle(corners.map(DVec3::from), STEEL));
-            let along = DVec3::from(field.load(body)?.axis) * field.options().cell_size / 2.0;
-            let corners = [along + DVec3::Z.cross(along), DVec3::Z.cross(along) - along];
-            let corners = [corners[0], corners[1], -corners[0], -corners[1]];
-            for column in field.body_columns(body)?.filter(|column| column.soil > 0.0) {
-                let [low, high] =
-                    [column.top, column.surface].map(|middle| corners.map(|corner| corner + DVec3::from(middle)));
-                canvas.quad(high, FILL);
-                (0..4).for_each(|side| {
-                    canvas.quad([low[side], low[(side + 1) % 4], high[(side + 1) % 4], high[side]], FILL)
-                });
+            let load = field.load_mesh(body)?;
+            for triangle in load.triangles {
+                let corners = triangle.map(|index| load.vertices[index as usize]);
+                canvas.shaded(corners.map(|it| it.position.into()), corners.map(|it| it.normal.into()), FILL);
             }
         }
         Ok(canvas.image)
@@ -99,10 +93,15 @@ impl Canvas<'_> {
 
     fn triangle(&mut self, corners: [DVec3; 3], colour: DVec3) {
         let Some(normal) = (corners[1] - corners[0]).cross(corners[2] - corners[0]).try_normalize() else { return };
+        let is_facing = (self.camera.matrix * normal).z > 0.0;
+        self.shaded(corners, [if is_facing { normal } else { -normal }; 3], colour);
+    }
+
+    /// Draws a triangle whose light is blended from a normal at each corner.
+    fn shaded(&mut self, corners: [DVec3; 3], normals: [DVec3; 3], colour: DVec3) {
         let [a, b, c] = corners.map(|corner| self.camera.matrix * corner + self.camera.shift);
         let area = (b - a).xy().perp_dot((c - a).xy());
-        let light = (normal * -area.signum()).dot(DVec3::new(-0.55, -0.3, 0.78)).max(0.0);
-        let [red, green, blue] = (colour * (0.42 + 0.68 * light)).to_array().map(|channel| channel as u8);
+        let lights = DVec3::from(normals.map(|normal| normal.dot(DVec3::new(-0.55, -0.3, 0.78)).max(0.0)));
         let (min, max) = (a.min(b).min(c).xy().ceil().as_uvec2(), (a.max(b).max(c).xy() + 1.0).as_uvec2());
         for y in min.y..max.y.min(self.image.height()) {
             for x in min.x..max.x.min(self.image.width()) {
@@ -112,6 +111,8 @@ impl Canvas<'_> {
                 let (nearness, index) = (weights.dot(DVec3::new(a.z, b.z, c.z)), (y * self.image.width() + x) as usize);
                 if weights.min_element() >= -1e-9 && nearness > self.nearness[index] {
                     self.nearness[index] = nearness;
+                    let [red, green, blue] =
+                        (colour * (0.42 + 0.68 * weights.dot(lights))).to_array().map(|it| it as u8);
                     self.image.put_pixel(x, y, Rgba([red, green, blue, 255]));
                 }
             }

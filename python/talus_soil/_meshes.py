@@ -40,4 +40,6 @@ def fetch_mesh(call: Callable[..., int], *arguments: Any, room: int = USUAL_VERT
         if vertex_count[0] <= len(vertices) and triangle_count[0] <= len(triangles):
             found = vertices[: vertex_count[0]]
             points, normals, materials = (found[name].copy() for name in ("position", "normal", "material"))
-            return SurfaceMesh(points, triangles[: triangle_count[0]].copy(), normals, materials, found["disturbed"] != 0)
+            return SurfaceMesh(
+                points, triangles[: triangle_count[0]].copy(), normals, materials, found["disturbed"] != 0
+            )

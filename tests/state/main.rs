@@ -14,6 +14,7 @@ mod collapse;
 mod crowds;
 mod dynamics;
 mod episodes;
+mod meshes;
 mod solids;
 mod vessels;
 mod whole_grid;

@@ -3,9 +3,9 @@
 use std::fmt::Debug;
 
 use anyhow::{Result, bail, ensure};
-use talus::soil::{Field, Format, Options, Pair, Pose, Ray, Rect, Up};
+use talus::soil::{Field, Format, Options, Pair, Pose, Ray, Rect, SurfaceMesh, Up};
 
-use crate::soil_support::player::Dice;
+use crate::{meshes::closed_volume, soil_support::player::Dice};
 
 /// The point at a column and row, and a height in metres, in the host's axes.
 pub fn point_at(options: &Options, [column, row]: [f64; 2], height: f64) -> [f64; 3] {
@@ -81,10 +81,19 @@ impl View {
         self.tables.push(Table { name: name.into(), row_length, numbers: numbers.into_iter().collect() });
     }
 
+    fn mesh(&mut self, name: &str, mesh: SurfaceMesh) {
+        let vertices = mesh.vertices.iter().flat_map(|it| {
+            it.position.into_iter().chain(it.normal).chain([it.material.into(), u8::from(it.disturbed).into()])
+        });
+        self.table(format!("{name}'s vertices [position, normal, material, disturbed]"), 8, vertices);
+        self.table(format!("{name}'s triangles"), 3, mesh.triangles.into_iter().flatten().map(f64::from));
+    }
+
     fn read_columns(&mut self, field: &Field) -> Result<()> {
         let window = window(field.options());
         let (width, ids) = (window.width as usize, field.bodies().collect::<Vec<_>>());
         self.table("heights", width, field.heights(window)?);
+        self.mesh("the terrain", field.terrain_mesh(window)?);
         let (mut planes, mut layers) = (<[Vec<f64>; 5]>::default(), Vec::new());
         for (x, y) in (0..window.height).flat_map(|y| (0..window.width).map(move |x| (x, y))) {
             let it = field.strata(x, y)?;
@@ -119,6 +128,9 @@ impl View {
             self.text(format!("body {position}'s load"), field.load(id)?);
             self.text(format!("body {position}'s forces"), field.forces(id)?);
             self.table(format!("body {position}'s triangles"), 9, field.body_triangles(id)?.flatten().flatten());
+            let load = field.load_mesh(id)?;
+            closed_volume(&load)?;
+            self.mesh(&format!("body {position}'s load"), load);
             let columns = field.body_columns(id)?.flat_map(|it| {
                 [it.bottom, it.top, it.surface].into_iter().flatten().chain([it.soil, it.material.into()])
             });

@@ -18,7 +18,6 @@ class Film:
     def __init__(self, model: mujoco.MjModel, path: Path) -> None:
         self.model, self.path = model, path
         self.frames: list[Image.Image] = []
-        self.is_disturbed = np.zeros(machines.SHAPE, bool)
         self.gl = GLContext(*SIZE)
         self.gl.make_current()
         self.context = mujoco.MjrContext(model, mujoco.mjtFontScale.mjFONTSCALE_100)
@@ -31,31 +30,35 @@ class Film:
         view, texture = self.model.hfield("view"), self.model.texture("soil")
         field.export(view.data, offset=machines.LOWEST, scale=machines.RANGE, lowest=0, highest=1)
         mujoco.mjr_uploadHField(self.model, self.context, view.id)
-        self.is_disturbed |= field.heights != 0
-        texture.data[:] = 255 * np.where(self.is_disturbed[::-1, :, None], SOIL, TURF)
+        is_disturbed = field.terrain_mesh().disturbed.reshape(field.shape)
+        texture.data[:] = 255 * np.where(is_disturbed[::-1, :, None], SOIL, TURF)
         mujoco.mjr_uploadTexture(self.model, self.context, texture.id)
 
-    def _show_load(self, body: ts.Body) -> None:
-        columns, axis = body.columns(), body.load.axis
-        for column in columns[columns["soil"] > 0]:
-            up = (column["surface"] - column["top"]) / column["soil"]
-            mujoco.mjv_initGeom(
-                geom := self.scene.geoms[self.scene.ngeom],
-                mujoco.mjtGeom.mjGEOM_BOX,
-                np.array([1.2 * machines.CELL, 1.2 * machines.CELL, column["soil"]]) / 2,
-                (column["surface"] + column["top"]) / 2,
-                np.column_stack([axis, np.cross(up, axis), up]).ravel(),
-                np.append(SOIL, 1).astype(np.float32),
-            )
-            geom.specular = 0
-            self.scene.ngeom += 1
+    def _show_load(self, name: str, load: ts.SurfaceMesh) -> None:
+        """Writes a load over one of the model's spare meshes, since MuJoCo cannot add a mesh to a compiled model."""
+        model, spare = self.model, self.model.mesh(name).id
+        if len(load.triangles) == 0:
+            return
+        if max(len(load.vertices), len(load.triangles) / 2) > machines.LOAD_MESH_SIDE**2:
+            raise RuntimeError("a load has outgrown its mesh in the model: raise LOAD_MESH_SIDE")
+        model.mesh_vert[model.mesh_vertadr[spare] :][: len(load.vertices)] = load.vertices
+        model.mesh_normal[model.mesh_normaladr[spare] :][: len(load.normals)] = load.normals
+        for faces in model.mesh_face, model.mesh_facenormal:
+            faces[model.mesh_faceadr[spare] :][: len(load.triangles)] = load.triangles
+        model.mesh_facenum[spare] = len(load.triangles)
+        mujoco.mjr_uploadMesh(model, self.context, spare)
+        geom, colour = self.scene.geoms[self.scene.ngeom], np.append(SOIL, 1).astype(np.float32)
+        mujoco.mjv_initGeom(geom, mujoco.mjtGeom.mjGEOM_MESH, np.ones(3), np.zeros(3), np.eye(3).ravel(), colour)
+        # The renderer numbers each mesh and then its convex hull.
+        geom.dataid, geom.specular = 2 * spare, 0
+        self.scene.ngeom += 1
 
     def shoot(self, data: mujoco.MjData, field: ts.Field) -> None:
         self._show_terrain(field)
         everything = mujoco.mjtCatBit.mjCAT_ALL
         mujoco.mjv_updateScene(self.model, data, mujoco.MjvOption(), None, self.camera, everything, self.scene)
-        for body in field.bodies:
-            self._show_load(body)
+        for name, body in zip(machines.LOAD_MESHES, field.bodies, strict=True):
+            self._show_load(name, body.load_mesh())
         window, pixels = mujoco.MjrRect(0, 0, *SIZE), np.empty((SIZE[1], SIZE[0], 3), np.uint8)
         mujoco.mjr_render(window, self.scene, self.context)
         mujoco.mjr_readPixels(pixels, None, window, self.context)

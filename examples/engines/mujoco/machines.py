@@ -26,6 +26,9 @@ BED = (
 )
 """The half extents and the centre of each of the plates of the truck's bed."""
 
+LOAD_MESHES, LOAD_MESH_SIDE = ("bucket_load", "truck_load"), 90
+"""Spare meshes for the film to write the loads over: tori with this many vertices each way round."""
+
 # For each joint: its torque limit in N·m, its servo's stiffness, and its armature.
 JOINTS = {"slew": (30e3, 5e5, 500), "boom": (200e3, 2e6, 800), "stick": (35e3, 8e5, 300), "bucket": (30e3, 3e5, 60)}
 YELLOW, DARK, BLUE, GLASS = "0.95 0.68 0.08 1", "0.17 0.17 0.19 1", "0.16 0.38 0.66 1", "0.6 0.78 0.88 1"
@@ -102,6 +105,7 @@ def model_xml(strength: float) -> str:
         f'forcerange="{_words(-share * limit, share * limit)}"/>'
         for share, (name, (limit, stiffness, _)) in zip((1, strength, strength, strength), JOINTS.items(), strict=True)
     )
+    loads = "".join(f'<mesh name="{it}" builtin="supertorus" params="{LOAD_MESH_SIDE} 0.5 1 1"/>' for it in LOAD_MESHES)
     return f"""
 <mujoco model="excavator">
   <compiler angle="radian"/>
@@ -116,7 +120,7 @@ def model_xml(strength: float) -> str:
   <default><geom contype="0" conaffinity="0"/></default>
   <asset>
     {_terrain("footing", COARSENING)}{_terrain("view", 1)}
-    <mesh name="side" vertex="{side}"/>
+    <mesh name="side" vertex="{side}"/>{loads}
     <texture type="skybox" builtin="flat" rgb1="1 1 1" rgb2="1 1 1" width="8" height="48"/>
     <texture name="soil" type="2d" builtin="flat" width="{SHAPE[1]}" height="{SHAPE[0]}"/>
     <material name="soil" texture="soil" specular="0"/>

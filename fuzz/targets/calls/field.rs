@@ -15,7 +15,7 @@ use talus_fuzz::{Number, Place, Small, Vector, plain};
 use crate::{
     last_error,
     link::Link,
-    saved,
+    meshes, saved,
     shapes::{Part, Window, pose},
     sized,
     soil::Soil,
@@ -67,6 +67,8 @@ pub enum Call {
     Reset(u8, Option<Number>),
     Restore,
     Clone,
+    LoadMesh(Body),
+    TerrainMesh(Option<Window>),
 }
 
 #[derive(Arbitrary, Clone, Copy, Debug)]
@@ -91,7 +93,7 @@ pub fn run(setup: &Setup, calls: &[Call]) {
             assert_ne!(status, TALUS_ERROR_POISONED, "{call:?}: {}", last_error());
             let after = state(field);
             use Call::*;
-            if matches!(call, Restore | Clone | ReadMaterials(..))
+            if matches!(call, Restore | Clone | ReadMaterials(..) | LoadMesh(..) | TerrainMesh(..))
                 || [TALUS_ERROR_INVALID_ARGUMENT, TALUS_ERROR_STALE_BODY].contains(&status)
             {
                 assert!(after == before, "{call:?} changed the field: {}", last_error());
@@ -228,6 +230,10 @@ unsafe fn make(call: &Call, handle: &mut *mut talus_field, bodies: &mut Vec<u64>
                 let array = materials.as_mut_ptr();
                 let [bank, loose] = wanted.map(|is_wanted| if is_wanted { array } else { null_mut() });
                 talus_field_read_materials(field, rect.as_ref().map_or(null(), from_ref), bank, loose)
+            }
+            Call::LoadMesh(body) => meshes::read_load(field, id(body)),
+            Call::TerrainMesh(window) => {
+                meshes::read_terrain(field, window.map(talus_rect::from).as_ref().map_or(null(), from_ref))
             }
             Call::Disturb => talus_field_disturb(field, null()),
             Call::Pour(point, volume, material) => {

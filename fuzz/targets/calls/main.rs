@@ -5,6 +5,7 @@
 
 mod field;
 mod link;
+mod meshes;
 mod shapes;
 mod sleep;
 mod soil;

@@ -83,6 +83,7 @@ pub fn stand(carrier: CarrierView, solid: &mut Solid, ground: Ground, step: f64)
         }
         builder.spread()?;
     }
+    builder.keep_under_each_other();
     builder.link()?;
     for index in 0..builder.posts.len() {
         let post = builder.posts[index];
@@ -149,7 +150,7 @@ impl Builder<'_> {
 
     /// Stands a span's soil on the body, if that is close under it.
     fn stand_on_floor(&mut self, index: usize, span: Span) -> Result<bool> {
-        let (post, lowest) = (self.post_of(span), self.cells(span.top - 1) - WALL);
+        let (post, lowest) = (self.post_of(span), (self.cells(span.top - 1) - WALL).max(self.cells(span.bottom - 1)));
         let (section, foot) = (self.solid.cut(span.cell.as_dvec2(), DVec2::X, CLEARANCE)?, dvec2(0.0, post.bottom));
         let Some(floor) = section.floor_under(foot, lowest) else { return Ok(false) };
         let ceiling = section.roof_over(foot) - HEADROOM;
@@ -206,7 +207,8 @@ impl Builder<'_> {
             post.top = carried_on.min(span_top);
         }
 
-        let (section, start) = (self.solid.cut(from.cell.as_dvec2(), way, REACH)?, dvec2(1.0, post.top.min(own.top)));
+        let (section, start) =
+            (self.solid.cut(from.cell.as_dvec2(), way, REACH)?, dvec2(1.0, post.top.min(own.bottom)));
         let Some(floor) = section.floor_under(start, span_bottom) else { return Ok(None) };
         (post.bottom, post.ceiling) = (floor + CLEARANCE, section.roof_over(start) - HEADROOM);
         let [here, there] = [from, &post].map(|it| (it.bottom + it.top.min(it.ceiling)) / 2.0);
@@ -219,6 +221,18 @@ impl Builder<'_> {
         let is_downhill = post.bottom < from.bottom - WALL;
         let leans_on_it = shows_own_soil || (!is_downhill && (carried_on < span_top || span_top - floor > WALL));
         Ok((leans_on_it && post.bottom < post.top.min(post.ceiling) && is_reached).then_some(post))
+    }
+
+    /// A span may hold soil where the body does not reach its centre, and is then no roof to the post under it.
+    fn keep_under_each_other(&mut self) {
+        let mut over: Option<Post> = None;
+        for &index in self.of_span.iter().rev().filter(|&&index| index != NONE) {
+            let post = &mut self.posts[index as usize];
+            if let Some(over) = over.filter(|over| over.cell == post.cell) {
+                post.ceiling = post.ceiling.min(over.bottom - CLEARANCE);
+            }
+            over = Some(*post);
+        }
     }
 
     /// Links two columns' posts from the lowest up, so that no links cross.

@@ -65,7 +65,7 @@ fn dig(name: &str) -> Result<()> {
         values.sort_by(f64::total_cmp);
         println!("  {figure}: median {:.2}, most {:.2}", values[values.len() / 2], values[values.len() - 1]);
     }
-    println!("  201 by 201 samples of terrain: {:.2} ms", timed(|| field.terrain_mesh(Rect::new(20, 20, 201, 201)))?.1);
+    println!("  129 by 129 samples of terrain: {:.2} ms", timed(|| field.terrain_mesh(Rect::new(16, 16, 129, 129)))?.1);
     Ok(())
 }
 

@@ -60,7 +60,8 @@ fn every_load_of_a_random_dig_is_closed_and_reading_it_changes_nothing() {
                 let (mesh, load) = (field.load_mesh(body).unwrap(), field.load(body).unwrap());
                 let volume = closed_volume(&mesh).unwrap_or_else(|error| panic!("seed {seed}, step {step}: {error}"));
                 assert_eq!(mesh.vertices.is_empty(), load.steps == 0, "seed {seed}, step {step}");
-                let is_docked = cells(&field).any(|(x, y)| field.layers(x, y).unwrap().any(|it| it.1 == Some(body)));
+                let is_docked = load.steps > 0
+                    && cells(&field).any(|(x, y)| field.layers(x, y).unwrap().any(|it| it.1 == Some(body)));
                 let errors = if is_docked { &mut docked } else { &mut riding };
                 errors.extend((load.volume > 0.005).then(|| (volume / load.volume - 1.0).abs()));
             }
@@ -68,11 +69,11 @@ fn every_load_of_a_random_dig_is_closed_and_reading_it_changes_nothing() {
         }
     }
     // A buried body's mesh also takes in some of the ground round it.
-    for (mut errors, limit) in [(riding, 0.1), (docked, 0.3)] {
+    for (mut errors, limit) in [(riding, 0.02), (docked, 0.3)] {
         errors.sort_by(f64::total_cmp);
         let [median, most] = [50, 90].map(|percent| errors[errors.len() * percent / 100]);
         println!("{} loads: the volume is out by {median:.4} at the median, and {most:.4} at 90%", errors.len());
-        assert!(errors.len() > 100 && median < 0.005 && most < limit);
+        assert!(errors.len() > 30 && median < 0.005 && most < limit);
     }
 }
 

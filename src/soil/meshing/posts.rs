@@ -238,14 +238,14 @@ impl Builder<'_> {
     /// Links two columns' posts from the lowest up, so that no links cross.
     fn link(&mut self) -> Result<()> {
         let (patch, floors) = (self.carrier.patch(), memory::collect(self.posts.iter().map(|post| post.bottom))?);
-        for side in 0..2 {
+        for (side, &offset) in SIDES[..2].iter().enumerate() {
             let (mut cell, mut free) = (IVec2::MIN, 0..0);
             for (index, span) in patch.spans.iter().enumerate() {
                 let here = self.of_span[index];
                 if here == NONE {
                     continue;
                 } else if span.cell != cell {
-                    (cell, free) = (span.cell, patch.indices(span.cell + SIDES[side]));
+                    (cell, free) = (span.cell, patch.indices(span.cell + offset));
                 }
                 for other in free.clone() {
                     let there = self.of_span[other];

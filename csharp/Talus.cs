@@ -231,7 +231,8 @@ namespace Talus
     {
         /// <summary>`sizeof` this struct.</summary>
         public uint struct_size;
-        /// <summary>1 for the weight of the soil that it carries.</summary>
+        /// <summary>1 for the weight of the soil that it carries, and in the dynamic model the impacts of
+        /// parcels.</summary>
         public uint load;
         /// <summary>1 for the resistance of the soil ahead of a face that advances.</summary>
         public uint cutting;
@@ -309,7 +310,8 @@ namespace Talus
         public uint reserved;
         /// <summary>The sum of the four parts.</summary>
         public talus_wrench total;
-        /// <summary>The weight of the load. `talus_field_get_load` has its mass and centre.</summary>
+        /// <summary>The weight of the load, plus the mean wrench of the parcels that hit the body in the last step.
+        /// `talus_field_get_load` has the load's mass and centre.</summary>
         public talus_wrench load;
         /// <summary>The resistance of the soil ahead.</summary>
         public talus_wrench cutting;
@@ -334,7 +336,8 @@ namespace Talus
         public double sinkage;
     }
 
-    /// <summary>A kind of soil. Fill it with `talus_material_init`, and change what differs.</summary>
+    /// <summary>A kind of soil. Fill it with `talus_material_init` or `talus_material_derive`, and change what
+    /// differs.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct talus_material
     {
@@ -420,6 +423,11 @@ namespace Talus
         public talus_material* materials;
         /// <summary>The number of `materials`.</summary>
         public UIntPtr material_count;
+        /// <summary>A `TALUS_MODEL_`. The default is static.</summary>
+        public uint model;
+        /// <summary>The most parcels in flight, from 1 to 2^22. Beyond it neighbours merge. The default is 8,192, which
+        /// in the static model 0 also stands for.</summary>
+        public uint max_parcels;
     }
 
     /// <summary>A grid of numbers that the library reads. They need no alignment. With both strides 0 it is one
@@ -474,18 +482,25 @@ namespace Talus
         public uint to_y;
     }
 
-    /// <summary>A point of a mesh of soil.</summary>
+    /// <summary>Some loose soil in flight.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct talus_vertex
+    public unsafe struct talus_parcel
     {
+        /// <summary>It lasts until the parcel lands, or merges into an older one. Ids count up from 1 after each
+        /// reset.</summary>
+        public ulong id;
         /// <summary>In the world.</summary>
         public fixed double position[3];
-        /// <summary>Of unit length, and out of the soil.</summary>
-        public fixed double normal[3];
-        /// <summary>The material that shows there.</summary>
+        /// <summary>In m/s.</summary>
+        public fixed double velocity[3];
+        /// <summary>In m^3.</summary>
+        public double volume;
+        /// <summary>Of a ball with that volume, to draw it. It hits things as a point.</summary>
+        public double radius;
+        /// <summary>An index into the field's materials.</summary>
         public uint material;
-        /// <summary>1 if the terrain has been worked there since the start, and all over a load. Otherwise 0.</summary>
-        public uint disturbed;
+        /// <summary>0.</summary>
+        public uint reserved;
     }
 
     /// <summary>A ray in the host's coordinates.</summary>
@@ -517,7 +532,8 @@ namespace Talus
     {
         /// <summary>`sizeof` this struct, set by the caller.</summary>
         public uint struct_size;
-        /// <summary>1 if every pair is known to be stable. If not, the next step carries on.</summary>
+        /// <summary>1 if every pair is known to be stable, and nothing is in flight. If not, the next step carries
+        /// on.</summary>
         public uint equilibrium;
         /// <summary>The iterations run, including a last one that finds nothing to move.</summary>
         public ulong iterations;
@@ -537,8 +553,8 @@ namespace Talus
         public uint reserved;
     }
 
-    /// <summary>Is told the iterations so far and the cells still being checked, which end at 0 but may rise first.
-    /// It returns 0 to go on, and anything else to cancel.</summary>
+    /// <summary>Is told the iterations so far and the cells still being checked, with the parcels in flight, which
+    /// end at 0 but may rise first. It returns 0 to go on, and anything else to cancel.</summary>
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     public unsafe delegate int talus_progress(void* context, ulong iterations, ulong active_cells);
 
@@ -562,8 +578,8 @@ namespace Talus
         public uint struct_size;
         /// <summary>0.</summary>
         public uint reserved;
-        /// <summary>The sum of the next four. With one material and no swell, only the host's writes and pours change
-        /// it.</summary>
+        /// <summary>The sum of the next four, `flying` and `compacted`. With one material and no swell, only the host's
+        /// writes and pours change it.</summary>
         public long steps;
         /// <summary>The sum of the terrain's heights, which is negative below height 0.</summary>
         public long terrain;
@@ -580,6 +596,10 @@ namespace Talus
         public long remainders;
         /// <summary>The cubic metres in one height step of one cell.</summary>
         public double step_volume;
+        /// <summary>In the air, in the dynamic model.</summary>
+        public long flying;
+        /// <summary>Pressed into the terrain in the dynamic model, as the loose soil that it was.</summary>
+        public long compacted;
     }
 
     /// <summary>What a column of terrain is made of. Heights are in metres.</summary>
@@ -839,8 +859,8 @@ namespace Talus
         /// <summary>Lunar regolith. Set the field's gravity to 1.62 to go with it.</summary>
         public const uint TALUS_PRESET_LUNAR_REGOLITH = 4;
 
-        /// <summary>The most samples in one terrain mesh.</summary>
-        public const uint TALUS_MAX_MESH_SAMPLES = 16777216;
+        /// <summary>Loose, fine sand.</summary>
+        public const uint TALUS_PRESET_FINE_SAND = 6;
 
         /// <summary>Classes of pairs that share no cell, in a seeded random order, with vector instructions.</summary>
         public const uint TALUS_ORDER_SWEEP = 0;
@@ -866,6 +886,13 @@ namespace Talus
 
         /// <summary>Y is up, columns run along x and rows along z. Left- and right-handed hosts alike.</summary>
         public const uint TALUS_UP_Y = 1;
+
+        /// <summary>Soil lands in the step in which it falls, and nothing depends on speed.</summary>
+        public const uint TALUS_MODEL_STATIC = 0;
+
+        /// <summary>Soil flies, loads feel acceleration, wheels that slip dig in, and pressed soil gets
+        /// denser.</summary>
+        public const uint TALUS_MODEL_DYNAMIC = 1;
 
         /// <summary>The plates from `joint` to `base` and from `base` to `teeth`, with two triangular sides, `width`
         /// apart.</summary>
@@ -1041,8 +1068,8 @@ namespace Talus
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_get_load(talus_field* field, ulong body, talus_load* load);
 
-        /// <summary>Lists every layer of a body, loaded or not. To draw the load, see `talus_field_get_load_mesh`.
-        /// `count` gets their number, and `columns` as many as `capacity` allows.</summary>
+        /// <summary>Lists every layer of a body, loaded or not. The surfaces of those with soil are the load's surface,
+        /// to draw it. `count` gets their number, and `columns` as many as `capacity` allows.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_get_body_columns(talus_field* field, ulong body, talus_body_column* columns, UIntPtr capacity, UIntPtr* count);
 
@@ -1083,8 +1110,9 @@ namespace Talus
         public static extern int talus_field_get_force_options(talus_field* field, ulong body, talus_force_options* options);
 
         /// <summary>Gives the velocity with which a body reaches its pose in the next step, and in that step only.
-        /// Without it the step takes the change of pose over its time step. It affects nothing but the
-        /// forces.</summary>
+        /// Without it the step takes the change of pose over its time step. In the static model it affects nothing but
+        /// the forces. In the dynamic one it also sways the load and throws what spills, a spinning rim digs, and a
+        /// belt digs and conveys.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_set_velocity(talus_field* field, ulong body, talus_velocity* velocity);
 
@@ -1169,26 +1197,16 @@ namespace Talus
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_material_init(talus_material* material, UIntPtr size, uint preset);
 
+        /// <summary>Fills the `size` bytes of `material`, which is its `sizeof`, with a soil of this bank density in
+        /// kg/m^3, friction angle in radians and cohesion in Pa. Its other values are estimated, for a field with this
+        /// `gravity` in m/s^2.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_material_derive(talus_material* material, UIntPtr size, double density, double friction_angle, double cohesion, double gravity);
+
         /// <summary>Gives one of a field's materials. A field that was given none has one, made from its repose
         /// angle.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_get_material(talus_field* field, uint index, talus_material* material);
-
-        /// <summary>Gives the soil on a body as a closed, smooth mesh of about its volume, which lies against the
-        /// body's triangles. With no load it is empty. A triangle is 3 indices into `vertices`, and for its corners a,
-        /// b and c the cross product of b - a and c - a points out of the soil. Each count gets the full number, and
-        /// each array as many vertices or triangles as its capacity allows. Every call makes the mesh afresh, so keep
-        /// the arrays, and ask again only if they were too short.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int talus_field_get_load_mesh(talus_field* field, ulong body, talus_vertex* vertices, UIntPtr vertex_capacity, UIntPtr* vertex_count, uint* triangles, UIntPtr triangle_capacity, UIntPtr* triangle_count);
-
-        /// <summary>Gives the terrain in `rect`, or all of it if that is null, in the form of
-        /// `talus_field_get_load_mesh`. Each sample has a vertex, x fastest, and each square between them two
-        /// triangles. No triangle uses a sample with no data, whose vertex is level with the lowest of the others. A
-        /// vertex is disturbed if its height, or in bank ground the top of its bank, is not what `talus_field_reset`
-        /// would return it to, or if it lies between two such.</summary>
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int talus_field_get_terrain_mesh(talus_field* field, talus_rect* rect, talus_vertex* vertices, UIntPtr vertex_capacity, UIntPtr* vertex_count, uint* triangles, UIntPtr triangle_capacity, UIntPtr* triangle_count);
 
         /// <summary>Fills the `size` bytes of `options`, which is its `sizeof`, with the defaults.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -1198,6 +1216,16 @@ namespace Talus
         /// each with `talus_field_get_material`.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_get_options(talus_field* field, talus_field_options* options);
+
+        /// <summary>Like `talus_field_pour`, with a `velocity` of up to 1,000 m/s, which is x, y, z. The static model's
+        /// soil drops straight down.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_pour_moving(talus_field* field, double* point, double* velocity, double volume, uint material, long* steps);
+
+        /// <summary>Lists the soil in flight, oldest first. `count` gets the number of parcels, which is at most the
+        /// options' `max_parcels`, and `parcels` as many as `capacity` allows. The static model has none.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_get_parcels(talus_field* field, talus_parcel* parcels, UIntPtr capacity, UIntPtr* count);
 
         /// <summary>Does the work that `talus_field_add_body` does on its shapes, once. The result suits every field
         /// with the `cell_size`, `height_step` and `up` of `field`, which is not changed.</summary>
@@ -1237,14 +1265,14 @@ namespace Talus
         public static extern int talus_shape_init(talus_shape* shape, UIntPtr size);
 
         /// <summary>Moves the bodies to their poses and relaxes the soil. `dt` is the time step in seconds, and may be
-        /// 0 unless `iterations_per_second` is set. With 0, a body that has moved gets the force of a slow move.
-        /// `report` may be null.</summary>
+        /// 0 unless `iterations_per_second` is set or the model is dynamic. With 0, a body that has moved gets the
+        /// force of a slow move. `report` may be null.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_step(talus_field* field, double dt, talus_report* report);
 
         /// <summary>Moves the bodies to their poses and relaxes the soil until it is at rest, which it always comes to.
-        /// `progress` and `report` may be null. After `TALUS_ERROR_CANCELLED`, the next call carries on to the same
-        /// bits as an unbroken one.</summary>
+        /// Soil in flight lands first, and what the bodies spill lands at once. `progress` and `report` may be null.
+        /// After `TALUS_ERROR_CANCELLED`, the next call carries on to the same bits as an unbroken one.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_settle(talus_field* field, talus_progress progress, void* context, talus_report* report);
 
@@ -1258,6 +1286,11 @@ namespace Talus
         /// rectangle's corner. They are metres, with NaN for no data.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_read_heights(talus_field* field, talus_rect* rect, talus_buffer* heights);
+
+        /// <summary>Like `talus_field_read_heights`, for the metres of loose soil that bodies have pressed into each
+        /// column, beyond its height. It is 0 where there is no data, and everywhere in the static model.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_read_compaction(talus_field* field, talus_rect* rect, talus_buffer* compaction);
 
         /// <summary>Sets the terrain in `rect`, or all of it if that is null. `write` is a `TALUS_WRITE_`. Soil written
         /// into a body is displaced, and soil written into one of the host's layers is refused. On the whole grid,
@@ -1295,7 +1328,8 @@ namespace Talus
 
         /// <summary>Drops `volume` m^3 of a loose material at `point`, which is x, y, z. It lands on the first surface
         /// under the point, or on the terrain if that is higher, and passes through no solid. `steps` may be null, or
-        /// gets the whole height steps that fell; what is less than one waits for the next pour.</summary>
+        /// gets the whole height steps that fell; what is less than one waits for the next pour. In the dynamic model
+        /// it falls as one parcel, in the steps that follow.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_pour(talus_field* field, double* point, double volume, uint material, long* steps);
 

@@ -48,9 +48,9 @@
 #define TALUS_PRESET_LUNAR_REGOLITH 4
 
 /**
- * The most samples in one terrain mesh.
+ * Loose, fine sand.
  */
-#define TALUS_MAX_MESH_SAMPLES 16777216
+#define TALUS_PRESET_FINE_SAND 6
 
 /**
  * Classes of pairs that share no cell, in a seeded random order, with vector instructions.
@@ -92,6 +92,16 @@
  * Y is up, columns run along x and rows along z. Left- and right-handed hosts alike.
  */
 #define TALUS_UP_Y 1
+
+/**
+ * Soil lands in the step in which it falls, and nothing depends on speed.
+ */
+#define TALUS_MODEL_STATIC 0
+
+/**
+ * Soil flies, loads feel acceleration, wheels that slip dig in, and pressed soil gets denser.
+ */
+#define TALUS_MODEL_DYNAMIC 1
 
 /**
  * The plates from `joint` to `base` and from `base` to `teeth`, with two triangular sides, `width` apart.
@@ -561,7 +571,7 @@ typedef struct talus_force_options {
    */
   uint32_t struct_size;
   /**
-   * 1 for the weight of the soil that it carries.
+   * 1 for the weight of the soil that it carries, and in the dynamic model the impacts of parcels.
    */
   uint32_t load;
   /**
@@ -675,7 +685,8 @@ typedef struct talus_forces {
    */
   struct talus_wrench total;
   /**
-   * The weight of the load. `talus_field_get_load` has its mass and centre.
+   * The weight of the load, plus the mean wrench of the parcels that hit the body in the last step.
+   * `talus_field_get_load` has the load's mass and centre.
    */
   struct talus_wrench load;
   /**
@@ -721,7 +732,7 @@ typedef struct talus_forces {
 } talus_forces;
 
 /**
- * A kind of soil. Fill it with `talus_material_init`, and change what differs.
+ * A kind of soil. Fill it with `talus_material_init` or `talus_material_derive`, and change what differs.
  */
 typedef struct talus_material {
   /**
@@ -867,6 +878,15 @@ typedef struct talus_field_options {
    * The number of `materials`.
    */
   size_t material_count;
+  /**
+   * A `TALUS_MODEL_`. The default is static.
+   */
+  uint32_t model;
+  /**
+   * The most parcels in flight, from 1 to 2^22. Beyond it neighbours merge. The default is 8,192, which in the
+   * static model 0 also stands for.
+   */
+  uint32_t max_parcels;
 } talus_field_options;
 
 /**
@@ -953,26 +973,38 @@ typedef struct talus_pair {
 } talus_pair;
 
 /**
- * A point of a mesh of soil.
+ * Some loose soil in flight.
  */
-typedef struct talus_vertex {
+typedef struct talus_parcel {
+  /**
+   * It lasts until the parcel lands, or merges into an older one. Ids count up from 1 after each reset.
+   */
+  uint64_t id;
   /**
    * In the world.
    */
   double position[3];
   /**
-   * Of unit length, and out of the soil.
+   * In m/s.
    */
-  double normal[3];
+  double velocity[3];
   /**
-   * The material that shows there.
+   * In m^3.
+   */
+  double volume;
+  /**
+   * Of a ball with that volume, to draw it. It hits things as a point.
+   */
+  double radius;
+  /**
+   * An index into the field's materials.
    */
   uint32_t material;
   /**
-   * 1 if the terrain has been worked there since the start, and all over a load. Otherwise 0.
+   * 0.
    */
-  uint32_t disturbed;
-} talus_vertex;
+  uint32_t reserved;
+} talus_parcel;
 
 /**
  * A ray in the host's coordinates.
@@ -1015,7 +1047,7 @@ typedef struct talus_report {
    */
   uint32_t struct_size;
   /**
-   * 1 if every pair is known to be stable. If not, the next step carries on.
+   * 1 if every pair is known to be stable, and nothing is in flight. If not, the next step carries on.
    */
   uint32_t equilibrium;
   /**
@@ -1053,8 +1085,8 @@ typedef struct talus_report {
 } talus_report;
 
 /**
- * Is told the iterations so far and the cells still being checked, which end at 0 but may rise first. It returns 0 to
- * go on, and anything else to cancel.
+ * Is told the iterations so far and the cells still being checked, with the parcels in flight, which end at 0 but may
+ * rise first. It returns 0 to go on, and anything else to cancel.
  */
 typedef int32_t (*talus_progress)(void *context, uint64_t iterations, uint64_t active_cells);
 
@@ -1089,7 +1121,8 @@ typedef struct talus_totals {
    */
   uint32_t reserved;
   /**
-   * The sum of the next four. With one material and no swell, only the host's writes and pours change it.
+   * The sum of the next four, `flying` and `compacted`. With one material and no swell, only the host's writes and
+   * pours change it.
    */
   int64_t steps;
   /**
@@ -1121,6 +1154,14 @@ typedef struct talus_totals {
    * The cubic metres in one height step of one cell.
    */
   double step_volume;
+  /**
+   * In the air, in the dynamic model.
+   */
+  int64_t flying;
+  /**
+   * Pressed into the terrain in the dynamic model, as the loose soil that it was.
+   */
+  int64_t compacted;
 } talus_totals;
 
 /**
@@ -1607,7 +1648,7 @@ talus_status talus_field_set_body_options(struct talus_field *field,
 talus_status talus_field_get_load(const struct talus_field *field, talus_body body, struct talus_load *load);
 
 /**
- * Lists every layer of a body, loaded or not. To draw the load, see `talus_field_get_load_mesh`.
+ * Lists every layer of a body, loaded or not. The surfaces of those with soil are the load's surface, to draw it.
  * `count` gets their number, and `columns` as many as `capacity` allows.
  */
 talus_status talus_field_get_body_columns(const struct talus_field *field,
@@ -1674,7 +1715,8 @@ talus_status talus_field_get_force_options(const struct talus_field *field,
 
 /**
  * Gives the velocity with which a body reaches its pose in the next step, and in that step only. Without it the step
- * takes the change of pose over its time step. It affects nothing but the forces.
+ * takes the change of pose over its time step. In the static model it affects nothing but the forces. In the dynamic
+ * one it also sways the load and throws what spills, a spinning rim digs, and a belt digs and conveys.
  */
 talus_status talus_field_set_velocity(struct talus_field *field,
                                       talus_body body,
@@ -1783,39 +1825,20 @@ talus_status talus_field_move_pair(struct talus_field *field, const struct talus
 talus_status talus_material_init(struct talus_material *material, size_t size, uint32_t preset);
 
 /**
+ * Fills the `size` bytes of `material`, which is its `sizeof`, with a soil of this bank density in kg/m^3, friction
+ * angle in radians and cohesion in Pa. Its other values are estimated, for a field with this `gravity` in m/s^2.
+ */
+talus_status talus_material_derive(struct talus_material *material,
+                                   size_t size,
+                                   double density,
+                                   double friction_angle,
+                                   double cohesion,
+                                   double gravity);
+
+/**
  * Gives one of a field's materials. A field that was given none has one, made from its repose angle.
  */
 talus_status talus_field_get_material(const struct talus_field *field, uint32_t index, struct talus_material *material);
-
-/**
- * Gives the soil on a body as a closed, smooth mesh of about its volume, which lies against the body's triangles. With
- * no load it is empty. A triangle is 3 indices into `vertices`, and for its corners a, b and c the cross product of
- * b - a and c - a points out of the soil. Each count gets the full number, and each array as many vertices or triangles
- * as its capacity allows. Every call makes the mesh afresh, so keep the arrays, and ask again only if they were too short.
- */
-talus_status talus_field_get_load_mesh(const struct talus_field *field,
-                                       talus_body body,
-                                       struct talus_vertex *vertices,
-                                       size_t vertex_capacity,
-                                       size_t *vertex_count,
-                                       uint32_t *triangles,
-                                       size_t triangle_capacity,
-                                       size_t *triangle_count);
-
-/**
- * Gives the terrain in `rect`, or all of it if that is null, in the form of `talus_field_get_load_mesh`. Each sample
- * has a vertex, x fastest, and each square between them two triangles. No triangle uses a sample with no data, whose
- * vertex is level with the lowest of the others. A vertex is disturbed if its height, or in bank ground the top of its
- * bank, is not what `talus_field_reset` would return it to, or if it lies between two such.
- */
-talus_status talus_field_get_terrain_mesh(const struct talus_field *field,
-                                          const struct talus_rect *rect,
-                                          struct talus_vertex *vertices,
-                                          size_t vertex_capacity,
-                                          size_t *vertex_count,
-                                          uint32_t *triangles,
-                                          size_t triangle_capacity,
-                                          size_t *triangle_count);
 
 /**
  * Fills the `size` bytes of `options`, which is its `sizeof`, with the defaults.
@@ -1827,6 +1850,26 @@ talus_status talus_field_options_init(struct talus_field_options *options, size_
  * `talus_field_get_material`.
  */
 talus_status talus_field_get_options(const struct talus_field *field, struct talus_field_options *options);
+
+/**
+ * Like `talus_field_pour`, with a `velocity` of up to 1,000 m/s, which is x, y, z. The static model's soil drops
+ * straight down.
+ */
+talus_status talus_field_pour_moving(struct talus_field *field,
+                                     const double *point,
+                                     const double *velocity,
+                                     double volume,
+                                     uint32_t material,
+                                     int64_t *steps);
+
+/**
+ * Lists the soil in flight, oldest first. `count` gets the number of parcels, which is at most the options'
+ * `max_parcels`, and `parcels` as many as `capacity` allows. The static model has none.
+ */
+talus_status talus_field_get_parcels(const struct talus_field *field,
+                                     struct talus_parcel *parcels,
+                                     size_t capacity,
+                                     size_t *count);
 
 /**
  * Does the work that `talus_field_add_body` does on its shapes, once. The result suits every field with the
@@ -1893,13 +1936,15 @@ talus_status talus_shape_init(struct talus_shape *shape, size_t size);
 
 /**
  * Moves the bodies to their poses and relaxes the soil. `dt` is the time step in seconds, and may be 0 unless
- * `iterations_per_second` is set. With 0, a body that has moved gets the force of a slow move. `report` may be null.
+ * `iterations_per_second` is set or the model is dynamic. With 0, a body that has moved gets the force of a slow move.
+ * `report` may be null.
  */
 talus_status talus_field_step(struct talus_field *field, double dt, struct talus_report *report);
 
 /**
- * Moves the bodies to their poses and relaxes the soil until it is at rest, which it always comes to. `progress` and
- * `report` may be null. After `TALUS_ERROR_CANCELLED`, the next call carries on to the same bits as an unbroken one.
+ * Moves the bodies to their poses and relaxes the soil until it is at rest, which it always comes to. Soil in flight
+ * lands first, and what the bodies spill lands at once. `progress` and `report` may be null. After
+ * `TALUS_ERROR_CANCELLED`, the next call carries on to the same bits as an unbroken one.
  */
 talus_status talus_field_settle(struct talus_field *field,
                                 talus_progress progress,
@@ -1926,6 +1971,14 @@ talus_status talus_field_step_batch(struct talus_field *const *fields,
 talus_status talus_field_read_heights(const struct talus_field *field,
                                       const struct talus_rect *rect,
                                       const struct talus_buffer *heights);
+
+/**
+ * Like `talus_field_read_heights`, for the metres of loose soil that bodies have pressed into each column, beyond its
+ * height. It is 0 where there is no data, and everywhere in the static model.
+ */
+talus_status talus_field_read_compaction(const struct talus_field *field,
+                                         const struct talus_rect *rect,
+                                         const struct talus_buffer *compaction);
 
 /**
  * Sets the terrain in `rect`, or all of it if that is null. `write` is a `TALUS_WRITE_`. Soil written into a body is
@@ -1977,7 +2030,8 @@ talus_status talus_field_disturb(struct talus_field *field, const struct talus_r
 /**
  * Drops `volume` m^3 of a loose material at `point`, which is x, y, z. It lands on the first surface under the point,
  * or on the terrain if that is higher, and passes through no solid. `steps` may be null, or gets the whole height
- * steps that fell; what is less than one waits for the next pour.
+ * steps that fell; what is less than one waits for the next pour. In the dynamic model it falls as one parcel, in the
+ * steps that follow.
  */
 talus_status talus_field_pour(struct talus_field *field,
                               const double *point,

@@ -55,6 +55,11 @@ class Scenes(unittest.TestCase):
             self.assertGreaterEqual(loads["swung"], 0.99 * loads["lifted"])
             self.assertLess(loads["dumped"], 0.02 * loads["lifted"])
 
+    def test_dynamic_scoop(self):
+        marks = self.play("scoop", "--model", "dynamic")[0]["marks"]
+        self.assertGreater(marks["lifted"]["payload"], 0.05)
+        self.assertTrue(any(mark["flying"] > 0 for mark in marks.values()), marks)
+
     def test_doze(self):
         figures, heights = self.play("doze")
         self.assertAlmostEqual(figures["marks"]["pushed"]["cut"], 4.27, delta=0.427)

@@ -1,4 +1,4 @@
-// Digs, rests a plate and sleeps from C#, with callbacks of the kind that Unity's ahead-of-time compiler accepts.
+// Digs, throws soil, rests a plate and sleeps from C#, with callbacks of the kind that Unity's ahead-of-time compiler accepts.
 using System;
 using System.Linq;
 using System.Runtime.InteropServices;
@@ -113,6 +113,60 @@ static unsafe class Example
             var totals = new talus_totals { struct_size = (uint)sizeof(talus_totals) };
             Check(talus_field_get_totals(field, &totals));
             Expect(totals.steps == 0, "no soil was made or lost");
+        }
+        finally { talus_field_destroy(field); }
+    }
+
+    static void ThrowAndPress()
+    {
+        talus_field_options options;
+        Check(talus_field_options_init(&options, (UIntPtr)sizeof(talus_field_options)));
+        options.width = options.height = 65;
+        options.cell_size = 0.05;
+        options.up = TALUS_UP_Y;
+        options.model = TALUS_MODEL_DYNAMIC;
+        talus_field* field;
+        Check(talus_field_create(&options, null, &field));
+        try
+        {
+            long poured;
+            fixed (double* point = new[] { 0.5, 3.0, 0.5 }, velocity = new[] { 0.0, 0.0, 2.0 })
+                Check(talus_field_pour_moving(field, point, velocity, 0.001, 0, &poured));
+            Check(talus_field_step(field, 0.5, null));
+            fixed (talus_parcel* parcels = new talus_parcel[options.max_parcels])
+            {
+                UIntPtr count;
+                Check(talus_field_get_parcels(field, parcels, (UIntPtr)options.max_parcels, &count));
+                Expect((int)count == 1 && Math.Abs(parcels[0].position[2] - 1.5) < 1e-9, "a parcel has flown a metre");
+            }
+
+            talus_shape shape;
+            Check(talus_shape_init(&shape, (UIntPtr)sizeof(talus_shape)));
+            shape.kind = TALUS_SHAPE_BOX;
+            shape.half_extents[0] = shape.half_extents[1] = shape.half_extents[2] = 0.2;
+            var pose = new talus_pose { rotation = new talus_quaternion { w = 1 } };
+            pose.position[0] = 2.5; pose.position[1] = 0.2; pose.position[2] = 1.0;
+            ulong plate;
+            Check(talus_field_add_body(field, &shape, (UIntPtr)1, &pose, null, &plate));
+            for (int step = 0; step < 40; ++step)
+            {
+                Check(talus_field_set_pose(field, plate, &pose));
+                Check(talus_field_step(field, 0.01, null));
+                pose.position[1] -= 0.001;
+            }
+            var pressed = new float[65, 65];
+            fixed (float* data = pressed)
+            {
+                var samples = new talus_buffer { data = data, scalar = TALUS_F32 };
+                samples.x_stride = (IntPtr)sizeof(float);
+                samples.y_stride = (IntPtr)(65 * sizeof(float));
+                Check(talus_field_read_compaction(field, null, &samples));
+            }
+            Expect(pressed[20, 50] > 0 && pressed[50, 20] == 0, "the ground is denser under the plate");
+
+            var totals = new talus_totals { struct_size = (uint)sizeof(talus_totals) };
+            Check(talus_field_get_totals(field, &totals));
+            Expect(totals.flying == 0 && totals.compacted > 0 && totals.steps == poured, "all of it is counted");
         }
         finally { talus_field_destroy(field); }
     }
@@ -236,6 +290,7 @@ static unsafe class Example
     static void Main()
     {
         Dig();
+        ThrowAndPress();
         Rest();
         Sleep();
     }

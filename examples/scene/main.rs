@@ -30,6 +30,12 @@ use talus::soil::{self, BodyOptions, Field, InstructionSet, Material, Preset, Re
 struct Arguments {
     /// The scene's JSON file.
     file: PathBuf,
+    /// Whether the soil has momentum.
+    #[arg(long, value_enum, ignore_case = true, default_value = "static")]
+    model: Model,
+    /// The seconds that each step stands for, since scenes give no times.
+    #[arg(long, default_value_t = 0.01, value_name = "SECONDS")]
+    dt: f64,
     /// The order in which cells are relaxed.
     #[arg(long, value_enum, ignore_case = true, default_value = "sweep")]
     order: Order,
@@ -57,6 +63,12 @@ struct Arguments {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
+enum Model {
+    Static,
+    Dynamic,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
 enum Order {
     Sweep,
     Shuffled,
@@ -79,13 +91,12 @@ enum Soil {
     FineSand,
 }
 
-/// Scenes give no times, so each step stands for this many seconds.
-const TIME_STEP: f64 = 0.01;
 const FRAMES: usize = 100;
 
 impl Arguments {
     fn adjust(&self, options: &mut soil::Options) {
         options.order = [soil::Order::Sweep, soil::Order::Shuffled][self.order as usize];
+        options.model = [soil::Model::Static, soil::Model::Dynamic][self.model as usize];
         options.seed = self.seed;
         options.instruction_set =
             [InstructionSet::Baseline, InstructionSet::Avx2, InstructionSet::Avx512][self.instructions as usize];
@@ -116,6 +127,13 @@ fn survey(field: &Field, start: &Start) -> Result<(f64, [f64; 2])> {
         range = [range[0].min(height), range[1].max(height)];
     })?;
     Ok((cut * field.options().cell_size.powi(2) * step, range))
+}
+
+/// Adds the cubic metres that neither the heights nor the loads show.
+fn add_unseen_soil(field: &Field, figures: &mut Value) {
+    let totals = field.totals();
+    figures["flying"] = json!(totals.flying as f64 * totals.step_volume);
+    figures["compacted"] = json!(totals.compacted as f64 * totals.step_volume);
 }
 
 fn settle(field: &mut Field) -> Result<Value> {
@@ -156,19 +174,13 @@ fn follow(field: &Field, tracks: &[Track], start: &Start, pixels: u32) -> Result
     Ok(Camera::new(field, Rect::new(corner.x, corner.y, size.x, size.y), heights, 1.0, pixels))
 }
 
-fn play(
-    field: &mut Field,
-    scene: &Scene,
-    tracks: &[Track],
-    start: &Start,
-    animation: Option<&PathBuf>,
-) -> Result<Value> {
+fn play(field: &mut Field, scene: &Scene, tracks: &[Track], start: &Start, arguments: &Arguments) -> Result<Value> {
     let steps = tracks.iter().map(|track| track.poses.len()).max().unwrap_or(0);
     for (name, &step) in &scene.marks {
         ensure!(step < steps, "mark {name:?} is at step {step}, and the scene has {steps} steps");
     }
     let mut film = None;
-    if let Some(path) = animation {
+    if let Some(path) = &arguments.animation {
         let mut encoder =
             GifEncoder::new_with_speed(File::create(path).with_context(|| format!("cannot write {path:?}"))?, 20);
         encoder.set_repeat(Repeat::Infinite)?;
@@ -183,16 +195,15 @@ fn play(
                 .set_pose(track.body, track.poses[step.min(track.poses.len() - 1)])
                 .with_context(|| format!("at step {step}"))?;
         }
-        let report = field.step(TIME_STEP)?;
+        let report = field.step(arguments.dt)?;
         peak_force = glam::DVec3::from(field.forces(tracks[0].body)?.total.force).length().max(peak_force);
         times.push(began.elapsed());
         for (name, _) in scene.marks.iter().filter(|&(_, &at)| at == step) {
             let loads = tracks.iter().map(|track| Ok(field.load(track.body)?.volume)).collect::<Result<Vec<_>>>()?;
             let (cut, held, exported) = (survey(field, start)?.0, report.held, report.exported);
-            marks.insert(
-                name.clone(),
-                json!({"payload": loads[0], "loads": loads, "cut": cut, "held": held, "exported": exported}),
-            );
+            let mut mark = json!({"payload": loads[0], "loads": loads, "cut": cut, "held": held, "exported": exported});
+            add_unseen_soil(field, &mut mark);
+            marks.insert(name.clone(), mark);
         }
         if let Some((encoder, camera)) = film.as_mut().filter(|_| step % steps.div_ceil(FRAMES) == 0) {
             encoder.encode_frame(Frame::from_parts(
@@ -232,12 +243,13 @@ fn run(arguments: &Arguments) -> Result<Value> {
     let before = field.totals();
     let mut figures = match tracks[..] {
         [] => settle(&mut field)?,
-        _ => play(&mut field, &scene, &tracks, &start, arguments.animation.as_ref())?,
+        _ => play(&mut field, &scene, &tracks, &start, arguments)?,
     };
     let (after, (cut, range)) = (field.totals(), survey(&field, &start)?);
     figures["volume_drift"] = json!(after.steps() - before.steps());
     figures["mass_drift"] = json!(after.mass.wrapping_sub(before.mass));
     (figures["cut"], figures["peak"]) = (json!(cut), json!(range[1]));
+    add_unseen_soil(&field, &mut figures);
     figures["instructions"] = json!(format!("{:?}", field.instruction_set()).to_lowercase());
     if let Some(path) = &arguments.heights {
         write_heights(&field, path).with_context(|| format!("cannot write {path:?}"))?;

@@ -119,6 +119,15 @@ public:
         return read;
     }
     std::vector<double> heights() const { return heights(grid()); }
+    void readCompaction(const talus_rect& rect, const talus_buffer& compaction) const {
+        check(talus_field_read_compaction(get(), &rect, &compaction));
+    }
+    std::vector<double> compaction(const talus_rect& rect) const {
+        std::vector<double> read(size_t{rect.width} * rect.height);
+        readCompaction(rect, buffer(read.data(), rect.width));
+        return read;
+    }
+    std::vector<double> compaction() const { return compaction(grid()); }
     void writeHeights(const talus_rect& rect, const talus_array& heights, uint32_t write = TALUS_WRITE_EDIT) {
         check(talus_field_write_heights(get(), &rect, &heights, write));
     }
@@ -144,6 +153,14 @@ public:
         int64_t steps = 0;
         check(talus_field_pour(get(), point.data(), volume, material, &steps));
         return steps;
+    }
+    int64_t pourMoving(const Vector& point, const Vector& velocity, double volume, uint32_t material = 0) {
+        int64_t steps = 0;
+        check(talus_field_pour_moving(get(), point.data(), velocity.data(), volume, material, &steps));
+        return steps;
+    }
+    std::vector<talus_parcel> parcels() const {
+        return detail::listedBy<talus_parcel>([&](auto... out) { return talus_field_get_parcels(get(), out...); });
     }
     talus_totals totals() const {
         return detail::filledBy<talus_totals>([&](auto out) { return talus_field_get_totals(get(), out); });

@@ -44,7 +44,8 @@ class Batch:
     def step(self, dt: float = 0.0, poses: ArrayLike | None = None) -> NDArray[Any]:
         """Sets the poses, a row of x, y, z, qw, qx, qy, qz for each body, and steps every field.
 
-        The result has an item for each field, with the names of `Report`: `reports["equilibrium"].all()`.
+        The result has an item for each field, with the names of `Report`: `reports["equilibrium"].all()`. Each field
+        keeps its own `model`, and a dynamic one needs `dt`.
         """
         moves = self._moves[:0] if poses is None else self._moves.copy()
         if poses is not None:

@@ -26,7 +26,7 @@ class Report(Record, c_type="talus_report"):
     """What a step did."""
 
     equilibrium: bool
-    """Whether all soil is known to be at rest. If not, the next step carries on."""
+    """Whether all soil is known to be at rest, with none in flight. If not, the next step carries on."""
     iterations: int
     substeps: int
     """The parts into which the bodies' moves were split."""
@@ -128,15 +128,15 @@ class Field(Queries, Layers):
     def step(self, dt: float = 0.0) -> Report:
         """Moves the bodies to their poses and relaxes the soil.
 
-        `iterations_per_second` needs `dt`, and so does a force that is solved one step ahead. With 0, a body that has
-        moved gets the force of a slow move.
+        The dynamic model needs `dt`, and so do `iterations_per_second` and a force that is solved one step ahead. With
+        0, a body that has moved gets the force of a slow move.
         """
         report = ffi.new(_REPORT, _REPORT_SIZE)
         check(lib.talus_field_step(self._handle, dt, report))
         return Report(report)
 
     def settle(self, progress: Callable[[int, int], object] | None = None) -> Report:
-        """Moves the bodies to their poses and relaxes the soil until it is at rest.
+        """Moves the bodies to their poses and relaxes the soil until it is at rest. Soil in flight lands first.
 
         `progress` gets the iterations so far and the cells still being checked. It may return False, which raises
         `CancelledError`. After that, or after Ctrl-C, the next call carries on to the same bits as an unbroken one.
@@ -154,7 +154,7 @@ class Field(Queries, Layers):
         check(lib.talus_field_mark_start(self._handle))
 
     def reset(self, seed: int = 0, repose_angle: float | None = None) -> None:
-        """Starts a new episode: the terrain returns to its start, and loads are gone.
+        """Starts a new episode: the terrain returns to its start, and loads and parcels are gone.
 
         Bodies stay, as if each had just been added at the last pose that it was given: they keep their options, and
         lose their dynamics. `seed` replaces the field's, even when it is left at 0, and `repose_angle` replaces that of

@@ -13,7 +13,7 @@ class ForceOptions(TypedDict, total=False):
     """The keywords of `Body.enable_forces`. Each of the four parts is on unless it is set to False."""
 
     load: bool
-    """The weight of the soil that the body carries."""
+    """The weight of the soil that the body carries, and in the dynamic model the impacts of parcels."""
     cutting: bool
     """The resistance of the soil ahead of a face that advances."""
     bearing: bool
@@ -45,6 +45,7 @@ class Forces(Record, c_type="talus_forces"):
     total: Wrench
     """The sum of the next four."""
     load: Wrench
+    """The weight of its load, plus the mean wrench of the parcels that hit it in the last step."""
     cutting: Wrench
     bearing: Wrench
     traction: Wrench

@@ -171,6 +171,8 @@ class Record:
     def __setstate__(self, state: bytes) -> None:
         self._struct = ffi.new(f"{self._c_type} *")
         ffi.memmove(self._struct, state, min(len(state), ffi.sizeof(self._c_type)))
+        # An earlier release's struct may be shorter, and still has to equal today's of the same values.
+        self._struct.struct_size = ffi.sizeof(self._c_type)
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and self.__getstate__() == other.__getstate__()

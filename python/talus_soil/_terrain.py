@@ -1,12 +1,13 @@
 """The calls of a field that read, write and count the terrain."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._abi import ffi, lib
-from ._arrays import Floats, grid, packed, pointer, spread, unrepeated, unsigned, whole, writable
+from ._arrays import Floats, fetch, grid, packed, pointer, spread, unrepeated, unsigned, whole, writable
 from ._errors import check, invalid
 from ._handle import Handle
 from ._meshes import SurfaceMesh, fetch_mesh
@@ -17,7 +18,10 @@ class Totals(Record, c_type="talus_totals"):
     """Where the soil is, exactly. Volumes are in height steps of one cell."""
 
     steps: int
-    """The sum of the next four, `flying` and `compacted`. With one material and no swell, only writes and pours change it."""
+    """The sum of the next four, `flying` and `compacted`.
+
+    With one material and no swell, only writes and pours change it.
+    """
     terrain: int
     loads: int
     held: int
@@ -77,10 +81,25 @@ class Terrain(Handle):
 
     def read_heights(self, rect: RectLike | None = None, *, out: NDArray[Any] | None = None) -> NDArray[Any]:
         """The terrain in `rect`, or all of it, in a new float64 array or in `out`, which may be float32 or a view."""
+        return self._read(lib.talus_field_read_heights, rect, out)
+
+    @property
+    def compaction(self) -> Floats:
+        """The metres of loose soil that bodies have pressed into each column beyond its height, as [y, x].
+
+        It is a copy, with 0 for no data. The static model has none.
+        """
+        return self.read_compaction()
+
+    def read_compaction(self, rect: RectLike | None = None, *, out: NDArray[Any] | None = None) -> NDArray[Any]:
+        """Like `read_heights`, for the `compaction`."""
+        return self._read(lib.talus_field_read_compaction, rect, out)
+
+    def _read(self, call: Callable[..., int], rect: RectLike | None, out: NDArray[Any] | None) -> NDArray[Any]:
         window, shape = self._window(rect)
-        heights = np.empty(shape) if out is None else writable("out", out, shape)
-        check(lib.talus_field_read_heights(self._handle, window, grid("talus_buffer", heights)))
-        return heights
+        values = np.empty(shape) if out is None else writable("out", out, shape)
+        check(call(self._handle, window, grid("talus_buffer", values)))
+        return values
 
     def terrain_mesh(self, rect: RectLike | None = None) -> SurfaceMesh:
         """The terrain in `rect`, or all of it, to draw it. Each sample has a vertex, so arrays reshape to [y, x].
@@ -139,14 +158,27 @@ class Terrain(Handle):
         """Has the bank checked as if it had just been cut, so that surveyed walls that are too tall fail."""
         check(lib.talus_field_disturb(self._handle, self._window(rect)[0]))
 
-    def pour(self, point: ArrayLike, volume: float, material: int = 0) -> int:
+    def pour(self, point: ArrayLike, volume: float, material: int = 0, *, velocity: ArrayLike | None = None) -> int:
         """Drops `volume` m³ of loose soil from `point`, and gives the whole height steps that fell.
 
         It lands on the first surface under the point, or on the terrain if that is higher, and passes through no solid.
+        In the dynamic model it flies as one parcel in the steps that follow, from a `velocity` of up to 1,000 m/s. The
+        static model's soil drops straight down.
         """
-        steps = ffi.new("int64_t *")
-        check(lib.talus_field_pour(self._handle, vector("point", point), volume, unsigned("material", material), steps))
+        start, index, steps = vector("point", point), unsigned("material", material), ffi.new("int64_t *")
+        if velocity is None:
+            check(lib.talus_field_pour(self._handle, start, volume, index, steps))
+        else:
+            check(lib.talus_field_pour_moving(self._handle, start, vector("velocity", velocity), volume, index, steps))
         return int(steps[0])
+
+    def parcels(self) -> NDArray[Any]:
+        """The soil in flight, oldest first, as a structured array: `parcels["position"]` is (n, 3).
+
+        The others are "velocity", "volume", the "radius" of a ball of that volume, "material", and an "id" that lasts
+        until the parcel lands or merges into an older one. The static model has none.
+        """
+        return fetch("talus_parcel", lib.talus_field_get_parcels, self._handle)
 
     def totals(self) -> Totals:
         """Counts all soil afresh, at a cost that follows the area touched."""

@@ -19,7 +19,7 @@ use crate::{
 pub struct talus_force_options {
     /// `sizeof` this struct.
     pub struct_size: u32,
-    /// 1 for the weight of the soil that it carries.
+    /// 1 for the weight of the soil that it carries, and in the dynamic model the impacts of parcels.
     pub load: u32,
     /// 1 for the resistance of the soil ahead of a face that advances.
     pub cutting: u32,
@@ -132,7 +132,8 @@ pub struct talus_forces {
     pub reserved: u32,
     /// The sum of the four parts.
     pub total: talus_wrench,
-    /// The weight of the load. `talus_field_get_load` has its mass and centre.
+    /// The weight of the load, plus the mean wrench of the parcels that hit the body in the last step.
+    /// `talus_field_get_load` has the load's mass and centre.
     pub load: talus_wrench,
     /// The resistance of the soil ahead.
     pub cutting: talus_wrench,
@@ -233,7 +234,8 @@ pub unsafe extern "C" fn talus_field_get_force_options(
 }
 
 /// Gives the velocity with which a body reaches its pose in the next step, and in that step only. Without it the step
-/// takes the change of pose over its time step. It affects nothing but the forces.
+/// takes the change of pose over its time step. In the static model it affects nothing but the forces. In the dynamic
+/// one it also sways the load and throws what spills, a spinning rim digs, and a belt digs and conveys.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_field_set_velocity(
     field: *mut talus_field,

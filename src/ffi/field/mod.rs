@@ -9,6 +9,7 @@ pub mod layers;
 pub mod materials;
 pub mod meshes;
 pub mod options;
+pub mod parcels;
 pub mod prepared;
 pub mod queries;
 pub mod shapes;

@@ -97,7 +97,8 @@ pub struct talus_field_options {
     pub material_count: usize,
     /// A `TALUS_MODEL_`. The default is static.
     pub model: u32,
-    /// The most parcels in flight, from 1 to 2^22. Beyond it neighbours merge. The default is 8,192.
+    /// The most parcels in flight, from 1 to 2^22. Beyond it neighbours merge. The default is 8,192, which in the
+    /// static model 0 also stands for.
     pub max_parcels: u32,
 }
 
@@ -147,6 +148,9 @@ impl talus_field_options {
         // SAFETY: as above.
         let materials =
             unsafe { pointers::read_structs("materials", given.materials, given.material_count, MAX_MATERIALS) }?;
+        let model = choice("model", given.model, &MODELS, "TALUS_MODEL_")?;
+        // A program from before these two fields, built again, may leave them both 0.
+        let is_unset = model == Model::Static && given.max_parcels == 0;
         Ok(Options {
             size: [given.width, given.height],
             cell_size: given.cell_size,
@@ -165,8 +169,8 @@ impl talus_field_options {
             gravity: given.gravity,
             materials: materials.into_iter().map(talus_material::read).collect::<Result<_>>()?,
             bank: flag("bank", given.bank)?,
-            model: choice("model", given.model, &MODELS, "TALUS_MODEL_")?,
-            max_parcels: given.max_parcels,
+            model,
+            max_parcels: if is_unset { Self::default().max_parcels } else { given.max_parcels },
         })
     }
 }

@@ -21,7 +21,7 @@ use crate::{
 pub struct talus_report {
     /// `sizeof` this struct, set by the caller.
     pub struct_size: u32,
-    /// 1 if every pair is known to be stable. If not, the next step carries on.
+    /// 1 if every pair is known to be stable, and nothing is in flight. If not, the next step carries on.
     pub equilibrium: u32,
     /// The iterations run, including a last one that finds nothing to move.
     pub iterations: u64,
@@ -74,8 +74,8 @@ pub struct talus_move {
     pub pose: talus_pose,
 }
 
-/// Is told the iterations so far and the cells still being checked, which end at 0 but may rise first. It returns 0 to
-/// go on, and anything else to cancel.
+/// Is told the iterations so far and the cells still being checked, with the parcels in flight, which end at 0 but may
+/// rise first. It returns 0 to go on, and anything else to cancel.
 pub type talus_progress =
     Option<unsafe extern "C-unwind" fn(context: *mut c_void, iterations: u64, active_cells: u64) -> i32>;
 
@@ -95,15 +95,17 @@ unsafe fn with_report(
 }
 
 /// Moves the bodies to their poses and relaxes the soil. `dt` is the time step in seconds, and may be 0 unless
-/// `iterations_per_second` is set. With 0, a body that has moved gets the force of a slow move. `report` may be null.
+/// `iterations_per_second` is set or the model is dynamic. With 0, a body that has moved gets the force of a slow move.
+/// `report` may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_field_step(field: *mut talus_field, dt: f64, report: *mut talus_report) -> talus_status {
     // SAFETY: the ABI's contract.
     unsafe { with_report(field, report, |field| field.step(dt)) }
 }
 
-/// Moves the bodies to their poses and relaxes the soil until it is at rest, which it always comes to. `progress` and
-/// `report` may be null. After `TALUS_ERROR_CANCELLED`, the next call carries on to the same bits as an unbroken one.
+/// Moves the bodies to their poses and relaxes the soil until it is at rest, which it always comes to. Soil in flight
+/// lands first, and what the bodies spill lands at once. `progress` and `report` may be null. After
+/// `TALUS_ERROR_CANCELLED`, the next call carries on to the same bits as an unbroken one.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_field_settle(
     field: *mut talus_field,

@@ -28,7 +28,8 @@ pub struct talus_totals {
     pub struct_size: u32,
     /// 0.
     pub reserved: u32,
-    /// The sum of the next four, `flying` and `compacted`. With one material and no swell, only the host's writes and pours change it.
+    /// The sum of the next four, `flying` and `compacted`. With one material and no swell, only the host's writes and
+    /// pours change it.
     pub steps: i64,
     /// The sum of the terrain's heights, which is negative below height 0.
     pub terrain: i64,
@@ -108,6 +109,22 @@ pub unsafe extern "C" fn talus_field_read_heights(
     // SAFETY: the ABI's contract.
     unsafe {
         with_rect(field, rect, |field, rect, size| field.read_heights(rect, arrays::writer("heights", heights, size)?))
+    }
+}
+
+/// Like `talus_field_read_heights`, for the metres of loose soil that bodies have pressed into each column, beyond its
+/// height. It is 0 where there is no data, and everywhere in the static model.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_field_read_compaction(
+    field: *const talus_field,
+    rect: *const talus_rect,
+    compaction: *const talus_buffer,
+) -> talus_status {
+    // SAFETY: the ABI's contract.
+    unsafe {
+        with_rect(field, rect, |field, rect, size| {
+            field.read_compaction(rect, arrays::writer("compaction", compaction, size)?)
+        })
     }
 }
 
@@ -217,7 +234,8 @@ pub unsafe extern "C" fn talus_field_disturb(field: *mut talus_field, rect: *con
 
 /// Drops `volume` m^3 of a loose material at `point`, which is x, y, z. It lands on the first surface under the point,
 /// or on the terrain if that is higher, and passes through no solid. `steps` may be null, or gets the whole height
-/// steps that fell; what is less than one waits for the next pour.
+/// steps that fell; what is less than one waits for the next pour. In the dynamic model it falls as one parcel, in the
+/// steps that follow.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_field_pour(
     field: *mut talus_field,

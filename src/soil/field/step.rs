@@ -71,7 +71,8 @@ impl Field {
         in_range("dt", dt, if rate > 0.0 { 1e-9..=f64::from(MAX_ITERATIONS) / rate } else { 0.0..=1e9 }).map(drop)
     }
 
-    /// Moves the bodies to their poses and relaxes the soil until it is at rest, which it always comes to.
+    /// Moves the bodies to their poses and relaxes the soil until it is at rest, which it always comes to. Soil in
+    /// flight lands first, and what the bodies spill lands at once.
     ///
     /// `progress` is called every few milliseconds of work at most, and once at the end. If it returns `false` the call
     /// ends with [`Error::Cancelled`], and the next one carries on to the same bits as an unbroken one.

@@ -15,7 +15,7 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ForceOptions {
-    /// The weight of the soil that it carries.
+    /// The weight of the soil that it carries, and in the dynamic model the impacts of parcels.
     pub load: bool,
     /// The resistance of the soil ahead of a face that advances.
     pub cutting: bool,
@@ -168,7 +168,8 @@ pub struct Contact {
 pub struct Forces {
     /// The sum of the four parts.
     pub total: Wrench,
-    /// The weight of the load. [`Field::load`](crate::soil::Field::load) has its mass and centre.
+    /// The weight of the load, plus the mean wrench of the parcels that hit the body in the last step.
+    /// [`Field::load`](crate::soil::Field::load) has the load's mass and centre.
     pub load: Wrench,
     /// The resistance of the soil ahead.
     pub cutting: Wrench,

@@ -8,7 +8,10 @@ use arbitrary::Arbitrary;
 use talus::{
     Error, Result,
     sleep::{self, Controller, Grain, Pool, WakeVolume},
-    soil::{BodyOptions, Field, ForceOptions, Geometry, InstructionSet, Layer, Options, Order, Pose, Preset, Ray},
+    soil::{
+        BodyOptions, Field, ForceOptions, Geometry, InstructionSet, Layer, Model, Options, Order, Pose, Preset, Ray,
+        Velocity,
+    },
 };
 use talus_fuzz::Number;
 
@@ -111,6 +114,26 @@ fn saved_assembly() -> Result<Vec<u8>> {
     field.save()
 }
 
+/// A dynamic field with parcels up to its cap, a loaded track that digs and conveys, and compacted ground.
+fn saved_in_motion() -> Result<Vec<u8>> {
+    let mut options = Options::new(10, 8, 0.2);
+    (options.height_step, options.model, options.max_parcels) = (0.01, Model::Dynamic, 4);
+    options.materials = vec![Preset::Loam.into(), Preset::Gravel.into()];
+    let mut field = Field::new(&options)?;
+    let track = [Geometry::Box { half_extents: [0.4, 0.3, 0.1] }.into()];
+    let body = field.add_body(&track, Pose::at([0.8, 0.7, 0.1]), BodyOptions::default())?;
+    field.set_force_options(body, ForceOptions::default())?;
+    for step in 0..8 {
+        field.set_pose(body, Pose::at([0.8, 0.7, 0.1 - 0.01 * f64::from(step)]))?;
+        field.set_velocity(body, Velocity { belt: [-3.0, 0.0, 0.0], ..Velocity::default() })?;
+        field.pour_moving([0.6, 0.7, 0.25 + 0.2 * f64::from(step % 2)], [1.0, 0.0, -3.0], 0.004, step % 2)?;
+        field.step(0.02)?;
+    }
+    let totals = field.totals();
+    assert!(totals.flying > 0 && totals.compacted > 0 && totals.loads > 0, "{totals:?}");
+    field.save()
+}
+
 fn saved_controller() -> Result<Vec<u8>> {
     let (mut controller, mut pool) = (Controller::new(sleep::Options::accurate())?, Row::new());
     controller.arm(&mut pool)?;
@@ -127,7 +150,8 @@ const FORMAT_1: [&[u8]; 3] = [
 
 /// A controller, and then fields of each format.
 static ORIGINALS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
-    let newest = [saved_controller(), saved_field(false), saved_field(true), saved_assembly()].map(Result::unwrap);
+    let newest = [saved_controller(), saved_field(false), saved_field(true), saved_assembly(), saved_in_motion()]
+        .map(Result::unwrap);
     newest.into_iter().chain(FORMAT_1.map(Vec::from)).collect()
 });
 
@@ -139,6 +163,9 @@ fn use_field(mut field: Field) -> Result<()> {
     }
     field.try_clone()?.settle(|_| false).ok();
     field.step(0.01)?;
+    assert!(field.parcels().len() <= options.max_parcels as usize, "there are too many parcels");
+    assert!(field.parcels().flat_map(|it| [it.position, it.velocity]).flatten().all(f64::is_finite));
+    field.read_compaction(field.grid(), |_, _, metres| assert!(metres >= 0.0))?;
     for body in field.bodies().collect::<Vec<_>>() {
         field.load(body)?;
         field.teleport(body, Pose::at([1.0, 0.6, 0.4]))?;

@@ -1,4 +1,4 @@
-//! An allocator that counts each thread's bytes, so that cost is judged with no clock.
+//! An allocator that counts each thread's bytes, so that cost is judged with no clock, and refuses one on request.
 
 use std::{
     alloc::{GlobalAlloc, Layout, System},
@@ -8,6 +8,7 @@ use std::{
 thread_local! {
     static LIVE: Cell<isize> = const { Cell::new(0) };
     static PEAK: Cell<isize> = const { Cell::new(0) };
+    static GRANTS: Cell<Option<usize>> = const { Cell::new(None) };
 }
 
 /// The most bytes that `work` held at once, beyond those held before it.
@@ -18,6 +19,14 @@ pub fn peak_bytes(work: impl FnOnce()) -> usize {
     (PEAK.get() - before) as usize
 }
 
+/// Runs `work`, and refuses the allocation that follows the first so many.
+pub fn refusing<T>(granted: usize, work: impl FnOnce() -> T) -> T {
+    GRANTS.set(Some(granted));
+    let outcome = work();
+    GRANTS.set(None);
+    outcome
+}
+
 struct Counting;
 
 #[global_allocator]
@@ -26,6 +35,9 @@ static ALLOCATOR: Counting = Counting;
 // SAFETY: the system's allocator does the work.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        if GRANTS.replace(GRANTS.get().and_then(|left| left.checked_sub(1))) == Some(0) {
+            return std::ptr::null_mut();
+        }
         LIVE.set(LIVE.get() + layout.size() as isize);
         PEAK.set(PEAK.get().max(LIVE.get()));
         // SAFETY: the caller's promises are the same.

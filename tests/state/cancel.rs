@@ -21,7 +21,7 @@ struct Work {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Resume {
+pub enum Resume {
     InPlace,
     FromSnapshot,
 }
@@ -55,7 +55,7 @@ fn field_with(work: Work, seed: u64) -> Result<Field> {
 }
 
 /// Settles with a cancel at the first report and at random later ones, and gives their number.
-fn settle_in_parts(field: &mut Field, resume: Resume, seed: u64) -> Result<u32> {
+pub fn settle_in_parts(field: &mut Field, resume: Resume, seed: u64) -> Result<u32> {
     let mut dice = Dice::new(seed);
     for cancels in 0..10_000 {
         // One run in four leaves the first report alone, to be cancelled only further on.

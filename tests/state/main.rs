@@ -6,7 +6,9 @@ mod soil_support;
 mod allocation;
 mod cases;
 mod parts;
+mod sound;
 mod view;
+mod yard;
 
 mod bodies;
 mod cancel;
@@ -15,6 +17,7 @@ mod crowds;
 mod dynamics;
 mod episodes;
 mod meshes;
+mod motion;
 mod solids;
 mod vessels;
 mod whole_grid;

@@ -53,6 +53,7 @@ impl View {
         view.text("grid and instruction set", (field.grid(), field.instruction_set()));
         view.text("the far corner", field.strata(field.grid().width - 1, field.grid().height - 1));
         view.text("totals", field.totals());
+        view.read_parcels(field);
         view.read_columns(field)?;
         view.read_bodies(field)?;
         view.read_probes(field, &mut Dice::new(seed))?;
@@ -87,6 +88,11 @@ impl View {
         });
         self.table(format!("{name}'s vertices [position, normal, material, disturbed]"), 8, vertices);
         self.table(format!("{name}'s triangles"), 3, mesh.triangles.into_iter().flatten().map(f64::from));
+    fn read_parcels(&mut self, field: &Field) {
+        let rows = field.parcels().flat_map(|it| {
+            [it.id as f64, it.volume, it.radius, it.material.into()].into_iter().chain(it.position).chain(it.velocity)
+        });
+        self.table("parcels [id, volume, radius, material, position, velocity]", 10, rows);
     }
 
     fn read_columns(&mut self, field: &Field) -> Result<()> {
@@ -94,6 +100,9 @@ impl View {
         let (width, ids) = (window.width as usize, field.bodies().collect::<Vec<_>>());
         self.table("heights", width, field.heights(window)?);
         self.mesh("the terrain", field.terrain_mesh(window)?);
+        let mut compaction = vec![0.0; window.samples()];
+        field.read_compaction(window, |x, y, metres| compaction[y as usize * width + x as usize] = metres)?;
+        self.table("compaction", width, compaction);
         let (mut planes, mut layers) = (<[Vec<f64>; 5]>::default(), Vec::new());
         for (x, y) in (0..window.height).flat_map(|y| (0..window.width).map(move |x| (x, y))) {
             let it = field.strata(x, y)?;

@@ -5,8 +5,8 @@ use std::ptr::{from_ref, null, null_mut};
 use arbitrary::Arbitrary;
 use talus::ffi::{
     field::{
-        arrays::*, bodies::*, export::*, forces::*, handle::*, layers::*, materials::*, options::*, prepared::*,
-        queries::*, step::*, terrain::*,
+        arrays::*, bodies::*, export::*, forces::*, handle::*, layers::*, materials::*, options::*, parcels::*,
+        prepared::*, queries::*, step::*, terrain::*,
     },
     status::*,
 };
@@ -16,6 +16,8 @@ use crate::{
     last_error,
     link::Link,
     meshes, saved,
+    motion::{Drive, check_parcels},
+    saved,
     shapes::{Part, Window, pose},
     sized,
     soil::Soil,
@@ -33,6 +35,8 @@ pub struct Setup {
     switches: [Small<2>; 3],
     repose_angle: Number,
     materials: Option<[(Soil, Option<Number>); 2]>,
+    /// The cap on parcels, unless the model is static.
+    dynamic: Option<Small<40>>,
 }
 
 type Body = Small<3>;
@@ -46,6 +50,8 @@ pub enum Call {
     AddPrepared(Box<(Part, Option<Setup>)>, Place),
     Remove(Body),
     Sweep(Body, Place),
+    /// The second body, if any, moves with the first.
+    Drive(Body, Option<Body>, Drive),
     Teleport(Body, Place),
     Switch(Body, [Small<2>; 2]),
     Feel(Body, [bool; 4], [Number; 2]),
@@ -57,8 +63,10 @@ pub enum Call {
     /// One value, for the whole grid if there is no window.
     Fill(Option<Window>, Fill),
     ReadMaterials(Option<Window>, [bool; 2]),
+    ReadCompaction(Option<Window>),
     Disturb,
     Pour(Vector, Number, Small<2>),
+    PourMoving([Vector; 2], Number, Small<2>),
     Layers([Small<16>; 2], Vec<Vector>),
     MovePair([Small<16>; 2], [Small<3>; 3]),
     Look(Vector, Vector, Place),
@@ -94,12 +102,20 @@ pub fn run(setup: &Setup, calls: &[Call]) {
             let after = state(field);
             use Call::*;
             if matches!(call, Restore | Clone | ReadMaterials(..) | LoadMesh(..) | TerrainMesh(..))
+            if matches!(call, Restore | Clone | ReadMaterials(..) | ReadCompaction(..))
                 || [TALUS_ERROR_INVALID_ARGUMENT, TALUS_ERROR_STALE_BODY].contains(&status)
             {
                 assert!(after == before, "{call:?} changed the field: {}", last_error());
             } else if !matches!(
                 call,
-                Heights(..) | Bedrock(..) | Materials(..) | Fill(..) | Pour(..) | Layers(..) | Reset(..)
+                Heights(..)
+                    | Bedrock(..)
+                    | Materials(..)
+                    | Fill(..)
+                    | Pour(..)
+                    | PourMoving(..)
+                    | Layers(..)
+                    | Reset(..)
             ) {
                 assert_eq!(after.0, before.0, "{call:?} changed the mass");
             }
@@ -109,6 +125,7 @@ pub fn run(setup: &Setup, calls: &[Call]) {
                 let wrench = [forces.total.force, forces.total.torque];
                 assert!(wrench.as_flattened().iter().all(|part| part.is_finite()), "{call:?} gave {wrench:?}");
             }
+            check_parcels(field, matches!(call, Settle(_)) && status == TALUS_OK);
             before = after;
         }
         succeeds(talus_field_destroy(field));
@@ -122,6 +139,9 @@ unsafe fn create(setup: &Setup) -> Option<*mut talus_field> {
     (options.cell_size, options.origin_x, options.origin_y) = (0.125, -1.0, -1.0);
     options.height_step = if setup.fine_steps { 0.001 } else { 0.02 };
     (options.neighbours, options.repose_angle) = (4_u32.wrapping_shl(setup.neighbours.0), 0.6 + setup.repose_angle.0);
+    if let Some(Small(most)) = setup.dynamic {
+        (options.model, options.max_parcels) = (TALUS_MODEL_DYNAMIC, most);
+    }
     let (mut materials, mut field) = ([sized!(talus_material); 2], null_mut());
     // SAFETY: as in `run`.
     unsafe {
@@ -186,6 +206,7 @@ unsafe fn make(call: &Call, handle: &mut *mut talus_field, bodies: &mut Vec<u64>
                 let only = talus_move { field: 0, body: id(body), pose: pose(place) };
                 talus_field_step_batch(&field, 1, &only, 1, 0.01, 1, null_mut())
             }
+            Call::Drive(lead, other, ref drive) => drive.make(field, id(lead), other.map(id)),
             Call::Teleport(body, place) => talus_field_teleport(field, id(body), &pose(place)),
             Call::Switch(body, [displaces, carries]) => {
                 let mut options = sized!(talus_body_options);
@@ -234,10 +255,28 @@ unsafe fn make(call: &Call, handle: &mut *mut talus_field, bodies: &mut Vec<u64>
             Call::LoadMesh(body) => meshes::read_load(field, id(body)),
             Call::TerrainMesh(window) => {
                 meshes::read_terrain(field, window.map(talus_rect::from).as_ref().map_or(null(), from_ref))
+            Call::ReadCompaction(window) => {
+                let (rect, mut metres) = (window.map(talus_rect::from), [0_f32; (SIDE * SIDE) as usize]);
+                let (data, y_stride) = (metres.as_mut_ptr().cast(), 4 * SIDE as isize);
+                let buffer = talus_buffer { data, x_stride: 4, y_stride, scalar: TALUS_F32, reserved: 0 };
+                let status = talus_field_read_compaction(field, rect.as_ref().map_or(null(), from_ref), &buffer);
+                assert!(metres.iter().all(|&it| it >= 0.0), "the compaction is {metres:?}");
+                status
             }
             Call::Disturb => talus_field_disturb(field, null()),
             Call::Pour(point, volume, material) => {
                 talus_field_pour(field, plain(point).as_ptr(), volume.0 / 10.0, material.0, null_mut())
+            }
+            Call::PourMoving([point, velocity], volume, material) => {
+                let (point, velocity) = (plain(point), plain(velocity).map(|part| 24.0 * part * part.abs()));
+                talus_field_pour_moving(
+                    field,
+                    point.as_ptr(),
+                    velocity.as_ptr(),
+                    volume.0 / 10.0,
+                    material.0,
+                    null_mut(),
+                )
             }
             Call::Layers([x, y], ref layers) => {
                 let layer = |[bottom, thickness, soil]: [f64; 3]| talus_layer {

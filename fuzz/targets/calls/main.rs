@@ -1,11 +1,12 @@
-//! Makes any sequence of C calls. No handle is poisoned, no mass drifts, forces are finite, and a refused call
-//! changes nothing.
+//! Makes any sequence of C calls. No handle is poisoned, no mass drifts, forces and parcels are finite, and a
+//! refused call changes nothing.
 
 #![no_main]
 
 mod field;
 mod link;
 mod meshes;
+mod motion;
 mod shapes;
 mod sleep;
 mod soil;

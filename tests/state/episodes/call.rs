@@ -4,7 +4,8 @@ use std::array::from_fn;
 
 use glam::{DQuat, DVec3};
 use talus::soil::{
-    BodyOptions, Dynamics, Field, ForceOptions, Geometry, Layer, Options, Pair, Pose, Rect, Shape, Velocity, Write,
+    BodyOptions, Dynamics, Field, ForceOptions, Geometry, Layer, Model, Options, Pair, Pose, Rect, Shape, Velocity,
+    Write,
 };
 
 use crate::{
@@ -24,6 +25,7 @@ pub enum Call {
     Disturb(Rect),
     Pour {
         point: [f64; 3],
+        velocity: Option<[f64; 3]>,
         volume: f64,
         material: u32,
     },
@@ -40,6 +42,12 @@ pub enum Call {
     SetVelocity(usize, Velocity),
     SetDynamics(usize, Option<Box<Dynamics>>),
     Step(f64),
+    /// Steps of `dt` in which the bodies take the poses of each row, and the first has a `belt`.
+    Drive {
+        rows: Vec<Vec<Pose>>,
+        belt: Option<[f64; 3]>,
+        dt: f64,
+    },
     Settle {
         cancel_at_report: Option<usize>,
     },
@@ -91,6 +99,7 @@ impl Picker {
         let count = poses.len() as u32;
         let body = self.dice.below(count.max(1)) as usize;
         match self.dice.below(100) {
+            44..52 | 97.. if count > 0 && self.is_dynamic() => self.drive(poses, body),
             0..14 => self.edit(),
             14..26 => self.pour(poses),
             26..29 => self.set_layers(field),
@@ -140,6 +149,10 @@ impl Picker {
 
     pub fn one_in(&mut self, count: u32) -> bool {
         self.dice.below(count) == 0
+    }
+
+    fn is_dynamic(&self) -> bool {
+        self.options.model == Model::Dynamic
     }
 
     fn extent(&self) -> [u32; 2] {
@@ -193,7 +206,10 @@ impl Picker {
         };
         // The smallest are parts of a height step, which wait for the next pour.
         let most = [1e-4, 0.02, 0.1][self.dice.below(3) as usize];
-        Call::Pour { point, volume: self.dice.between(0.0, most), material: self.material() }
+        let is_thrown = self.is_dynamic() && self.one_in(2);
+        let speed = is_thrown.then(|| [2.0, 20.0, 700.0][self.dice.below(3) as usize]);
+        let velocity = speed.map(|speed| self.dice.vector(speed).into());
+        Call::Pour { point, velocity, volume: self.dice.between(0.0, most), material: self.material() }
     }
 
     fn set_layers(&mut self, field: &Field) -> Call {
@@ -268,6 +284,21 @@ impl Picker {
         let moved =
             poses.iter().map(|&pose| parts_of(pose)).map(|(at, own)| pose_of(to + turn * (at - from), turn * own));
         Call::SetAllPoses(moved.collect())
+    }
+
+    /// A steady move of one body or of them all, from a crawl to a slash, and with a spin.
+    fn drive(&mut self, poses: &[Pose], lead: usize) -> Call {
+        let (dt, moves_all) = (self.dice.between(0.002, 0.05), self.one_in(2));
+        let (from, share) = (DVec3::from(poses[lead].position), [0.0, 0.02, 0.15][self.dice.below(3) as usize]);
+        let travel = (DVec3::from(self.pose().position) - from).clamp_length_max(2.0) * share;
+        let spin = self.turn(0.05, 0.3).to_scaled_axis();
+        let row = |step: u32| {
+            let (to, turn) = (from + travel * f64::from(step), DQuat::from_scaled_axis(spin * f64::from(step)));
+            let moved = |(at, own): (DVec3, DQuat)| pose_of(to + turn * (at - from), turn * own);
+            let each = |(body, &pose)| if moves_all || body == lead { moved(parts_of(pose)) } else { pose };
+            poses.iter().enumerate().map(each).collect()
+        };
+        Call::Drive { rows: (1..=6).map(row).collect(), belt: self.one_in(3).then(|| self.dice.vector(8.0).into()), dt }
     }
 
     fn body_options(&mut self) -> BodyOptions {

@@ -3,10 +3,13 @@
 use std::collections::HashMap;
 
 use anyhow::{Result, ensure};
-use talus::soil::{BodyId, Field, Format, Options, Pose, Shape};
+use talus::soil::{BodyId, Field, Format, Options, Pose, Shape, Velocity};
 
 use super::call::{Call, Values};
-use crate::view::{is_same, window};
+use crate::{
+    sound::ensure_sound,
+    view::{is_same, window},
+};
 
 /// Several times what the slowest settle of these fields takes.
 const MOST_ITERATIONS: u64 = 20_000;
@@ -67,8 +70,19 @@ impl Host {
         self.field.bodies().collect::<Vec<_>>().into_iter().try_for_each(|id| self.field.remove_body(id))
     }
 
-    /// Makes a call, and gives all that came of it as text, a refusal included. It fails if the host's heights are wrong.
+    /// Makes a call, and gives all that came of it as text, a refusal included. It fails if the field is then unsound.
     pub fn call(&mut self, call: &Call) -> Result<String> {
+        use Call::*;
+        let mass = self.field.totals().mass;
+        let outcome = self.make(call)?;
+        let is_write = matches!(call, WriteHeights(..) | WriteBedrock(..) | WriteMaterials(..) | SetLayers(..));
+        let may_change_mass = is_write || matches!(call, Pour { .. } | Reset { .. });
+        ensure!(may_change_mass || self.field.totals().mass == mass, "it changed the mass");
+        ensure_sound(&self.field).map(|()| outcome)
+    }
+
+    /// It fails if the host's heights are wrong.
+    fn make(&mut self, call: &Call) -> Result<String> {
         let Self { field, given, heights } = self;
         let ids: Vec<_> = field.bodies().collect();
         let mut posed = |id, pose| _ = given.entry(id).and_modify(|it| it.1 = pose);
@@ -86,7 +100,10 @@ impl Host {
                 text(field.write_materials(rect, |x, y| one.unwrap_or((x / 11 + y / 5) % count)))
             }
             Call::Disturb(rect) => text(field.disturb(rect)),
-            Call::Pour { point, volume, material } => text(field.pour(point, volume, material)),
+            Call::Pour { point, velocity: None, volume, material } => text(field.pour(point, volume, material)),
+            Call::Pour { point, velocity: Some(velocity), volume, material } => {
+                text(field.pour_moving(point, velocity, volume, material))
+            }
             Call::SetLayers(rect, ref layers) => {
                 let cells = (0..rect.height).flat_map(|y| (0..rect.width).map(move |x| (rect.x + x, rect.y + y)));
                 text(cells.map(|(x, y)| field.set_layers(x, y, layers)).collect::<Vec<_>>())
@@ -109,6 +126,16 @@ impl Host {
             Call::SetVelocity(body, velocity) => text(field.set_velocity(ids[body], velocity)),
             Call::SetDynamics(body, ref dynamics) => text(field.set_dynamics(ids[body], dynamics.as_deref().copied())),
             Call::Step(dt) => text(field.step(dt)),
+            Call::Drive { ref rows, belt, dt } => {
+                let step = |row: &Vec<Pose>| {
+                    for (&id, &pose) in ids.iter().zip(row) {
+                        field.set_pose(id, pose).map(|()| posed(id, pose))?;
+                    }
+                    belt.map_or(Ok(()), |belt| field.set_velocity(ids[0], Velocity { belt, ..Velocity::default() }))?;
+                    field.step(dt)
+                };
+                text(rows.iter().map(step).collect::<Vec<_>>())
+            }
             Call::Settle { cancel_at_report } => {
                 let mut reports = Vec::new();
                 let outcome = field.settle(|progress| {
@@ -120,6 +147,7 @@ impl Host {
                     "it never comes to rest: {:?}",
                     field.step(0.01)
                 );
+                ensure!(outcome.is_err() || field.totals().flying == 0, "a settle left soil in the air");
                 text((outcome, reports))
             }
             Call::MarkStart => text(field.mark_start()),

@@ -15,7 +15,8 @@ use host::Host;
 
 use crate::{cases::check_all, soil_support::player::Dice, view::View};
 
-const SEEDS: u64 = 12;
+/// Twelve are static, and the rest dynamic.
+const SEEDS: u64 = 18;
 /// Before the reset, and after it.
 const CALLS: u64 = 50;
 
@@ -92,7 +93,7 @@ fn compare(seed: u64, mut used: Host, mut rival: Host, mut meddle: impl FnMut(&m
 
 #[test]
 fn the_same_calls_give_the_same_bits() {
-    check_all(seeds(0).take(6), |&seed| compare(seed, used(seed)?, used(seed)?, |_| Ok(())));
+    check_all(seeds(0).step_by(3), |&seed| compare(seed, used(seed)?, used(seed)?, |_| Ok(())));
 }
 
 #[test]

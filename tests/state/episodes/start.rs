@@ -1,7 +1,7 @@
 //! The start of an episode: a field of several tiles, rough in one corner at most.
 
 use anyhow::Result;
-use talus::soil::{Options, Order, Preset, Up};
+use talus::soil::{Model, Options, Order, Preset, Up};
 
 use super::{
     call::{Call, Picker, Values},
@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{soil_support::player::Dice, view::SPARSE_SIZE};
 
-/// Any twelve seeds in a row give each kind of soil with each number of neighbours.
+/// Any twelve seeds in a row give each kind of soil with each number of neighbours. Every second dozen is dynamic.
 pub fn options(seed: u64) -> Options {
     let mut dice = Dice::new(seed);
     // Wide enough that some tiles are not even next to the rough corner.
@@ -28,6 +28,9 @@ pub fn options(seed: u64) -> Options {
     (options.materials, options.bank) = (mixed[..count].iter().map(|&preset| preset.into()).collect(), bank);
     // A reset that gives an angle sets both, so this lets one undo another.
     options.materials.iter_mut().take(1).for_each(|first| first.repose_angle = options.repose_angle);
+    if seed / 12 % 2 == 1 {
+        (options.model, options.max_parcels) = (Model::Dynamic, [1, 5, 8192][dice.below(3) as usize]);
+    }
     options
 }
 

@@ -37,6 +37,7 @@ pub struct Setup {
     materials: Option<[(Soil, Option<Number>); 2]>,
     /// The cap on parcels, unless the model is static.
     dynamic: Option<Small<40>>,
+    gravity: Option<Number>,
 }
 
 type Body = Small<3>;
@@ -142,6 +143,8 @@ unsafe fn create(setup: &Setup) -> Option<*mut talus_field> {
     if let Some(Small(most)) = setup.dynamic {
         (options.model, options.max_parcels) = (TALUS_MODEL_DYNAMIC, most);
     }
+    // The fourth power reaches from an asteroid's to beyond Earth's.
+    options.gravity = setup.gravity.map_or(options.gravity, |it| 30.0 * it.0.powi(4));
     let (mut materials, mut field) = ([sized!(talus_material); 2], null_mut());
     // SAFETY: as in `run`.
     unsafe {

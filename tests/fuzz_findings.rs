@@ -2,7 +2,7 @@
 
 use talus::{
     Error, Result,
-    soil::{BodyOptions, Field, Geometry, InstructionSet, Options, Pose, Preset, rule},
+    soil::{BodyOptions, Field, Geometry, InstructionSet, Model, Options, Pose, Preset, rule},
 };
 
 /// A loaded bucket in the ground, with soil still moving.
@@ -66,4 +66,20 @@ fn soil_that_slides_onto_the_lowest_height_keeps_its_mass() {
     let mass = field.totals().mass;
     field.settle(|_| true).unwrap();
     assert!(field.strata(0, 0).unwrap().height > lowest && field.totals().mass == mass);
+}
+
+#[test]
+fn a_parcel_that_flies_further_than_cells_can_be_counted_is_exported() -> Result<()> {
+    let velocities = [[1e3, 0.0, 0.0], [0.0, -1e3, 0.0], [-500.0, 500.0, 700.0]];
+    for (gravity, velocity) in [1e-6, 9.81].into_iter().flat_map(|it| velocities.map(|velocity| (it, velocity))) {
+        let mut options = Options::new(8, 8, 1e-5);
+        (options.model, options.gravity, options.height_step) = (Model::Dynamic, gravity, 1e-7);
+        let mut field = Field::new(&options)?;
+        let poured = field.pour_moving([0.0, 0.0, 1.0], velocity, 1e-16, 0)?;
+        field.step(20.0)?;
+        let mut field = Field::restore(&field.save()?, InstructionSet::default())?;
+        field.settle(|_| true)?;
+        assert_eq!((poured, field.totals().exported), (10, 10));
+    }
+    Ok(())
 }

@@ -136,7 +136,10 @@ impl Bounds {
 
     /// The cells within `margin` of a box on a lattice.
     pub fn area(self, margin: i32) -> Area {
-        Area::pair(nearest(self.min), nearest(self.max)).grown(margin)
+        /// In cells: beyond any grid, and near enough that no side's length overflows. A parcel may fly further.
+        const FAR: IVec2 = IVec2::splat(2 * HIGHEST);
+        let [min, max] = [self.min, self.max].map(|corner| nearest(corner).clamp(-FAR, FAR));
+        Area::pair(min, max).grown(margin)
     }
 }
 

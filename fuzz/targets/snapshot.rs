@@ -125,7 +125,10 @@ fn saved_in_motion() -> Result<Vec<u8>> {
     field.set_force_options(body, ForceOptions::default())?;
     for step in 0..8 {
         field.set_pose(body, Pose::at([0.8, 0.7, 0.1 - 0.01 * f64::from(step)]))?;
-        field.set_velocity(body, Velocity { belt: [-3.0, 0.0, 0.0], ..Velocity::default() })?;
+        // It packs the ground only until its belt starts to slip.
+        if step >= 6 {
+            field.set_velocity(body, Velocity { belt: [-3.0, 0.0, 0.0], ..Velocity::default() })?;
+        }
         field.pour_moving([0.6, 0.7, 0.25 + 0.2 * f64::from(step % 2)], [1.0, 0.0, -3.0], 0.004, step % 2)?;
         field.step(0.02)?;
     }

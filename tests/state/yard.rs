@@ -72,9 +72,10 @@ impl Yard {
         let (shaking, slashing) = (dice.between(2.0, 14.0), dice.between(5.0, 20.0));
         let (spin, belt) = (dice.between(8.0, 60.0), dice.between(0.5, 6.0));
         let plans = [
-            // A wheel, a track, a conveyor, a blade, and the floor and the wall of one tray.
+            // A wheel, a track, a rammer, a conveyor, a blade, and the floor and the wall of one tray.
             (Geometry::Sphere { radius: 0.25 }, [0.9, 0.5, 0.21], [0.4, 0.1, -0.04], 2.0, spin, 0.0),
             (cuboid([0.3, 0.12, 0.1]), [2.2, 0.4, 0.09], [0.2, 0.0, -0.04], 3.0, 0.0, -belt),
+            (cuboid([0.12; 3]), [1.6, 0.85, 0.14], [0.0, 0.0, -0.06], 15.0, 0.0, 0.0),
             (cuboid([0.4, 0.15, 0.03]), [1.0, 1.2, 0.7], [0.0; 3], 0.0, 0.0, belt),
             (cuboid([0.04, 0.25, 0.2]), [1.6, 2.1, 0.16], [0.9, 0.1, 0.0], slashing, 0.0, 0.0),
             (cuboid([0.25, 0.25, 0.03]), [2.3, 1.3, 0.5], [0.25, 0.1, 0.2], shaking, 0.0, 0.0),

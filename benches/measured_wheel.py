@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+
 import talus_soil as talus
 
 RADIUS, WIDTH = 0.058, 0.05  # m

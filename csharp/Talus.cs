@@ -482,6 +482,20 @@ namespace Talus
         public uint to_y;
     }
 
+    /// <summary>A point of a mesh of soil.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_vertex
+    {
+        /// <summary>In the world.</summary>
+        public fixed double position[3];
+        /// <summary>Of unit length, and out of the soil.</summary>
+        public fixed double normal[3];
+        /// <summary>The material that shows there.</summary>
+        public uint material;
+        /// <summary>1 if the terrain has been worked there since the start, and all over a load. Otherwise 0.</summary>
+        public uint disturbed;
+    }
+
     /// <summary>Some loose soil in flight.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct talus_parcel
@@ -862,6 +876,9 @@ namespace Talus
         /// <summary>Loose, fine sand.</summary>
         public const uint TALUS_PRESET_FINE_SAND = 6;
 
+        /// <summary>The most samples in one terrain mesh.</summary>
+        public const uint TALUS_MAX_MESH_SAMPLES = 16777216;
+
         /// <summary>Classes of pairs that share no cell, in a seeded random order, with vector instructions.</summary>
         public const uint TALUS_ORDER_SWEEP = 0;
 
@@ -1068,8 +1085,8 @@ namespace Talus
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_get_load(talus_field* field, ulong body, talus_load* load);
 
-        /// <summary>Lists every layer of a body, loaded or not. The surfaces of those with soil are the load's surface,
-        /// to draw it. `count` gets their number, and `columns` as many as `capacity` allows.</summary>
+        /// <summary>Lists every layer of a body, loaded or not. To draw the load, see `talus_field_get_load_mesh`.
+        /// `count` gets their number, and `columns` as many as `capacity` allows.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_get_body_columns(talus_field* field, ulong body, talus_body_column* columns, UIntPtr capacity, UIntPtr* count);
 
@@ -1207,6 +1224,22 @@ namespace Talus
         /// angle.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_get_material(talus_field* field, uint index, talus_material* material);
+
+        /// <summary>Gives the soil on a body as a closed, smooth mesh of about its volume, which lies against the
+        /// body's triangles. With no load it is empty. A triangle is 3 indices into `vertices`, and for its corners a,
+        /// b and c the cross product of b - a and c - a points out of the soil. Each count gets the full number, and
+        /// each array as many vertices or triangles as its capacity allows. Every call makes the mesh afresh, so keep
+        /// the arrays, and ask again only if they were too short.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_get_load_mesh(talus_field* field, ulong body, talus_vertex* vertices, UIntPtr vertex_capacity, UIntPtr* vertex_count, uint* triangles, UIntPtr triangle_capacity, UIntPtr* triangle_count);
+
+        /// <summary>Gives the terrain in `rect`, or all of it if that is null, in the form of
+        /// `talus_field_get_load_mesh`. Each sample has a vertex, x fastest, and each square between them two
+        /// triangles. No triangle uses a sample with no data, whose vertex is level with the lowest of the others. A
+        /// vertex is disturbed if its height, or in bank ground the top of its bank, is not what `talus_field_reset`
+        /// would return it to, or if it lies between two such.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_get_terrain_mesh(talus_field* field, talus_rect* rect, talus_vertex* vertices, UIntPtr vertex_capacity, UIntPtr* vertex_count, uint* triangles, UIntPtr triangle_capacity, UIntPtr* triangle_count);
 
         /// <summary>Fills the `size` bytes of `options`, which is its `sizeof`, with the defaults.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]

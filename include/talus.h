@@ -53,6 +53,11 @@
 #define TALUS_PRESET_FINE_SAND 6
 
 /**
+ * The most samples in one terrain mesh.
+ */
+#define TALUS_MAX_MESH_SAMPLES 16777216
+
+/**
  * Classes of pairs that share no cell, in a seeded random order, with vector instructions.
  */
 #define TALUS_ORDER_SWEEP 0
@@ -973,6 +978,28 @@ typedef struct talus_pair {
 } talus_pair;
 
 /**
+ * A point of a mesh of soil.
+ */
+typedef struct talus_vertex {
+  /**
+   * In the world.
+   */
+  double position[3];
+  /**
+   * Of unit length, and out of the soil.
+   */
+  double normal[3];
+  /**
+   * The material that shows there.
+   */
+  uint32_t material;
+  /**
+   * 1 if the terrain has been worked there since the start, and all over a load. Otherwise 0.
+   */
+  uint32_t disturbed;
+} talus_vertex;
+
+/**
  * Some loose soil in flight.
  */
 typedef struct talus_parcel {
@@ -1648,7 +1675,7 @@ talus_status talus_field_set_body_options(struct talus_field *field,
 talus_status talus_field_get_load(const struct talus_field *field, talus_body body, struct talus_load *load);
 
 /**
- * Lists every layer of a body, loaded or not. The surfaces of those with soil are the load's surface, to draw it.
+ * Lists every layer of a body, loaded or not. To draw the load, see `talus_field_get_load_mesh`.
  * `count` gets their number, and `columns` as many as `capacity` allows.
  */
 talus_status talus_field_get_body_columns(const struct talus_field *field,
@@ -1839,6 +1866,36 @@ talus_status talus_material_derive(struct talus_material *material,
  * Gives one of a field's materials. A field that was given none has one, made from its repose angle.
  */
 talus_status talus_field_get_material(const struct talus_field *field, uint32_t index, struct talus_material *material);
+
+/**
+ * Gives the soil on a body as a closed, smooth mesh of about its volume, which lies against the body's triangles. With
+ * no load it is empty. A triangle is 3 indices into `vertices`, and for its corners a, b and c the cross product of
+ * b - a and c - a points out of the soil. Each count gets the full number, and each array as many vertices or triangles
+ * as its capacity allows. Every call makes the mesh afresh, so keep the arrays, and ask again only if they were too short.
+ */
+talus_status talus_field_get_load_mesh(const struct talus_field *field,
+                                       talus_body body,
+                                       struct talus_vertex *vertices,
+                                       size_t vertex_capacity,
+                                       size_t *vertex_count,
+                                       uint32_t *triangles,
+                                       size_t triangle_capacity,
+                                       size_t *triangle_count);
+
+/**
+ * Gives the terrain in `rect`, or all of it if that is null, in the form of `talus_field_get_load_mesh`. Each sample
+ * has a vertex, x fastest, and each square between them two triangles. No triangle uses a sample with no data, whose
+ * vertex is level with the lowest of the others. A vertex is disturbed if its height, or in bank ground the top of its
+ * bank, is not what `talus_field_reset` would return it to, or if it lies between two such.
+ */
+talus_status talus_field_get_terrain_mesh(const struct talus_field *field,
+                                          const struct talus_rect *rect,
+                                          struct talus_vertex *vertices,
+                                          size_t vertex_capacity,
+                                          size_t *vertex_count,
+                                          uint32_t *triangles,
+                                          size_t triangle_capacity,
+                                          size_t *triangle_count);
 
 /**
  * Fills the `size` bytes of `options`, which is its `sizeof`, with the defaults.

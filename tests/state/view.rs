@@ -88,6 +88,8 @@ impl View {
         });
         self.table(format!("{name}'s vertices [position, normal, material, disturbed]"), 8, vertices);
         self.table(format!("{name}'s triangles"), 3, mesh.triangles.into_iter().flatten().map(f64::from));
+    }
+
     fn read_parcels(&mut self, field: &Field) {
         let rows = field.parcels().flat_map(|it| {
             [it.id as f64, it.volume, it.radius, it.material.into()].into_iter().chain(it.position).chain(it.velocity)

@@ -15,7 +15,7 @@ use talus_fuzz::{Number, Place, Small, Vector, plain};
 use crate::{
     last_error,
     link::Link,
-    meshes, saved,
+    meshes,
     motion::{Drive, check_parcels},
     saved,
     shapes::{Part, Window, pose},
@@ -102,8 +102,7 @@ pub fn run(setup: &Setup, calls: &[Call]) {
             assert_ne!(status, TALUS_ERROR_POISONED, "{call:?}: {}", last_error());
             let after = state(field);
             use Call::*;
-            if matches!(call, Restore | Clone | ReadMaterials(..) | LoadMesh(..) | TerrainMesh(..))
-            if matches!(call, Restore | Clone | ReadMaterials(..) | ReadCompaction(..))
+            if matches!(call, Restore | Clone | ReadMaterials(..) | LoadMesh(..) | TerrainMesh(..) | ReadCompaction(..))
                 || [TALUS_ERROR_INVALID_ARGUMENT, TALUS_ERROR_STALE_BODY].contains(&status)
             {
                 assert!(after == before, "{call:?} changed the field: {}", last_error());
@@ -258,6 +257,7 @@ unsafe fn make(call: &Call, handle: &mut *mut talus_field, bodies: &mut Vec<u64>
             Call::LoadMesh(body) => meshes::read_load(field, id(body)),
             Call::TerrainMesh(window) => {
                 meshes::read_terrain(field, window.map(talus_rect::from).as_ref().map_or(null(), from_ref))
+            }
             Call::ReadCompaction(window) => {
                 let (rect, mut metres) = (window.map(talus_rect::from), [0_f32; (SIDE * SIDE) as usize]);
                 let (data, y_stride) = (metres.as_mut_ptr().cast(), 4 * SIDE as isize);

@@ -9,6 +9,7 @@ import math
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 
@@ -46,13 +47,33 @@ def read_runs(path: Path) -> list[Run]:
     ]
 
 
-def tow(run: Run, soil: talus.Material | str, model: str, cell: float, dt: float, heading: float) -> np.ndarray:
+@dataclass(frozen=True)
+class Rig:
+    """What should not matter, and the model."""
+
+    model: Literal["static", "dynamic"]
+    cell: float  # m
+    height_step: float  # m
+    rate: float  # steps a second
+    heading: float  # degrees
+    only_mass: bool  # whether Talus is told the wheel's mass, and not that a carriage guides it
+
+
+def tow(run: Run, rig: Rig) -> np.ndarray:
     """The pull, the side force and the sinkage of a wheel that is free to sink."""
+    cell, dt, heading = rig.cell, 1 / rig.rate, math.radians(rig.heading)
     way = np.array([math.cos(heading), math.sin(heading), 0.0])
     low, high = np.minimum(0, RUN * way[:2]) - 0.25, np.maximum(0, RUN * way[:2]) + 0.25
     columns, rows = np.ceil((high - low) / cell).astype(int)
-    options = {"origin": low, "height_step": 1e-4, "neighbours": 8, "materials": [soil], "model": model}
-    field = talus.Field.flat((rows, columns), cell, **options)
+    field = talus.Field.flat(
+        (rows, columns),
+        cell,
+        origin=low,
+        height_step=rig.height_step,
+        neighbours=8,
+        materials=["fine_sand"],
+        model=rig.model,
+    )
     yaw = heading + math.radians(run.slip_angle)
     ahead, axle = np.array([math.cos(yaw), math.sin(yaw), 0.0]), np.array([-math.sin(yaw), math.cos(yaw), 0.0])
     steer = math.cos(yaw / 2), math.sin(yaw / 2)
@@ -64,8 +85,9 @@ def tow(run: Run, soil: talus.Material | str, model: str, cell: float, dt: float
     shape = talus.Cylinder(RADIUS, WIDTH / 2, wxyz=[math.sqrt(0.5), math.sqrt(0.5), 0, 0])
     wheel = field.add_body(shape, [0, 0, RADIUS], rotation(0))
     mass = run.load / GRAVITY
-    wheel.enable_forces(load=False)
-    wheel.set_dynamics(np.diag([0, 0, 1 / mass, 0, 0, 0]))
+    wheel.enable_forces(mass=mass)
+    if not rig.only_mass:
+        wheel.set_dynamics(np.diag([0, 0, 1 / mass, 0, 0, 0]))
     height, rising, samples = RADIUS, 0.0, []
     for time in np.arange(dt, LOADING + RUN / SPEED, dt):
         rolled, is_rolling = max(time - LOADING, 0), time > LOADING
@@ -111,13 +133,15 @@ def main() -> int:
     parser.add_argument("measurements", type=Path, help="single_wheel.csv")
     parser.add_argument("--model", choices=["static", "dynamic"], default="dynamic")
     parser.add_argument("--cell", type=float, default=0.005, help="metres")
-    parser.add_argument("--rate", type=float, default=50, help="steps a second")
+    parser.add_argument("--height-step", type=float, default=1e-4, help="metres")
+    parser.add_argument("--only-mass", action="store_true", help="do not tell Talus of the carriage")
+    parser.add_argument("--rate", type=float, default=25, help="steps a second")
     parser.add_argument("--heading", type=float, default=0, help="degrees from the grid's x axis")
     parser.add_argument("--plot", type=Path)
     given = parser.parse_args()
     runs = read_runs(given.measurements)
-    rig = given.model, given.cell, 1 / given.rate, math.radians(given.heading)
-    found = np.array([tow(run, "fine_sand", *rig) for run in runs])
+    rig = Rig(given.model, given.cell, given.height_step, given.rate, given.heading, given.only_mass)
+    found = np.array([tow(run, rig) for run in runs])
     print("angle  slip     pull, N      side, N   sinkage, mm  (Talus, measured)")
     for run, own in zip(runs, found, strict=True):
         pairs = zip(own * [1, 1, 1e3], np.multiply(run.measured, [1, 1, 1e3]), strict=True)

@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,14 +26,13 @@ Figures = dict[str, float]
 @dataclass(frozen=True)
 class Setup:
     material: talus_soil.Material
-    model: str
+    model: Literal["static", "dynamic"]
     cell_size: float
     rate: float
     """Steps a second."""
 
     def field(self, length: float, width: float) -> talus_soil.Field:
         """Level ground from the origin to (length, width). The grid's edges are walls."""
-        options: dict[str, Any] = {} if self.model == "static" else {"model": self.model}
         return talus_soil.Field.flat(
             (round(width / self.cell_size), round(length / self.cell_size)),
             self.cell_size,
@@ -41,7 +40,7 @@ class Setup:
             materials=[self.material],
             neighbours=8,
             max_iterations=max(3, math.ceil(AVALANCHE_SPEED / self.cell_size / self.rate)),
-            **options,
+            model=self.model,
         )
 
 

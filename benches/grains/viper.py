@@ -51,7 +51,7 @@ def climb(setup: Setup, mesh: talus_soil.Mesh, radius: float, slip: float) -> tu
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--mesh", type=Path, default=MESH, help="viper_wheel.obj from projectchrono/chrono")
-    parser.add_argument("--model", default="static", help="the field's model of soil")
+    parser.add_argument("--model", choices=["static", "dynamic"], default="dynamic", help="the field's model of soil")
     parser.add_argument("--cell-size", type=float, nargs="+", default=[0.01], help="in metres")
     parser.add_argument("--rate", type=float, nargs="+", default=[240], help="steps a second")
     arguments = parser.parse_args()

@@ -5,12 +5,13 @@ use glam::{DVec2, DVec3};
 use super::{
     Contact,
     ground::{Surroundings, locate},
-    law::{Sinkage, Slider, Spring, Strength, raised},
+    law::{Sinkage, Slider, Spring, Strength},
     motion::{Motion, SOIL_STIFFNESS},
     reference::ReferenceSurface,
     slip::{DIGGING, Slip},
     spatial::Spatial,
     underside::{HalfSpace, LowPads},
+    weakness::Weakness,
 };
 use crate::{
     Result, memory,
@@ -27,8 +28,6 @@ pub const OVERHANG: [f64; 2] = [0.17, 0.57];
 const NARROWEST: f64 = 0.02;
 /// The most cohesion for each pascal of pressure, so that a pad that barely touches does not stick.
 const COHESION_ONSET: f64 = 10.0;
-/// A metre of sinkage in loose soil that lies on bank bears as much as this many in the bank, in the dynamic model.
-const SPOIL: f64 = 0.4;
 
 /// The state of one pad that is in the soil, or on bedrock.
 #[derive(Clone, Copy, Default)]
@@ -90,30 +89,6 @@ pub struct BearingWrenches {
     pub bearing: Spatial,
     pub traction: Spatial,
     pub contact: Contact,
-}
-
-/// The share of Bekker's pressure that a pad meets in the dynamic model.
-struct Weakness {
-    /// How many times deeper slip has the body sink.
-    deepening: f64,
-    /// The last exponent, and the share that slip leaves with it.
-    known: (f64, f64),
-}
-
-impl Weakness {
-    fn new(deepening: f64) -> Self {
-        Self { deepening, known: (0.0, 1.0) }
-    }
-
-    #[inline]
-    fn of(&mut self, touch: &Touch, exponent: f64) -> f64 {
-        if self.known.0 != exponent {
-            self.known = (exponent, raised(self.deepening, -exponent));
-        }
-        // What has been pressed is as good as bank again, as far down as it was pressed.
-        let loose = ((touch.spoil - touch.firmness) / touch.depth.max(1e-9)).min(1.0);
-        if loose > 0.0 { self.known.1 * raised(1.0 - (1.0 - SPOIL) * loose, exponent) } else { self.known.1 }
-    }
 }
 
 /// Bekker's b: the width of a rectangle with the area and the largest second moment of the patch.
@@ -251,7 +226,7 @@ impl Bearing {
             }
         }
         let stiffness = SOIL_STIFFNESS.max(motion.stiffness / smallest.max(touching));
-        let mut weakness = Weakness::new(around.dynamic.map_or(1.0, |_| self.slip.deepening()));
+        let mut weakness = around.dynamic.map(|_| Weakness::new(&self.slip));
         for touch in &mut self.touches {
             let Touch { grip, arm, normal, whole_area, area, height, firmness, .. } = *touch;
             let (soil, direction) = (around.store.palette().get(touch.material), Spatial::of_force(normal, arm));
@@ -268,8 +243,10 @@ impl Bearing {
                 )
             };
             let (depth, mut modulus, mut inertia) = (touch.depth - rate * advance, modulus * area, 0.0);
-            if around.dynamic.is_some() && !grip.is_on_rock {
-                modulus *= weakness.of(touch, exponent);
+            if let Some(weakness) = weakness.as_mut().filter(|_| !grip.is_on_rock) {
+                // What has been pressed is as good as bank again, as far down as it was pressed.
+                let loose = ((touch.spoil - firmness) / touch.depth.max(1e-9)).min(1.0);
+                modulus *= weakness.of(soil, normal, loose);
                 inertia = soil.loose_density as f64 * around.speed_squared(advance) * area;
             }
             let mut sinkage = Sinkage { depth, rate, height, firmness, modulus, exponent, inertia, known: (0.0, 0.0) };
@@ -301,12 +278,13 @@ impl Bearing {
 
     /// Gives each slider the limit that its pad's pressure and slip come to after `travel`.
     pub fn limit_shear(&mut self, travel: Spatial, around: &Surroundings) {
+        let cohesion_left = self.slip.cohesion_left();
         for ((touch, spring), slider) in self.touches.iter_mut().zip(&self.springs).zip(&mut self.sliders) {
             let (force, soil) = (spring.respond(travel).0, around.store.palette().get(touch.material));
             touch.slip = (touch.grip.slip + (slider.slide(travel) + touch.belt).length()) / (1.0 + touch.renewal);
             (touch.strength, slider.limit) = (0.0, 0.0);
             if force > 0.0 {
-                let cohesion = soil.material.traction_cohesion * touch.area_in(spring, travel).0;
+                let cohesion = soil.material.traction_cohesion * touch.area_in(spring, travel).0 * cohesion_left;
                 touch.strength = cohesion.min(COHESION_ONSET * force) + force * soil.traction_friction;
                 slider.limit = touch.strength * -libm::expm1(-touch.slip / soil.material.shear_modulus);
             }

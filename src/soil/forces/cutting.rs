@@ -137,10 +137,7 @@ impl Cutting {
                     if share > 0.0 { around.resistance(face, tool.friction, advance()) } else { Resistance::default() };
                 if wedge.draft > 1e-12 {
                     wedge.scale(width * share / face.normal.dot(face.way));
-                    // Soil that slip has weakened holds a wheel up no better here than under it.
-                    wedge.lift = tool
-                        .ploughing
-                        .map_or(wedge.lift, |it| wedge.lift.min(wedge.lift * (1.0 - it.share) * (1.0 - it.share)));
+                    tool.ploughing.into_iter().for_each(|it| wedge.part(face, it.share));
                     let up_the_face = (face.normal * -face.lean.clamp(LEVER_LEANS[0], LEVER_LEANS[1])).extend(1.0);
                     let arm = face.tip + up_the_face * (face.depth * wedge.lever) - motion.position;
                     (draft, burden) = (draft + wedge.draft, burden + wedge.burden);

@@ -26,6 +26,7 @@ mod strips;
 mod types;
 mod underside;
 mod walls;
+mod weakness;
 mod wedge;
 
 pub use ground::{Pace, Surroundings};

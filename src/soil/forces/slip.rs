@@ -7,13 +7,13 @@ use super::spatial::Spatial;
 
 /// The metres of ground that go from under a rim for each metre that it spins over it. The soil that moves with a rim
 /// is about this share of the length of its contact thick.
-pub const DIGGING: f64 = 0.01;
+pub const DIGGING: f64 = 0.02;
 /// The metres of path over which slip takes effect: a few of Janosi's shear moduli, so that a tremor has none.
 const MEMORY: f64 = 0.05;
 /// How many times its rolling depth a body sinks beyond that: with its rim locked, and with it spinning freely. These and
 /// the shapes of the curves up to them are fitted to a measured wheel that ran straight.
-const LOCKED: f64 = 4.7;
-const SPINNING: f64 = 1.25;
+const LOCKED: f64 = 3.7;
+const SPINNING: f64 = 1.3;
 /// A wheel that ploughs by less than this share only rolls, which is far cheaper to work out.
 const LEAST_PLOUGHING: f64 = 0.05;
 
@@ -96,6 +96,11 @@ impl Slip {
         let (skid, plough, spin) = (self.skid(), recent.plough().length_squared(), recent.spin().length_squared());
         let share = skid / (1.0 + skid) * plough / (plough + spin).max(1e-30);
         (share >= LEAST_PLOUGHING).then(|| Ploughing { share, travel, way: travel + rim * (1.0 - share) })
+    }
+
+    /// The share of the soil's cohesion that is left under it. Spinning churns the soil, which then has friction alone.
+    pub fn cohesion_left(&self) -> f64 {
+        1.0 - self.0.spin().length_squared()
     }
 
     /// How many times deeper the body sinks than if it were only pressed.

@@ -24,6 +24,8 @@ const LEAST_LEVERAGE: f64 = 0.05;
 const PAST_THE_LEAST: f64 = 1.02;
 /// Soil that is lower where the wedge ends than this share of the depth at the tool is a heap, and not rounding.
 const HEAPED: f64 = 0.99;
+/// Soil parts both ways along a face whose angle has a smaller sine than this, so its friction fades out.
+const LEAST_ANGLED: f64 = 0.25;
 
 /// A strip of a tool in the soil.
 #[derive(Clone, Copy)]
@@ -61,6 +63,14 @@ pub struct Resistance {
 }
 
 impl Resistance {
+    /// Has a `share` of the soil part round a wheel, where it would climb a blade. The friction that lifted the face
+    /// then acts along it instead.
+    pub fn part(&mut self, face: &Face, share: f64) {
+        let (climbing, sine) = ((1.0 - share) * (1.0 - share), face.normal.perp_dot(face.way).abs().max(LEAST_ANGLED));
+        self.lift = self.lift.min(self.lift * climbing);
+        self.friction *= climbing + (1.0 - climbing) / sine;
+    }
+
     pub fn scale(&mut self, factor: f64) {
         (self.draft, self.lift, self.burden) = (self.draft * factor, self.lift * factor, self.burden * factor);
     }

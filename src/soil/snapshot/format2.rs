@@ -107,6 +107,8 @@ pub struct Sway {
     pub velocity: Spatial,
     pub belt: [f64; 3],
     pub lagged: Option<[Spatial; 3]>,
+    pub gained: f64,
+    pub pass_credit: f64,
     pub conveyed: [f64; 2],
     pub sheared: [f64; 2],
     pub impact: Spatial,

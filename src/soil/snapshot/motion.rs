@@ -42,11 +42,15 @@ pub fn restore_flight(saved: format::Flight, store: &Store, options: &Options) -
     Ok(Flight::new(fliers, saved.last_id))
 }
 
-pub fn save_sway(&Sway { velocity, belt, lagged, conveyed, sheared, impact }: &Sway) -> format::Sway {
+pub fn save_sway(
+    &Sway { velocity, belt, lagged, gained, pass_credit, conveyed, sheared, impact }: &Sway,
+) -> format::Sway {
     format::Sway {
         velocity: velocity.into(),
         belt: belt.into(),
         lagged: lagged.map(|stages| stages.map(Into::into)),
+        gained,
+        pass_credit,
         conveyed: conveyed.into(),
         sheared: sheared.into(),
         impact: impact.into(),
@@ -54,9 +58,11 @@ pub fn save_sway(&Sway { velocity, belt, lagged, conveyed, sheared, impact }: &S
 }
 
 pub fn restore_sway(saved: format::Sway) -> Result<Sway> {
-    let format::Sway { velocity, belt, lagged, conveyed, sheared, impact } = saved;
+    let format::Sway { velocity, belt, lagged, gained, pass_credit, conveyed, sheared, impact } = saved;
     let mut speeds = lagged.iter().flatten().flatten().chain(&velocity).chain(&belt);
     let is_sway = speeds.all(|it| it.abs() <= 2.0 * FASTEST)
+        && (0.0..=FASTEST).contains(&gained)
+        && (0.0..=1.0).contains(&pass_credit)
         && conveyed.iter().all(|it| it.abs() <= 1.0)
         && sheared.iter().all(|it| it.abs() <= LARGEST)
         && Spatial::from(impact).is_finite();
@@ -65,6 +71,8 @@ pub fn restore_sway(saved: format::Sway) -> Result<Sway> {
         velocity: velocity.into(),
         belt: DVec3::from(belt),
         lagged: lagged.map(|stages| stages.map(Into::into)),
+        gained,
+        pass_credit,
         conveyed: DVec2::from(conveyed),
         sheared: DVec2::from(sheared),
         impact: impact.into(),

@@ -105,7 +105,8 @@ impl Site {
     fn lay_or_hold(&mut self, mut parcel: Parcel, point: DVec2) -> Result<()> {
         let result = self.lay(&mut parcel, point);
         self.store.hold(parcel);
-        result
+        // A heap may have run over the edge of a body.
+        result.and_then(|()| self.launch_spills(true))
     }
 
     fn lay(&mut self, parcel: &mut Parcel, point: DVec2) -> Result<()> {

@@ -157,6 +157,11 @@ impl Heaper {
                 let next = surfaces.beside(store, &here, way.offset)?.find(|gap| stream.least(store, gap) <= gap.room);
                 lowest = next.filter(|next| lowest.is_none_or(|lowest| next.top < lowest.top)).or(lowest);
             }
+            let edge =
+                lowest.filter(|_| store.is_airborne()).and_then(|next| surfaces.edge(store, &here, &next, *lump));
+            if let Some((next, source)) = lowest.zip(edge) {
+                return store.let_go(next.point.extend(here.top.into()), lump, source);
+            }
             match lowest {
                 Some(next) if here.top - next.top >= stream.slope && stream.room(store, &next) > 0 => {
                     memory::push(&mut self.path, next)?;

@@ -16,7 +16,7 @@ use crate::{
             rule::{HIGHEST, LOWEST},
         },
         store::{Store, palette::Lump},
-        terrain::{Place, tile::NO_DATA},
+        terrain::{HOST, Place, tile::NO_DATA},
     },
 };
 
@@ -207,6 +207,16 @@ impl Surfaces {
             };
             ceiling = if is_solid { ceiling.min(gap.bottom) } else { ceiling };
         }
+    }
+
+    /// The slot of the body that `lump` leaves between two gaps, if it then has far enough to fall to fly.
+    pub fn edge(&self, store: &Store, from: &Gap, to: &Gap, lump: Lump) -> Option<u32> {
+        let owner = |gap: &Gap| match gap.support {
+            Support::Span(rider, _) => Some(self.riders[rider as usize].slot),
+            Support::Grid(_, layer) => store.layer(layer).map(|it| it.owner).filter(|&it| it != HOST),
+            Support::Void(_) => None,
+        };
+        owner(from).filter(|&slot| owner(to) != Some(slot) && store.is_flight(from.base - to.top, lump))
     }
 
     /// A gap as it is now.

@@ -13,6 +13,8 @@ use crate::{
 /// For so many seconds a spill takes in those that follow it in its cell. That makes the number of parcels the same at
 /// any time step, and is short enough for a stream to look unbroken.
 const GATHERING: f64 = 0.03;
+/// Soil flies from an edge that is more than this many stable steps high. From a lower one it only slides off.
+const LEAST_FALL: i32 = 3;
 
 /// Where a parcel is going, in local axes.
 #[derive(Clone, Copy)]
@@ -125,6 +127,19 @@ impl Store {
 
     pub fn set_airborne(&mut self, is_airborne: bool) {
         self.is_airborne = is_airborne;
+    }
+
+    /// Whether a lump that has so many steps to `fall` does so as a parcel.
+    #[inline]
+    pub fn is_flight(&self, fall: i32, lump: Lump) -> bool {
+        fall / LEAST_FALL > self.palette.get(lump.material).limits[0]
+    }
+
+    /// Has all of a lump fall from the body in the slot `source`, at a point of the lattice.
+    pub fn let_go(&mut self, point: DVec3, lump: &mut Lump, source: u32) -> Result<()> {
+        memory::push(&mut self.falling, Falling { point, lump: *lump, source })?;
+        lump.steps = 0;
+        Ok(())
     }
 
     pub fn reserve_fliers(&mut self, more: usize) -> Result<()> {

@@ -22,7 +22,8 @@ pub(crate) struct Entry {
     pub material: Material,
     /// The largest stable difference, for each length of move.
     pub limits: [i32; 3],
-    /// The tangent of its `traction_angle`.
+    /// The tangents of its `friction_angle` and of its `traction_angle`.
+    pub friction: f64,
     pub traction_friction: f64,
     pub bank_density: i64,
     pub loose_density: i64,
@@ -46,7 +47,8 @@ impl Palette {
             let (bank_density, loose_density) = (material.bank_density().into(), material.loose_density().into());
             let (limits, traction_friction) = ([1.0, 2.0, 5.0].map(limit), libm::tan(material.traction_angle));
             let packing = packing::capacity(material.swell, loose_density, options.height_step);
-            Entry { material, limits, traction_friction, bank_density, loose_density, packing, remainder: 0 }
+            let friction = libm::tan(material.friction_angle);
+            Entry { material, limits, friction, traction_friction, bank_density, loose_density, packing, remainder: 0 }
         };
         let plain = options.materials.is_empty().then(|| Material::plain(options.repose_angle));
         Self { entries: plain.into_iter().chain(options.materials.iter().copied()).map(entry).collect() }

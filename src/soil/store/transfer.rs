@@ -6,7 +6,7 @@ use glam::{DVec3, IVec2};
 
 use super::{Falling, Parcel, Store, palette::Lump};
 use crate::{
-    Result, memory,
+    Result,
     soil::{
         base::{NONE, area::Area, rule::HIGHEST, simd::row_by_row},
         terrain::{
@@ -211,7 +211,7 @@ impl Store {
     pub fn spill(&mut self, from: Place, source: u32, cell: IVec2, lump: Lump) -> Result<()> {
         self.open(from.spot.tile)?;
         let point = cell.extend(self.surface(from).top).as_dvec3();
-        memory::push(&mut self.falling, Falling { point, lump, source })?;
+        self.let_go(point, &mut lump.clone(), source)?;
         self.add(from, -lump.steps as i32, lump.material);
         self.work().note_avalanche(Area::pair(from.spot.cell, cell));
         self.place_changed(from);

@@ -20,16 +20,26 @@ impl Site {
             }
             self.convey(slot, dt)?;
             self.shear(slot, dt)?;
-            let Some(lean) = (self.bodies.leader(slot) == slot).then(|| self.lean(slot)).flatten() else { continue };
-            let carrier = self.store.carrier(slot);
-            let weight = 1.0 + lean.acceleration(carrier.summary().center.truncate()).z;
-            if weight < -FELT[0] && !carrier.is_docked() {
-                // The body is dropping away from under it.
-                self.store.drop_load(slot, self.bodies[slot].pose, &self.frame)?;
-            } else {
-                self.shake(slot, &lean, dt)?;
+            if self.bodies.leader(slot) == slot {
+                self.jolt(slot, dt)?;
             }
         }
         self.launch_spills(true)
+    }
+
+    /// Has the load on a leader's patch feel its acceleration for `dt` seconds.
+    fn jolt(&mut self, slot: u32, dt: f64) -> Result<()> {
+        let (lean, sway) = (self.lean(slot), &mut self.sways[slot as usize]);
+        let Some(lean) = lean else {
+            (sway.gained, sway.pass_credit) = (0.0, 0.0);
+            return Ok(());
+        };
+        let carrier = self.store.carrier(slot);
+        if 1.0 + lean.acceleration(carrier.summary().center.truncate()).z < -FELT[0] && !carrier.is_docked() {
+            // The body is dropping away from under it.
+            return self.store.drop_load(slot, self.bodies[slot].pose, &self.frame);
+        }
+        let passes = sway.earn_passes(lean.strongest * self.options.gravity, self.frame.unit.x, dt);
+        self.shake(slot, lean, passes)
     }
 }

@@ -17,6 +17,11 @@ use crate::soil::{
 /// The time constant of each of three filters in a row, in seconds. Two differences turn noise in a host's poses into
 /// many g, and it takes a third filter to get that out again. A hard stop is still felt within a tenth of a second.
 const SMOOTHING: f64 = 0.03;
+/// The passes for each cell that a body gains on its load. A pass moves only the top of a heap, and with this a heap
+/// leaves a tray in about the time that it would take to slide off.
+const PASSES_FOR_A_CELL: f64 = 6.0;
+/// It bounds the cost of a step.
+const MOST_PASSES: f64 = 64.0;
 /// In m/s or rad/s. No soil is let go faster, so that a solver that has blown up does not send it out of range.
 pub const FASTEST: f64 = 1e3;
 
@@ -28,6 +33,9 @@ pub struct Sway {
     pub belt: DVec3,
     /// The velocity after each filter. `None` until the body has made a move, so that it may start at any speed.
     pub lagged: Option<[Spatial; 3]>,
+    /// The speed in m/s that it has gained on its load since that began to lean, and the part of a pass that is due.
+    pub gained: f64,
+    pub pass_credit: f64,
     /// The cells by which its belt has run and not yet moved its load, along the patch's axes.
     pub conveyed: DVec2,
     /// The metres by which it has spun on the ground and not yet carried any away.
@@ -43,6 +51,15 @@ impl Sway {
         let (Spatial { linear, angular }, spin) = ((earlier - later) * SMOOTHING.recip(), later.angular);
         let [x, y, z] = DVec3::AXES.map(|arm| angular.cross(arm) + spin.cross(spin.cross(arm)));
         Some((DMat3::from_cols(x, y, z), linear))
+    }
+
+    /// The passes over its load, on cells of so many metres, that `dt` more seconds of an `acceleration` earn. Soil takes
+    /// time to get going, so a jolt moves little of it, and a long push moves it ever faster.
+    pub fn earn_passes(&mut self, acceleration: f64, cell: f64, dt: f64) -> u32 {
+        self.gained = (self.gained + acceleration * dt).min(FASTEST);
+        let passes = (self.pass_credit + PASSES_FOR_A_CELL * self.gained * dt / cell).min(MOST_PASSES);
+        self.pass_credit = passes - libm::floor(passes);
+        passes as u32
     }
 
     /// The velocity of soil that leaves the body at the end of `arm`. What an acceleration shakes off has not kept up
@@ -93,9 +110,7 @@ impl Site {
         let [x, y] = [to_field.matrix3.x_axis, to_field.matrix3.y_axis].map(|axis| axis * unit);
         let along = |it: DVec3| DVec3::new(it.dot(x) / unit.x, it.dot(y) / unit.x, it.z) / gravity;
         let acceleration = DMat3::from_cols(along(matrix * x), along(matrix * y), along(matrix * arm + offset));
-        let lean = Lean::new(acceleration, &self.frame);
-        let is_felt = |it: DVec3| it.truncate().length() > FELT[0] || it.z < -1.0;
-        bounds.corners().take(4).any(|corner| is_felt(lean.acceleration(corner.truncate()))).then_some(lean)
+        Lean::new(acceleration, bounds, &self.frame)
     }
 
     /// Whether a body presses or rolls more than it slides, and so packs the ground. Sliding loosens it.

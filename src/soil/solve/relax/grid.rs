@@ -95,12 +95,9 @@ pub fn relax_leaning(
 /// The slot of the body that a lump leaves in a slide, if it then has far enough to fall to fly.
 #[inline]
 fn leaves(store: &Store, from: Place, to: Place, lump: Lump) -> Option<u32> {
-    /// The least fall, in stable steps. Under it the soil only slides off.
-    const FALL: i32 = 3;
     let layer = store.layer(from.layer).filter(|it| it.owner != HOST)?;
     let is_off = store.layer(to.layer).is_none_or(|it| it.owner != layer.owner);
-    let fall = (layer.top - store.surface(to).top) / FALL;
-    (is_off && fall > store.palette().get(lump.material).limits[0]).then_some(layer.owner)
+    (is_off && store.is_flight(layer.top - store.surface(to).top, lump)).then_some(layer.owner)
 }
 
 /// Relaxes the terrain of `area`, where loose materials meet.

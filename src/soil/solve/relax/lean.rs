@@ -7,7 +7,11 @@ use super::{grid::relax_leaning, pair::in_random_order};
 use crate::{
     Result,
     soil::{
-        base::{direction::Direction, frame::Frame, rule::HIGHEST},
+        base::{
+            direction::Direction,
+            frame::{Bounds, Frame},
+            rule::HIGHEST,
+        },
         solve::Site,
         store::palette::Palette,
         terrain::Place,
@@ -19,11 +23,6 @@ use crate::{
 pub const FELT: [f64; 2] = [0.15, 0.3];
 /// The steepest gradient that soil is driven up, so that a wall stops it.
 const STEEPEST_CLIMB: f64 = 1.5;
-/// The cells that passes could take soil through in a second, times the metres in one. An avalanche moves only the top of
-/// a heap, and with this the whole heap leaves a tray in about the time that it would take to slide off.
-const SWEEP_SPEED: f64 = 30.0;
-/// It bounds the cost of a step, and is reached at 60 Hz on cells of 8 mm.
-const MOST_PASSES: f64 = 64.0;
 
 /// The gravity that one column feels, as shares of the real one, along the axes of its lattice.
 #[derive(Clone, Copy)]
@@ -32,6 +31,7 @@ pub struct Gravity {
     down: f64,
     /// The height steps in one cell.
     cell: f64,
+    drives: bool,
 }
 
 /// The gravity that a load feels, all over its patch.
@@ -39,11 +39,19 @@ pub struct Lean {
     /// From a column, with 1 for its height, to its acceleration as a share of gravity, along the patch's axes.
     acceleration: DMat3,
     cell: f64,
+    /// The most that any of the load is accelerated sideways, as such a share.
+    pub strongest: f64,
+    /// Whether it makes soil slide, as well as holding it up. Only a shake does, since that takes time.
+    drives: bool,
 }
 
 impl Lean {
-    pub fn new(acceleration: DMat3, frame: &Frame) -> Self {
-        Self { acceleration, cell: frame.unit.x / frame.unit.z }
+    /// For a load within `bounds`, if any of it feels more than gravity.
+    pub fn new(acceleration: DMat3, bounds: Bounds, frame: &Frame) -> Option<Self> {
+        let corners = || bounds.corners().take(4).map(|corner| acceleration * corner.with_z(1.0));
+        let strongest = corners().map(|it| it.truncate().length()).fold(0.0, f64::max);
+        let lean = Self { acceleration, cell: frame.unit.x / frame.unit.z, strongest, drives: false };
+        (strongest > FELT[0] || corners().any(|it| it.z < -1.0)).then_some(lean)
     }
 
     #[inline]
@@ -59,6 +67,7 @@ impl Lean {
             sideways: acceleration.truncate() * -share,
             down: (1.0 + acceleration.z).max(FELT[0]),
             cell: self.cell,
+            drives: self.drives,
         }
     }
 }
@@ -67,18 +76,19 @@ impl Lean {
 #[inline(always)]
 pub fn limit(palette: &Palette, material: u8, way: Direction, gravity: Option<Gravity>) -> i32 {
     let level = palette.get(material).limits[way.length];
-    let Some(Gravity { sideways, down, cell }) = gravity else { return level };
+    let Some(Gravity { sideways, down, cell, drives }) = gravity else { return level };
     let length = way.offset.as_dvec2().length();
     let (friction, along) = (f64::from(level) / (length * cell), sideways.dot(way.offset.as_dvec2()) / length);
     // The tangent of the repose angle less the lean.
     let gradient = (friction * down - along) / (down + friction * along).max(1e-9);
-    libm::round(gradient.max(-STEEPEST_CLIMB) * length * cell).clamp(f64::from(-HIGHEST / 4), HIGHEST.into()) as i32
+    let least = if drives { -HIGHEST / 4 } else { level };
+    (libm::round(gradient.max(-STEEPEST_CLIMB) * length * cell) as i32).min(HIGHEST).max(least)
 }
 
 impl Site {
-    /// Has a load avalanche under `lean` for `dt` seconds.
-    pub fn shake(&mut self, slot: u32, lean: &Lean, dt: f64) -> Result<()> {
-        let passes = libm::ceil(SWEEP_SPEED * dt / self.frame.unit.x).min(MOST_PASSES) as u32;
+    /// Has `lean` drive so many `passes` of avalanches over a load.
+    pub fn shake(&mut self, slot: u32, lean: Lean, passes: u32) -> Result<()> {
+        let lean = &Lean { drives: true, ..lean };
         let Some(anchor) = self.store.carrier(slot).anchor() else {
             self.store.wake_load(slot);
             return self.relax_riding(slot, passes, Some(lean));

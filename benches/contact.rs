@@ -3,15 +3,14 @@
 //! Arguments pick figures by a part of their names: `cargo bench --bench contact -- viper rocks`. The VIPER wheel is read
 //! from `../shared/data`, and is left out if it is not there.
 
-use std::{f64::consts::FRAC_PI_2, hint::black_box, path::Path, process::Command, time::Instant};
+mod timing;
+
+use std::{f64::consts::FRAC_PI_2, hint::black_box, path::Path};
 
 use glam::{DQuat, DVec3};
 use serde_json::{Map, Value, json};
-use talus::soil::{BodyOptions, Field, ForceOptions, Geometry, Options, Pose, Preset, Quaternion, Shape};
-
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
-/// Each figure is the best of this many runs.
-const RUNS: usize = 7;
+use talus::soil::{BodyOptions, Field, ForceOptions, Geometry, Options, Pose, Preset, Shape};
+use timing::{ROOT, RUNS, best, pose, seconds, yardstick};
 
 /// The work on which SCM was timed, in metres, radians and seconds.
 const RADIUS: f64 = 0.25;
@@ -53,30 +52,6 @@ impl Drive {
             pose(position, heading * DQuat::from_rotation_x(self.camber) * DQuat::from_rotation_y(SPIN * time))
         })
     }
-}
-
-fn pose(position: DVec3, rotation: DQuat) -> Pose {
-    let [x, y, z, w] = rotation.to_array();
-    Pose { position: position.into(), rotation: Quaternion { w, x, y, z } }
-}
-
-fn seconds(work: impl FnOnce()) -> f64 {
-    let began = Instant::now();
-    work();
-    began.elapsed().as_secs_f64()
-}
-
-fn best(run: impl Fn() -> f64) -> f64 {
-    (0..RUNS).map(|_| run()).fold(f64::MAX, f64::min)
-}
-
-/// The seconds that `yardstick.c` takes.
-fn yardstick() -> f64 {
-    let (source, program) = (Path::new(ROOT).join("benches/yardstick.c"), env!("CARGO_TARGET_TMPDIR"));
-    let program = Path::new(program).join("yardstick");
-    assert!(Command::new("cc").arg("-O2").arg(source).arg("-o").arg(&program).status().unwrap().success());
-    let milliseconds = String::from_utf8(Command::new(program).output().unwrap().stdout).unwrap();
-    milliseconds.trim().parse::<f64>().unwrap() / 1e3
 }
 
 fn sand(side: u32, cell_size: f64) -> Field {
@@ -141,10 +116,9 @@ fn read_viper() -> Option<tobj::Mesh> {
 }
 
 fn main() {
-    let filters: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let mut figures = Map::new();
     let mut measure = |name: String, case: &dyn Fn() -> Value| {
-        if filters.is_empty() || filters.iter().any(|filter| name.contains(filter)) {
+        if timing::is_picked(&name) {
             figures.insert(name, case());
         }
     };

@@ -63,6 +63,7 @@ struct Scratch {
     heaper: heap::Heaper,
     walls: walls::Walls,
     obstacles: Vec<dynamic::flight::Obstacle>,
+    skyline: dynamic::skyline::Skyline,
     spots: Vec<Spot>,
     pressed: Vec<Press>,
     due: Vec<u64>,

@@ -6,6 +6,7 @@
 use glam::{DAffine3, DVec3, IVec2};
 
 use super::{
+    skyline::Skyline,
     strike::{Outcome, glance},
     sway::{FASTEST, Sway},
     trace::{Relief, Slab, Strike, trace},
@@ -35,8 +36,6 @@ const LONGEST_FLIGHT: f64 = 5000.0;
 const LOST: f64 = 20.0;
 /// The most faces that it meets in one straight piece: those of a corner.
 const MOST_STRIKES: u32 = 3;
-/// The highest terrain under all the parcels is found if there are no more cells than this for each of them.
-const SURVEYED_CELLS: usize = 32;
 
 /// A body in one straight piece of a step. Each pair is for its start and its end.
 pub struct Obstacle {
@@ -94,14 +93,14 @@ impl Relief for Solid<'_> {
 struct Scene<'a> {
     bodies: &'a Bodies,
     obstacles: &'a [Obstacle],
+    skyline: &'a Skyline,
     frame: &'a Frame,
     sways: &'a mut [Sway],
     gravity: f64,
     /// The piece's seconds, and the step's.
     dt: f64,
     whole_dt: f64,
-    /// No terrain near any parcel is higher, and no body is lower, in metres.
-    highest_ground: f64,
+    /// No body is lower, in metres.
     lowest_body: f64,
 }
 
@@ -120,9 +119,7 @@ impl Scene<'_> {
     #[inline]
     fn first_strike(&self, store: &Store, [from, to]: [DVec3; 2], done: f64) -> Option<(Strike, Option<&Obstacle>)> {
         let (path, to_lattice) = (Bounds { min: from.min(to), max: from.max(to) }, self.frame.unit.recip());
-        let ground =
-            (path.min.z <= self.highest_ground).then(|| trace(&Ground(store), from * to_lattice, to * to_lattice));
-        let mut first = ground.flatten().map(|strike| (strike, None));
+        let mut first = trace(&Ground(store), from * to_lattice, to * to_lattice).map(|strike| (strike, None));
         for obstacle in self.obstacles.iter().filter(|it| it.bounds.overlaps(path)) {
             let (start, end) = (between(&obstacle.to_patch, from, done), obstacle.to_patch[1].transform_point3(to));
             let strike = trace(&Solid(store.carrier(obstacle.slot), self.bodies), start, end);
@@ -181,14 +178,7 @@ impl Scene<'_> {
         let (mut end, to_lattice) = (*course, self.frame.unit.recip());
         end.fall(self.gravity, self.dt);
         let path = Bounds { min: course.point.min(end.point), max: course.point.max(end.point) };
-        let is_over_ground = || {
-            let (area, level) = (path.scaled(to_lattice).area(0), path.min.z * to_lattice.z);
-            let is_short = area.size().max_element() <= 2 && !store.has_host_layers();
-            is_short && store.square(area.min).into_iter().all(|height| f64::from(height) <= level)
-        };
-        if (path.min.z > self.highest_ground || is_over_ground())
-            && !self.obstacles.iter().any(|it| it.bounds.overlaps(path))
-        {
+        if self.skyline.is_under(path) && !self.obstacles.iter().any(|it| it.bounds.overlaps(path)) {
             *course = end;
         } else if let Some(landing) = self.collide(store, course, lump) {
             return Some(landing);
@@ -234,14 +224,12 @@ impl Site {
         let margin = DVec3::splat(self.frame.unit.x + gravity * dt * dt);
         (reach.min, reach.max) = (reach.min - margin, reach.max + margin);
         let area = reach.scaled(self.frame.unit.recip()).area(0).clip(self.store.grid());
-        let is_surveyed = area.count() <= SURVEYED_CELLS * fliers.len() && !self.store.has_host_layers();
-        let highest_ground =
-            if is_surveyed { f64::from(self.store.highest(area)) * self.frame.unit.z } else { f64::MAX };
+        self.scratch.skyline.survey(&self.store, &self.frame, area, fliers.len())?;
         let lowest_body = self.list_obstacles(shares, reach)?;
 
         let Self { bodies, frame, sways, store, scratch, .. } = self;
-        let obstacles = &scratch.obstacles;
-        let mut scene = Scene { bodies, obstacles, frame, sways, gravity, dt, whole_dt, highest_ground, lowest_body };
+        let (obstacles, skyline) = (&scratch.obstacles, &scratch.skyline);
+        let mut scene = Scene { bodies, obstacles, frame, sways, gravity, dt, whole_dt, skyline, lowest_body };
         store.fly(|store, course, lump| scene.steer(store, course, lump))?;
         self.land().map(drop)
     }

@@ -3,6 +3,7 @@
 mod convey;
 pub mod flight;
 mod shear;
+pub mod skyline;
 mod strike;
 pub mod sway;
 pub mod throw;

@@ -9,7 +9,7 @@ use crate::{
     soil::{
         base::{
             direction::Direction,
-            frame::{Bounds, Frame},
+            frame::{Bounds, Frame, floor},
             rule::HIGHEST,
         },
         solve::Site,
@@ -42,7 +42,7 @@ pub struct Lean {
     /// The most that any of the load is accelerated sideways, as such a share.
     pub strongest: f64,
     /// Whether it makes soil slide, as well as holding it up. Only a shake does, since that takes time.
-    drives: bool,
+    pub(super) drives: bool,
 }
 
 impl Lean {
@@ -82,7 +82,7 @@ pub fn limit(palette: &Palette, material: u8, way: Direction, gravity: Option<Gr
     // The tangent of the repose angle less the lean.
     let gradient = (friction * down - along) / (down + friction * along).max(1e-9);
     let least = if drives { -HIGHEST / 4 } else { level };
-    (libm::round(gradient.max(-STEEPEST_CLIMB) * length * cell) as i32).min(HIGHEST).max(least)
+    floor(gradient.max(-STEEPEST_CLIMB) * length * cell + 0.5).min(HIGHEST).max(least)
 }
 
 impl Site {

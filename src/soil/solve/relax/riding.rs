@@ -96,8 +96,9 @@ fn iterate(
                 bits &= bits - 1;
                 for from in if column < columns { load.patch().column(column) } else { 0..0 } {
                     let span = &load.patch().spans[from];
-                    let gravity = lean.filter(|_| span.soil > 0).map(|lean| lean.at(span.cell));
-                    let ways = if gravity.is_some() { u32::MAX } else { steep_ways(load, directions, from, column) };
+                    let is_driven = lean.is_some_and(|lean| lean.drives) && span.soil > 0;
+                    let ways = if is_driven { u32::MAX } else { steep_ways(load, directions, from, column) };
+                    let gravity = lean.filter(|_| ways != 0).map(|lean| lean.at(span.cell));
                     for way in in_random_order(directions, ways, salt, column as u32) {
                         let span = load.patch().spans[from];
                         if span.soil == 0 {

@@ -17,6 +17,8 @@ import talus_soil as ts
 
 EXPORT_EVERY = 10
 PASS_DEPTH, NEAR_END = 0.2, 2.95
+STREAM, SLOW_MOTION = 0.004, 3.5
+"""A bucket empties in a second, so the animation is this much slower while that many m³ are in the air."""
 
 
 class Move(NamedTuple):
@@ -35,11 +37,11 @@ def cycle(number: int) -> list[Move]:
         Move("enter", 1.4, (0, 4.5 - depth, -depth, 95)),
         Move("drag", 2.0, (0, NEAR_END, -depth, 57)),
         Move("curl", 1.4, (0, NEAR_END - 0.4, 0.75 - depth, 0)),
-        Move("lift", 1.2, (0, 2.6, 2.0, -5)),
-        Move("weigh", 0.6, (0, 2.6, 2.0, -5)),
-        Move("swing", 2.0, (truck, 3.05, 2.4, -5)),
-        Move("dump", 1.8, (truck, 4.4, 1.8, 135)),
-        Move("empty", 0.4, (truck, 4.4, 1.8, 135)),
+        Move("lift", 1.2, (0, 2.6, 2.0, -15)),
+        Move("weigh", 0.6, (0, 2.6, 2.0, -15)),
+        Move("swing", 2.8, (truck, 3.05, 2.5, -15)),
+        Move("dump", 2.8, (truck, 4.4, 2.0, 125)),
+        Move("empty", 0.4, (truck, 4.4, 2.0, 125)),
         Move("leave", 1.0, (55, 4.5, 1.9, 120)),
     ]
 
@@ -81,7 +83,13 @@ class Site:
         for name, angle in zip(machines.JOINTS, self.angles(self.place), strict=True):
             self.data.joint(name).qpos = self.data.ctrl[self.model.joint(name).id - 1] = angle
         self.soil = ts.Field.flat(
-            machines.SHAPE, machines.CELL, origin=machines.ORIGIN, materials=[material], bank=True, neighbours=8
+            machines.SHAPE,
+            machines.CELL,
+            origin=machines.ORIGIN,
+            materials=[material],
+            bank=True,
+            neighbours=8,
+            model="dynamic",
         )
         self.footing = self.model.hfield("footing").data
         self.export(None)
@@ -149,7 +157,7 @@ def main() -> None:
     parser.add_argument("--strength", type=float, default=1.0, help="scales the arm's torques; 0.15 is weak")
     parser.add_argument("--cycles", type=int, default=4, choices=range(1, 5), help="the number of bucketfuls")
     parser.add_argument("--animation", type=Path, metavar="OUT.gif", help="needs OSMesa (Debian: libosmesa6)")
-    parser.add_argument("--frame-every", type=int, default=65, metavar="STEPS", help="of the animation")
+    parser.add_argument("--frame-every", type=int, default=85, metavar="STEPS", help="of the animation")
     arguments = parser.parse_args()
     if not 0 < arguments.strength <= 10:
         parser.error("--strength must be above 0 and at most 10")
@@ -162,9 +170,14 @@ def main() -> None:
 
         film = Film(site.model, arguments.animation)
 
+    next_frame = 0.0
+
     def after_step() -> None:
-        if film and (site.steps - 1) % arguments.frame_every == 0:
+        nonlocal next_frame
+        if film and site.steps >= next_frame:
             film.shoot(site.data, site.soil)
+            is_pouring = site.soil.parcels()["volume"].sum() > STREAM
+            next_frame = site.steps + arguments.frame_every / (SLOW_MOTION if is_pouring else 1)
 
     mass, began = site.soil.totals().mass, time.perf_counter()
     for number in range(arguments.cycles):

@@ -53,12 +53,21 @@ class Film:
         geom.dataid, geom.specular = 2 * spare, 0
         self.scene.ngeom += 1
 
+    def _show_parcels(self, field: ts.Field) -> None:
+        colour, unturned = np.append(SOIL, 1).astype(np.float32), np.eye(3).ravel()
+        for parcel in field.parcels()[: self.scene.maxgeom - self.scene.ngeom]:
+            geom, size = self.scene.geoms[self.scene.ngeom], np.full(3, parcel["radius"])
+            mujoco.mjv_initGeom(geom, mujoco.mjtGeom.mjGEOM_SPHERE, size, parcel["position"], unturned, colour)
+            geom.specular = 0
+            self.scene.ngeom += 1
+
     def shoot(self, data: mujoco.MjData, field: ts.Field) -> None:
         self._show_terrain(field)
         everything = mujoco.mjtCatBit.mjCAT_ALL
         mujoco.mjv_updateScene(self.model, data, mujoco.MjvOption(), None, self.camera, everything, self.scene)
         for name, body in zip(machines.LOAD_MESHES, field.bodies, strict=True):
             self._show_load(name, body.load_mesh())
+        self._show_parcels(field)
         window, pixels = mujoco.MjrRect(0, 0, *SIZE), np.empty((SIZE[1], SIZE[0], 3), np.uint8)
         mujoco.mjr_render(window, self.scene, self.context)
         mujoco.mjr_readPixels(pixels, None, window, self.context)

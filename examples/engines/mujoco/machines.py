@@ -113,7 +113,7 @@ def model_xml(strength: float) -> str:
   <visual>
     <global offwidth="1280" offheight="800" fovy="30"/>
     <headlight ambient="0.42 0.42 0.42" diffuse="0.2 0.2 0.2" specular="0 0 0"/>
-    <quality shadowsize="2048"/>
+    <quality shadowsize="2048" numslices="14" numstacks="6"/>
     <map shadowclip="0.8"/>
   </visual>
   <statistic extent="10" center="2 1.5 0"/>

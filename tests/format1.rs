@@ -21,6 +21,8 @@ const MENDED: &[(&str, &str, &str)] = &[
     ("cutting", "continued", "1418b4cc"),
     ("velocity_given", "continued", "bb624288"),
     ("y_up", "continued", "10bba6cc"),
+    // Rocking wore a load away, so one now follows a tilt that turns back later.
+    ("pending_teleport", "continued", "2af4a6f5"),
 ];
 
 fn main() {

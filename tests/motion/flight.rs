@@ -147,3 +147,15 @@ fn what_flies_off_the_grid_is_exported() {
     run(&mut field, 3.0, 60.0);
     assert_eq!((field.totals().exported, field.parcels().len()), (steps, 0));
 }
+
+#[test]
+fn a_chute_sends_soil_straight_down_its_slope_at_any_heading() {
+    for heading in [0.3, 0.6, 0.785, 0.97] {
+        let (mut field, yaw) = (sand(0.05), DQuat::from_rotation_z(heading));
+        let rotation = yaw * DQuat::from_rotation_y(40_f64.to_radians());
+        Mover::new(&mut field, &[slab([1.5, 1.0, 0.03], [0.0; 3])], DVec3::Z * 2.5, rotation, 0.0);
+        field.pour((rotation * DVec3::NEG_X + DVec3::Z * 2.7).into(), 1e-5, 0).unwrap();
+        run(&mut field, 4.0, 120.0);
+        assert_within(format!("its drift at {heading} rad"), raised(&field, 4.0).0.dot(yaw * DVec3::Y), -0.08..=0.08);
+    }
+}

@@ -128,12 +128,18 @@ fn noise_in_the_poses_wears_nothing_away() {
 }
 
 #[test]
-fn rocking_by_two_degrees_wears_nothing_away_in_either_model() {
-    for (model, axis) in [(Model::Static, DVec3::Y), (Model::Dynamic, DVec3::new(0.6, 0.8, 0.0))] {
-        let rocked = kept(heaped(model, 0.05, 3.0, DQuat::IDENTITY), 24.0, 60.0, |tray, time| {
-            tray.rotation = DQuat::from_axis_angle(axis, 2_f64.to_radians() * (TAU * time / 2.0).sin());
+fn rocking_by_two_degrees_does_not_wear_a_heap_away_in_either_model() {
+    for (model, round) in [(Model::Static, 0.0), (Model::Static, 1.0), (Model::Dynamic, 0.5)] {
+        let [once, often] = [2.0, 24.0].map(|seconds| {
+            kept(heaped(model, 0.05, 3.0, DQuat::IDENTITY), seconds, 60.0, |tray, time| {
+                let (sin, cos) = (TAU * time / 2.0).sin_cos();
+                let tilt = DVec3::new(round * cos * time.min(1.0), sin, 0.0);
+                tray.rotation = DQuat::from_scaled_axis(tilt * 2_f64.to_radians());
+            })
         });
-        assert_eq!(rocked, 1.0);
+        // A heap at its repose angle does shed a little when it is first tilted.
+        assert_within("kept after one cycle", once, 0.98..=1.0);
+        assert_eq!(often, once);
     }
 }
 
@@ -163,4 +169,13 @@ fn a_belt_carries_its_load_along_and_throws_it_off_the_end() {
         let beyond = (raised(&field, 4.0).0.dot(way) - 1.5) / (1.5 * (2.0 * (height + 0.08) / GRAVITY).sqrt());
         assert_within("the throw, over a stone's", beyond, 0.6..=1.3);
     }
+}
+
+#[test]
+fn what_falls_off_the_tail_of_a_rising_belt_reaches_the_ground() {
+    let (mut field, rotation) = (Field::new(&site(Preset::DrySand, 0.1)).unwrap(), DQuat::from_rotation_y(-0.2));
+    let mut belt = Mover::new(&mut field, &[slab([2.0, 0.4, 0.05], [0.0; 3])], DVec3::Z * 2.2, rotation, 0.0);
+    field.pour([-1.9, 0.0, 2.3], 0.05, 0).unwrap();
+    (0..300).for_each(|_| _ = belt.step_with(&mut field, rotation * DVec3::X * -2.0, 1.0 / 60.0));
+    assert_eq!((field.totals().flying, field.totals().loads), (0, 0));
 }

@@ -79,6 +79,8 @@ pub struct Body {
     pub arrival: Arrival,
     /// For the next step, if the host has given it.
     pub velocity: Option<Twist>,
+    /// In its own frame, if it was last drawn to have its load follow a tilt.
+    pub tilt_axis: Option<DVec3>,
     pub role: Role,
 }
 
@@ -174,6 +176,7 @@ impl Bodies {
         self.link_names();
         for (_, body) in self.iter_mut() {
             (body.pose, body.arrival, body.velocity, body.role) = (body.target, Arrival::Appear, None, Role::ALONE);
+            body.tilt_axis = None;
         }
     }
 

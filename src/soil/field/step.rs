@@ -3,7 +3,7 @@
 use super::Field;
 use crate::{
     Error, Result,
-    error::{in_range, invalid},
+    error::in_range,
     soil::{
         base::{
             area::{Area, Rect},
@@ -61,12 +61,8 @@ impl Field {
 
     pub(crate) fn check_time_step(&self, dt: f64) -> Result<()> {
         let rate = self.site.options.iterations_per_second;
-        if self.site.options.is_dynamic() && dt < 1e-9 {
-            return Err(invalid(
-                "dt",
-                dt,
-                "be the seconds that the step takes, and at least 1e-9, in the dynamic model",
-            ));
+        if self.site.options.is_dynamic() && rate == 0.0 {
+            return in_range("dt, which the dynamic model needs in seconds,", dt, 1e-9..=1e9).map(drop);
         }
         in_range("dt", dt, if rate > 0.0 { 1e-9..=f64::from(MAX_ITERATIONS) / rate } else { 0.0..=1e9 }).map(drop)
     }

@@ -42,7 +42,7 @@ impl Rolling {
     }
 
     /// The share of the rim's move that rolling accounts for.
-    fn rolled(&self) -> f64 {
+    pub fn rolled(&self) -> f64 {
         (-self.travel.dot(self.rim) / self.rim.length_squared().max(1e-30)).clamp(0.0, 1.0)
     }
 

@@ -36,6 +36,7 @@ pub fn save(site: &Site) -> Result<format::Bodies> {
             target: body.target.into(),
             arrival: body.arrival.into(),
             velocity: body.velocity.map(Into::into),
+            tilt_axis: body.tilt_axis.map(Into::into),
             carrier: (site.bodies.leader(slot) == slot).then(|| carriers::save(site, slot)).transpose()?,
             forces: site.forces.get(slot).map(forces::save).transpose()?,
         }))
@@ -89,6 +90,7 @@ fn restore_body(saved: &format::Body, generations: &[u32], shapes: &[PreparedSha
         target,
         arrival,
         velocity: saved.velocity.map(Into::into),
+        tilt_axis: saved.tilt_axis.map(Into::into),
         role: Role::ALONE,
     })
 }

@@ -136,6 +136,7 @@ pub struct Body {
     pub target: Pose,
     pub arrival: Arrival,
     pub velocity: Option<Twist>,
+    pub tilt_axis: Option<[f64; 3]>,
     /// `None` for a follower in an assembly, which is drawn on its leader's.
     pub carrier: Option<Carrier>,
     pub forces: Option<(ForceOptions, ForceState)>,

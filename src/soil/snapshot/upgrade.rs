@@ -76,7 +76,19 @@ fn bodies(slots: Vec<format1::Slot>) -> Result<format2::Bodies> {
         let carrier = Some(format2::Carrier { patch, followers, span_bodies, anchor, active });
         let (mesh, velocity) = (meshes.len() as u32, velocity.flatten());
         meshes.push(body.mesh);
-        Ok(format2::Body { index, displaces, carries, mesh, pose, target, arrival, velocity, carrier, forces })
+        Ok(format2::Body {
+            index,
+            displaces,
+            carries,
+            mesh,
+            pose,
+            target,
+            arrival,
+            velocity,
+            tilt_axis: None,
+            carrier,
+            forces,
+        })
     };
     let slots = memory::try_collect(
         (0..).zip(slots).map(|(index, slot)| slot.body.map(|body| upgrade(index, body)).transpose()),

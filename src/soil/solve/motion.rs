@@ -26,9 +26,11 @@ pub const MAX_DEEP_SUBSTEPS: u32 = 64;
 
 /// A riding body is drawn again in steps of this many radians, so tipping at any rate passes through the same patches.
 const TILT_STEP: f64 = 0.0255;
-/// A loaded one may tilt this far first. Each drawing wears a heap a little, and after at most one of them rocking by
-/// two degrees each way stays inside this.
-const LOADED_TILT: f64 = 2.0 * TILT_STEP;
+/// A load follows a tilt that turns back, or aside, only once it is this far behind. Each drawing wears a heap a little,
+/// and rocking by two degrees each way stays inside this.
+const ROCKING: f64 = 3.0 * TILT_STEP;
+/// The cosine between the axes of two tilts that go the same way.
+const SAME_WAY: f64 = 0.7;
 
 /// The point of a body that keeps its place in a cell when the body is drawn again: the middle of its load, or its own.
 pub fn pivot(carrier: CarrierView) -> DVec3 {
@@ -65,6 +67,7 @@ impl Site {
             target: pose,
             arrival: Arrival::Appear,
             velocity: None,
+            tilt_axis: None,
             role: Role::ALONE,
         };
         self.sways.try_reserve(self.options.is_dynamic().into())?;
@@ -182,7 +185,9 @@ impl Site {
 
     /// Moves a riding body's load onto a spare patch, which the body's old patch then replaces.
     pub(super) fn adopt(&mut self, slot: u32, spare: usize) -> Result<()> {
-        self.store.swap_patch(slot, self.scratch.pusher.spare(spare)?, self.bodies[slot].pose, &self.frame)
+        self.store.swap_patch(slot, self.scratch.pusher.spare(spare)?, self.bodies[slot].pose, &self.frame)?;
+        self.bodies[slot].tilt_axis = None;
+        Ok(())
     }
 
     /// Draws a riding body exactly as it is on the grid at `pose`.
@@ -200,13 +205,19 @@ impl Site {
             let drawn = carrier.patch().rotation;
             let up = drawn * pose.rotation.conjugate() * DVec3::Z;
             let tilt = libm::atan2(up.truncate().length(), up.z);
-            if tilt <= TILT_STEP || (tilt <= LOADED_TILT && carrier.is_loaded()) {
+            if tilt <= TILT_STEP {
                 return Ok(());
             }
             let axis = up.cross(DVec3::Z).try_normalize().unwrap_or(DVec3::X);
-            let angle = if carrier.is_loaded() { TILT_STEP } else { (tilt / TILT_STEP).floor() * TILT_STEP };
+            let (is_loaded, own_axis, last_axis) =
+                (carrier.is_loaded(), drawn.conjugate() * axis, self.bodies[slot].tilt_axis);
+            if is_loaded && tilt <= ROCKING && last_axis.is_some_and(|it| it.dot(own_axis) < SAME_WAY) {
+                return Ok(());
+            }
+            let angle = if is_loaded { TILT_STEP } else { (tilt / TILT_STEP).floor() * TILT_STEP };
             self.draw(slot, (DQuat::from_axis_angle(axis, angle) * drawn).normalize(), None, 0)?;
             self.adopt(slot, 0)?;
+            self.bodies[slot].tilt_axis = is_loaded.then_some(own_axis);
         }
     }
 

@@ -20,7 +20,7 @@ use crate::{
             frame::{Bounds, Frame, nearest},
             rule::HIGHEST,
         },
-        bodies::{Arrival, Bodies},
+        bodies::{Arrival, Bodies, Body},
         forces::spatial::Spatial,
         solve::Site,
         store::{CarrierView, Course, Store, palette::Lump},
@@ -112,6 +112,14 @@ fn between(pair: &[DAffine3; 2], point: DVec3, share: f64) -> DVec3 {
 
 fn seconds_to_fall(metres: f64, gravity: f64) -> f64 {
     (2.0 * metres / gravity).sqrt()
+}
+
+/// Whether a point is within `margin` of a body's rear end, along `way`, or beyond it.
+fn is_behind(point: DVec3, body: &Body, way: DVec3, margin: f64) -> bool {
+    let (back, bounds) = (body.pose.rotation.conjugate(), body.shape.bounds());
+    let way = back * way.normalize();
+    let rear = bounds.corners().map(|corner| corner.dot(way)).fold(f64::MAX, f64::min);
+    (back * (point - body.pose.position)).dot(way) < rear + margin
 }
 
 impl Scene<'_> {
@@ -268,12 +276,16 @@ impl Site {
         store.launch(|spill| {
             let point = spill.point * frame.unit;
             let Some(body) = bodies.get(spill.source) else { return (point, DVec3::ZERO) };
-            let mut belts = bodies.members(spill.source).map(|slot| sways[slot as usize].belt);
-            let sway =
-                Sway { belt: belts.find(|&it| it != DVec3::ZERO).unwrap_or_default(), ..sways[spill.source as usize] };
+            // The top of a belt runs against its ground run, and what falls off its tail was not going with it.
+            let carried = |slot: u32| {
+                let run = -sways[slot as usize].belt;
+                (run != DVec3::ZERO && !is_behind(point, &bodies[slot], run, frame.unit.x)).then_some(run)
+            };
+            let run = bodies.members(spill.source).find_map(carried).unwrap_or_default();
             let (arm, end) = (point - body.pose.position, if is_in_step { body.target } else { body.pose });
             let arm = end.rotation * (body.pose.rotation.conjugate() * arm);
-            (end.position + arm, sway.letting_go(arm, options.gravity))
+            let velocity = sways[spill.source as usize].letting_go(arm, options.gravity) + run;
+            (end.position + arm, velocity.clamp_length_max(FASTEST))
         })
     }
 

@@ -1,6 +1,6 @@
 //! A wheel or a track that spins takes soil from under itself, and leaves it behind.
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, IVec2};
 
 use super::{
     sway::FASTEST,
@@ -11,8 +11,11 @@ use crate::{
     soil::{
         base::{area::Area, frame::nearest},
         forces::slip::{DIGGING, Rolling},
-        solve::{Site, spread::heading, spread::heap_up},
-        store::{Store, palette::Lump},
+        solve::{
+            Site,
+            spread::{heading, heap_up},
+        },
+        store::{Parcel, Store},
         terrain::{Place, Spot},
     },
 };
@@ -23,7 +26,7 @@ const FLUNG: [f64; 2] = [0.3, 0.7];
 /// The first cell from `start` along `way` that has `room` over its terrain, within so many `cells`.
 fn way_out(store: &Store, start: DVec2, way: DVec2, cells: i32, room: i32) -> Option<Spot> {
     let line = (0..cells).map(|cells| nearest((start + way * f64::from(cells)).extend(0.0)));
-    let mut spots = line.map_while(|cell| store.beside(store.spot(cell)?, glam::IVec2::ZERO));
+    let mut spots = line.map_while(|cell| store.beside(store.spot(cell)?, IVec2::ZERO));
     spots.find(|&spot| store.surface(Place::terrain(spot)).room() >= room)
 }
 
@@ -51,17 +54,19 @@ impl Site {
             (0..=depth).contains(&(span.bottom + anchor.z - store.height_at(spot))).then_some(spot)
         }));
         let (longest, along) = (patch.size.element_sum(), |spot: &Spot| spot.cell.as_dvec2().dot(way));
-        let rear = spots.iter().map(along).fold(f64::MIN, f64::max) + 1.0;
+        let (front, rear) = spots.iter().map(along).fold((f64::MAX, f64::MIN), |(a, b), it| (a.min(it), b.max(it)));
         let thrown = thrown_share(rolling.spin().length(), self.options.gravity);
         store.reserve_fliers(spots.len())?;
         for &spot in &*spots {
-            let start = spot.cell.as_dvec2() + way * (rear - along(&spot));
+            // One that rolls on lays the soil as a layer, where a line of it would be a ridge across the rut.
+            let beyond = 1.0 + (along(&spot) - front) * rolling.rolled();
+            let start = spot.cell.as_dvec2() + way * (rear + beyond - along(&spot));
             let Some(exit) = way_out(store, start, way, longest, 2 * cell) else { continue };
             store.open(exit.tile)?;
             store.open(spot.tile)?;
             store.reserve_held(1)?;
             let top = store.height_at(spot);
-            let mut lump: Lump = store.cut(Place::terrain(spot), top - depth);
+            let mut lump = store.cut(Place::terrain(spot), top - depth);
             store.unpack(spot, top, &mut lump);
             store.note_heights(Area::cell(spot.cell));
             let share = scatter(store);
@@ -73,7 +78,7 @@ impl Site {
             let steps = (lump.steps as f64 * thrown + dither) as i64;
             store.throw(&mut lump, steps, point, (velocity + rolling.travel.extend(0.0)).clamp_length_max(FASTEST));
             heap_up(store, Place::terrain(exit), heading(way), &mut lump);
-            store.hold(crate::soil::store::Parcel { cell: exit.cell, level: store.height_at(exit), lump });
+            store.hold(Parcel { cell: exit.cell, level: store.height_at(exit), lump });
         }
         Ok(())
     }

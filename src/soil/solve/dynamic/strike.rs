@@ -68,15 +68,17 @@ impl Strike {
             let (ahead, behind) = (fall(axis), fall(-axis));
             if ahead >= behind { ahead } else { -behind }
         }));
-        let along = |way: DVec2| {
-            let axis = way.abs().max_position();
-            IVec2::AXES[axis] * if way[axis] < 0.0 { -1 } else { 1 }
-        };
         if downhill.length() > stable {
-            return Outcome::Glances(self.beside(along(downhill), level + CLEAR), downhill.extend(cell).normalize());
+            // It leaves the column straight downhill, or it would drift along the lattice's axes.
+            let offset = (self.point.truncate() - self.cell.as_dvec2()) * downhill.signum();
+            let share = ((0.5 + CLEAR - offset) / downhill.abs().max(DVec2::splat(1e-9))).min_element();
+            let point = (self.point.truncate() + downhill * share).extend(level + CLEAR);
+            return Outcome::Glances(point, downhill.extend(cell).normalize());
         }
         // Nothing rests on a body that carries nothing, so there it makes for the edge.
-        let outwards = along((2 * self.cell + 1 - relief.area().size()).as_dvec2());
+        let from_middle = 2 * self.cell + 1 - relief.area().size();
+        let axis = from_middle.abs().max_position();
+        let outwards = IVec2::AXES[axis] * if from_middle[axis] < 0 { -1 } else { 1 };
         if self.slab.carries || drop(outwards).is_some_and(|it| it < 0.0) {
             Outcome::Lands
         } else {

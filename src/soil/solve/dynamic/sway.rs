@@ -63,13 +63,13 @@ impl Sway {
     }
 
     /// The velocity of soil that leaves the body at the end of `arm`. What an acceleration shakes off has not kept up
-    /// with the body, and the top of a belt runs against its ground run.
+    /// with the body.
     pub fn letting_go(&self, arm: DVec3, gravity: f64) -> DVec3 {
         let felt = self.acceleration().map_or(0.0, |(matrix, offset)| (matrix * arm + offset).length() / gravity);
         let lag = ((felt - FELT[0]) / (FELT[1] - FELT[0])).clamp(0.0, 1.0);
         let slow = self.lagged.map_or(self.velocity, |lagged| lagged[2]);
         let velocity = Spatial { linear: self.velocity.linear.lerp(slow.linear, lag), ..self.velocity };
-        (velocity.at(arm) - self.belt).clamp_length_max(FASTEST)
+        velocity.at(arm)
     }
 }
 

@@ -1113,6 +1113,17 @@ namespace Talus
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_export(talus_field* field, talus_rect* rects, UIntPtr count, talus_format* format, talus_buffer* samples, talus_rect* written, talus_export_report* report);
 
+        /// <summary>Gives as `patch` the rectangle of the host's grid that a change to `rect` of the field's affects.
+        /// It may be `rect` itself.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_export_rect(talus_field* field, talus_rect* rect, talus_format* format, talus_rect* patch);
+
+        /// <summary>Writes `patch`, a rectangle of the host's grid, into `samples`, which is just its size.
+        /// `talus_field_export_rect` gives the patch for a change. It may reach past the grid's far edges, as a padded
+        /// heightfield does, and has no data there. `report` may be null.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_export_patch(talus_field* field, talus_rect* patch, talus_format* format, talus_buffer* samples, talus_export_report* report);
+
         /// <summary>Fills the `size` bytes of `options`, which is its `sizeof`, with the defaults.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_force_options_init(talus_force_options* options, UIntPtr size);

@@ -1722,6 +1722,26 @@ talus_status talus_field_export(const struct talus_field *field,
                                 struct talus_export_report *report);
 
 /**
+ * Gives as `patch` the rectangle of the host's grid that a change to `rect` of the field's affects. It may be `rect`
+ * itself.
+ */
+talus_status talus_field_export_rect(const struct talus_field *field,
+                                     const struct talus_rect *rect,
+                                     const struct talus_format *format,
+                                     struct talus_rect *patch);
+
+/**
+ * Writes `patch`, a rectangle of the host's grid, into `samples`, which is just its size. `talus_field_export_rect`
+ * gives the patch for a change. It may reach past the grid's far edges, as a padded heightfield does, and has no data
+ * there. `report` may be null.
+ */
+talus_status talus_field_export_patch(const struct talus_field *field,
+                                      const struct talus_rect *patch,
+                                      const struct talus_format *format,
+                                      const struct talus_buffer *samples,
+                                      struct talus_export_report *report);
+
+/**
  * Fills the `size` bytes of `options`, which is its `sizeof`, with the defaults.
  */
 talus_status talus_force_options_init(struct talus_force_options *options, size_t size);

@@ -349,6 +349,15 @@ public:
         });
         return {report, std::move(rects)};
     }
+    talus_rect exportRect(talus_rect rect, const talus_format& format) const {
+        check(talus_field_export_rect(get(), &rect, &format, &rect));
+        return rect;
+    }
+    talus_export_report exportPatch(const talus_rect& patch, const talus_format& format,
+                                    const talus_buffer& samples) const {
+        return detail::filledBy<talus_export_report>(
+            [&](auto out) { return talus_field_export_patch(get(), &patch, &format, &samples, out); });
+    }
 
 private:
     struct Destroy {

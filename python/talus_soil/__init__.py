@@ -22,7 +22,7 @@ from ._meshes import SurfaceMesh
 from ._options import FieldOptions
 from ._pool import ArrayPool, Pool
 from ._prepared import PreparedShape
-from ._queries import Export
+from ._queries import Export, Patch
 from ._shapes import Blade, Box, Bucket, Capsule, Cylinder, Mesh, Shape, Sphere
 from ._sleep import SleepController, SleepOptions, SleepStats
 from ._structs import Rect
@@ -52,6 +52,7 @@ __all__ = [
     "Material",
     "Mesh",
     "OutOfMemoryError",
+    "Patch",
     "PoisonedError",
     "Pool",
     "Pose",

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from ._abi import ffi, lib
 from ._arrays import Floats, dtype_of, grid, numbers, pointer, unsigned, vectors, writable
@@ -24,6 +24,27 @@ class Export:
     lowest: float
     """In metres, before clamping."""
     highest: float
+
+
+@dataclass(frozen=True)
+class Patch:
+    """What `Field.export_patch` gives."""
+
+    samples: NDArray[Any]
+    """The stored values, as [y, x]."""
+    rect: Rect
+    """Where they go in the host's grid."""
+    clamped: int
+    """The samples outside the host's range. If there are any, it needs a heightfield with a wider one."""
+    lowest: float
+    """In metres, before clamping."""
+    highest: float
+
+
+def _format(**values: float) -> Any:
+    layout = initialised("talus_format", lib.talus_format_init)
+    fill(layout, values)
+    return layout
 
 
 class Queries(Terrain):
@@ -95,9 +116,9 @@ class Queries(Terrain):
         Values are clamped to `lowest` and `highest`, and rectangles grow to multiples of `block`. `out` has a sample
         at every `coarsening` of the field's, so `(n - 1) // coarsening + 1` along a side of n.
         """
-        layout = initialised("talus_format", lib.talus_format_init)
-        fill(layout, {"offset": offset, "scale": scale, "lowest": lowest, "highest": highest, "no_data": no_data})
-        fill(layout, {"block": block, "coarsening": coarsening})
+        layout = _format(
+            offset=offset, scale=scale, lowest=lowest, highest=highest, no_data=no_data, block=block, coarsening=coarsening
+        )
         # The library refuses a coarsening of 0.
         (rows, columns), every = self.shape, layout.coarsening or 1
         samples = grid("talus_buffer", writable("out", out, ((rows - 1) // every + 1, (columns - 1) // every + 1)))
@@ -106,3 +127,35 @@ class Queries(Terrain):
             "talus_export_report", lib.talus_field_export, self._handle, areas, len(areas), layout, samples, areas
         )
         return Export([rect_of(area) for area in areas], report.clamped, report.lowest, report.highest)
+
+    def export_patch(
+        self,
+        rect: RectLike,
+        *,
+        dtype: DTypeLike = np.float32,
+        offset: float = 0.0,
+        scale: float = 1.0,
+        lowest: float = -np.inf,
+        highest: float = np.inf,
+        no_data: float = np.nan,
+        block: int = 1,
+        coarsening: int = 1,
+        whole_blocks: bool = False,
+    ) -> Patch:
+        """Like `export` for one rectangle of the field, into a new array of just the samples that it affects.
+
+        With `whole_blocks`, the last blocks reach past the grid's edge, as in a padded heightfield, and hold `no_data`.
+        """
+        layout = _format(
+            offset=offset, scale=scale, lowest=lowest, highest=highest, no_data=no_data, block=block, coarsening=coarsening
+        )
+        area = ffi.new("talus_rect *", checked_rect(rect))
+        check(lib.talus_field_export_rect(self._handle, area, layout, area))
+        if whole_blocks:
+            area.width += -area.width % layout.block
+            area.height += -area.height % layout.block
+        shape = area.height, area.width
+        samples = writable("an array of dtype", np.empty(shape, dtype), shape)
+        buffer = grid("talus_buffer", samples)
+        report = asked("talus_export_report", lib.talus_field_export_patch, self._handle, area, layout, buffer)
+        return Patch(samples, rect_of(area), report.clamped, report.lowest, report.highest)

@@ -88,6 +88,12 @@ unsafe impl Growable for talus_export_report {
     const FIRST_SIZE: usize = 32;
 }
 
+impl From<ExportReport> for talus_export_report {
+    fn from(ExportReport { clamped, lowest, highest }: ExportReport) -> Self {
+        Self { clamped, lowest, highest, ..Self::default() }
+    }
+}
+
 /// Fills the `size` bytes of `format`, which is its `sizeof`, for metres on the field's own grid.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_format_init(format: *mut talus_format, size: usize) -> talus_status {
@@ -142,12 +148,55 @@ pub unsafe extern "C" fn talus_field_export(
             rects.extend(given.iter().copied().map(Rect::from));
             let written = pointers::slice_out("written", written, if written.is_null() { 0 } else { count })?;
             let put = arrays::writer("samples", samples, field.export_size(&format)?)?;
-            let ExportReport { clamped, lowest, highest } = field.export(&rects, &format, put)?;
+            let met = field.export(&rects, &format, put)?;
             for (rect, slot) in rects.into_iter().zip(written) {
                 slot.write(field.export_rect(rect, &format)?.into());
             }
-            out.into_iter()
-                .for_each(|out| out.write(talus_export_report { clamped, lowest, highest, ..Default::default() }));
+            out.into_iter().for_each(|out| out.write(met.into()));
+            Ok(())
+        })
+    }
+}
+
+/// Gives as `patch` the rectangle of the host's grid that a change to `rect` of the field's affects. It may be `rect`
+/// itself.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_field_export_rect(
+    field: *const talus_field,
+    rect: *const talus_rect,
+    format: *const talus_format,
+    patch: *mut talus_rect,
+) -> talus_status {
+    // SAFETY: the ABI's contract. `rect` is copied before `patch` is borrowed, since the two may be one.
+    unsafe {
+        guard::with(field, |field| {
+            let (rect, format) = (*pointers::input("rect", rect)?, pointers::read_struct("format", format)?.read()?);
+            let affected = field.export_rect(rect.into(), &format)?;
+            pointers::output("patch", patch)?.write(affected.into());
+            Ok(())
+        })
+    }
+}
+
+/// Writes `patch`, a rectangle of the host's grid, into `samples`, which is just its size. `talus_field_export_rect`
+/// gives the patch for a change. It may reach past the grid's far edges, as a padded heightfield does, and has no data
+/// there. `report` may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_field_export_patch(
+    field: *const talus_field,
+    patch: *const talus_rect,
+    format: *const talus_format,
+    samples: *const talus_buffer,
+    report: *mut talus_export_report,
+) -> talus_status {
+    // SAFETY: the ABI's contract.
+    unsafe {
+        guard::with(field, |field| {
+            let (patch, format) = (*pointers::input("patch", patch)?, pointers::read_struct("format", format)?.read()?);
+            let out = StructOut::optional("report", report)?;
+            let put = arrays::writer("samples", samples, [patch.width, patch.height])?;
+            let met = field.export_patch(patch.into(), &format, put)?;
+            out.into_iter().for_each(|out| out.write(met.into()));
             Ok(())
         })
     }

@@ -16,6 +16,9 @@ use crate::{
     },
 };
 
+/// The longest grid, padded by the largest block.
+const MAX_PADDED_SIDE: u64 = 2 * MAX_SIDE as u64;
+
 /// How a host stores heights. A stored value is `(height - offset) / scale`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -54,6 +57,10 @@ pub struct ExportReport {
     pub lowest: f64,
     /// The highest height in metres, before clamping, or −∞ if there was none.
     pub highest: f64,
+}
+
+impl ExportReport {
+    const EMPTY: Self = Self { clamped: 0, lowest: f64::INFINITY, highest: f64::NEG_INFINITY };
 }
 
 impl Format {
@@ -98,32 +105,76 @@ impl Field {
     pub fn export(&self, rects: &[Rect], format: &Format, mut put: impl FnMut(u32, u32, f64)) -> Result<ExportReport> {
         format.validate()?;
         rects.iter().try_for_each(|&rect| self.check_rect(rect))?;
-        let mut report = ExportReport { clamped: 0, lowest: f64::INFINITY, highest: f64::NEG_INFINITY };
+        let mut report = ExportReport::EMPTY;
+        for &rect in rects {
+            self.export_samples(self.export_rect(rect, format)?, format, &mut report, &mut put)?;
+        }
+        Ok(report)
+    }
+
+    /// Hands `put` each sample of `patch`, a rectangle of the host's grid such as [`Field::export_rect`] gives. Columns
+    /// and rows count from the patch's own corner. It may reach past the grid's far edges, where it has no data.
+    ///
+    /// ```
+    /// use talus::soil::{Field, Format, Options, Rect};
+    ///
+    /// let field = Field::new(&Options::new(5, 5, 0.1))?;
+    /// let mut patch = [[1.0; 2]; 2];
+    /// field.export_patch(Rect::new(4, 2, 2, 2), &Format::default(), |x, y, it| patch[y as usize][x as usize] = it)?;
+    /// assert!(patch.iter().all(|row| row[0] == 0.0 && row[1].is_nan()));
+    /// # Ok::<(), talus::Error>(())
+    /// ```
+    pub fn export_patch(
+        &self,
+        patch: Rect,
+        format: &Format,
+        mut put: impl FnMut(u32, u32, f64),
+    ) -> Result<ExportReport> {
+        let [columns, rows] = self.export_size(format)?;
+        in_range("patch.x + patch.width", u64::from(patch.x) + u64::from(patch.width), 0..=MAX_PADDED_SIDE)?;
+        in_range("patch.y + patch.height", u64::from(patch.y) + u64::from(patch.height), 0..=MAX_PADDED_SIDE)?;
+        let width = patch.width.min(columns.saturating_sub(patch.x));
+        let height = patch.height.min(rows.saturating_sub(patch.y));
+        let mut report = ExportReport::EMPTY;
+        if width > 0 && height > 0 {
+            let on_grid = Rect { width, height, ..patch };
+            self.export_samples(on_grid, format, &mut report, |x, y, value| put(x - patch.x, y - patch.y, value))?;
+        }
+        for y in 0..patch.height {
+            (if y < height { width } else { 0 }..patch.width).for_each(|x| put(x, y, format.no_data));
+        }
+        Ok(report)
+    }
+
+    /// `rect` and what `put` is given are in the host's grid.
+    fn export_samples(
+        &self,
+        rect: Rect,
+        format: &Format,
+        report: &mut ExportReport,
+        mut put: impl FnMut(u32, u32, f64),
+    ) -> Result<()> {
         let mut store = |x: u32, y: u32, height: f64| {
             let value = (height - format.offset) / format.scale;
             report.clamped += u64::from(value < format.lowest || value > format.highest);
             (report.lowest, report.highest) = (report.lowest.min(height), report.highest.max(height));
             put(x, y, if height.is_nan() { format.no_data } else { value.clamp(format.lowest, format.highest) });
         };
-        for &rect in rects {
-            let rect = self.export_rect(rect, format)?;
-            if format.coarsening == 1 {
-                self.read_heights(rect, |x, y, height| store(rect.x + x, rect.y + y, height))?;
-                continue;
-            }
-            for sample in self.area(rect)?.cells() {
-                let (every, mut sum, mut count) = (format.coarsening as i32, 0_i64, 0_u32);
-                let centre = sample * every;
-                // The box stays centred at the grid's edge, so that a slope keeps its height there.
-                let half = centre.min(self.site.store.grid().max - 1 - centre).min(IVec2::splat(every / 2));
-                self.site.store.runs(Area::pair(centre - half, centre + half), |_, run| {
-                    for &height in run.iter().filter(|&&height| height != NO_DATA) {
-                        (sum, count) = (sum + i64::from(height), count + 1);
-                    }
-                });
-                store(sample.x as u32, sample.y as u32, sum as f64 / f64::from(count) * self.site.frame.unit.z);
-            }
+        if format.coarsening == 1 {
+            return self.read_heights(rect, |x, y, height| store(rect.x + x, rect.y + y, height));
         }
-        Ok(report)
+        for sample in self.area(rect)?.cells() {
+            let (every, mut sum, mut count) = (format.coarsening as i32, 0_i64, 0_u32);
+            let centre = sample * every;
+            // The box stays centred at the grid's edge, so that a slope keeps its height there.
+            let half = centre.min(self.site.store.grid().max - 1 - centre).min(IVec2::splat(every / 2));
+            self.site.store.runs(Area::pair(centre - half, centre + half), |_, run| {
+                for &height in run.iter().filter(|&&height| height != NO_DATA) {
+                    (sum, count) = (sum + i64::from(height), count + 1);
+                }
+            });
+            store(sample.x as u32, sample.y as u32, sum as f64 / f64::from(count) * self.site.frame.unit.z);
+        }
+        Ok(())
     }
 }

@@ -99,7 +99,8 @@ fn run_doctest(page: PathBuf) -> String {
 }
 
 fn run_csharp(source: PathBuf) -> String {
-    run(Command::new("mcs").args(["-unsafe", "-warnaserror"]).arg(&source).arg(root().join("csharp/Talus.cs")));
+    let binding = ["csharp/Talus.cs", "csharp/Safe/*.cs"].map(|files| root().join(files));
+    run(Command::new("mcs").args(["-unsafe", "-warnaserror"]).arg(&source).args(binding));
     let libraries = native::library().with_file_name("");
     run(Command::new("mono").arg(source.with_extension("exe")).env("LD_LIBRARY_PATH", libraries))
 }

@@ -1,0 +1,58 @@
+// The ABI's options, filled with their defaults.
+using System;
+using static Talus.Native;
+
+namespace Talus.Safe
+{
+    public static unsafe class Defaults
+    {
+        public static talus_field_options Field(uint width, uint height, double cellSize)
+        {
+            talus_field_options options;
+            Check(talus_field_options_init(&options, (UIntPtr)sizeof(talus_field_options)));
+            options.width = width;
+            options.height = height;
+            options.cell_size = cellSize;
+            return options;
+        }
+
+        /// <summary>One of the `TALUS_PRESET_` soils.</summary>
+        public static talus_material Material(uint preset)
+        {
+            talus_material material;
+            Check(talus_material_init(&material, (UIntPtr)sizeof(talus_material), preset));
+            return material;
+        }
+
+        public static talus_body_options Body()
+        {
+            talus_body_options options;
+            Check(talus_body_options_init(&options, (UIntPtr)sizeof(talus_body_options)));
+            return options;
+        }
+
+        /// <summary>Every part on. A mass of 0 is for a body on a set path, or one that is given dynamics.</summary>
+        public static talus_force_options Forces(double mass = 0)
+        {
+            talus_force_options options;
+            Check(talus_force_options_init(&options, (UIntPtr)sizeof(talus_force_options)));
+            options.mass = mass;
+            return options;
+        }
+
+        public static talus_format Format()
+        {
+            talus_format format;
+            Check(talus_format_init(&format, (UIntPtr)sizeof(talus_format)));
+            return format;
+        }
+
+        public static talus_sleep_options Sleep(bool isAccurate = false)
+        {
+            talus_sleep_options options;
+            var size = (UIntPtr)sizeof(talus_sleep_options);
+            Check(isAccurate ? talus_sleep_options_init_accurate(&options, size) : talus_sleep_options_init(&options, size));
+            return options;
+        }
+    }
+}

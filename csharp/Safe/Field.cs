@@ -1,0 +1,127 @@
+// A field's life and time. Each method is the talus_field_ call of the same name, which talus.h describes.
+using System;
+using static Talus.Native;
+#if UNITY_5_3_OR_NEWER
+using AOT;
+#endif
+
+namespace Talus.Safe
+{
+    /// <summary>A site: terrain, the bodies on it, and their loads.</summary>
+    public sealed unsafe partial class Field : Handle
+    {
+        // A static field keeps the delegate alive while the library holds its address.
+        static readonly talus_progress Teller = Tell;
+
+        /// <summary>Flat ground, of `materials` if any are given.</summary>
+        public Field(talus_field_options options, params talus_material[] materials) : this(options, null, materials) { }
+
+        /// <summary>Ground with these heights, as [y, x].</summary>
+        public Field(talus_field_options options, float[,] heights, params talus_material[] materials)
+        {
+            if (heights != null) CheckSize(heights, options.width, options.height, nameof(heights));
+            talus_field* made;
+            fixed (talus_material* first = materials)
+            fixed (float* data = heights)
+            {
+                options.materials = first;
+                options.material_count = (UIntPtr)(materials?.Length ?? 0);
+                talus_buffer array = BufferOf(data, options.width);
+                Check(talus_field_create(&options, heights == null ? null : (talus_array*)&array, &made));
+            }
+            SetHandle((IntPtr)made);
+        }
+
+        Field(talus_field* made) { SetHandle((IntPtr)made); }
+
+        protected override bool ReleaseHandle() => talus_field_destroy((talus_field*)handle) == TALUS_OK;
+
+        public static Field Restore(byte[] bytes, uint instructions = TALUS_INSTRUCTIONS_WIDEST)
+        {
+            if (bytes == null) throw new ArgumentNullException(nameof(bytes));
+            talus_field* made;
+            fixed (byte* first = bytes) Check(talus_field_restore(first, (UIntPtr)bytes.Length, instructions, &made));
+            return new Field(made);
+        }
+
+        public byte[] Save()
+        {
+            using (var it = Borrow()) return Snapshot.Take((bytes, room, size) => talus_field_save(it.Field, bytes, room, size));
+        }
+
+        public Field Clone()
+        {
+            talus_field* made;
+            using (var it = Borrow()) Check(talus_field_clone(it.Field, &made));
+            return new Field(made);
+        }
+
+        public talus_field_options Options
+        {
+            get
+            {
+                var options = new talus_field_options { struct_size = (uint)sizeof(talus_field_options) };
+                using (var it = Borrow()) Check(talus_field_get_options(it.Field, &options));
+                return options;
+            }
+        }
+
+        public void MarkStart()
+        {
+            using (var it = Borrow()) Check(talus_field_mark_start(it.Field));
+        }
+
+        public void Reset(ulong seed, double? reposeAngle = null)
+        {
+            double angle = reposeAngle ?? 0;
+            using (var it = Borrow()) Check(talus_field_reset(it.Field, seed, reposeAngle.HasValue ? &angle : null));
+        }
+
+        public PreparedShape Prepare(params Shape[] shapes)
+        {
+            using (var it = Borrow()) return new PreparedShape(it.Field, shapes);
+        }
+
+        public Body AddBody(Pose pose, params Shape[] shapes)
+        {
+            using (var prepared = Prepare(shapes)) return AddBody(pose, prepared);
+        }
+
+        public Body AddBody(Pose pose, PreparedShape shape)
+        {
+            if (shape == null) throw new ArgumentNullException(nameof(shape));
+            ulong id;
+            using (Lease it = Borrow(), prepared = shape.Borrow())
+                Check(talus_field_add_prepared_body(it.Field, prepared.Shape, (talus_pose*)&pose, null, &id));
+            return new Body(this, id);
+        }
+
+        public talus_report Step(double dt = 0)
+        {
+            var report = new talus_report { struct_size = (uint)sizeof(talus_report) };
+            using (var it = Borrow()) Check(talus_field_step(it.Field, dt, &report));
+            return report;
+        }
+
+        /// <summary>`goesOn(iterations, activeCells)` returns false to cancel, which gives a report with no equilibrium.</summary>
+        public talus_report Settle(Func<ulong, ulong, bool> goesOn = null)
+        {
+            var report = new talus_report { struct_size = (uint)sizeof(talus_report) };
+            using (var it = Borrow())
+            using (var call = new Callback<Func<ulong, ulong, bool>>(goesOn))
+            {
+                int status = talus_field_settle(it.Field, goesOn == null ? null : Teller, call.Context, &report);
+                call.Finish(status == TALUS_ERROR_CANCELLED ? TALUS_OK : status);
+            }
+            return report;
+        }
+
+        [MonoPInvokeCallback(typeof(talus_progress))]
+        static int Tell(void* context, ulong iterations, ulong activeCells)
+        {
+            var call = Callback<Func<ulong, ulong, bool>>.Of(context);
+            try { return call.Target(iterations, activeCells) ? 0 : 1; }
+            catch (Exception thrown) { return call.Keep(thrown); }
+        }
+    }
+}

@@ -1,0 +1,239 @@
+// Tests of the safe classes. Only the test of a lease has unsafe code, so the others show that a user needs none.
+using System;
+using System.Linq;
+using System.Reflection;
+using System.Runtime.InteropServices;
+using System.Threading;
+using Talus;
+using Talus.Safe;
+using static Talus.Native;
+
+static class SafeTests
+{
+    static void Expect(bool holds, string what)
+    {
+        if (!holds) throw new Exception("expected that " + what);
+    }
+
+    static Kind Thrown<Kind>(Action call) where Kind : Exception
+    {
+        try { call(); }
+        catch (Kind thrown) { return thrown; }
+        throw new Exception("expected a " + typeof(Kind).Name);
+    }
+
+    static Field Sand() => new Field(Defaults.Field(65, 41, 0.05), Defaults.Material(TALUS_PRESET_DRY_SAND));
+
+    static Field Unsettled()
+    {
+        Field field = Sand();
+        field.Pour(new Vector(2.5, 1, 0), 0.1);
+        return field;
+    }
+
+    static float[,] HeightsOf(Field field)
+    {
+        var heights = new float[field.Grid.height, field.Grid.width];
+        field.ReadHeights(0, 0, heights);
+        return heights;
+    }
+
+    static bool Same(float[,] a, float[,] b) => a.Cast<float>().SequenceEqual(b.Cast<float>());
+
+    public static void ValuesAreLaidOutAsTheAbis()
+    {
+        Func<Type, Type, bool> match = (safe, raw) => Marshal.SizeOf(safe) == Marshal.SizeOf(raw);
+        Expect(match(typeof(Pose), typeof(talus_pose)) && match(typeof(Wrench), typeof(talus_wrench)), "poses and wrenches match");
+        Expect(match(typeof(Hit), typeof(talus_hit)) && match(typeof(WakeVolume), typeof(talus_wake_volume)), "hits and volumes match");
+    }
+
+    public static void APlateRestsAtBekkersDepth()
+    {
+        const double Mass = 200, Dt = 1.0 / 240;
+        var mobility = new double[6, 6];
+        mobility[2, 2] = 1 / Mass;
+        using (Field field = Sand())
+        {
+            double height = 0.15, speed = 0;
+            Body plate = field.AddBody(new Pose(1, 1, height), Shape.Box(new Vector(0.15, 0.15, 0.15)));
+            plate.SetForceOptions(Defaults.Forces());
+            for (double time = 0; time < 3; time += Dt)
+            {
+                double gravity = 9.81 * Math.Min(time / 2, 1);
+                plate.SetPose(new Pose(1, 1, height));
+                plate.SetVelocity(new Vector(0, 0, speed));
+                plate.SetDynamics(mobility, freeLinear: new Vector(0, 0, -gravity));
+                field.Step(Dt);
+                speed += (plate.Forces.Total.Force.Z / Mass - gravity) * Dt;
+                height += speed * Dt;
+            }
+            talus_material sand = Defaults.Material(TALUS_PRESET_DRY_SAND);
+            double depth = Math.Pow(Mass * 9.81 / 0.09 / (sand.bekker_kc / 0.3 + sand.bekker_kphi), 1 / sand.bekker_n);
+            Expect(Math.Abs(plate.Forces.Sinkage - depth) < 0.001 && Math.Abs(0.15 - plate.Pose.Position.Z - depth) < 0.001, "it sank");
+        }
+    }
+
+    public static void AMeshCatchesSoilAfterItsPreparedShapeIsGone()
+    {
+        float[] corners = { -500, -500, 0, 500, -500, 0, 500, 500, 0, -500, 500, 0 };
+        using (Field field = Sand())
+        {
+            Body tray;
+            using (PreparedShape shape = field.Prepare(Shape.Mesh(corners, new[] { 0, 1, 2, 0, 2, 3 }, 0.001).At(new Pose(0, 0, 1))))
+                tray = field.AddBody(new Pose(1, 1, 0), shape);
+            long steps = field.Pour(new Vector(1, 1, 2), 0.005);
+            field.Settle();
+            Expect(steps > 0 && tray.Load.Steps == steps && tray.Load.Center.Z > 1, "the load is on the tray");
+            Expect(field.CastRay(new Vector(1, 1, 3), new Vector(0, 0, -1), withLoads: true).Distance < 2, "a ray meets it");
+        }
+    }
+
+    public static void PatchesOfTheChangesAddUpToTheTerrain()
+    {
+        using (Field field = Unsettled())
+        {
+            field.Settle();
+            var patched = new float[41, 65];
+            foreach (talus_rect change in field.TakeChanges())
+            {
+                talus_rect at = field.ExportRect(change, Defaults.Format());
+                var patch = new float[at.height, at.width];
+                field.ExportPatch(at.x, at.y, Defaults.Format(), patch);
+                for (int y = 0; y < at.height; ++y)
+                    for (int x = 0; x < at.width; ++x) patched[at.y + y, at.x + x] = patch[y, x];
+            }
+            Expect(patched[20, 50] > 0.2 && Same(patched, HeightsOf(field)), "they are the same");
+        }
+    }
+
+    public static void CopiesContinueAlikeAndAResetReturns()
+    {
+        var slope = new float[3, 4] { { 0, 0, 0, 1 }, { 0, 0, 0, 1 }, { 0, 0, 0, 2 } };
+        using (Field field = new Field(Defaults.Field(4, 3, 0.1), slope), clone = field.Clone(), restored = Field.Restore(field.Save()))
+        {
+            foreach (Field it in new[] { field, clone, restored }) it.Settle();
+            Expect(!Same(HeightsOf(field), slope) && Same(HeightsOf(field), HeightsOf(clone)), "the clone slid alike");
+            Expect(Same(HeightsOf(field), HeightsOf(restored)), "the restored field slid alike");
+            field.WriteHeights(1, 1, new float[,] { { 5 } });
+            Expect(HeightsOf(field)[1, 1] == 5, "a height was written");
+            field.Reset(1);
+            Expect(Same(HeightsOf(field), slope), "the reset undid both");
+        }
+    }
+
+    public static void BadInputThrows()
+    {
+        Expect(Thrown<TalusException>(() => new Field(Defaults.Field(9, 9, -1))).Message.Contains("cell_size"), "the option is named");
+        Expect(Thrown<TalusException>(() => Field.Restore(new byte[9])).Status == TALUS_ERROR_BAD_SNAPSHOT, "the status is kept");
+        Thrown<ArgumentException>(() => new Field(Defaults.Field(4, 3, 1), new float[4, 3]));
+        Thrown<ArgumentException>(() => Shape.Mesh(new float[8], new int[3]));
+        using (Field field = Sand())
+        {
+            Thrown<TalusException>(() => field.ReadHeights(60, 0, new float[2, 6]));
+            Thrown<TalusException>(() => field.AddBody(new Pose(1, 1, 1), Shape.Mesh(new float[9], new[] { 0, 1, -1 })));
+            Thrown<ArgumentNullException>(() => field.AddBody(new Pose(1, 1, 1), Shape.Sphere(1), null));
+            Body ball = field.AddBody(new Pose(1, 1, 1), Shape.Sphere(0.1));
+            Thrown<ArgumentException>(() => ball.SetDynamics(new double[3, 3]));
+            ball.Remove();
+            Expect(Thrown<TalusException>(ball.Remove).Status == TALUS_ERROR_STALE_BODY, "a removed body is stale");
+        }
+    }
+
+    public static void UseAfterDisposalThrows()
+    {
+        Field field = Sand();
+        Body ball = field.AddBody(new Pose(1, 1, 1), Shape.Sphere(0.1));
+        field.Dispose();
+        field.Dispose();
+        Thrown<ObjectDisposedException>(() => field.Step());
+        Thrown<ObjectDisposedException>(() => ball.SetPose(new Pose(0, 0, 0)));
+    }
+
+    public static void DisposalWaitsForTheCallInProgress()
+    {
+        Field field = Unsettled();
+        talus_report report = field.Settle((iterations, cells) =>
+        {
+            var other = new Thread(field.Dispose);
+            other.Start();
+            other.Join();
+            return true;
+        });
+        Expect(report.equilibrium == 1, "the call finished");
+        Thrown<ObjectDisposedException>(() => field.Step());
+    }
+
+    public static unsafe void ALeaseServesRawCalls()
+    {
+        Field field = Sand();
+        using (Lease lease = field.Borrow())
+        {
+            field.Dispose();
+            talus_rect corner = new talus_rect { width = 2, height = 2 };
+            Check(talus_field_disturb(lease.Field, &corner));
+        }
+        Expect(field.IsClosed, "it was freed after the lease");
+    }
+
+    public static void ACallbacksExceptionComesOutOfTheCall()
+    {
+        using (Field field = Unsettled())
+        {
+            Thrown<FormatException>(() => field.Settle((iterations, cells) => { throw new FormatException(); }));
+            var nested = Thrown<TalusException>(() => field.Settle((iterations, cells) => field.Totals().steps > 0));
+            Expect(nested.Status == TALUS_ERROR_BUSY, "a call from a callback is refused");
+            Expect(field.Settle().equilibrium == 1, "the field still works");
+        }
+        using (var field = new Field(Defaults.Field(257, 257, 0.02)))
+        {
+            // A small pile is at rest before the first report.
+            field.Pour(new Vector(2.5, 2.5, 0), 2);
+            Expect(field.Settle((iterations, cells) => false).equilibrium == 0, "it can be cancelled");
+        }
+    }
+
+    sealed class Row : IPool
+    {
+        public readonly bool[] Fixed = new bool[100];
+        public bool IsBroken;
+
+        public int Count => Fixed.Length;
+        public Grain Read(int index) => IsBroken ? Fail() : new Grain { Position = new Vector(0.1 * index, 0, 0), IsFixed = Fixed[index] };
+        public void SetFixed(int index, bool isFixed) { Fixed[index] = isFixed; }
+
+        static Grain Fail() { throw new FormatException(); }
+    }
+
+    public static void GrainsSleepAwayFromABall()
+    {
+        var row = new Row { IsBroken = true };
+        using (var sleep = new SleepController(row, Defaults.Sleep()))
+        {
+            Thrown<FormatException>(sleep.Arm);
+            row.IsBroken = false;
+            sleep.Arm();
+            sleep.Update(0.01, WakeVolume.Sphere(new Vector(0, 0, 0), 0.2), WakeVolume.Box(new Pose(9, 0, 0), new Vector(0.1, 0.1, 0.1)));
+            Expect(Array.IndexOf(row.Fixed, true) == 6 && !row.Fixed[90] && row.Fixed[70], "those near a volume are awake");
+            Expect(sleep.Stats.sleeping_count == row.Fixed.Count(it => it), "the others are counted");
+            sleep.Release();
+            Expect(!row.Fixed.Any(it => it), "release woke the rest");
+        }
+    }
+
+    static int Main()
+    {
+        int failed = 0;
+        MethodInfo[] tests = typeof(SafeTests).GetMethods(BindingFlags.Public | BindingFlags.Static);
+        foreach (MethodInfo test in tests)
+        {
+            try { test.Invoke(null, null); }
+            catch (TargetInvocationException thrown)
+            {
+                ++failed;
+                Console.WriteLine($"{test.Name} failed: {thrown.InnerException}");
+            }
+        }
+        Console.WriteLine($"{tests.Length - failed} passed, {failed} failed");
+        return failed == 0 && tests.Length > 0 ? 0 : 1;
+    }
+}

@@ -3,25 +3,14 @@
 
 #include <talus/jolt.hpp>
 
-#include <Jolt/Core/Factory.h>
 #include <Jolt/Core/JobSystemSingleThreaded.h>
 #include <Jolt/Core/TempAllocator.h>
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
-#include <Jolt/RegisterTypes.h>
 
 #include "../common/drop.hpp"
-
-/// Jolt's global set-up, which has to come before anything else of Jolt's is made.
-struct JoltRuntime {
-    JoltRuntime() {
-        if (JPH::Factory::sInstance) return;
-        JPH::RegisterDefaultAllocator();
-        JPH::Factory::sInstance = new JPH::Factory;
-        JPH::RegisterTypes();
-    }
-};
+#include "runtime.hpp"
 
 class JoltWorld : JoltRuntime {
 public:
@@ -30,7 +19,7 @@ public:
 
     JoltWorld(const Bed& bed, const std::vector<Sphere>& spheres) {
         const auto count = JPH::uint(spheres.size()) + 16;
-        system.Init(count, 0, 16 * count, 10 * count, layers_, anyBroadPhase_, anyPair_);
+        system.Init(count, 0, 16 * count, 10 * count, layers, anyBroadPhase, anyPair);
         talus::JoltPool::suitGrainsOfRadius(system, 0.02f);
         for (const Slab& slab : slabsOf(bed)) add(new JPH::BoxShape(toJolt(slab.half)), slab.center, 0);
         for (const Sphere& grain : spheres) {
@@ -72,25 +61,13 @@ public:
     JPH::Body* ball = nullptr;
 
 private:
-    enum Layer : JPH::ObjectLayer { WALLS, MOVING };
-
-    struct Layers : JPH::BroadPhaseLayerInterface {
-        JPH::uint GetNumBroadPhaseLayers() const override { return 2; }
-        JPH::BroadPhaseLayer GetBroadPhaseLayer(JPH::ObjectLayer layer) const override {
-            return JPH::BroadPhaseLayer(JPH::uint8(layer));
-        }
-#if defined(JPH_EXTERNAL_PROFILE) || defined(JPH_PROFILE_ENABLED)
-        const char* GetBroadPhaseLayerName(JPH::BroadPhaseLayer) const override { return "bodies"; }
-#endif
-    };
-
     static JPH::Vec3 toJolt(const Point& point) { return {float(point[1]), float(point[2]), float(point[0])}; }
     static Point fromJolt(JPH::Vec3 point) { return {point.GetZ(), point.GetX(), point.GetY()}; }
 
     JPH::Body* add(const JPH::Shape* shape, const Point& center, double mass) {
         const auto motion = mass > 0 ? JPH::EMotionType::Dynamic : JPH::EMotionType::Static;
         JPH::BodyCreationSettings settings(shape, toJolt(center), JPH::Quat::sIdentity(), motion,
-                                           mass > 0 ? MOVING : WALLS);
+                                           mass > 0 ? MOVING : STATIC);
         settings.mFriction = float(FRICTION);
         settings.mAllowSleeping = false;
         settings.mOverrideMassProperties = JPH::EOverrideMassProperties::CalculateInertia;
@@ -100,9 +77,6 @@ private:
         return body;
     }
 
-    Layers layers_;
-    JPH::ObjectVsBroadPhaseLayerFilter anyBroadPhase_;
-    JPH::ObjectLayerPairFilter anyPair_;
     JPH::TempAllocatorImpl scratch_{512 << 20};
     JPH::JobSystemSingleThreaded jobs_{JPH::cMaxPhysicsJobs};
 };

@@ -317,6 +317,9 @@ unsafe fn make(call: &Call, handle: &mut *mut talus_field, bodies: &mut Vec<u64>
                 let rects = rects.as_mut_ptr();
                 succeeds(talus_field_take_changes(field, rects, 2, &mut count));
                 let status = talus_field_export(field, rects, count, &format, &buffer, rects, null_mut());
+                let patch = talus_rect { x: block.0, y: coarsening.0, width: SIDE, height: SIDE };
+                talus_field_export_patch(field, &patch, &format, &buffer, null_mut());
+                talus_field_export_rect(field, &patch, &format, rects);
                 // Taking the changes was a change, whether or not the format was refused.
                 if status == TALUS_ERROR_INVALID_ARGUMENT { TALUS_OK } else { status }
             }

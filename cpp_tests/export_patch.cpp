@@ -61,10 +61,10 @@ TEST(a_bad_patch_is_refused_before_anything_is_written) {
     const talus::Format format;
     float sample = UNTOUCHED;
     const talus_buffer samples = talus::buffer(&sample, 1);
-    talus_rect far{UINT32_MAX, 0, 1, 1};
+    talus_rect beyond{UINT32_MAX, 0, 1, 1};
     constexpr talus_status INVALID = TALUS_ERROR_INVALID_ARGUMENT;
-    CHECK_REFUSED(INVALID, "patch.x", talus_field_export_patch(field.get(), &far, &format, &samples, nullptr));
+    CHECK_REFUSED(INVALID, "patch.x", talus_field_export_patch(field.get(), &beyond, &format, &samples, nullptr));
     CHECK_REFUSED(INVALID, "patch", talus_field_export_patch(field.get(), nullptr, &format, &samples, nullptr));
-    CHECK_REFUSED(INVALID, "rect", talus_field_export_rect(field.get(), &far, &format, &far));
+    CHECK_REFUSED(INVALID, "rect", talus_field_export_rect(field.get(), &beyond, &format, &beyond));
     CHECK(sample == UNTOUCHED);
 }

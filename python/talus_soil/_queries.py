@@ -117,7 +117,13 @@ class Queries(Terrain):
         at every `coarsening` of the field's, so `(n - 1) // coarsening + 1` along a side of n.
         """
         layout = _format(
-            offset=offset, scale=scale, lowest=lowest, highest=highest, no_data=no_data, block=block, coarsening=coarsening
+            offset=offset,
+            scale=scale,
+            lowest=lowest,
+            highest=highest,
+            no_data=no_data,
+            block=block,
+            coarsening=coarsening,
         )
         # The library refuses a coarsening of 0.
         (rows, columns), every = self.shape, layout.coarsening or 1
@@ -147,7 +153,13 @@ class Queries(Terrain):
         With `whole_blocks`, the last blocks reach past the grid's edge, as in a padded heightfield, and hold `no_data`.
         """
         layout = _format(
-            offset=offset, scale=scale, lowest=lowest, highest=highest, no_data=no_data, block=block, coarsening=coarsening
+            offset=offset,
+            scale=scale,
+            lowest=lowest,
+            highest=highest,
+            no_data=no_data,
+            block=block,
+            coarsening=coarsening,
         )
         area = ffi.new("talus_rect *", checked_rect(rect))
         check(lib.talus_field_export_rect(self._handle, area, layout, area))

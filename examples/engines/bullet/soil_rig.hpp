@@ -45,6 +45,10 @@ public:
         setVelocity(body, velocity);
         return body;
     }
+    void makeKinematic(Body body) {
+        body->setMassProps(0, {0, 0, 0});
+        body->setCollisionFlags(btCollisionObject::CF_KINEMATIC_OBJECT);
+    }
     void remove(Body body) { world.removeRigidBody(body); }
     size_t bodyCount() const { return size_t(world.getNumCollisionObjects()); }
 

@@ -48,10 +48,11 @@ public:
     /// A body that keeps its velocity whatever pushes it.
     Body addDriver(const Point& at, const Point& velocity) {
         const Body body = add({Form::NOTHING, {1, 1, 1}}, at, 1);
-        bodies().SetMotionType(body, JPH::EMotionType::Kinematic, JPH::EActivation::Activate);
+        makeKinematic(body);
         setVelocity(body, velocity);
         return body;
     }
+    void makeKinematic(Body body) { bodies().SetMotionType(body, JPH::EMotionType::Kinematic, JPH::EActivation::Activate); }
     void remove(Body body) { bodies().RemoveBody(body); }
     size_t bodyCount() const { return system.GetNumBodies(); }
 

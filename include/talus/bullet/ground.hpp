@@ -61,9 +61,9 @@ public:
         struct Near : btBroadphaseAabbCallback {
             bool process(const btBroadphaseProxy* proxy) override { return found.push_back(proxy), true; }
             std::vector<const btBroadphaseProxy*> found;
-        } near;
-        world_.getBroadphase()->aabbTest(toEngine(bounds[0].data()), toEngine(bounds[1].data()), near);
-        for (const btBroadphaseProxy* proxy : near.found) {
+        } nearby;
+        world_.getBroadphase()->aabbTest(toEngine(bounds[0].data()), toEngine(bounds[1].data()), nearby);
+        for (const btBroadphaseProxy* proxy : nearby.found) {
             const auto* object = static_cast<const btCollisionObject*>(proxy->m_clientObject);
             if (object->isStaticOrKinematicObject()) continue;
             object->activate();

@@ -72,3 +72,17 @@ TEST_BOTH_WAYS_UP(a_belt_drives_a_track) {
     run(rig, soil, 1.5);
     CHECK_NEAR(rig.velocity(track)[0], 0.5, 0.05);
 }
+
+TEST_BOTH_WAYS_UP(a_kinematic_blade_is_swept_through_the_soil) {
+    talus::Field field = sand(rig);
+    const Body blade = rig.add({Form::BOX, {0.03, 0.4, 0.3}}, {-1, 0, 0.2}, 50);
+    rig.makeKinematic(blade);
+    Soil soil = rig.attach(field, {blade});
+    // Each move is over a cell, which for a dynamic body would be a jump.
+    run(rig, soil, 2, [&](double time) { rig.place(blade, {time - 1, 0, 0.2}); }, 0.1);
+    CHECK(field.heightAt(rig.toHost({0, 0, 0})) < -0.09 && rig.fromHost(field.forces(soil.id(blade)).total.force)[0] < -200);
+    soil.teleport(blade);
+    rig.place(blade, {0.9, 1.5, 0.2});
+    rig.step(soil, DT);
+    CHECK(field.heightAt(rig.toHost({0.9, 0.9, 0})) >= 0);
+}

@@ -134,3 +134,25 @@ TEST_BOTH_WAYS_UP(a_motor_stalls_against_the_soil) {
         checkRest(rig, soil, lift, TORQUE / REACH + PLATE_MASS * GRAVITY, "a motor's arm");
     }
 }
+
+TEST_BOTH_WAYS_UP(a_rover_drives_on_its_own_ruts) {
+    constexpr double RADIUS = 0.2, SPIN = 2.5;
+    talus::FieldOptions options = square(rig, 161, 0.025);
+    options.model = TALUS_MODEL_DYNAMIC;
+    talus::Field field = sand(options);
+    const Body chassis = rig.add({Form::BOX, {0.5, 0.2, 0.05}}, {-1, 0, 0.3}, 80);
+    std::vector<Soil::Attached> wheels;
+    for (const auto& [x, y] : {std::pair{0.4, 0.35}, {0.4, -0.35}, {-0.4, 0.35}, {-0.4, -0.35}}) {
+        wheels.emplace_back(rig.add({Form::CYLINDER, {RADIUS, 0.08, RADIUS}}, {x - 1, y, RADIUS}, 5));
+        rig.hinge(chassis, wheels.back().body, {SPIN, 60, DT});
+    }
+    Soil soil = rig.attach(field, wheels);
+    run(rig, soil, 2);
+    const Point start = rig.position(chassis);
+    double bounce = 0;
+    run(rig, soil, 1, [&](double) { bounce = std::max(bounce, std::fabs(rig.position(chassis)[2] - start[2])); });
+    const double slip = 1 - (rig.position(chassis)[0] - start[0]) / (RADIUS * SPIN);
+    std::printf("  the rover slips %.1f%%, and rises or falls %.1f mm\n", 100 * slip, 1e3 * bounce);
+    CHECK(slip > 0 && slip < 0.25 && bounce < 0.005 && std::fabs(rig.position(chassis)[1]) < 0.05);
+    CHECK(rig.heightAt(-0.91, 0.36) < -0.005);
+}

@@ -43,8 +43,10 @@ static class SafeTests
     public static void ValuesAreLaidOutAsTheAbis()
     {
         Func<Type, Type, bool> match = (safe, raw) => Marshal.SizeOf(safe) == Marshal.SizeOf(raw);
-        Expect(match(typeof(Pose), typeof(talus_pose)) && match(typeof(Wrench), typeof(talus_wrench)), "poses and wrenches match");
-        Expect(match(typeof(Hit), typeof(talus_hit)) && match(typeof(WakeVolume), typeof(talus_wake_volume)), "hits and volumes match");
+        Expect(match(typeof(Pose), typeof(talus_pose)) && match(typeof(Wrench), typeof(talus_wrench)),
+            "poses and wrenches match");
+        Expect(match(typeof(Hit), typeof(talus_hit)) && match(typeof(WakeVolume), typeof(talus_wake_volume)),
+            "hits and volumes match");
     }
 
     public static void APlateRestsAtBekkersDepth()
@@ -79,12 +81,14 @@ static class SafeTests
         using (Field field = Sand())
         {
             Body tray;
-            using (PreparedShape shape = field.Prepare(Shape.Mesh(corners, new[] { 0, 1, 2, 0, 2, 3 }, 0.001).At(new Pose(0, 0, 1))))
+            Shape square = Shape.Mesh(corners, new[] { 0, 1, 2, 0, 2, 3 }, 0.001).At(new Pose(0, 0, 1));
+            using (PreparedShape shape = field.Prepare(square))
                 tray = field.AddBody(new Pose(1, 1, 0), shape);
             long steps = field.Pour(new Vector(1, 1, 2), 0.005);
             field.Settle();
             Expect(steps > 0 && tray.Load.Steps == steps && tray.Load.Center.Z > 1, "the load is on the tray");
-            Expect(field.CastRay(new Vector(1, 1, 3), new Vector(0, 0, -1), withLoads: true).Distance < 2, "a ray meets it");
+            Expect(field.CastRay(new Vector(1, 1, 3), new Vector(0, 0, -1), withLoads: true).Distance < 2,
+                "a ray meets it");
         }
     }
 
@@ -109,7 +113,8 @@ static class SafeTests
     public static void CopiesContinueAlikeAndAResetReturns()
     {
         var slope = new float[3, 4] { { 0, 0, 0, 1 }, { 0, 0, 0, 1 }, { 0, 0, 0, 2 } };
-        using (Field field = new Field(Defaults.Field(4, 3, 0.1), slope), clone = field.Clone(), restored = Field.Restore(field.Save()))
+        using (Field field = new Field(Defaults.Field(4, 3, 0.1), slope), clone = field.Clone(),
+            restored = Field.Restore(field.Save()))
         {
             foreach (Field it in new[] { field, clone, restored }) it.Settle();
             Expect(!Same(HeightsOf(field), slope) && Same(HeightsOf(field), HeightsOf(clone)), "the clone slid alike");
@@ -123,14 +128,17 @@ static class SafeTests
 
     public static void BadInputThrows()
     {
-        Expect(Thrown<TalusException>(() => new Field(Defaults.Field(9, 9, -1))).Message.Contains("cell_size"), "the option is named");
-        Expect(Thrown<TalusException>(() => Field.Restore(new byte[9])).Status == TALUS_ERROR_BAD_SNAPSHOT, "the status is kept");
+        Expect(Thrown<TalusException>(() => new Field(Defaults.Field(9, 9, -1))).Message.Contains("cell_size"),
+            "the option is named");
+        Expect(Thrown<TalusException>(() => Field.Restore(new byte[9])).Status == TALUS_ERROR_BAD_SNAPSHOT,
+            "the status is kept");
         Thrown<ArgumentException>(() => new Field(Defaults.Field(4, 3, 1), new float[4, 3]));
         Thrown<ArgumentException>(() => Shape.Mesh(new float[8], new int[3]));
         using (Field field = Sand())
         {
             Thrown<TalusException>(() => field.ReadHeights(60, 0, new float[2, 6]));
-            Thrown<TalusException>(() => field.AddBody(new Pose(1, 1, 1), Shape.Mesh(new float[9], new[] { 0, 1, -1 })));
+            Shape badIndex = Shape.Mesh(new float[9], new[] { 0, 1, -1 });
+            Thrown<TalusException>(() => field.AddBody(new Pose(1, 1, 1), badIndex));
             Thrown<ArgumentNullException>(() => field.AddBody(new Pose(1, 1, 1), Shape.Sphere(1), null));
             Body ball = field.AddBody(new Pose(1, 1, 1), Shape.Sphere(0.1));
             Thrown<ArgumentException>(() => ball.SetDynamics(new double[3, 3]));
@@ -198,7 +206,8 @@ static class SafeTests
         public bool IsBroken;
 
         public int Count => Fixed.Length;
-        public Grain Read(int index) => IsBroken ? Fail() : new Grain { Position = new Vector(0.1 * index, 0, 0), IsFixed = Fixed[index] };
+        public Grain Read(int index) =>
+            IsBroken ? Fail() : new Grain { Position = new Vector(0.1 * index, 0, 0), IsFixed = Fixed[index] };
         public void SetFixed(int index, bool isFixed) { Fixed[index] = isFixed; }
 
         static Grain Fail() { throw new FormatException(); }
@@ -212,8 +221,10 @@ static class SafeTests
             Thrown<FormatException>(sleep.Arm);
             row.IsBroken = false;
             sleep.Arm();
-            sleep.Update(0.01, WakeVolume.Sphere(new Vector(0, 0, 0), 0.2), WakeVolume.Box(new Pose(9, 0, 0), new Vector(0.1, 0.1, 0.1)));
-            Expect(Array.IndexOf(row.Fixed, true) == 6 && !row.Fixed[90] && row.Fixed[70], "those near a volume are awake");
+            sleep.Update(0.01, WakeVolume.Sphere(new Vector(0, 0, 0), 0.2), WakeVolume.Box(new Pose(9, 0, 0),
+                new Vector(0.1, 0.1, 0.1)));
+            Expect(Array.IndexOf(row.Fixed, true) == 6 && !row.Fixed[90] && row.Fixed[70],
+                "those near a volume are awake");
             Expect(sleep.Stats.sleeping_count == row.Fixed.Count(it => it), "the others are counted");
             sleep.Release();
             Expect(!row.Fixed.Any(it => it), "release woke the rest");

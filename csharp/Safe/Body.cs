@@ -57,8 +57,10 @@ namespace Talus.Safe
             Vector freeLinear = default(Vector), Vector freeAngular = default(Vector))
         {
             if (mobility == null) throw new ArgumentNullException(nameof(mobility));
-            if (mobility.GetLength(0) != 6 || mobility.GetLength(1) != 6) throw new ArgumentException("it must be [6, 6]", nameof(mobility));
-            var dynamics = new talus_dynamics { struct_size = (uint)sizeof(talus_dynamics), other_forces = *(talus_wrench*)&otherForces };
+            if (mobility.GetLength(0) != 6 || mobility.GetLength(1) != 6)
+                throw new ArgumentException("it must be [6, 6]", nameof(mobility));
+            var dynamics = new talus_dynamics { struct_size = (uint)sizeof(talus_dynamics) };
+            dynamics.other_forces = *(talus_wrench*)&otherForces;
             for (int index = 0; index < 36; ++index) dynamics.mobility[index] = mobility[index / 6, index % 6];
             ((Vector*)dynamics.free_acceleration)[0] = freeLinear;
             ((Vector*)dynamics.free_acceleration)[1] = freeAngular;
@@ -82,7 +84,14 @@ namespace Talus.Safe
             {
                 var raw = new talus_load { struct_size = (uint)sizeof(talus_load) };
                 using (var it = Field.Borrow()) Check(talus_field_get_load(it.Field, Id, &raw));
-                return new Load { Steps = raw.steps, Volume = raw.volume, Mass = raw.mass, Center = *(Vector*)raw.center, Axis = *(Vector*)raw.axis };
+                return new Load
+                {
+                    Steps = raw.steps,
+                    Volume = raw.volume,
+                    Mass = raw.mass,
+                    Center = *(Vector*)raw.center,
+                    Axis = *(Vector*)raw.axis,
+                };
             }
         }
 

@@ -51,7 +51,8 @@ namespace Talus.Safe
         {
             talus_sleep_options options;
             var size = (UIntPtr)sizeof(talus_sleep_options);
-            Check(isAccurate ? talus_sleep_options_init_accurate(&options, size) : talus_sleep_options_init(&options, size));
+            if (isAccurate) Check(talus_sleep_options_init_accurate(&options, size));
+            else Check(talus_sleep_options_init(&options, size));
             return options;
         }
     }

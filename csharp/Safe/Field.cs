@@ -14,7 +14,8 @@ namespace Talus.Safe
         static readonly talus_progress Teller = Tell;
 
         /// <summary>Flat ground, of `materials` if any are given.</summary>
-        public Field(talus_field_options options, params talus_material[] materials) : this(options, null, materials) { }
+        public Field(talus_field_options options, params talus_material[] materials)
+            : this(options, null, materials) { }
 
         /// <summary>Ground with these heights, as [y, x].</summary>
         public Field(talus_field_options options, float[,] heights, params talus_material[] materials)
@@ -46,7 +47,8 @@ namespace Talus.Safe
 
         public byte[] Save()
         {
-            using (var it = Borrow()) return Snapshot.Take((bytes, room, size) => talus_field_save(it.Field, bytes, room, size));
+            using (var it = Borrow())
+                return Snapshot.Take((bytes, room, size) => talus_field_save(it.Field, bytes, room, size));
         }
 
         public Field Clone()

@@ -23,10 +23,14 @@ namespace Talus.Safe
         }
 
         public static Shape Sphere(double radius) => new Shape(Of(TALUS_SHAPE_SPHERE, radius));
-        public static Shape Cylinder(double radius, double halfLength) => new Shape(Of(TALUS_SHAPE_CYLINDER, radius, halfLength));
-        public static Shape Capsule(double radius, double halfLength) => new Shape(Of(TALUS_SHAPE_CAPSULE, radius, halfLength));
-        public static Shape Bucket(Vector joint, Vector bottom, Vector teeth, double width) => Tool(TALUS_SHAPE_BUCKET, joint, bottom, teeth, width);
-        public static Shape Blade(Vector joint, Vector bottom, Vector teeth, double width) => Tool(TALUS_SHAPE_BLADE, joint, bottom, teeth, width);
+        public static Shape Cylinder(double radius, double halfLength) =>
+            new Shape(Of(TALUS_SHAPE_CYLINDER, radius, halfLength));
+        public static Shape Capsule(double radius, double halfLength) =>
+            new Shape(Of(TALUS_SHAPE_CAPSULE, radius, halfLength));
+        public static Shape Bucket(Vector joint, Vector bottom, Vector teeth, double width) =>
+            Tool(TALUS_SHAPE_BUCKET, joint, bottom, teeth, width);
+        public static Shape Blade(Vector joint, Vector bottom, Vector teeth, double width) =>
+            Tool(TALUS_SHAPE_BLADE, joint, bottom, teeth, width);
 
         /// <summary>Three values for each vertex and each triangle. They are read when the shape is added or prepared.</summary>
         public static Shape Mesh(float[] vertices, int[] indices, double scale = 1)
@@ -50,7 +54,8 @@ namespace Talus.Safe
         static UIntPtr Triples(Array values, string name)
         {
             if (values == null) throw new ArgumentNullException(name);
-            if (values.Length % 3 != 0) throw new ArgumentException($"its length, {values.Length}, must be a multiple of 3", name);
+            if (values.Length % 3 != 0)
+                throw new ArgumentException($"its length, {values.Length}, must be a multiple of 3", name);
             return (UIntPtr)(values.Length / 3);
         }
 
@@ -92,7 +97,8 @@ namespace Talus.Safe
                     raw[index].indices = (uint*)Pin(shapes[index].Indices, pins);
                 }
                 talus_prepared_shape* made;
-                fixed (talus_shape* first = raw) Check(talus_prepared_shape_create(field, first, (UIntPtr)raw.Length, &made));
+                fixed (talus_shape* first = raw)
+                    Check(talus_prepared_shape_create(field, first, (UIntPtr)raw.Length, &made));
                 SetHandle((IntPtr)made);
             }
             finally { pins.ForEach(pin => pin.Free()); }

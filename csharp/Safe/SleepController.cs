@@ -22,7 +22,8 @@ namespace Talus.Safe
         talus_wake_volume raw;
 
         public static WakeVolume Sphere(Vector center, double radius) =>
-            At(new Pose(center.X, center.Y, center.Z), new talus_wake_volume { shape = TALUS_WAKE_SPHERE, radius = radius });
+            At(new Pose(center.X, center.Y, center.Z),
+                new talus_wake_volume { shape = TALUS_WAKE_SPHERE, radius = radius });
 
         public static WakeVolume Capsule(Pose pose, double radius, double halfLength) =>
             At(pose, new talus_wake_volume { shape = TALUS_WAKE_CAPSULE, radius = radius, half_length = halfLength });

@@ -26,24 +26,28 @@ namespace Talus.Safe
         public long Pour(Vector point, double volume, uint material = 0, Vector velocity = default(Vector))
         {
             long steps;
-            using (var it = Borrow()) Check(talus_field_pour_moving(it.Field, &point.X, &velocity.X, volume, material, &steps));
+            using (var it = Borrow())
+                Check(talus_field_pour_moving(it.Field, &point.X, &velocity.X, volume, material, &steps));
             return steps;
         }
 
         public double HeightAt(Vector point, bool withLoads = false)
         {
             double height;
-            using (var it = Borrow()) Check(talus_field_sample(it.Field, &point.X, (UIntPtr)1, withLoads ? 1u : 0u, &height, null));
+            using (var it = Borrow())
+                Check(talus_field_sample(it.Field, &point.X, (UIntPtr)1, withLoads ? 1u : 0u, &height, null));
             return height;
         }
 
-        public Hit CastRay(Vector origin, Vector direction, double reach = double.PositiveInfinity, bool withLoads = false)
+        public Hit CastRay(Vector origin, Vector direction, double reach = double.PositiveInfinity,
+            bool withLoads = false)
         {
             var ray = new talus_ray { reach = reach };
             *(Vector*)ray.origin = origin;
             *(Vector*)ray.direction = direction;
             Hit hit;
-            using (var it = Borrow()) Check(talus_field_cast_rays(it.Field, &ray, (UIntPtr)1, withLoads ? 1u : 0u, (talus_hit*)&hit));
+            using (var it = Borrow())
+                Check(talus_field_cast_rays(it.Field, &ray, (UIntPtr)1, withLoads ? 1u : 0u, (talus_hit*)&hit));
             return hit;
         }
 
@@ -76,7 +80,8 @@ namespace Talus.Safe
             var rects = new talus_rect[most];
             UIntPtr count;
             using (var it = Borrow())
-                fixed (talus_rect* first = rects) Check(talus_field_take_changes(it.Field, first, (UIntPtr)most, &count));
+                fixed (talus_rect* first = rects)
+                    Check(talus_field_take_changes(it.Field, first, (UIntPtr)most, &count));
             Array.Resize(ref rects, (int)count);
             return rects;
         }
@@ -105,13 +110,15 @@ namespace Talus.Safe
         static talus_rect RectOf(uint x, uint y, float[,] values, string name)
         {
             if (values == null) throw new ArgumentNullException(name);
-            return new talus_rect { x = x, y = y, width = (uint)values.GetLength(1), height = (uint)values.GetLength(0) };
+            uint rows = (uint)values.GetLength(0), columns = (uint)values.GetLength(1);
+            return new talus_rect { x = x, y = y, width = columns, height = rows };
         }
 
         static void CheckSize(float[,] values, uint width, uint height, string name)
         {
             if (values.GetLength(0) == height && values.GetLength(1) == width) return;
-            throw new ArgumentException($"it is [{values.GetLength(0)}, {values.GetLength(1)}], and must be [{height}, {width}]", name);
+            string size = $"[{values.GetLength(0)}, {values.GetLength(1)}]";
+            throw new ArgumentException($"it is {size}, and must be [{height}, {width}]", name);
         }
 
         /// <summary>A `talus_array` is laid out the same.</summary>

@@ -26,8 +26,9 @@ public:
     void checkIsInWorld(Body body) const {
         const int index = body ? body->getWorldArrayIndex() : -1;
         if (index < 0 || index >= world_.getNumCollisionObjects() || world_.getCollisionObjectArray()[index] != body) {
-            throw std::invalid_argument("the body is not in the world: call addRigidBody before attaching it, and "
-                                        "`detach` before removing it");
+            throw std::invalid_argument(
+                "the body is not in the world: call addRigidBody before attaching it, and "
+                "`detach` before removing it");
         }
     }
 

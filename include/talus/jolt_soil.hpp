@@ -32,8 +32,9 @@ public:
     void checkIsInWorld(Body id) const {
         const JPH::Body* body = id.IsInvalid() ? nullptr : system_.GetBodyLockInterfaceNoLock().TryGetBody(id);
         if (!body || !body->IsInBroadPhase()) {
-            throw std::invalid_argument("the body is not in the world: call AddBody before attaching it, and `detach` "
-                                        "before removing it");
+            throw std::invalid_argument(
+                "the body is not in the world: call AddBody before attaching it, and `detach` "
+                "before removing it");
         }
         if (!body->IsRigidBody()) throw std::invalid_argument("the body is soft: attach only rigid bodies");
     }
@@ -47,11 +48,12 @@ public:
         const JPH::RRayCast ray(toPosition(above), JPH::Vec3(toPosition(below) - toPosition(above)));
         system_.GetNarrowPhaseQuery().CastRay(ray, settings, hits, system_.GetDefaultBroadPhaseLayerFilter(layer),
                                               system_.GetDefaultLayerFilter(layer));
-        return !body.IsSensor() && std::any_of(hits.mHits.begin(), hits.mHits.end(), [&](const JPH::RayCastResult& hit) {
-            const JPH::Body& other = at(hit.mBodyID);
-            return hit.mBodyID != ground_.id() && other.IsStatic() && !other.IsSensor() &&
-                   body.GetCollisionGroup().CanCollide(other.GetCollisionGroup());
-        });
+        return !body.IsSensor() &&
+               std::any_of(hits.mHits.begin(), hits.mHits.end(), [&](const JPH::RayCastResult& hit) {
+                   const JPH::Body& other = at(hit.mBodyID);
+                   return hit.mBodyID != ground_.id() && other.IsStatic() && !other.IsSensor() &&
+                          body.GetCollisionGroup().CanCollide(other.GetCollisionGroup());
+               });
     }
 
     void gatherShapes(Body id, ShapeList& list) const { jolt::gatherShapes(*at(id).GetShape(), list); }
@@ -68,8 +70,9 @@ public:
     void step(double dt, JPH::TempAllocator& scratch, JPH::JobSystem& jobs) {
         const GroundFilter filter(system_, ground_.id(), passing_);
         if (system_.Update(float(dt), 1, &scratch, &jobs) != JPH::EPhysicsUpdateError::None) {
-            throw std::runtime_error("Jolt took the step but dropped contacts: raise inMaxBodyPairs and "
-                                     "inMaxContactConstraints in PhysicsSystem::Init");
+            throw std::runtime_error(
+                "Jolt took the step but dropped contacts: raise inMaxBodyPairs and "
+                "inMaxContactConstraints in PhysicsSystem::Init");
         }
     }
 
@@ -102,12 +105,14 @@ private:
 class JoltSoil : public Coupling<detail::jolt::Engine> {
 public:
     /// `groundLayer` is your object layer for static bodies, which the heightfield joins.
-    JoltSoil(JPH::PhysicsSystem& system, JPH::ObjectLayer groundLayer, Field& field, const std::vector<Attached>& bodies,
-             const CouplingOptions& options = {})
+    JoltSoil(JPH::PhysicsSystem& system, JPH::ObjectLayer groundLayer, Field& field,
+             const std::vector<Attached>& bodies, const CouplingOptions& options = {})
         : Coupling(field, bodies, options, system, groundLayer) {}
 
     /// Call it in place of `PhysicsSystem::Update`, after adding your own forces.
-    talus_report step(double dt, JPH::TempAllocator& scratch, JPH::JobSystem& jobs) { return stepBoth(dt, scratch, jobs); }
+    talus_report step(double dt, JPH::TempAllocator& scratch, JPH::JobSystem& jobs) {
+        return stepBoth(dt, scratch, jobs);
+    }
 
     /// The heightfield's body, or an invalid id if there is none.
     JPH::BodyID ground() const { return engine().ground(); }

@@ -22,7 +22,8 @@ public:
 
     explicit Rig(uint32_t upAxis) : Axes{upAxis} { world.setGravity(to({0, 0, -GRAVITY})); }
 
-    Soil attach(talus::Field& field, const std::vector<Soil::Attached>& bodies, const talus::CouplingOptions& options = {}) {
+    Soil attach(talus::Field& field, const std::vector<Soil::Attached>& bodies,
+                const talus::CouplingOptions& options = {}) {
         return {world, field, bodies, options};
     }
     void step(Soil& soil, double dt) { soil.step(dt); }
@@ -72,7 +73,9 @@ public:
     Point position(Body body) const { return from(body->getCenterOfMassPosition()); }
     Point velocity(Body body) const { return from(body->getLinearVelocity()); }
     bool isAwake(Body body) const { return body->isActive(); }
-    void place(Body body, const Point& at) { body->setCenterOfMassTransform(btTransform(btQuaternion::getIdentity(), to(at))); }
+    void place(Body body, const Point& at) {
+        body->setCenterOfMassTransform(btTransform(btQuaternion::getIdentity(), to(at)));
+    }
     void setVelocity(Body body, const Point& velocity) { body->setLinearVelocity(to(velocity)); }
     void push(Body body, const Point& force) { body->applyCentralForce(to(force)); }
 
@@ -120,7 +123,8 @@ private:
             case Form::MESH: {
                 auto* triangles = make<btTriangleMesh>();
                 const std::vector<Point> at = cornersOfBox(solid.half);
-                for (size_t k = 0; k < at.size(); k += 3) triangles->addTriangle(to(at[k]), to(at[k + 1]), to(at[k + 2]));
+                for (size_t k = 0; k < at.size(); k += 3)
+                    triangles->addTriangle(to(at[k]), to(at[k + 1]), to(at[k + 2]));
                 auto* mesh = make<btGImpactMeshShape>(triangles);
                 mesh->updateBound();
                 return mesh;

@@ -70,7 +70,9 @@ struct Axes {
     uint32_t up;
 
     Point toHost(const Point& p) const { return up == TALUS_UP_Y ? Point{p[1], p[2], p[0]} : p; }
-    Point fromHost(const double* p) const { return up == TALUS_UP_Y ? Point{p[2], p[0], p[1]} : Point{p[0], p[1], p[2]}; }
+    Point fromHost(const double* p) const {
+        return up == TALUS_UP_Y ? Point{p[2], p[0], p[1]} : Point{p[0], p[1], p[2]};
+    }
     /// The host's index for y.
     int across() const { return up == TALUS_UP_Y ? 0 : 1; }
 };

@@ -31,7 +31,8 @@ public:
         system.SetGravity(to({0, 0, -GRAVITY}));
     }
 
-    Soil attach(talus::Field& field, const std::vector<Soil::Attached>& bodies, const talus::CouplingOptions& options = {}) {
+    Soil attach(talus::Field& field, const std::vector<Soil::Attached>& bodies,
+                const talus::CouplingOptions& options = {}) {
         return {system, STATIC, field, bodies, options};
     }
     void step(Soil& soil, double dt) { soil.step(dt, scratch, jobs); }
@@ -39,7 +40,8 @@ public:
     /// A mass of 0 makes it static.
     Body add(const Solid& solid, const Point& at, double mass) {
         const auto motion = mass > 0 ? JPH::EMotionType::Dynamic : JPH::EMotionType::Static;
-        JPH::BodyCreationSettings settings(shapeOf(solid), JPH::RVec3(to(at)), JPH::Quat::sIdentity(), motion, mass > 0 ? MOVING : STATIC);
+        JPH::BodyCreationSettings settings(shapeOf(solid), JPH::RVec3(to(at)), JPH::Quat::sIdentity(), motion,
+                                           mass > 0 ? MOVING : STATIC);
         settings.mOverrideMassProperties = JPH::EOverrideMassProperties::MassAndInertiaProvided;
         settings.mMassPropertiesOverride.SetMassAndInertiaOfSolidBox(2 * to(solid.half), 1);
         settings.mMassPropertiesOverride.ScaleToMass(float(mass));
@@ -52,7 +54,9 @@ public:
         setVelocity(body, velocity);
         return body;
     }
-    void makeKinematic(Body body) { bodies().SetMotionType(body, JPH::EMotionType::Kinematic, JPH::EActivation::Activate); }
+    void makeKinematic(Body body) {
+        bodies().SetMotionType(body, JPH::EMotionType::Kinematic, JPH::EActivation::Activate);
+    }
     void remove(Body body) { bodies().RemoveBody(body); }
     size_t bodyCount() const { return system.GetNumBodies(); }
 
@@ -77,7 +81,8 @@ public:
         JPH::SliderConstraintSettings settings;
         settings.mAutoDetectPoint = true;
         settings.SetSliderAxis(to({0, 0, 1}));
-        settings.mMotorSettings.mSpringSettings = {JPH::ESpringMode::StiffnessAndDamping, float(stiffness), float(damping)};
+        settings.mMotorSettings.mSpringSettings = {JPH::ESpringMode::StiffnessAndDamping, float(stiffness),
+                                                   float(damping)};
         auto* joint = static_cast<JPH::SliderConstraint*>(join(settings, a, b));
         if (stiffness > 0) joint->SetMotorState(JPH::EMotorState::Position);
     }
@@ -85,7 +90,9 @@ public:
     Point position(Body body) { return from(bodies().GetPosition(body)); }
     Point velocity(Body body) { return from(bodies().GetLinearVelocity(body)); }
     bool isAwake(Body body) { return bodies().IsActive(body); }
-    void place(Body body, const Point& at) { bodies().SetPosition(body, JPH::RVec3(to(at)), JPH::EActivation::Activate); }
+    void place(Body body, const Point& at) {
+        bodies().SetPosition(body, JPH::RVec3(to(at)), JPH::EActivation::Activate);
+    }
     void setVelocity(Body body, const Point& velocity) { bodies().SetLinearVelocity(body, to(velocity)); }
     void push(Body body, const Point& force) { bodies().AddForce(body, to(force)); }
 
@@ -116,7 +123,8 @@ private:
         const JPH::Quat unturned = JPH::Quat::sIdentity();
         const auto box = [&](const Point& half) { return new JPH::BoxShape(to(half), 0); };
         const auto laid = [&](const JPH::Shape* shape) {
-            return new JPH::RotatedTranslatedShape(JPH::Vec3::sZero(), JPH::Quat::sFromTo(JPH::Vec3::sAxisY(), to({0, 1, 0})), shape);
+            return new JPH::RotatedTranslatedShape(JPH::Vec3::sZero(),
+                                                   JPH::Quat::sFromTo(JPH::Vec3::sAxisY(), to({0, 1, 0})), shape);
         };
         JPH::StaticCompoundShapeSettings compound;
         switch (solid.form) {
@@ -130,7 +138,8 @@ private:
             case Form::MESH: {
                 JPH::TriangleList triangles;
                 const std::vector<Point> at = cornersOfBox(solid.half);
-                for (size_t k = 0; k < at.size(); k += 3) triangles.emplace_back(to(at[k]), to(at[k + 1]), to(at[k + 2]));
+                for (size_t k = 0; k < at.size(); k += 3)
+                    triangles.emplace_back(to(at[k]), to(at[k + 1]), to(at[k + 2]));
                 return JPH::MeshShapeSettings(triangles).Create().Get();
             }
             case Form::COMPOUND: {
@@ -138,7 +147,8 @@ private:
                 compound.AddShape(JPH::Vec3::sZero(), JPH::Quat::sRotation(to({0, 0, 1}), JPH::JPH_PI / 2),
                                   new JPH::RotatedTranslatedShape(to({0, -x / 2, 0}), unturned, scaled));
                 compound.AddShape(to({-x / 2, 0, 0}), unturned, box({x / 2, y, z}));
-                return new JPH::OffsetCenterOfMassShape(compound.Create().Get(), -compound.Create().Get()->GetCenterOfMass());
+                return new JPH::OffsetCenterOfMassShape(compound.Create().Get(),
+                                                        -compound.Create().Get()->GetCenterOfMass());
             }
             case Form::SPHERE:
                 return new JPH::SphereShape(x);
@@ -149,7 +159,8 @@ private:
             case Form::CONE:
                 return laid(JPH::TaperedCylinderShapeSettings(y, 0, x, 0).Create().Get());
             case Form::BIN:
-                for (const Plate& plate : platesOfBin(solid.half)) compound.AddShape(to(plate.center), unturned, box(plate.half));
+                for (const Plate& plate : platesOfBin(solid.half))
+                    compound.AddShape(to(plate.center), unturned, box(plate.half));
                 return compound.Create().Get();
             case Form::PLANE:
                 return new JPH::PlaneShape(JPH::Plane(to({0, 0, 1}), 0));

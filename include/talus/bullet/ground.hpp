@@ -34,7 +34,8 @@ public:
         Vector scale{grid.spacing(), grid.spacing(), grid.spacing()};
         scale[grid.up()] = 1;
         shape->setLocalScaling(toEngine(scale.data()));
-        const Vector middle = grid.place((grid.columns() - 1) / 2.0, (grid.rows() - 1) / 2.0, (grid.lowest() + grid.highest()) / 2);
+        const Vector middle =
+            grid.place((grid.columns() - 1) / 2.0, (grid.rows() - 1) / 2.0, (grid.lowest() + grid.highest()) / 2);
         body_->setCollisionShape(shape.get());
         body_->setCenterOfMassTransform(btTransform(btQuaternion::getIdentity(), toEngine(middle.data())));
         if (shape_) {

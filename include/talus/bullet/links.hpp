@@ -35,8 +35,8 @@ struct Joint {
     bool isDynamic(const btRigidBody* body) const { return bullet::isDynamic(*body); }
     Six velocityOf(const btRigidBody* body) const { return bullet::velocityOf(*body); }
 
-    /// The solver's own rows, less those of limits and motors. A motor that is foreseen makes a stalled arm shake, since
-    /// its force then answers the soil's.
+    /// The solver's own rows, less those of limits and motors. A motor that is foreseen makes a stalled arm shake,
+    /// since its force then answers the soil's.
     std::vector<Lock> locks(double dt) const {
         btTypedConstraint::btConstraintInfo1 size{};
         constraint->getInfo1(&size);
@@ -58,7 +58,8 @@ struct Joint {
         for (const Row& it : rows) {
             const bool hasLeast = it.least > -SIMD_INFINITY, hasMost = it.most < SIMD_INFINITY;
             // Only the older spring constraint gives a spring the even bounds of a motor.
-            const bool isMotor = hasMost && it.least == -it.most && constraint->getConstraintType() != D6_SPRING_CONSTRAINT_TYPE;
+            const bool isMotor =
+                hasMost && it.least == -it.most && constraint->getConstraintType() != D6_SPRING_CONSTRAINT_TYPE;
             if (hasLeast != hasMost || isMotor) continue;
             found.push_back({sixOf(it.alongFirst, it.aboutFirst), sixOf(it.alongSecond, it.aboutSecond), it.speed});
             if (hasMost) found.back().leastImpulse = it.least, found.back().mostImpulse = it.most;

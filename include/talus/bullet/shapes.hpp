@@ -25,7 +25,8 @@ inline btAlignedObjectArray<btVector3> outlineOf(const btConvexShape& shape) {
     btAlignedObjectArray<btVector3> points;
     if (shape.isPolyhedral()) {
         const auto& polyhedron = static_cast<const btPolyhedralConvexShape&>(shape);
-        for (int k = 0; k < polyhedron.getNumVertices(); ++k) polyhedron.getVertex(k, points.expand(btVector3(0, 0, 0)));
+        for (int k = 0; k < polyhedron.getNumVertices(); ++k)
+            polyhedron.getVertex(k, points.expand(btVector3(0, 0, 0)));
         return points;
     }
     // A cone's margin lies outside it, but the spheres of other shapes may be their margin.
@@ -34,7 +35,8 @@ inline btAlignedObjectArray<btVector3> outlineOf(const btConvexShape& shape) {
         for (int sector = 0; sector < 2 * BANDS; ++sector) {
             const btScalar down = SIMD_PI * btScalar(band) / BANDS, round = SIMD_PI * btScalar(sector) / BANDS;
             const btVector3 way(btSin(down) * btCos(round), btSin(down) * btSin(round), btCos(down));
-            points.push_back(isCone ? shape.localGetSupportingVertexWithoutMargin(way) : shape.localGetSupportingVertex(way));
+            points.push_back(isCone ? shape.localGetSupportingVertexWithoutMargin(way)
+                                    : shape.localGetSupportingVertex(way));
         }
     }
     return points;
@@ -48,7 +50,8 @@ inline void gatherHull(const btConvexShape& shape, const btTransform& place, Sha
     for (int face = 0; face < hull.faces.size(); ++face) {
         const btConvexHullComputer::Edge* first = &hull.edges[hull.faces[face]];
         const int apex = first->getSourceVertex();
-        for (auto* edge = first->getNextEdgeOfFace(); edge->getTargetVertex() != apex; edge = edge->getNextEdgeOfFace()) {
+        for (auto* edge = first->getNextEdgeOfFace(); edge->getTargetVertex() != apex;
+             edge = edge->getNextEdgeOfFace()) {
             for (int corner : {apex, edge->getSourceVertex(), edge->getTargetVertex()}) {
                 list.addCorner(vectorOf(place * hull.vertices[corner]));
             }
@@ -75,7 +78,8 @@ inline void gatherShapes(const btCollisionShape& given, const btTransform& place
         case EMPTY_SHAPE_PROXYTYPE:
             return;
         case BOX_SHAPE_PROXYTYPE:
-            return list.add(shape::box(vectorOf(static_cast<const btBoxShape&>(given).getHalfExtentsWithMargin()), poseOf(place)));
+            return list.add(
+                shape::box(vectorOf(static_cast<const btBoxShape&>(given).getHalfExtentsWithMargin()), poseOf(place)));
         case SPHERE_SHAPE_PROXYTYPE:
             return list.add(shape::sphere(static_cast<const btSphereShape&>(given).getRadius(), poseOf(place)));
         case CYLINDER_SHAPE_PROXYTYPE: {
@@ -86,7 +90,8 @@ inline void gatherShapes(const btCollisionShape& given, const btTransform& place
         }
         case CAPSULE_SHAPE_PROXYTYPE: {
             const auto& capsule = static_cast<const btCapsuleShape&>(given);
-            return list.add(shape::capsule(capsule.getRadius(), capsule.getHalfHeight(), laidAlong(capsule.getUpAxis(), place, list)));
+            return list.add(shape::capsule(capsule.getRadius(), capsule.getHalfHeight(),
+                                           laidAlong(capsule.getUpAxis(), place, list)));
         }
         case COMPOUND_SHAPE_PROXYTYPE: {
             const auto& compound = static_cast<const btCompoundShape&>(given);

@@ -16,7 +16,7 @@ public:
     void save() {
         states_.clear();
         for (btRigidBody* body : movingBodies()) {
-            states_[body] = {body->getWorldTransform(),  body->getLinearVelocity(),  body->getAngularVelocity(),
+            states_[body] = {body->getWorldTransform(), body->getLinearVelocity(), body->getAngularVelocity(),
                              body->getActivationState(), body->getDeactivationTime()};
             place(*body, states_[body]);
         }
@@ -87,7 +87,8 @@ private:
             const auto [group, mask] = filters[size_t(index)];
             btVector3 least, most;
             shape.getAabb(object.getWorldTransform(), least, most);
-            object.setBroadphaseHandle(broadphase.createProxy(least, most, shape.getShapeType(), &object, group, mask, dispatcher));
+            object.setBroadphaseHandle(
+                broadphase.createProxy(least, most, shape.getShapeType(), &object, group, mask, dispatcher));
         }
     }
 

@@ -38,9 +38,11 @@ public:
         }
         const std::vector<talus_shape> shapes = list.shapes();
         if (shapes.empty()) {
-            throw std::invalid_argument("the body's collision shape is empty: give it one, or set the attachment's `shapes`");
+            throw std::invalid_argument(
+                "the body's collision shape is empty: give it one, or set the attachment's `shapes`");
         }
-        Member member{body, InField(field_, field_.addBody(shapes, link.pose, given.options)), entersSoil, {}, link.pose};
+        Member member{
+            body, InField(field_, field_.addBody(shapes, link.pose, given.options)), entersSoil, {}, link.pose};
         field_.setForceOptions(member.inField.id(), given.forces);
         members_.push_back(std::move(member));
         if (entersSoil) engine_.letThroughGround(body, true);
@@ -57,7 +59,8 @@ public:
     /// The body in the field, for `Field::forces`, `load` and the like.
     talus_body id(Body body) const { return memberOf(body).inField.id(); }
 
-    /// Makes the body a track whose ground run moves at `velocity`, in the body's own axes, until the next call or reset.
+    /// Makes the body a track whose ground run moves at `velocity`, in the body's own axes, until the next call or
+    /// reset.
     void setBelt(Body body, const Vector& velocity) { memberOf(body).belt = velocity; }
 
     /// Has the next step put the body where the engine has it, and disturb nothing on the way. A dynamic body that is
@@ -114,7 +117,8 @@ protected:
     /// Steps the soil, and then the engine with the soil's wrenches added to the host's own.
     template <class... Tools>
     talus_report stepBoth(double dt, Tools&... tools) {
-        if (!(dt > 0 && std::isfinite(dt))) throw std::invalid_argument("dt must be a finite number of seconds above 0");
+        if (!(dt > 0 && std::isfinite(dt)))
+            throw std::invalid_argument("dt must be a finite number of seconds above 0");
         for (const Member& member : members_) engine_.checkIsInWorld(member.body);
         for (Member& member : members_) tellMotion(member);
         tellDynamics(dt);
@@ -227,7 +231,8 @@ private:
         const detail::JointGraph<Engine> graph(engine_);
         for (auto first = waiting.begin(); first != waiting.end();) {
             const auto joined = graph.joinedTo((*first)->body, dt);
-            const auto end = std::stable_partition(first, waiting.end(), [&](auto it) { return joined.linkOf.count(it->body); });
+            const auto end =
+                std::stable_partition(first, waiting.end(), [&](auto it) { return joined.linkOf.count(it->body); });
             std::vector<size_t> links;
             for (auto it = first; it != end; ++it) links.push_back(joined.linkOf.at((*it)->body));
             for (const Dynamics& dynamics : joined.mechanism.dynamicsOf(links)) {

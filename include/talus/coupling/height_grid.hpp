@@ -78,7 +78,8 @@ public:
                 first = std::min(first, row), last = row;
             }
         }
-        const talus_rect changed = left > right ? talus_rect{} : talus_rect{left, first, right - left + 1, last - first + 1};
+        const talus_rect changed =
+            left > right ? talus_rect{} : talus_rect{left, first, right - left + 1, last - first + 1};
         return {changed, met.lowest >= lowest_ && met.highest <= highest_};
     }
 

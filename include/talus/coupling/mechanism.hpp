@@ -54,8 +54,9 @@ public:
         addSprings(rows);
     }
 
-    /// The dynamics of the links that the soil may push at once. Talus solves each alone, so each mobility is multiplied
-    /// by the number of those links that its own push moves, where one that it moves only in part counts for a part.
+    /// The dynamics of the links that the soil may push at once. Talus solves each alone, so each mobility is
+    /// multiplied by the number of those links that its own push moves, where one that it moves only in part counts for
+    /// a part.
     std::vector<Dynamics> dynamicsOf(const std::vector<size_t>& pushed) const {
         std::vector<std::vector<Push>> freedoms;
         for (size_t link : pushed) freedoms.push_back(freedomsOf(link));
@@ -65,10 +66,12 @@ public:
             double sharers = 0;
             for (const auto& other : freedoms) sharers += overlap(freedoms[index], other);
             for (size_t row = 0; row < 6; ++row) {
-                all[index].free_acceleration[row] = (nextVelocity_[start + row] - links_[pushed[index]].velocity[row]) / dt_;
+                all[index].free_acceleration[row] =
+                    (nextVelocity_[start + row] - links_[pushed[index]].velocity[row]) / dt_;
                 for (size_t column = 0; column < 6; ++column) {
                     for (const Push& push : freedoms[index]) {
-                        all[index].mobility[6 * row + column] += sharers * (push.motion[start + row] * push.motion[start + column]);
+                        all[index].mobility[6 * row + column] +=
+                            sharers * (push.motion[start + row] * push.motion[start + column]);
                     }
                 }
             }
@@ -182,7 +185,8 @@ private:
         }
         for (int sweep = 0; sweep < SPRING_SWEEPS; ++sweep) {
             for (auto& [row, push, impulse] : springs) {
-                const double next = std::min(std::max(impulse + impulseFor(row, push), row.lock.leastImpulse), row.lock.mostImpulse);
+                const double next =
+                    std::min(std::max(impulse + impulseFor(row, push), row.lock.leastImpulse), row.lock.mostImpulse);
                 addScaled(nextVelocity_, push.motion, next - std::exchange(impulse, next));
             }
         }

@@ -12,8 +12,8 @@
 
 namespace talus::detail::jolt {
 
-/// Jolt's grid is square, is a power of two blocks wide, and has y up. So it is padded with holes, and under a field with z up it is
-/// turned to put its x along the field's rows.
+/// Jolt's grid is square, is a power of two blocks wide, and has y up. So it is padded with holes, and under a field
+/// with z up it is turned to put its x along the field's rows.
 class Ground {
 public:
     Ground(JPH::PhysicsSystem& system, JPH::ObjectLayer layer, double friction)
@@ -36,11 +36,13 @@ public:
         roundings_.assign(size_t{blocks_} * blocks_, 0);
         const uint32_t side = blocks_ * BLOCK;
         const auto spacing = float(grid.spacing());
-        JPH::HeightFieldShapeSettings settings(samplesOf(grid, {0, 0, side, side}), JPH::Vec3::sZero(), {spacing, 1, spacing}, side);
+        JPH::HeightFieldShapeSettings settings(samplesOf(grid, {0, 0, side, side}), JPH::Vec3::sZero(),
+                                               {spacing, 1, spacing}, side);
         settings.mBlockSize = BLOCK;
         settings.mMinHeightValue = grid.lowest(), settings.mMaxHeightValue = grid.highest();
         const JPH::Shape::ShapeResult made = settings.Create();
-        if (made.HasError()) throw std::runtime_error(std::string("Jolt refused the heightfield: ") + made.GetError().c_str());
+        if (made.HasError())
+            throw std::runtime_error(std::string("Jolt refused the heightfield: ") + made.GetError().c_str());
         shape_ = static_cast<JPH::HeightFieldShape*>(made.Get().GetPtr());
         if (!id_.IsInvalid()) return bodies_.SetShape(id_, shape_, false, JPH::EActivation::DontActivate);
 
@@ -49,13 +51,15 @@ public:
         body.mFriction = friction_;
         id_ = bodies_.CreateAndAddBody(body, JPH::EActivation::DontActivate);
         if (id_.IsInvalid()) {
-            throw std::runtime_error("Jolt has no room for the heightfield's body: raise inMaxBodies in PhysicsSystem::Init");
+            throw std::runtime_error(
+                "Jolt has no room for the heightfield's body: raise inMaxBodies in PhysicsSystem::Init");
         }
     }
 
     void update(const HeightGrid& grid, talus_rect rect) {
         if (isTurned(grid)) rect = {rect.y, rect.x, rect.height, rect.width};
-        Blocks blocks{rect.x / BLOCK, rect.y / BLOCK, (rect.x + rect.width - 1) / BLOCK, (rect.y + rect.height - 1) / BLOCK};
+        Blocks blocks{rect.x / BLOCK, rect.y / BLOCK, (rect.x + rect.width - 1) / BLOCK,
+                      (rect.y + rect.height - 1) / BLOCK};
         while (hasWornBorder(blocks)) blocks = blocks.withBorder();
         countRoundings(blocks);
         const talus_rect patch{blocks.left * BLOCK, blocks.first * BLOCK, (blocks.right - blocks.left + 1) * BLOCK,

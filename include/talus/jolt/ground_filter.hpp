@@ -20,7 +20,8 @@ public:
     ~GroundFilter() override { system_.SetSimShapeFilter(hosts_); }
 
     bool ShouldCollide(const JPH::Body& one, const JPH::Shape* shapeOne, const JPH::SubShapeID& partOne,
-                       const JPH::Body& two, const JPH::Shape* shapeTwo, const JPH::SubShapeID& partTwo) const override {
+                       const JPH::Body& two, const JPH::Shape* shapeTwo,
+                       const JPH::SubShapeID& partTwo) const override {
         if (passes(one.GetID(), two.GetID()) || passes(two.GetID(), one.GetID())) return false;
         return !hosts_ || hosts_->ShouldCollide(one, shapeOne, partOne, two, shapeTwo, partTwo);
     }

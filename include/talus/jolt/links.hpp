@@ -23,8 +23,9 @@ inline Link linkOf(const JPH::Body& body, JPH::Vec3Arg gravity) {
             link.mobility[3 + row][3 + column] = (double(inverse(row, column)) + inverse(column, row)) / 2;
         }
     }
-    link.acceleration = sixOf(motion.LockTranslation(motion.GetGravityFactor() * gravity) + inverseMass * body.GetAccumulatedForce(),
-                              inverse.Multiply3x3(body.GetAccumulatedTorque()));
+    link.acceleration =
+        sixOf(motion.LockTranslation(motion.GetGravityFactor() * gravity) + inverseMass * body.GetAccumulatedForce(),
+              inverse.Multiply3x3(body.GetAccumulatedTorque()));
     return link;
 }
 
@@ -45,18 +46,23 @@ struct Joint {
         const auto along = [&](JPH::Vec3Arg axis) {
             return Lock{sixOf(-axis, -firstArm.Cross(axis)), sixOf(axis, secondArm.Cross(axis))};
         };
-        const auto about = [](JPH::Vec3Arg axis) { return Lock{sixOf(JPH::Vec3::sZero(), -axis), sixOf(JPH::Vec3::sZero(), axis)}; };
+        const auto about = [](JPH::Vec3Arg axis) {
+            return Lock{sixOf(JPH::Vec3::sZero(), -axis), sixOf(JPH::Vec3::sZero(), axis)};
+        };
 
         std::vector<Lock> found;
         if (isRod()) found.push_back(along((firstArm - frame.GetTranslation()).NormalizedOr(JPH::Vec3::sAxisY())));
         for (JPH::uint axis = 0; axis < 6; ++axis) {
-            if (isLocked(axis)) found.push_back(axis < 3 ? along(frame.GetColumn3(axis)) : about(frame.GetColumn3(axis - 3)));
+            if (isLocked(axis))
+                found.push_back(axis < 3 ? along(frame.GetColumn3(axis)) : about(frame.GetColumn3(axis - 3)));
         }
         return found;
     }
 
 private:
-    const JPH::Body& bodyOf(JPH::BodyID id) const { return *(id == first ? constraint->GetBody1() : constraint->GetBody2()); }
+    const JPH::Body& bodyOf(JPH::BodyID id) const {
+        return *(id == first ? constraint->GetBody1() : constraint->GetBody2());
+    }
 
     bool isRod() const {
         if (constraint->GetSubType() != JPH::EConstraintSubType::Distance) return false;

@@ -30,25 +30,31 @@ inline void gatherLeaf(const JPH::TransformedShape& leaf, const JPH::AABox& boun
     const JPH::Vec3 scale = leaf.GetShapeScale().Abs();
     const talus_pose place = poseOf(leaf.mShapePositionCOM, leaf.mShapeRotation);
     // Jolt's cylinders and capsules lie along y.
-    const JPH::Quat upToY = JPH::Quat::sFromTo(list.up == 1 ? JPH::Vec3::sAxisY() : JPH::Vec3::sAxisZ(), JPH::Vec3::sAxisY());
+    const JPH::Quat upToY =
+        JPH::Quat::sFromTo(list.up == 1 ? JPH::Vec3::sAxisY() : JPH::Vec3::sAxisZ(), JPH::Vec3::sAxisY());
     const talus_pose laid = poseOf(leaf.mShapePositionCOM, leaf.mShapeRotation * upToY);
     switch (given.GetSubType()) {
         case JPH::EShapeSubType::Box:
-            return list.add(shape::box(vectorOf(scale * static_cast<const JPH::BoxShape&>(given).GetHalfExtent()), place));
+            return list.add(
+                shape::box(vectorOf(scale * static_cast<const JPH::BoxShape&>(given).GetHalfExtent()), place));
         case JPH::EShapeSubType::Sphere:
-            return list.add(shape::sphere(scale.GetX() * static_cast<const JPH::SphereShape&>(given).GetRadius(), place));
+            return list.add(
+                shape::sphere(scale.GetX() * static_cast<const JPH::SphereShape&>(given).GetRadius(), place));
         case JPH::EShapeSubType::Cylinder: {
             const auto& cylinder = static_cast<const JPH::CylinderShape&>(given);
-            return list.add(shape::cylinder(scale.GetX() * cylinder.GetRadius(), scale.GetY() * cylinder.GetHalfHeight(), laid));
+            return list.add(
+                shape::cylinder(scale.GetX() * cylinder.GetRadius(), scale.GetY() * cylinder.GetHalfHeight(), laid));
         }
         case JPH::EShapeSubType::Capsule: {
             const auto& capsule = static_cast<const JPH::CapsuleShape&>(given);
-            return list.add(shape::capsule(scale.GetX() * capsule.GetRadius(), scale.GetY() * capsule.GetHalfHeightOfCylinder(), laid));
+            return list.add(shape::capsule(scale.GetX() * capsule.GetRadius(),
+                                           scale.GetY() * capsule.GetHalfHeightOfCylinder(), laid));
         }
         case JPH::EShapeSubType::Plane:
         case JPH::EShapeSubType::HeightField:
-            throw std::invalid_argument("the body has a plane or a heightfield, which cannot dig: leave the body out, "
-                                        "or set the attachment's `shapes`");
+            throw std::invalid_argument(
+                "the body has a plane or a heightfield, which cannot dig: leave the body out, "
+                "or set the attachment's `shapes`");
         default:
             gatherTriangles(leaf, bounds, list);
     }
@@ -60,7 +66,8 @@ inline void gatherShapes(const JPH::Shape& root, ShapeList& list) {
     // Any margin keeps rounding from losing a part at the edge.
     bounds.ExpandBy(JPH::Vec3::sReplicate(1));
     JPH::AllHitCollisionCollector<JPH::TransformedShapeCollector> leaves;
-    root.CollectTransformedShapes(bounds, JPH::Vec3::sZero(), JPH::Quat::sIdentity(), JPH::Vec3::sReplicate(1), {}, leaves, {});
+    root.CollectTransformedShapes(bounds, JPH::Vec3::sZero(), JPH::Quat::sIdentity(), JPH::Vec3::sReplicate(1), {},
+                                  leaves, {});
     for (const JPH::TransformedShape& leaf : leaves.mHits) gatherLeaf(leaf, bounds, list);
 }
 

@@ -22,9 +22,15 @@ TEST_BOTH_WAYS_UP(a_foot_rests_at_bekkers_depth) {
 TEST_BOTH_WAYS_UP(each_shape_fills_the_box_that_the_engines_does) {
     talus::Field field = sand(rig);
     constexpr Point AT{0.3, -0.2, 1}, SLAB{0.3, 0.2, 0.1}, ROD{0.1, 0.3, 0.1};
-    for (const Solid& solid : {Solid{Form::BOX, SLAB}, {Form::HULL, SLAB}, {Form::MESH, SLAB}, {Form::COMPOUND, SLAB},
-                               {Form::BIN, SLAB}, {Form::SPHERE, {0.2, 0.2, 0.2}}, {Form::CYLINDER, ROD},
-                               {Form::CAPSULE, ROD}, {Form::CONE, ROD}}) {
+    for (const Solid& solid : {Solid{Form::BOX, SLAB},
+                               {Form::HULL, SLAB},
+                               {Form::MESH, SLAB},
+                               {Form::COMPOUND, SLAB},
+                               {Form::BIN, SLAB},
+                               {Form::SPHERE, {0.2, 0.2, 0.2}},
+                               {Form::CYLINDER, ROD},
+                               {Form::CAPSULE, ROD},
+                               {Form::CONE, ROD}}) {
         // The second is given by hand, and must land in the same place wherever the centre of mass is.
         for (bool isGiven : {false, true}) {
             Soil::Attached body = rig.add(solid, AT, 1);
@@ -57,7 +63,8 @@ TEST_BOTH_WAYS_UP(a_buckets_load_weighs_on_its_body) {
     const auto tension = [&] { return STIFFNESS * (HEIGHT - rig.position(bucket)[2]); };
     const int64_t steps = field.pour(rig.toHost({0, 0, 2}), 0.03);
     // The spring is the host's own force, which the soil's has to add to.
-    run(rig, soil, 2, [&](double) { rig.push(bucket, {0, 0, MASS * GRAVITY + tension() - DAMPING * rig.velocity(bucket)[2]}); });
+    run(rig, soil, 2,
+        [&](double) { rig.push(bucket, {0, 0, MASS * GRAVITY + tension() - DAMPING * rig.velocity(bucket)[2]}); });
     const talus_load load = field.load(soil.id(bucket));
     std::printf("  a load of %.1f N stretches the spring by %.1f N\n", load.mass * GRAVITY, tension());
     CHECK(load.steps == steps);
@@ -80,7 +87,8 @@ TEST_BOTH_WAYS_UP(a_kinematic_blade_is_swept_through_the_soil) {
     Soil soil = rig.attach(field, {blade});
     // Each move is over a cell, which for a dynamic body would be a jump.
     run(rig, soil, 2, [&](double time) { rig.place(blade, {time - 1, 0, 0.2}); }, 0.1);
-    CHECK(field.heightAt(rig.toHost({0, 0, 0})) < -0.09 && rig.fromHost(field.forces(soil.id(blade)).total.force)[0] < -200);
+    CHECK(field.heightAt(rig.toHost({0, 0, 0})) < -0.09 &&
+          rig.fromHost(field.forces(soil.id(blade)).total.force)[0] < -200);
     soil.teleport(blade);
     rig.place(blade, {0.9, 1.5, 0.2});
     rig.step(soil, DT);

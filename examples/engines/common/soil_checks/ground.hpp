@@ -17,7 +17,8 @@ TEST_BOTH_WAYS_UP(a_sleeping_prop_falls_into_a_pit_dug_under_it) {
         rig.step(soil, DT);
         CHECK(depth > 2 || !rig.isAwake(bystander));
         run(rig, soil, 1.5);
-        std::printf("  the prop lies %.0f mm down in a pit of %.0f mm\n", 1e3 * (0.15 - rig.position(prop)[2]), 1e3 * depth);
+        std::printf("  the prop lies %.0f mm down in a pit of %.0f mm\n", 1e3 * (0.15 - rig.position(prop)[2]),
+                    1e3 * depth);
         // Jolt lets bodies overlap by 2 cm.
         CHECK_NEAR(rig.position(prop)[2], 0.15 - depth, 0.021);
         CHECK_NEAR(rig.position(bystander)[2], 0.15, 0.021);
@@ -52,8 +53,10 @@ TEST_BOTH_WAYS_UP(rays_meet_the_soil_all_over_an_odd_grid) {
         for (uint32_t row = 0; row < all.height; ++row) {
             for (uint32_t column = 0; column < all.width; ++column) {
                 // Just inside the grid, and off the triangles' edges.
-                const double hit = hitAt(column * coarsening + (column ? -0.004 : 0.004), row * coarsening + (row ? -0.002 : 0.002));
-                worst = std::max(worst, std::isnan(hit) ? INFINITY : std::fabs(hit - heights[row * all.width + column]));
+                const double hit =
+                    hitAt(column * coarsening + (column ? -0.004 : 0.004), row * coarsening + (row ? -0.002 : 0.002));
+                worst =
+                    std::max(worst, std::isnan(hit) ? INFINITY : std::fabs(hit - heights[row * all.width + column]));
             }
         }
         std::printf("  rays miss the heights by at most %.2f mm\n", 1e3 * worst);

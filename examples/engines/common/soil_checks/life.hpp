@@ -4,7 +4,8 @@
 #include "scene.hpp"
 
 TEST(a_reset_gives_the_same_episode) {
-    for (const auto& [up, model] : {std::pair<uint32_t, uint32_t>{TALUS_UP_Z, TALUS_MODEL_STATIC}, {TALUS_UP_Y, TALUS_MODEL_DYNAMIC}}) {
+    for (const auto& [up, model] :
+         {std::pair<uint32_t, uint32_t>{TALUS_UP_Z, TALUS_MODEL_STATIC}, {TALUS_UP_Y, TALUS_MODEL_DYNAMIC}}) {
         Rig rig(up);
         talus::FieldOptions options = square(rig);
         options.model = model;
@@ -19,7 +20,8 @@ TEST(a_reset_gives_the_same_episode) {
         rig.slide(rig.addDriver({-1, 0, 0.3}, {0.8, 0, 0}), frame);
         rig.hinge(frame, tyre, {5, 2000, DT});
         std::vector<Body> all{frame, tyre};
-        for (int k = 0; k < 6; ++k) all.push_back(rig.add({Form::BOX, {0.08, 0.08, 0.08}}, {0.3 + 0.03 * k, 0.2, 0.5 + 0.2 * k}, 3));
+        for (int k = 0; k < 6; ++k)
+            all.push_back(rig.add({Form::BOX, {0.08, 0.08, 0.08}}, {0.3 + 0.03 * k, 0.2, 0.5 + 0.2 * k}, 3));
         Soil soil = rig.attach(field, {tyre});
         const auto episode = [&] {
             std::vector<double> record;

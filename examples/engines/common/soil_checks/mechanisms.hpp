@@ -15,7 +15,8 @@ inline talus::Field bed(const Axes& axes) { return sand(square(axes, 141, 0.02))
 inline double pullWithNoEngine() {
     talus::Field field = bed({TALUS_UP_Z});
     const talus_pose onItsSide = talus::pose({}, {std::sqrt(0.5), std::sqrt(0.5), 0, 0});
-    const talus_body body = field.addBody({talus::shape::cylinder(RADIUS, HALF_WIDTH, onItsSide)}, talus::pose({START, 0, RADIUS}));
+    const talus_body body =
+        field.addBody({talus::shape::cylinder(RADIUS, HALF_WIDTH, onItsSide)}, talus::pose({START, 0, RADIUS}));
     field.setForceOptions(body);
     talus::Dynamics sinking;
     sinking.mobility[6 * 2 + 2] = 1 / (MASS + CARRIAGE_MASS), sinking.free_acceleration[2] = -GRAVITY;
@@ -48,7 +49,9 @@ TEST_BOTH_WAYS_UP(a_driven_wheel_pulls_as_it_does_with_no_engine) {
     Soil soil = rig.attach(field, {tyre});
     double pull = 0;
     run(rig, soil, MEASURED_FROM, {}, STEP);
-    const auto measure = [&](double) { pull += rig.fromHost(field.forces(soil.id(tyre)).total.force)[0] / MEASURED_STEPS; };
+    const auto measure = [&](double) {
+        pull += rig.fromHost(field.forces(soil.id(tyre)).total.force)[0] / MEASURED_STEPS;
+    };
     run(rig, soil, SECONDS - MEASURED_FROM, measure, STEP);
     static const double expected = pullWithNoEngine();
     std::printf("  the wheel pulls %.1f N, and %.1f N with no engine\n", pull, expected);
@@ -80,15 +83,18 @@ TEST_BOTH_WAYS_UP(welded_feet_and_hinged_wheels_rest_without_chatter) {
     for (const double middle : {-1, 1}) {
         const Body top = rig.add({Form::NOTHING, {0.4, 0.3, 0.1}}, {middle, 0, 0.3}, TOP_MASS);
         for (const auto& [x, y] : {std::pair{0.4, 0.3}, {0.4, -0.3}, {-0.4, 0.3}, {-0.4, -0.3}}) {
-            const Solid solid = middle < 0 ? Solid{Form::BOX, {0.1, 0.1, 0.1}} : Solid{Form::CYLINDER, {0.2, 0.08, 0.2}};
+            const Solid solid =
+                middle < 0 ? Solid{Form::BOX, {0.1, 0.1, 0.1}} : Solid{Form::CYLINDER, {0.2, 0.08, 0.2}};
             const Body foot = feet.emplace_back(rig.add(solid, {middle + x, y, solid.half[2]}, FOOT_MASS)).body;
             middle < 0 ? rig.weld(top, foot) : rig.hinge(top, foot);
         }
     }
     Soil soil = rig.attach(field, feet);
     run(rig, soil, 2);
-    checkRest(rig, soil, liftOn(rig, field, soil.id(feet.front().body)), (TOP_MASS / 4 + FOOT_MASS) * GRAVITY, "a table's foot");
-    checkRest(rig, soil, liftOn(rig, field, soil.id(feet.back().body)), (TOP_MASS / 4 + FOOT_MASS) * GRAVITY, "a cart's wheel");
+    checkRest(rig, soil, liftOn(rig, field, soil.id(feet.front().body)), (TOP_MASS / 4 + FOOT_MASS) * GRAVITY,
+              "a table's foot");
+    checkRest(rig, soil, liftOn(rig, field, soil.id(feet.back().body)), (TOP_MASS / 4 + FOOT_MASS) * GRAVITY,
+              "a cart's wheel");
 }
 
 TEST_BOTH_WAYS_UP(a_light_foot_on_a_stiff_leg_rests) {

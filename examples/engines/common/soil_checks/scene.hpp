@@ -13,14 +13,14 @@ constexpr double DT = 1.0 / 240;
 constexpr Solid CRATE{Form::BOX, {0.15, 0.15, 0.15}};
 
 /// Runs a check with z up and with y up.
-#define TEST_BOTH_WAYS_UP(name)                      \
-    static void name##_in(Rig& rig);                 \
-    TEST(name) {                                     \
+#define TEST_BOTH_WAYS_UP(name)                        \
+    static void name##_in(Rig& rig);                   \
+    TEST(name) {                                       \
         for (uint32_t up : {TALUS_UP_Z, TALUS_UP_Y}) { \
-            Rig rig(up);                             \
-            name##_in(rig);                          \
-        }                                            \
-    }                                                \
+            Rig rig(up);                               \
+            name##_in(rig);                            \
+        }                                              \
+    }                                                  \
     static void name##_in(Rig& rig)
 
 /// A square with its middle at the origin.
@@ -31,7 +31,9 @@ inline talus::FieldOptions square(const Axes& axes, uint32_t samples = 81, doubl
     return options;
 }
 
-inline talus::Field sand(const talus::FieldOptions& options) { return talus::Field(options, {talus::material(TALUS_PRESET_DRY_SAND)}); }
+inline talus::Field sand(const talus::FieldOptions& options) {
+    return talus::Field(options, {talus::material(TALUS_PRESET_DRY_SAND)});
+}
 inline talus::Field sand(const Axes& axes) { return sand(square(axes)); }
 
 /// `before` is given the time ahead of each step.

@@ -4,7 +4,10 @@ use std::mem;
 
 use glam::{DVec3, IVec3};
 
-use super::{Falling, Store, palette::Lump, palette::Palette};
+use super::{
+    Falling, Store,
+    palette::{Lump, Palette},
+};
 use crate::{
     Result, memory,
     soil::base::{NONE, frame::floor},

@@ -3,27 +3,26 @@
 //! It comes first in a step, while each body is still at its old pose. A parcel's path is followed on that body's patch,
 //! from where the body sees it start to where the body will see it end, so a fast body does not pass through it.
 
-use glam::{DAffine3, DVec3, IVec2};
+use glam::{DAffine3, DVec3};
 
 use super::{
+    reliefs::{Ground, Solid},
     skyline::Skyline,
     strike::{Outcome, glance},
     sway::{FASTEST, Sway},
-    trace::{Relief, Slab, Strike, trace},
+    trace::{Strike, trace},
 };
 use crate::{
     Result,
     soil::{
         base::{
-            NONE,
-            area::Area,
             frame::{Bounds, Frame, nearest},
             rule::HIGHEST,
         },
-        bodies::{Arrival, Bodies, Body},
+        bodies::{Arrival, Bodies},
         forces::spatial::Spatial,
         solve::Site,
-        store::{CarrierView, Course, Store, palette::Lump},
+        store::{Course, Store, palette::Lump},
         terrain::tile::NO_DATA,
     },
 };
@@ -36,6 +35,8 @@ const LONGEST_FLIGHT: f64 = 5000.0;
 const LOST: f64 = 20.0;
 /// The most faces that it meets in one straight piece: those of a corner.
 const MOST_STRIKES: u32 = 3;
+/// As far out on a lattice as anything is kept.
+const FAR: DVec3 = DVec3::splat(HIGHEST as f64);
 
 /// A body in one straight piece of a step. Each pair is for its start and its end.
 pub struct Obstacle {
@@ -47,46 +48,6 @@ pub struct Obstacle {
     to_field: DAffine3,
     /// Round all of its move.
     bounds: Bounds,
-}
-
-/// The terrain and the host's layers.
-struct Ground<'a>(&'a Store);
-
-impl Relief for Ground<'_> {
-    #[inline]
-    fn area(&self) -> Area {
-        self.0.grid()
-    }
-
-    #[inline]
-    fn slabs(&self, cell: IVec2) -> impl Iterator<Item = Slab> {
-        let slab =
-            |bottom: f64, base: f64, top: i32| Slab { bottom, base, surface: top.into(), body: NONE, carries: true };
-        let terrain = Some(self.0.height(cell)).filter(|&it| it != NO_DATA).map(|it| slab(f64::MIN, f64::MIN, it));
-        let layers = self.0.has_host_layers().then(|| self.0.spot(cell)).flatten().into_iter();
-        let layers = layers.flat_map(|spot| self.0.host_stack(spot));
-        terrain.into_iter().chain(layers.map(move |it| slab(it.bottom.into(), it.top.into(), it.surface().top)))
-    }
-}
-
-struct Solid<'a>(CarrierView<'a>, &'a Bodies);
-
-impl Relief for Solid<'_> {
-    #[inline]
-    fn area(&self) -> Area {
-        self.0.patch().area()
-    }
-
-    #[inline]
-    fn slabs(&self, cell: IVec2) -> impl Iterator<Item = Slab> {
-        self.0.spans_at(cell).map(|span| Slab {
-            bottom: span.bottom.into(),
-            base: span.top.into(),
-            surface: span.surface().top.into(),
-            body: span.body.into(),
-            carries: self.1[span.body.into()].options.carries,
-        })
-    }
 }
 
 /// What every parcel meets in one straight piece of a step.
@@ -112,14 +73,6 @@ fn between(pair: &[DAffine3; 2], point: DVec3, share: f64) -> DVec3 {
 
 fn seconds_to_fall(metres: f64, gravity: f64) -> f64 {
     (2.0 * metres / gravity).sqrt()
-}
-
-/// Whether a point is within `margin` of a body's rear end, along `way`, or beyond it.
-fn is_behind(point: DVec3, body: &Body, way: DVec3, margin: f64) -> bool {
-    let (back, bounds) = (body.pose.rotation.conjugate(), body.shape.bounds());
-    let way = back * way.normalize();
-    let rear = bounds.corners().map(|corner| corner.dot(way)).fold(f64::MAX, f64::min);
-    (back * (point - body.pose.position)).dot(way) < rear + margin
 }
 
 impl Scene<'_> {
@@ -200,9 +153,6 @@ impl Scene<'_> {
     }
 }
 
-/// As far out on a lattice as anything is kept.
-const FAR: DVec3 = DVec3::splat(HIGHEST as f64);
-
 impl Site {
     /// Flies the parcels for a step of `dt` seconds.
     pub fn fly(&mut self, dt: f64) -> Result<()> {
@@ -264,34 +214,5 @@ impl Site {
             }
         }
         Ok(lowest)
-    }
-
-    /// Has what the bodies have spilled fly, if soil does. `is_in_step` has it start where its body ends the step.
-    #[inline]
-    pub fn launch_spills(&mut self, is_in_step: bool) -> Result<()> {
-        if !self.store.is_airborne() || self.store.falling().is_empty() {
-            return Ok(());
-        }
-        let Self { store, bodies, sways, frame, options, .. } = self;
-        store.launch(|spill| {
-            let point = spill.point * frame.unit;
-            let Some(body) = bodies.get(spill.source) else { return (point, DVec3::ZERO) };
-            // The top of a belt runs against its ground run, and what falls off its tail was not going with it.
-            let carried = |slot: u32| {
-                let run = -sways[slot as usize].belt;
-                (run != DVec3::ZERO && !is_behind(point, &bodies[slot], run, frame.unit.x)).then_some(run)
-            };
-            let run = bodies.members(spill.source).find_map(carried).unwrap_or_default();
-            let (arm, end) = (point - body.pose.position, if is_in_step { body.target } else { body.pose });
-            let arm = end.rotation * (body.pose.rotation.conjugate() * arm);
-            let velocity = sways[spill.source as usize].letting_go(arm, options.gravity) + run;
-            (end.position + arm, velocity.clamp_length_max(FASTEST))
-        })
-    }
-
-    /// Merges the parcels that have just been let go together, and any that are too many.
-    #[inline]
-    pub fn gather_parcels(&mut self) -> Result<()> {
-        self.store.gather(self.frame.unit.x, self.options.max_parcels as usize)
     }
 }

@@ -2,6 +2,8 @@
 
 mod convey;
 pub mod flight;
+mod launch;
+mod reliefs;
 mod shear;
 pub mod skyline;
 mod strike;

@@ -1303,6 +1303,18 @@ namespace Talus
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_cast_rays(talus_field* field, talus_ray* rays, UIntPtr count, uint with_loads, talus_hit* hits);
 
+        /// <summary>Does what `talus_field_set_pose`, `talus_field_set_velocity` and `talus_field_set_dynamics` do, for
+        /// `count` bodies. Each of the last three arrays may be null, which leaves that part as it is. A bad row is
+        /// named, and then no row is set.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_set_bodies(talus_field* field, ulong* bodies, UIntPtr count, talus_pose* poses, talus_velocity* velocities, talus_dynamics* dynamics);
+
+        /// <summary>Does what `talus_field_get_forces` and `talus_field_get_load` do, for `count` bodies. `forces` and
+        /// `loads` may each be null, or have the `struct_size` of the first row set. A bad row is named, and then no
+        /// row is written.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_read_bodies(talus_field* field, ulong* bodies, UIntPtr count, talus_forces* forces, talus_load* loads);
+
         /// <summary>Fills the `size` bytes of `shape`, which is its `sizeof`, with no offset and a scale of
         /// 1.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]

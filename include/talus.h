@@ -2007,6 +2007,27 @@ talus_status talus_field_cast_rays(const struct talus_field *field,
                                    struct talus_hit *hits);
 
 /**
+ * Does what `talus_field_set_pose`, `talus_field_set_velocity` and `talus_field_set_dynamics` do, for `count` bodies.
+ * Each of the last three arrays may be null, which leaves that part as it is. A bad row is named, and then no row is set.
+ */
+talus_status talus_field_set_bodies(struct talus_field *field,
+                                    const talus_body *bodies,
+                                    size_t count,
+                                    const struct talus_pose *poses,
+                                    const struct talus_velocity *velocities,
+                                    const struct talus_dynamics *dynamics);
+
+/**
+ * Does what `talus_field_get_forces` and `talus_field_get_load` do, for `count` bodies. `forces` and `loads` may each be
+ * null, or have the `struct_size` of the first row set. A bad row is named, and then no row is written.
+ */
+talus_status talus_field_read_bodies(const struct talus_field *field,
+                                     const talus_body *bodies,
+                                     size_t count,
+                                     struct talus_forces *forces,
+                                     struct talus_load *loads);
+
+/**
  * Fills the `size` bytes of `shape`, which is its `sizeof`, with no offset and a scale of 1.
  */
 talus_status talus_shape_init(struct talus_shape *shape, size_t size);

@@ -55,6 +55,25 @@ pub enum Error {
     /// A fault inside the library. The handle that met it can only be destroyed.
     #[error("internal fault, the handle must be destroyed: {0}")]
     Poisoned(String),
+    /// [`StaleBody`](Self::StaleBody), in a call that takes many bodies.
+    #[error("in row {row}, body {body} does not exist: it was removed, or belongs to another field")]
+    StaleRow {
+        /// Its index in the call.
+        row: usize,
+        /// Its id.
+        body: u64,
+    },
+}
+
+impl Error {
+    /// Names the row that was refused, in a call that takes many.
+    pub(crate) fn in_row(self, row: usize) -> Self {
+        match self {
+            Self::InvalidArgument(why) => Self::InvalidArgument(format!("in row {row}, {why}")),
+            Self::StaleBody(body) => Self::StaleRow { row, body },
+            other => other,
+        }
+    }
 }
 
 impl From<TryReserveError> for Error {

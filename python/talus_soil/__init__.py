@@ -16,6 +16,7 @@ from ._errors import (
 )
 from ._field import Field, Report
 from ._forces import ForceOptions, Forces, Wrench
+from ._group import BodyGroup
 from ._layers import Layer
 from ._materials import Material
 from ._meshes import SurfaceMesh
@@ -34,6 +35,7 @@ __all__ = [
     "Batch",
     "Blade",
     "Body",
+    "BodyGroup",
     "BodyOptions",
     "Box",
     "Bucket",

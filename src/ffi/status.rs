@@ -70,7 +70,7 @@ pub(super) fn report(error: &Error) -> talus_status {
         Error::Busy => TALUS_ERROR_BUSY,
         Error::CallbackFailed(_) => TALUS_ERROR_CALLBACK_FAILED,
         Error::Cancelled => TALUS_ERROR_CANCELLED,
-        Error::StaleBody(_) => TALUS_ERROR_STALE_BODY,
+        Error::StaleBody(_) | Error::StaleRow { .. } => TALUS_ERROR_STALE_BODY,
         Error::BadSnapshot(_) => TALUS_ERROR_BAD_SNAPSHOT,
         Error::Poisoned(_) => TALUS_ERROR_POISONED,
     }

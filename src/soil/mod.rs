@@ -52,6 +52,7 @@ pub use field::{
     Field,
     export::{ExportReport, Format},
     heights::{Strata, Write},
+    inputs::BodyInput,
     layers::{Layer, Pair},
     loads::{BodyColumn, Load},
     meshes::MAX_MESH_SAMPLES,

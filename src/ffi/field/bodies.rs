@@ -88,6 +88,12 @@ unsafe impl Growable for talus_load {
     const FIRST_SIZE: usize = 80;
 }
 
+impl From<Load> for talus_load {
+    fn from(Load { steps, volume, mass, center, axis }: Load) -> Self {
+        Self { steps, volume, mass, center, axis, ..Self::default() }
+    }
+}
+
 /// One layer of a body as the soil sees it: three points in the world, one over another.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -238,9 +244,8 @@ pub unsafe extern "C" fn talus_field_get_load(
     // SAFETY: the ABI's contract.
     unsafe {
         guard::with(field, |field| {
-            let Load { steps, volume, mass, center, axis } = field.load(BodyId(body))?;
-            StructOut::new("load", load)
-                .map(|out| out.write(talus_load { steps, volume, mass, center, axis, ..Default::default() }))
+            let found = field.load(BodyId(body))?;
+            StructOut::new("load", load).map(|out| out.write(found.into()))
         })
     }
 }

@@ -71,6 +71,12 @@ pub struct talus_velocity {
     pub belt: [f64; 3],
 }
 
+impl From<talus_velocity> for Velocity {
+    fn from(talus_velocity { linear, angular, belt }: talus_velocity) -> Self {
+        Self { linear, angular, belt }
+    }
+}
+
 /// A force and a torque, in the host's world axes.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
@@ -244,10 +250,7 @@ pub unsafe extern "C" fn talus_field_set_velocity(
 ) -> talus_status {
     // SAFETY: the ABI's contract.
     unsafe {
-        guard::with(field, |field| {
-            let talus_velocity { linear, angular, belt } = *pointers::input("velocity", velocity)?;
-            field.set_velocity(BodyId(body), Velocity { linear, angular, belt })
-        })
+        guard::with(field, |field| field.set_velocity(BodyId(body), (*pointers::input("velocity", velocity)?).into()))
     }
 }
 

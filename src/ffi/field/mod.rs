@@ -12,6 +12,7 @@ pub mod options;
 pub mod parcels;
 pub mod prepared;
 pub mod queries;
+pub mod rows;
 pub mod shapes;
 pub mod step;
 pub mod terrain;

@@ -13,6 +13,15 @@ use crate::{
 /// In m/s or rad/s. A solver that gives more has blown up.
 const FASTEST: f64 = 1e6;
 
+pub(super) fn check_velocity(velocity: Velocity) -> Result<Velocity> {
+    for (name, vector) in [("linear", velocity.linear), ("angular", velocity.angular), ("belt", velocity.belt)] {
+        for value in vector {
+            in_range(format_args!("velocity.{name}"), value, -FASTEST..=FASTEST)?;
+        }
+    }
+    Ok(velocity)
+}
+
 impl Field {
     /// Which forces a body feels.
     pub fn force_options(&self, id: BodyId) -> Result<ForceOptions> {
@@ -48,12 +57,7 @@ impl Field {
     /// step takes the change of pose over its time step. In the static model it affects nothing but the forces. In the
     /// dynamic one it also sways the load and throws what spills, a spinning rim digs, and a belt digs and conveys.
     pub fn set_velocity(&mut self, id: BodyId, velocity: Velocity) -> Result<()> {
-        let Velocity { linear, angular, belt } = velocity;
-        for (name, vector) in [("linear", linear), ("angular", angular), ("belt", belt)] {
-            for value in vector {
-                in_range(format_args!("velocity.{name}"), value, -FASTEST..=FASTEST)?;
-            }
-        }
+        let Velocity { linear, angular, belt } = check_velocity(velocity)?;
         let (slot, frame) = (self.slot(id)?, &self.site.frame);
         let (linear, angular, belt) = (frame.swap(linear), frame.swap_axis(angular), frame.swap(belt));
         self.site.bodies[slot].velocity = Some(Twist { linear, angular, belt });
@@ -63,19 +67,17 @@ impl Field {
     /// Tells how a body with forces responds, in place of its options' `mass` and `inertia`. It holds until the next
     /// call or a reset, and `None` goes back to the options.
     pub fn set_dynamics(&mut self, id: BodyId, dynamics: Option<Dynamics>) -> Result<()> {
-        dynamics.as_ref().map_or(Ok(()), Dynamics::validate)?;
-        match self.site.forces.get_mut(self.slot(id)?) {
-            Some(state) => state.set_dynamics(dynamics),
-            None if dynamics.is_none() => {}
-            None => {
-                return Err(invalid(
-                    "body",
-                    "one with no forces",
-                    "have its forces enabled before it is given dynamics",
-                ));
-            }
+        dynamics.as_ref().map_or(Ok(()), |dynamics| self.check_dynamics(id, dynamics))?;
+        if let Some(state) = self.site.forces.get_mut(self.slot(id)?) {
+            state.set_dynamics(dynamics);
         }
         Ok(())
+    }
+
+    pub(super) fn check_dynamics(&self, id: BodyId, dynamics: &Dynamics) -> Result<()> {
+        dynamics.validate()?;
+        let refusal = || invalid("body", "one with no forces", "have its forces enabled before it is given dynamics");
+        self.site.forces.get(self.slot(id)?).map(drop).ok_or_else(refusal)
     }
 
     /// The soil's force on a body, as of the last step, to apply until the next.

@@ -4,6 +4,7 @@ mod bodies;
 pub(super) mod export;
 mod forces;
 pub(super) mod heights;
+pub(super) mod inputs;
 pub(super) mod layers;
 pub(super) mod loads;
 pub(super) mod meshes;

@@ -482,6 +482,40 @@ namespace Talus
         public uint to_y;
     }
 
+    /// <summary>Trees of joints at one moment, as a reduced-coordinate engine has them. Each array but
+    /// `mass_matrix` has an item for each degree of freedom.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_mechanism
+    {
+        /// <summary>`sizeof` this struct.</summary>
+        public uint struct_size;
+        /// <summary>The number of degrees of freedom.</summary>
+        public uint freedom_count;
+        /// <summary>The next degree of freedom towards the root, which has a lower index, or -1.</summary>
+        public int* parents;
+        /// <summary>How many entries each row has in `mass_matrix`: from 1 to one more than the number of its
+        /// ancestors.</summary>
+        public int* row_lengths;
+        /// <summary>Row after row: the entries for its nearest ancestors, the farthest first, and then the diagonal
+        /// one.</summary>
+        public double* mass_matrix;
+        /// <summary>The number of entries in `mass_matrix`.</summary>
+        public UIntPtr entry_count;
+        /// <summary>What an implicit integrator adds to the diagonal: the time step times the damping. Below 0 it
+        /// counts as 0.</summary>
+        public double* damping;
+        /// <summary>How many bodies may push on it at once, from 1 up. Each is told of that share of its inertia, so
+        /// that together they never stop it more than once. With 1 throughout, a mobility is J M^-1 J^T.</summary>
+        public double* shares;
+        /// <summary>Six numbers each: the motion that a unit of its speed gives, in world axes. The first three are
+        /// angular, and the others linear at a reference point of the host's choice for each tree.</summary>
+        public double* axes;
+        /// <summary>Its speed.</summary>
+        public double* speeds;
+        /// <summary>The force on it in the next step, from all but the soil.</summary>
+        public double* forces;
+    }
+
     /// <summary>A point of a mesh of soil.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct talus_vertex
@@ -1235,6 +1269,18 @@ namespace Talus
         /// angle.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_get_material(talus_field* field, uint index, talus_material* material);
+
+        /// <summary>Fills the `size` bytes of `mechanism`, which is its `sizeof`, with the defaults, which are all
+        /// 0.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_mechanism_init(talus_mechanism* mechanism, UIntPtr size);
+
+        /// <summary>Works out the velocity and the dynamics of `count` links. `freedoms` has the last degree of freedom
+        /// that moves each, and `offsets` three numbers for each: from its tree's reference point to its origin, in
+        /// world axes. `dynamics` must have the `struct_size` of its first row set. A bad row is named, and then no row
+        /// is written.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_mechanism_solve(talus_mechanism* mechanism, uint* freedoms, double* offsets, UIntPtr count, talus_velocity* velocities, talus_dynamics* dynamics);
 
         /// <summary>Gives the soil on a body as a closed, smooth mesh of about its volume, which lies against the
         /// body's triangles. With no load it is empty. A triangle is 3 indices into `vertices`, and for its corners a,

@@ -978,6 +978,59 @@ typedef struct talus_pair {
 } talus_pair;
 
 /**
+ * Trees of joints at one moment, as a reduced-coordinate engine has them. Each array but `mass_matrix` has an item for
+ * each degree of freedom.
+ */
+typedef struct talus_mechanism {
+  /**
+   * `sizeof` this struct.
+   */
+  uint32_t struct_size;
+  /**
+   * The number of degrees of freedom.
+   */
+  uint32_t freedom_count;
+  /**
+   * The next degree of freedom towards the root, which has a lower index, or -1.
+   */
+  const int32_t *parents;
+  /**
+   * How many entries each row has in `mass_matrix`: from 1 to one more than the number of its ancestors.
+   */
+  const int32_t *row_lengths;
+  /**
+   * Row after row: the entries for its nearest ancestors, the farthest first, and then the diagonal one.
+   */
+  const double *mass_matrix;
+  /**
+   * The number of entries in `mass_matrix`.
+   */
+  size_t entry_count;
+  /**
+   * What an implicit integrator adds to the diagonal: the time step times the damping. Below 0 it counts as 0.
+   */
+  const double *damping;
+  /**
+   * How many bodies may push on it at once, from 1 up. Each is told of that share of its inertia, so that together
+   * they never stop it more than once. With 1 throughout, a mobility is J M^-1 J^T.
+   */
+  const double *shares;
+  /**
+   * Six numbers each: the motion that a unit of its speed gives, in world axes. The first three are angular, and the
+   * others linear at a reference point of the host's choice for each tree.
+   */
+  const double *axes;
+  /**
+   * Its speed.
+   */
+  const double *speeds;
+  /**
+   * The force on it in the next step, from all but the soil.
+   */
+  const double *forces;
+} talus_mechanism;
+
+/**
  * A point of a mesh of soil.
  */
 typedef struct talus_vertex {
@@ -1886,6 +1939,23 @@ talus_status talus_material_derive(struct talus_material *material,
  * Gives one of a field's materials. A field that was given none has one, made from its repose angle.
  */
 talus_status talus_field_get_material(const struct talus_field *field, uint32_t index, struct talus_material *material);
+
+/**
+ * Fills the `size` bytes of `mechanism`, which is its `sizeof`, with the defaults, which are all 0.
+ */
+talus_status talus_mechanism_init(struct talus_mechanism *mechanism, size_t size);
+
+/**
+ * Works out the velocity and the dynamics of `count` links. `freedoms` has the last degree of freedom that moves each,
+ * and `offsets` three numbers for each: from its tree's reference point to its origin, in world axes. `dynamics` must
+ * have the `struct_size` of its first row set. A bad row is named, and then no row is written.
+ */
+talus_status talus_mechanism_solve(const struct talus_mechanism *mechanism,
+                                   const uint32_t *freedoms,
+                                   const double *offsets,
+                                   size_t count,
+                                   struct talus_velocity *velocities,
+                                   struct talus_dynamics *dynamics);
 
 /**
  * Gives the soil on a body as a closed, smooth mesh of about its volume, which lies against the body's triangles. With

@@ -55,6 +55,7 @@ pub use field::{
     inputs::BodyInput,
     layers::{Layer, Pair},
     loads::{BodyColumn, Load},
+    mechanism::{Link, Mechanism},
     meshes::MAX_MESH_SAMPLES,
     parcels::Parcel,
     query::Sample,

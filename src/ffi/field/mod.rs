@@ -7,6 +7,7 @@ pub mod forces;
 pub mod handle;
 pub mod layers;
 pub mod materials;
+pub mod mechanism;
 pub mod meshes;
 pub mod options;
 pub mod parcels;

@@ -7,6 +7,7 @@ pub(super) mod heights;
 pub(super) mod inputs;
 pub(super) mod layers;
 pub(super) mod loads;
+pub(super) mod mechanism;
 pub(super) mod meshes;
 pub(super) mod parcels;
 pub(super) mod query;

@@ -1,16 +1,11 @@
-"""A five-tonne excavator and a tipper truck: their MuJoCo model, and the shapes that the soil sees."""
+"""A five-tonne excavator and a tipper truck, as a MuJoCo model."""
 
 import math
 from itertools import pairwise
 
-import talus_soil as ts
+from film import STAGE
 
 TIME_STEP = 0.004
-CELL, SHAPE, ORIGIN = 0.05, (201, 221), (-3.5, -3.5)
-COARSENING = 4
-"""MuJoCo keeps few contacts with a heightfield, so the one that it collides with has 20 cm cells."""
-LOWEST, RANGE = -2.0, 4.0
-"""The heights that the heightfields have room for."""
 
 BOOM_FOOT, BOOM, STICK = (0.5, 1.3), 3.0, 1.7
 PROFILE = ((0.0, 0.0), (0.08, -0.25), (0.0, -0.45), (-0.2, -0.52), (-0.42, -0.44), (-0.9, 0.0))
@@ -26,24 +21,9 @@ BED = (
 )
 """The half extents and the centre of each of the plates of the truck's bed."""
 
-LOAD_MESHES, LOAD_MESH_SIDE = ("bucket_load", "truck_load"), 90
-"""Spare meshes for the film to write the loads over: tori with this many vertices each way round."""
-
 # For each joint: its torque limit in N·m, its servo's stiffness, and its armature.
 JOINTS = {"slew": (30e3, 5e5, 500), "boom": (200e3, 2e6, 800), "stick": (35e3, 8e5, 300), "bucket": (30e3, 3e5, 60)}
 YELLOW, DARK, BLUE, GLASS = "0.95 0.68 0.08 1", "0.17 0.17 0.19 1", "0.16 0.38 0.66 1", "0.6 0.78 0.88 1"
-
-
-def bucket_shape() -> ts.Mesh:
-    count = len(PROFILE)
-    vertices = [(x, side * BUCKET_WIDTH / 2, z) for side in (-1, 1) for x, z in PROFILE]
-    shell = [t for i in range(count - 1) for t in ((i, i + 1, count + i + 1), (i, count + i + 1, count + i))]
-    sides = [(first, first + i, first + i + 1) for first in (0, count) for i in range(1, count - 1)]
-    return ts.Mesh(vertices, shell + sides)
-
-
-def bed_shapes() -> list[ts.Box]:
-    return [ts.Box(half, position=centre) for half, centre in BED]
 
 
 def joint_angles(slew: float, reach: float, height: float, tip: float) -> tuple[float, float, float, float]:
@@ -85,15 +65,8 @@ def _joint(name: str, axis: str = "0 -1 0") -> str:
     return f'<joint name="{name}" axis="{axis}" armature="{JOINTS[name][2]}"/>'
 
 
-def _terrain(name: str, every: int) -> str:
-    rows, columns = ((count - 1) // every + 1 for count in SHAPE)
-    size = _words((SHAPE[1] - 1) * CELL / 2, (SHAPE[0] - 1) * CELL / 2, RANGE, 0.1)
-    return f'<hfield name="{name}" nrow="{rows}" ncol="{columns}" size="{size}"/>'
-
-
 def model_xml(strength: float) -> str:
     """The whole scene. `strength` scales the arm's torque limits."""
-    middle = _words(ORIGIN[0] + (SHAPE[1] - 1) * CELL / 2, ORIGIN[1] + (SHAPE[0] - 1) * CELL / 2, LOWEST)
     side = " ".join(_words(x, y, z) for y in (-0.012, 0.012) for x, z in PROFILE)
     tracks = "".join(
         _box((1.05, 0.19, 0.24), (0, y, 0.25), DARK, 500)
@@ -105,30 +78,14 @@ def model_xml(strength: float) -> str:
         f'forcerange="{_words(-share * limit, share * limit)}"/>'
         for share, (name, (limit, stiffness, _)) in zip((1, strength, strength, strength), JOINTS.items(), strict=True)
     )
-    loads = "".join(f'<mesh name="{it}" builtin="supertorus" params="{LOAD_MESH_SIDE} 0.5 1 1"/>' for it in LOAD_MESHES)
     return f"""
-<mujoco model="excavator">
+<mujoco model="excavator">{STAGE}
   <compiler angle="radian"/>
   <option timestep="{TIME_STEP}" integrator="implicitfast" cone="elliptic" impratio="10"/>
-  <visual>
-    <global offwidth="1280" offheight="800" fovy="30"/>
-    <headlight ambient="0.42 0.42 0.42" diffuse="0.2 0.2 0.2" specular="0 0 0"/>
-    <quality shadowsize="2048" numslices="14" numstacks="6"/>
-    <map shadowclip="0.8"/>
-  </visual>
   <statistic extent="10" center="2 1.5 0"/>
   <default><geom contype="0" conaffinity="0"/></default>
-  <asset>
-    {_terrain("footing", COARSENING)}{_terrain("view", 1)}
-    <mesh name="side" vertex="{side}"/>{loads}
-    <texture type="skybox" builtin="flat" rgb1="1 1 1" rgb2="1 1 1" width="8" height="48"/>
-    <texture name="soil" type="2d" builtin="flat" width="{SHAPE[1]}" height="{SHAPE[0]}"/>
-    <material name="soil" texture="soil" specular="0"/>
-  </asset>
+  <asset><mesh name="side" vertex="{side}"/></asset>
   <worldbody>
-    <light directional="true" pos="6 -4 12" dir="-0.3 0.45 -1" diffuse="0.55 0.55 0.55" specular="0 0 0"/>
-    <geom type="hfield" hfield="footing" pos="{middle}" conaffinity="1" group="3"/>
-    <geom type="hfield" hfield="view" pos="{middle}" material="soil" rgba="1 1 1 1"/>
     <body name="undercarriage">
       <freejoint/>{tracks}{_box((0.6, 0.62, 0.2), (0, 0, 0.45), DARK, 600)}
       <body name="house">
@@ -151,7 +108,7 @@ def model_xml(strength: float) -> str:
       </body>
     </body>
     <body name="truck" pos="{_words(*TRUCK)}">
-      <freejoint/>{"".join(_box(half, centre, BLUE, 80) for half, centre in BED)}
+      <freejoint/><body name="bed">{"".join(_box(half, centre, BLUE, 80) for half, centre in BED)}</body>
       {_box((1.9, 0.5, 0.12), (-0.6, 0, -0.2), DARK, 1200)}{_box((0.55, 0.9, 0.35), (-1.95, 0, 0.2), BLUE, 400)}
       {_box((0.5, 0.85, 0.22), (-1.93, 0, 0.77), GLASS)}{_box((0.53, 0.88, 0.03), (-1.93, 0, 1.02), BLUE)}
       {"".join(_wheel(x, y, 0.4 - TRUCK[2], 0.4, 0.3) for x in (-1.9, 0.6) for y in (-0.8, 0.8))}

@@ -149,13 +149,14 @@ class Coupling:
             heightfield.copy(self.field)
         self._start_episode()
 
-    def draw(self, target: Any, *, ground: Colour = (0.76, 0.66, 0.48), soil: Colour = (0.56, 0.41, 0.27)) -> None:
+    def draw(self, target: Any, context: mujoco.MjrContext | None = None, *, ground: Colour = (0.76, 0.66, 0.48), soil: Colour = (0.56, 0.41, 0.27)) -> None:
         """Shows the terrain, the loads and the soil in flight, for which the model needs `add_terrain`.
 
         `target` is a `mujoco.Renderer` after its `update_scene`, or a passive viewer before its `sync` and outside its
-        `lock`. A viewer's `user_scn` is emptied first. `ground` is the colour of what is untouched.
+        `lock`, or an `MjvScene` with its `context`. A viewer's `user_scn` is emptied first. `ground` is the colour of
+        what is untouched, and `soil` that of the rest.
         """
-        canvas = canvas_of(self.model, target)
+        canvas = canvas_of(self.model, target, context)
         draw_terrain(canvas, self.model, self.field, self._heightfields, ground, soil)
         draw_loads(canvas, self.model, self.field, soil)
         draw_parcels(canvas, self.field, soil)

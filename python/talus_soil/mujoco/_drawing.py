@@ -28,17 +28,20 @@ class Canvas(NamedTuple):
     upload_mesh: Callable[[int], None]
 
 
-def canvas_of(model: mujoco.MjModel, target: Any) -> Canvas:
+def canvas_of(model: mujoco.MjModel, target: Any, context: mujoco.MjrContext | None) -> Canvas:
     if hasattr(target, "user_scn"):
         target.user_scn.ngeom = 0
         return Canvas(target.user_scn, target.update_hfield, target.update_texture, target.update_mesh)
     # A Renderer has no public way to upload.
-    if (context := getattr(target, "_mjr_context", None)) is None:
-        raise invalid("the target", repr(target), "be an open mujoco.Renderer, or what launch_passive gives")
-    if target._gl_context:
-        target._gl_context.make_current()
+    if getattr(target, "_mjr_context", None) is not None:
+        if target._gl_context:
+            target._gl_context.make_current()
+        target, context = target.scene, target._mjr_context
+    if not isinstance(target, mujoco.MjvScene) or context is None:
+        must = "be an open Renderer, a passive viewer, or an MjvScene that comes with its MjrContext"
+        raise invalid("the target", repr(target), must)
     return Canvas(
-        target.scene,
+        target,
         lambda asset: mujoco.mjr_uploadHField(model, context, asset),
         lambda asset: mujoco.mjr_uploadTexture(model, context, asset),
         lambda asset: mujoco.mjr_uploadMesh(model, context, asset),

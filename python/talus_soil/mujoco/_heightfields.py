@@ -34,7 +34,14 @@ class Heightfield:
         asset = self.model.hfield(self.id)
         span = float(asset.size[2])
         report = field.export(
-            asset.data, rects, offset=self.lowest, scale=span, lowest=0, highest=1, no_data=0, coarsening=self.coarsening
+            asset.data,
+            rects,
+            offset=self.lowest,
+            scale=span,
+            lowest=0,
+            highest=1,
+            no_data=0,
+            coarsening=self.coarsening,
         )
         if report.clamped and self.collides:
             raise InvalidArgumentError(

@@ -1,0 +1,86 @@
+"""A tracked dozer in MuJoCo strips loam, and its angled blade leaves it on one side. The last line printed is JSON."""
+
+import argparse
+import json
+import time
+from pathlib import Path
+
+import mujoco
+import numpy as np
+from film import STAGE, TURF, Film
+
+import talus_soil as ts
+from talus_soil.mujoco import Coupling, add_terrain, attach
+
+TRACKS = {"left": 0.7, "right": -0.7}
+SPEED, CUT, BLADE_ANGLE = 0.8, 0.08, 25
+"""In m/s, metres and degrees."""
+STEERING, GRADING = 3.0, 2.0
+"""The m/s that the belts differ by for a radian off course, and the rate at which the blade closes on its depth, in 1/s."""
+DRIVER_STEPS = 5
+
+
+def build() -> Coupling:
+    tracks = (
+        f'<body name="{name}" pos="0 {y} 0.25"><geom type="box" size="0.9 0.2 0.25" mass="600"/>'
+        + "".join(f'<geom type="cylinder" size="0.25 0.2" pos="{x} 0 0" zaxis="0 1 0"/>' for x in (-0.9, 0.9))
+        + "</body>"
+        for name, y in TRACKS.items()
+    )
+    spec = mujoco.MjSpec.from_string(f"""
+<mujoco>{STAGE}
+  <option timestep="0.004" integrator="implicitfast"/><statistic extent="10" center="4 0 0"/>
+  <default>
+    <geom contype="0" conaffinity="0" density="0" rgba="0.17 0.17 0.19 1"/>
+    <default class="paint"><geom type="box" rgba="0.95 0.68 0.08 1"/></default>
+  </default>
+  <worldbody>
+    <body name="hull">
+      <freejoint/><geom class="paint" size="1.05 0.48 0.35" pos="0 0 0.7" mass="2800"/>{"".join(tracks)}
+      <geom type="box" size="0.42 0.44 0.35" pos="-0.55 0 1.4" rgba="0.6 0.78 0.88 1"/>
+      <geom class="paint" size="0.48 0.5 0.03" pos="-0.55 0 1.78"/><geom type="box" size=".45 .12 .08" pos="1.4 0 .5"/>
+      <body name="blade" pos="1.9 0 0" euler="0 0 {BLADE_ANGLE}">
+        <joint name="lift" type="slide"/><site name="edge" pos="0.12 0 0" group="3"/>
+        <geom class="paint" size="0.015 1.25 0.13" pos="0.06 0 0.12" euler="0 -30 0" mass="100"/>
+        <geom class="paint" size="0.015 1.25 0.25" pos="0.02 0 0.47" euler="0 6 0" mass="150"/>
+      </body>
+    </body>
+  </worldbody>
+  <actuator><position joint="lift" kp="1e6" kv="5e4" ctrlrange="-0.3 0.3"/></actuator>
+</mujoco>""")
+    field = ts.Field.flat((141, 241), 0.05, origin=(-2, -3.5), materials=["loam"], bank=True, model="dynamic")
+    add_terrain(spec, field)
+    model = spec.compile()
+    return attach(model, mujoco.MjData(model), field, [*TRACKS, "blade"])
+
+
+def doze(coupling: Coupling, seconds: float) -> None:
+    """The soil pushes an angled blade sideways, so the driver steers, and holds the edge level as the hull pitches."""
+    data, interval = coupling.data, DRIVER_STEPS * coupling.model.opt.timestep
+    while data.time < seconds:
+        speed, heading = SPEED * min(data.time, 1), data.body("hull").xmat[3]
+        for name, side in TRACKS.items():
+            coupling.set_belt(name, [-speed * (1 + np.sign(side) * STEERING * heading), 0, 0])
+        data.ctrl -= GRADING * interval * (data.site("edge").xpos[2] + CUT)
+        coupling.step(DRIVER_STEPS)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--picture", type=Path, metavar="OUT.png", help="needs OSMesa (Debian: libosmesa6)")
+    arguments = parser.parse_args()
+    coupling = build()
+    field, hull, began = coupling.field, coupling.data.body("hull"), time.process_time()
+    mass = field.totals().mass
+    doze(coupling, 8)
+    speed = coupling.data.time / (time.process_time() - began)
+    if arguments.picture:
+        view = Film(coupling, TURF, lookat=hull.xpos + [0.3, 0.3, 0.3], distance=9, azimuth=235, elevation=-28)
+        view.shoot().save(arguments.picture)
+    right, left = (half.clip(min=0).sum() * field.cell_size**2 for half in np.array_split(field.heights, 2))
+    figures = {"distance": hull.xpos[0], "left_m3": left, "right_m3": right, "mass_drift": field.totals().mass - mass}
+    print(json.dumps({**figures, "real_time_factor": speed}))
+
+
+if __name__ == "__main__":
+    main()

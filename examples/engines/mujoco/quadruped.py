@@ -12,9 +12,9 @@ from film import SAND, STAGE, Film
 import talus_soil as ts
 from talus_soil.mujoco import Coupling, add_terrain, attach
 
-LEGS = {"fl": (0.2, 0.13), "fr": (0.2, -0.13), "hl": (-0.2, 0.13), "hr": (-0.2, -0.13)}
+LEGS = {"fl": (0.24, 0.15), "fr": (0.24, -0.15), "hl": (-0.24, 0.15), "hr": (-0.24, -0.15)}
 BONE, HEIGHT, FOOT_RADIUS = 0.2, 0.3, 0.03
-STRIDE_RATE, STRIDE, LIFT = 2.5, 0.14, 0.1
+STRIDE_RATE, STRIDE, LIFT = 2.5, 0.14, 0.08
 """In Hz and metres."""
 
 
@@ -39,11 +39,11 @@ def build(soil: str = "dry_sand", rate: float = 500) -> Coupling:
 <mujoco>{STAGE}
   <option timestep="{1 / rate}" integrator="implicitfast"/><statistic extent="3" center="1.5 0 0"/>
   <default>
-    <joint axis="0 1 0" armature="0.01"/><position kp="80" kv="2"/><geom contype="0" conaffinity="0" rgba=".2 .2 .22 1"/>
+    <joint axis="0 1 0" armature="0.01"/><position kp="200" kv="2"/><geom contype="0" conaffinity="0" rgba=".2 .2 .22 1"/>
   </default>
   <worldbody>
     <body name="trunk" pos="0 0 {HEIGHT + FOOT_RADIUS}">
-      <freejoint/><geom type="box" size="0.24 0.1 0.05" mass="7" rgba="0.9 0.4 0.1 1"/>
+      <freejoint/><geom type="box" size="0.27 0.13 0.05" mass="7" rgba="0.9 0.4 0.1 1"/>
       {"".join(leg_xml(name, *place) for name, place in LEGS.items())}
     </body>
   </worldbody>

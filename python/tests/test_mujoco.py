@@ -1,0 +1,288 @@
+"""The MuJoCo adapter, on small models."""
+
+import gc
+import os
+
+import mujoco
+import numpy as np
+import pytest
+
+import talus_soil as ts
+from talus_soil.mujoco import add_terrain, attach
+
+GRAVITY, DT = 9.81, 0.004
+FOOT = '<body name="foot" pos="0 0 0.05"><freejoint/><geom name="foot" type="box" size="0.1 0.1 0.05" mass="60"/></body>'
+TRAY = '<geom type="box" size="0.4 0.4 0.02" mass="50"/>'
+
+
+def spec_of(bodies, more="", integrator="implicitfast"):
+    option = f'<option timestep="{DT}" integrator="{integrator}"/>'
+    return mujoco.MjSpec.from_string(f"<mujoco>{option}<worldbody>{bodies}</worldbody>{more}</mujoco>")
+
+
+def sand(**options):
+    return ts.Field.flat((61, 61), 0.05, origin=(-1.5, -1.5), materials=["dry_sand"], **options)
+
+
+def couple(spec, field=None, *bodies, **options):
+    model = spec.compile()
+    return attach(model, mujoco.MjData(model), field or sand(), *bodies, **options)
+
+
+def test_a_prop_falls_into_a_pit_dug_under_it():
+    spec, field = spec_of(FOOT), sand()
+    add_terrain(spec, field, supports=["foot"])
+    coupling = couple(spec, field, [])
+    coupling.step(100)
+    assert coupling.data.qpos[2] == pytest.approx(0.05, abs=0.005)
+    field.write_heights(-0.2, (15, 15, 31, 31))
+    coupling.step(300)
+    assert coupling.data.qpos[2] == pytest.approx(-0.15, abs=0.005)
+    field.write_heights(-3, (15, 15, 31, 31))
+    with pytest.raises(ts.InvalidArgumentError, match="more room"):
+        coupling.step(20)
+
+
+@pytest.mark.parametrize("integrator", ["Euler", "implicit", "implicitfast", "discrete"])
+def test_a_foot_rests_at_bekkers_depth(integrator):
+    coupling = couple(spec_of(FOOT, integrator=integrator))
+    soil, weight = coupling.field.materials[0], 60 * GRAVITY
+    # A load that came on all at once would drive it deeper.
+    for lift in np.linspace(weight, 0, 500):
+        coupling.data.xfrc_applied[1, 2] = lift
+        coupling.step()
+        assert coupling.data.xfrc_applied[1].tolist() == [0, 0, lift, 0, 0, 0]
+    coupling.step(100)
+    depth = (weight / 0.2**2 / (soil.bekker_kc / 0.2 + soil.bekker_kphi)) ** (1 / soil.bekker_n)
+    assert 0.05 - coupling.data.qpos[2] == pytest.approx(depth, rel=0.03)
+    assert coupling.wrenches[1, 2] == pytest.approx(weight, rel=1e-3)
+
+
+@pytest.mark.parametrize("model", ["static", "dynamic"])
+def test_a_driven_wheel_pulls_as_it_does_with_no_engine(model):
+    radius, mass, speed, spin, steps = 0.25, 50, 0.3, 2.0, 750
+    field, height, rising, alone = sand(model=model), radius, 0.0, []
+    wheel = field.add_body(ts.Cylinder(radius, 0.1, wxyz=[1, 1, 0, 0]), [0, 0, height])
+    wheel.enable_forces(mass=mass)
+    for time in DT * np.arange(steps):
+        wheel.set_pose([speed * time, 0, height], [np.cos(spin * time / 2), 0, np.sin(spin * time / 2), 0])
+        wheel.set_velocity([speed, 0, rising], [0, spin, 0])
+        field.step(DT)
+        pull, _, lift = wheel.forces.total.force
+        rising += DT * (lift / mass - GRAVITY)
+        height += DT * rising
+        alone.append(pull)
+
+    joints = '<joint name="x" type="slide" axis="1 0 0"/><joint type="slide"/><joint name="spin" axis="0 1 0"/>'
+    geom = f'<geom type="cylinder" size="{radius} 0.1" zaxis="0 1 0" mass="{mass}"/>'
+    motors = '<actuator><velocity joint="x" kv="1e5"/><velocity joint="spin" kv="1e4"/></actuator>'
+    coupling = couple(spec_of(f'<body pos="0 0 {radius}">{joints}{geom}</body>', motors), sand(model=model))
+    coupling.data.ctrl, coupling.data.qvel = [speed, spin], [speed, 0, spin]
+    driven = [coupling.step() or coupling.wrenches[1, 0] for _ in range(steps)]
+    assert np.mean(alone[steps // 2 :]) > 20
+    assert np.mean(driven[steps // 2 :]) == pytest.approx(np.mean(alone[steps // 2 :]), rel=0.1)
+
+
+def test_a_mesh_buckets_load_weighs_on_its_body():
+    corners = "-.3 -.3 0  .3 -.3 0  .3 .3 0  -.3 .3 0  0 0 -.3"
+    asset = f'<asset><mesh name="cup" inertia="shell" vertex="{corners}" face="0 4 1 1 4 2 2 4 3 3 4 0"/></asset>'
+    cup = '<geom type="mesh" mesh="cup" pos="0.5 0 0" mass="20"/>'
+    arm = f'<body name="cup" pos="0 0 1"><joint axis="0 1 0" stiffness="1e5" damping="3e3"/>{cup}<site/></body>'
+    coupling = couple(spec_of(arm, asset), sand(model="dynamic"))
+    for _ in range(20):
+        coupling.field.pour([0.5, 0, 1.2], 0.001)
+        coupling.step(10)
+    coupling.step(300)
+    load = coupling.body("cup").load
+    assert load.volume == pytest.approx(0.02, rel=0.01) and load.center[2] < 1
+    moment = GRAVITY * (load.mass * load.center[0] + 20 * coupling.data.xipos[1, 0])
+    assert 1e5 * coupling.data.qpos[0] == pytest.approx(moment, rel=0.01)
+
+
+@pytest.mark.parametrize("model", ["static", "dynamic"])
+def test_a_reset_gives_the_same_episode(model):
+    field = sand(model=model, order="shuffled", seed=3)
+    field.write_heights(0.02, (20, 20, 20, 20))
+    leg = '<body pos="0 0 .3"><joint name="j" axis="0 1 0"/><geom type="capsule" fromto="0 0 0 .4 0 0" size=".05"/></body>'
+    servo = '<actuator><position joint="j" kp="300" kv="20"/></actuator>'
+    spec = spec_of(FOOT.replace("</body>", leg + "</body>"), servo)
+    add_terrain(spec, field)
+    coupling = couple(spec, field)
+
+    def episode():
+        coupling.data.qvel[0], coupling.data.ctrl = 2, 1.5
+        coupling.step(150)
+        return coupling.data.qpos.tolist(), field.heights.tolist()
+
+    first = episode()
+    assert field.heights.min() < -0.005
+    mujoco.mj_resetData(coupling.model, coupling.data)
+    assert episode() == first
+    mujoco.mj_resetData(coupling.model, coupling.data)
+    coupling.reset(seed=4)
+    assert field.heights.min() == 0 and field.options["seed"] == 4
+
+
+def test_a_body_that_is_put_elsewhere_ploughs_no_furrow():
+    coupling = couple(spec_of(FOOT))
+    coupling.step(100)
+    coupling.data.qpos[0] = 1
+    coupling.step(50)
+    assert coupling.field.sample([0.5, 0, 0])[0] == 0 and coupling.field.sample([1, 0, 0])[0] < 0
+
+
+def test_a_mocap_body_digs_and_feels_it():
+    coupling = couple(spec_of('<body mocap="true"><geom type="box" size="0.02 0.3 0.1"/></body>'))
+    for x in np.linspace(0, 0.5, 200):
+        coupling.data.mocap_pos[0, 0] = x
+        coupling.step()
+    assert coupling.field.sample([0.25, 0, 0])[0] < -0.02 and coupling.wrenches[1, 0] < -100
+
+
+def test_a_belt_drives_a_track_the_way_that_it_faces():
+    coupling = couple(spec_of(FOOT.replace("pos=", 'euler="0 0 90" pos=').replace("0.1 0.1", "0.4 0.2")))
+    coupling.set_belt("foot", [-0.5, 0, 0])
+    coupling.step(400)
+    assert coupling.data.qvel[:2] == pytest.approx([0, 0.5], abs=0.05)
+
+
+@pytest.mark.parametrize("kind", ["sphere", "capsule", "ellipsoid", "cylinder", "box"])
+def test_shapes_lie_where_the_geoms_that_collide_do(kind):
+    geom = f'<geom type="{kind}" size="0.1 0.2 0.3" pos="0.1 0.2 0.3" euler="20 30 40"/>'
+    ornament = '<geom size="0.2" pos="-0.5 0 0" contype="0" conaffinity="0"/>'
+    coupling = couple(spec_of(f'<body pos="0 0 1" euler="50 0 10"><freejoint/>{geom}{ornament}</body>'))
+    data, corners = coupling.data, coupling.body(1).triangles().reshape(-1, 3)
+    outwards = corners - data.geom_xpos[0]
+    middle, axes, size = data.geom_xpos[0], data.geom_xmat[0], coupling.model.geom_size[0]
+    reach = [mujoco.mju_rayGeom(middle, axes, size, middle, way + 1e-7, coupling.model.geom_type[0]) for way in outwards]
+    assert np.median(reach) == pytest.approx(1, abs=1e-3) and max(reach) < 1.01
+
+
+def tangle():
+    """Two trees with every kind of joint, a welded body and a branch."""
+    geom = '<geom type="box" size="0.1 0.05 0.08" pos="0.05 0.02 0"/>'
+    return spec_of(f"""
+        <body pos="0 0 3"><freejoint/>{geom}
+          <body pos=".3 0 0"><joint type="ball" damping="2"/>{geom}<body name="tip" pos="0 .3 0">{geom}</body></body>
+          <body name="branch" pos="-.3 0 0"><joint type="slide" armature="1"/><joint axis="1 1 0"/>{geom}</body>
+        </body>
+        <body name="ball" pos="1 0 3"><freejoint/><geom size="0.1"/></body>""", integrator="Euler")  # fmt: skip
+
+
+def test_dynamics_are_those_of_mujocos_own_jacobian_and_mass_matrix():
+    coupling = couple(tangle(), None, ["tip", "ball"])
+    model, data, group = coupling.model, coupling.data, coupling._links.group
+    gc.collect()
+    data.qvel = np.random.default_rng(0).normal(size=model.nv)
+    coupling.step(20)
+    speeds = data.qvel.copy()
+    coupling.step()
+    mass, jacobian = np.zeros((model.nv, model.nv)), np.zeros((6, model.nv))
+    mujoco.mj_fullM(model, data, mass)
+    for row, name in enumerate(["tip", "ball"]):
+        mujoco.mj_jacBodyCom(model, data, jacobian[:3], jacobian[3:], model.body(name).id)
+        mobility = jacobian @ np.linalg.solve(mass + DT * np.diag(model.dof_damping), jacobian.T)
+        assert group.mobilities[row] == pytest.approx(mobility, abs=1e-9)
+        assert group.velocities[row] == pytest.approx(jacobian @ speeds)
+        assert group.free_accelerations[row] == pytest.approx(jacobian @ (data.qvel - speeds) / DT, abs=1e-9)
+
+
+@pytest.mark.parametrize("count", [4, 9])
+def test_feet_that_are_joined_rigidly_do_not_chatter(count):
+    turns = np.arange(count) * 2 * np.pi / count
+    feet = "".join(f'<body pos="{np.cos(a)} {np.sin(a)} 0"><geom size="0.1" mass="1"/></body>' for a in turns)
+    table = f'<body pos="0 0 0.15"><freejoint/><geom type="box" size=".8 .8 .02" mass="80"/>{feet}</body>'
+    coupling = couple(spec_of(table), None, range(2, 2 + count))
+    coupling.step(500)
+    lifts = [coupling.step() or coupling.wrenches[:, 2].sum() for _ in range(50)]
+    assert lifts == pytest.approx([(80 + count) * GRAVITY] * 50, rel=0.01)
+
+
+PLANE = '<geom name="floor" type="plane" size="5 5 1"/>'
+HEIGHTFIELD = '<asset><hfield name="h" nrow="16" ncol="16" size="1.5 1.5 2 0.1"/></asset>'
+PAIR = '<contact><pair geom1="floor" geom2="foot"/></contact>'
+
+
+@pytest.mark.parametrize(
+    ("floor", "more", "advice"),
+    [
+        ("", '<option integrator="RK4"/>', "IMPLICITFAST"),
+        ("", '<option><flag sleep="enable"/></option>', "sleep"),
+        (PLANE, "", r"'foot' collides with geom 'floor'.*geom_contype\[0\]"),
+        (PLANE.replace("/>", ' contype="0" conaffinity="0"/>'), PAIR, "delete the contact pair"),
+        ('<geom type="box" size="5 5 0.1" pos="0 0 -0.1"/>', "", "collides"),
+        ('<geom type="hfield" hfield="h" pos="0 0 -1"/>', HEIGHTFIELD, "collides"),
+        ('<geom type="hfield" hfield="h" pos="0.3 0 -1"/>', HEIGHTFIELD, "nrow=61, ncol=61"),
+    ],
+)
+def test_a_model_that_cannot_work_is_told_what_to_change(floor, more, advice):
+    field = sand()
+    with pytest.raises(ts.InvalidArgumentError, match=advice):
+        couple(spec_of(floor + FOOT, more), field)
+    assert not field.bodies
+
+
+@pytest.mark.parametrize(
+    ("floor", "more"),
+    [
+        (PLANE.replace("/>", ' pos="0 0 -1"/>'), ""),
+        (PLANE.replace("/>", ' pos="1 0 0" zaxis="-1 0 0"/>'), ""),
+        (PLANE, '<contact><exclude body1="world" body2="foot"/></contact>'),
+        (PLANE, '<option><flag contact="disable"/></option>'),
+    ],
+)
+def test_a_geom_that_does_not_hold_a_body_up_may_stay(floor, more):
+    coupling = couple(spec_of(floor + FOOT, more))
+    coupling.step(200)
+    assert coupling.wrenches[1, 2] == pytest.approx(60 * GRAVITY, rel=0.01)
+
+
+def test_mistakes_are_named():
+    with pytest.raises(ts.InvalidArgumentError, match="'fot'.*foot"):
+        couple(spec_of(FOOT), None, ["fot"])
+    with pytest.raises(ts.InvalidArgumentError, match="up"):
+        couple(spec_of(FOOT), sand(up="y"))
+    with pytest.raises(ts.InvalidArgumentError, match="supports"):
+        add_terrain(spec_of(FOOT), sand(), supports=["fot"])
+    with pytest.warns(UserWarning, match="gravity"):
+        couple(spec_of(FOOT), sand(gravity=1.62))
+    with pytest.warns(UserWarning, match="no ground"):
+        couple(spec_of(FOOT), ts.Field.flat((9, 9), 0.05, origin=(1, 1)))
+    with pytest.warns(UserWarning, match="no geoms: body 'frame'"):
+        couple(spec_of(FOOT + '<body name="frame"/>'), None, [1, 2])
+
+
+def test_a_models_own_heightfield_follows_and_a_carrier_feels_its_load():
+    ground = '<geom type="hfield" hfield="h" pos="0 0 -1"/>'
+    tray = f'<body name="tray" pos="0 0 0.02"><freejoint/>{TRAY}</body>'
+    coupling = couple(spec_of(ground + tray, HEIGHTFIELD), None, carriers="tray")
+    coupling.field.pour([0, 0, 1], 0.01)
+    coupling.field.write_heights(-0.02, (0, 0, 9, 9))
+    coupling.step(200)
+    assert coupling.model.hfield("h").data[[1, 8], [1, 8]] == pytest.approx([0.49, 0.5])
+    assert coupling.wrenches[1, 2] == pytest.approx(-16 * GRAVITY, rel=0.01)
+    assert coupling.data.qpos[2] == pytest.approx(0.02, abs=0.005)
+
+
+@pytest.mark.skipif(os.environ.get("MUJOCO_GL") not in ("osmesa", "egl"), reason="it needs MUJOCO_GL=osmesa or egl")
+def test_the_renderer_shows_a_pit_a_load_and_a_parcel():
+    spec, field = spec_of(f'<body name="tray" mocap="true" pos="-1 0 0.5">{TRAY}</body>'), sand(model="dynamic")
+    spec.worldbody.add_camera(name="above", pos=[0, 0, 50], fovy=np.degrees(4 / 50))
+    spec.stat.extent = 10
+    add_terrain(spec, field)
+    coupling = couple(spec, field)
+    field.write_heights(-0.1, (45, 45, 11, 11))
+    field.pour([-1, 0, 1], 0.05)
+    field.settle()
+    field.pour([1, -1, 2], 0.01)
+    with mujoco.Renderer(coupling.model, 80, 80) as renderer:
+        mujoco.mj_forward(coupling.model, coupling.data)
+        renderer.update_scene(coupling.data, "above")
+        coupling.draw(renderer, ground=(0, 1, 0), soil=(1, 0, 0))
+        colours = renderer.render().argmax(axis=-1)
+        renderer.enable_depth_rendering()
+        heights = 50 - renderer.render()
+    assert (colours[20, 20], colours[20, 60], colours[40, 20]) == (1, 0, 0)
+    assert heights[20, 60] == pytest.approx(-0.1, abs=0.02) and heights[40, 20] > 0.6 and heights[54:66, 54:66].max() > 1.8
+    with pytest.raises(ts.InvalidArgumentError, match="open Renderer"):
+        coupling.draw(renderer)

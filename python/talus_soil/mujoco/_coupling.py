@@ -64,10 +64,10 @@ def attach(
     added = {}
     for body, shape in prepared.items():
         digs = body in digging
-        # A column of soil can outweigh the thin limb that it would balance on.
+        # One column or parcel can outweigh a thin limb, which would be flung by its blow.
         carries = not (digs and is_round(model, body))
         added[body] = field.add_body(shape, data.xipos[body], data.xquat[body], displaces=digs, carries=carries)
-        added[body].enable_forces(cutting=digs, bearing=digs, traction=digs)
+        added[body].enable_forces(load=carries, cutting=digs, bearing=digs, traction=digs)
     field.mark_start()
     return Coupling(model, data, field, added, digging, followers)
 

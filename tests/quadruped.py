@@ -7,6 +7,7 @@ import mujoco
 import numpy as np
 
 import talus_soil
+from talus_soil.mujoco import attach
 
 RATES = (120, 200, 500, 1000)
 FOOT_RADIUS = 0.03
@@ -35,40 +36,18 @@ def robot(rate):
     return spec.compile()
 
 
-def mobility(model, data, link):
-    jacobian, solved = np.zeros((2, 6, model.nv))
-    mujoco.mj_jacBody(model, data, jacobian[:3], jacobian[3:], link.id)
-    mujoco.mj_solveM(model, data, solved, jacobian)
-    return jacobian @ solved.T
-
-
-def deepest_foot(rate, soil, trots, gives_mobility):
+def deepest_foot(rate, soil, trots):
     """In mm, over the last second. It is infinite if the robot has fallen."""
     model = robot(rate)
     data = mujoco.MjData(model)
-    mujoco.mj_forward(model, data)
     field = talus_soil.Field.flat((201, 201), 0.02, origin=(-2, -2), materials=[soil], neighbours=8)
     links = [data.body(f"foot{leg}") for leg in range(4)]
-    feet = [field.add_body(talus_soil.Sphere(FOOT_RADIUS), link.xpos) for link in links]
-    for foot, link in zip(feet, links, strict=True):
-        foot.enable_forces(mass=1 / np.linalg.eigvalsh(mobility(model, data, link)[:3, :3]).max())
-    twist, depths = np.zeros(6), []
+    coupling, depths = attach(model, data, field, [link.id for link in links]), []
     for step in range(SECONDS * rate):
         if trots and step > rate:
             swing = np.sin(2 * np.pi * STRIDE_RATE * step / rate) * np.sign(np.prod(HIPS, axis=1))
             data.ctrl = np.outer(HIP_LIFT * swing.clip(min=0), [1, -2]).ravel()
-        mujoco.mj_step1(model, data)
-        for foot, link in zip(feet, links, strict=True):
-            mujoco.mj_objectVelocity(model, data, mujoco.mjtObj.mjOBJ_XBODY, link.id, twist, 0)
-            foot.set_pose(link.xpos, link.xquat)
-            foot.set_velocity(twist[3:], twist[:3])
-            if gives_mobility:
-                foot.set_dynamics(mobility(model, data, link))
-        field.step(1 / rate)
-        for foot, link in zip(feet, links, strict=True):
-            wrench = foot.forces.total
-            link.xfrc_applied = [*wrench.force, *wrench.torque]
-        mujoco.mj_step2(model, data)
+        coupling.step()
         depths.append(1e3 * (FOOT_RADIUS - min(link.xpos[2] for link in links)))
         if data.body(1).xmat[8] < 0.9:
             return np.inf
@@ -77,13 +56,11 @@ def deepest_foot(rate, soil, trots, gives_mobility):
 
 def main():
     holds = True
-    for (soil, trots), gives_mobility in itertools.product((("loam", False), ("dry_sand", True)), (False, True)):
-        depths = np.array([deepest_foot(rate, soil, trots, gives_mobility) for rate in RATES])
+    for soil, trots in ("loam", False), ("dry_sand", True):
+        depths = np.array([deepest_foot(rate, soil, trots) for rate in RATES])
         error = np.abs(depths - depths.mean()).max()
-        gait, given = "trots" if trots else "stands", "mobility" if gives_mobility else "mass"
-        print(f"{gait} on {soil}, given its {given}: {depths.round(1)} mm at {RATES} Hz, within {error:.1f} mm")
-        # The servos' damping is implicit, which this mobility leaves out, so a foot lands harder at a low rate.
-        holds &= error <= max(0.2 * depths.mean(), 2 * gives_mobility)
+        print(f"{'trots' if trots else 'stands'} on {soil}: {depths.round(1)} mm at {RATES} Hz, within {error:.1f} mm")
+        holds &= error <= 0.2 * depths.mean()
     sys.exit(not holds)
 
 

@@ -11,7 +11,9 @@ import talus_soil as ts
 from talus_soil.mujoco import add_terrain, attach
 
 GRAVITY, DT = 9.81, 0.004
-FOOT = '<body name="foot" pos="0 0 0.05"><freejoint/><geom name="foot" type="box" size="0.1 0.1 0.05" mass="60"/></body>'
+FOOT = (
+    '<body name="foot" pos="0 0 0.05"><freejoint/><geom name="foot" type="box" size="0.1 0.1 0.05" mass="60"/></body>'
+)
 TRAY = '<geom type="box" size="0.4 0.4 0.02" mass="50"/>'
 
 
@@ -103,7 +105,8 @@ def test_a_mesh_buckets_load_weighs_on_its_body():
 def test_a_reset_gives_the_same_episode(model):
     field = sand(model=model, order="shuffled", seed=3)
     field.write_heights(0.02, (20, 20, 20, 20))
-    leg = '<body pos="0 0 .3"><joint name="j" axis="0 1 0"/><geom type="capsule" fromto="0 0 0 .4 0 0" size=".05"/></body>'
+    bone = '<geom type="capsule" fromto="0 0 0 0.4 0 0" size="0.05"/>'
+    leg = f'<body pos="0 0 0.3"><joint name="j" axis="0 1 0"/>{bone}</body>'
     servo = '<actuator><position joint="j" kp="300" kv="20"/></actuator>'
     spec = spec_of(FOOT.replace("</body>", leg + "</body>"), servo)
     add_terrain(spec, field)
@@ -154,7 +157,9 @@ def test_shapes_lie_where_the_geoms_that_collide_do(kind):
     data, corners = coupling.data, coupling.body(1).triangles().reshape(-1, 3)
     outwards = corners - data.geom_xpos[0]
     middle, axes, size = data.geom_xpos[0], data.geom_xmat[0], coupling.model.geom_size[0]
-    reach = [mujoco.mju_rayGeom(middle, axes, size, middle, way + 1e-7, coupling.model.geom_type[0]) for way in outwards]
+    reach = [
+        mujoco.mju_rayGeom(middle, axes, size, middle, way + 1e-7, coupling.model.geom_type[0]) for way in outwards
+    ]
     assert np.median(reach) == pytest.approx(1, abs=1e-3) and max(reach) < 1.01
 
 
@@ -283,6 +288,8 @@ def test_the_renderer_shows_a_pit_a_load_and_a_parcel():
         renderer.enable_depth_rendering()
         heights = 50 - renderer.render()
     assert (colours[20, 20], colours[20, 60], colours[40, 20]) == (1, 0, 0)
-    assert heights[20, 60] == pytest.approx(-0.1, abs=0.02) and heights[40, 20] > 0.6 and heights[54:66, 54:66].max() > 1.8
+    assert (
+        heights[20, 60] == pytest.approx(-0.1, abs=0.02) and heights[40, 20] > 0.6 and heights[54:66, 54:66].max() > 1.8
+    )
     with pytest.raises(ts.InvalidArgumentError, match="open Renderer"):
         coupling.draw(renderer)

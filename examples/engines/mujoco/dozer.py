@@ -12,11 +12,12 @@ from film import STAGE, TURF, Film
 import talus_soil as ts
 from talus_soil.mujoco import Coupling, add_terrain, attach
 
+ORIGIN = (-2, -3.5)
 TRACKS = {"left": 0.7, "right": -0.7}
-SPEED, CUT, BLADE_ANGLE = 0.8, 0.08, 25
+SPEED, CUT, BLADE_ANGLE = 0.8, 0.05, 30
 """In m/s, metres and degrees."""
 STEERING, GRADING = 3.0, 2.0
-"""The m/s that the belts differ by for a radian off course, and the rate at which the blade closes on its depth, in 1/s."""
+"""The share by which a belt speeds up for a radian off course, and the blade's rate of closing on its depth in 1/s."""
 DRIVER_STEPS = 5
 
 
@@ -48,7 +49,7 @@ def build() -> Coupling:
   </worldbody>
   <actuator><position joint="lift" kp="1e6" kv="5e4" ctrlrange="-0.3 0.3"/></actuator>
 </mujoco>""")
-    field = ts.Field.flat((141, 241), 0.05, origin=(-2, -3.5), materials=["loam"], bank=True, model="dynamic")
+    field = ts.Field.flat((141, 241), 0.05, origin=ORIGIN, materials=["loam"], bank=True, neighbours=8, model="dynamic")
     add_terrain(spec, field)
     model = spec.compile()
     return attach(model, mujoco.MjData(model), field, [*TRACKS, "blade"])
@@ -72,12 +73,13 @@ def main() -> None:
     coupling = build()
     field, hull, began = coupling.field, coupling.data.body("hull"), time.process_time()
     mass = field.totals().mass
-    doze(coupling, 8)
+    doze(coupling, 9)
     speed = coupling.data.time / (time.process_time() - began)
     if arguments.picture:
         view = Film(coupling, TURF, lookat=hull.xpos + [0.3, 0.3, 0.3], distance=9, azimuth=235, elevation=-28)
         view.shoot().save(arguments.picture)
-    right, left = (half.clip(min=0).sum() * field.cell_size**2 for half in np.array_split(field.heights, 2))
+    spoil = field.heights.clip(min=0)[:, : round((hull.xpos[0] - ORIGIN[0]) / field.cell_size)] * field.cell_size**2
+    right, left = (side.sum() for side in np.array_split(spoil, 2))
     figures = {"distance": hull.xpos[0], "left_m3": left, "right_m3": right, "mass_drift": field.totals().mass - mass}
     print(json.dumps({**figures, "real_time_factor": speed}))
 

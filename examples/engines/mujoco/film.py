@@ -14,8 +14,8 @@ STAGE = """
   <visual>
     <global offwidth="1280" offheight="800" fovy="30"/>
     <headlight ambient="0.42 0.42 0.42" diffuse="0.2 0.2 0.2" specular="0 0 0"/>
-    <quality shadowsize="2048" numslices="14" numstacks="6"/>
-    <map shadowclip="0.8"/>
+    <quality shadowsize="2048" numslices="18" numstacks="6"/>
+    <map shadowclip="0.8" znear="0.2"/>
   </visual>
   <asset><texture type="skybox" builtin="flat" rgb1="1 1 1" rgb2="1 1 1" width="8" height="48"/></asset>
   <worldbody>

@@ -34,12 +34,13 @@ def angles(ahead: np.ndarray, below: np.ndarray) -> np.ndarray:
     return np.stack([bend - np.arctan2(ahead, below), -2 * bend], axis=-1).reshape(*ahead.shape[:-1], -1)
 
 
-def build(soil: str = "dry_sand", rate: float = 500) -> Coupling:
+def build(soil: ts.Material) -> Coupling:
     spec = mujoco.MjSpec.from_string(f"""
 <mujoco>{STAGE}
-  <option timestep="{1 / rate}" integrator="implicitfast"/><statistic extent="3" center="1.5 0 0"/>
+  <option timestep="0.002" integrator="implicitfast"/><statistic extent="3" center="1.5 0 0"/>
   <default>
-    <joint axis="0 1 0" armature="0.01"/><position kp="200" kv="2"/><geom contype="0" conaffinity="0" rgba=".2 .2 .22 1"/>
+    <joint axis="0 1 0" armature="0.01"/><position kp="200" kv="2"/>
+    <geom contype="0" conaffinity="0" rgba=".2 .2 .22 1"/>
   </default>
   <worldbody>
     <body name="trunk" pos="0 0 {HEIGHT + FOOT_RADIUS}">
@@ -72,7 +73,7 @@ def main() -> None:
     parser.add_argument("--soil", default="dry_sand", choices=["dry_sand", "gravel", "loam", "stiff_clay"])
     parser.add_argument("--picture", type=Path, metavar="OUT.png", help="needs OSMesa (Debian: libosmesa6)")
     arguments = parser.parse_args()
-    coupling = build(arguments.soil)
+    coupling = build(ts.Material.preset(arguments.soil))
     trunk, began = coupling.data.body("trunk"), time.process_time()
     trot(coupling, 6)
     speed = coupling.data.time / (time.process_time() - began)

@@ -41,7 +41,8 @@ def build(mesh: Path | None = None) -> Coupling:
     <body name="chassis" pos="0 0 {RADIUS}">
       <freejoint/><geom type="box" size="0.6 0.38 0.12" pos="0 0 0.14" mass="55" rgba="0.92 0.92 0.9 1"/>
       <geom type="box" size="0.4 0.36 0.01" pos="-0.15 0 0.27" rgba="0.12 0.2 0.45 1"/>
-      <geom type="capsule" size="0.02" fromto="0.45 0 0.2 0.45 0 0.7"/><geom type="box" size=".04 .1 .04" pos=".45 0 .7"/>
+      <geom type="capsule" size="0.02" fromto="0.45 0 0.2 0.45 0 0.7"/>
+      <geom type="box" size=".04 .1 .04" pos=".45 0 .7"/>
       {"".join(wheels)}
     </body>
   </worldbody>

@@ -11,7 +11,7 @@ from ._geoms import Kind
 from ._names import body_label, geom_label
 
 FLOOR_RANGE = (-0.25, 0.02)
-"""In metres from the soil's surface. A geom whose top is deeper is a bed under the soil, and a higher one a platform."""
+"""In metres from the soil's surface. A geom with a deeper top is a bed under the soil, and a higher one a platform."""
 LEVEL = 0.9
 """A plane whose normal rises less than this is a wall."""
 GRAVITY_TOLERANCE = 0.02
@@ -55,7 +55,7 @@ def check_support(
     """Refuses a body that a floor, or one of the geoms that follow the `terrain`, would hold up as well as the soil."""
     if model.opt.disableflags & (mujoco.mjtDisableBit.mjDSBL_CONTACT | mujoco.mjtDisableBit.mjDSBL_CONSTRAINT):
         return
-    fixed = np.flatnonzero(model.body_weldid[model.geom_bodyid] == 0)
+    fixed = np.flatnonzero(model.body_weldid[model.geom_bodyid] == 0).tolist()
     for body in bodies:
         if model.body_treeid[body] < 0:
             continue

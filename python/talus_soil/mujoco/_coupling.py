@@ -24,7 +24,7 @@ from ._names import Key, body_id, body_ids, body_label
 COPY_INTERVAL = 0.04
 """The seconds between copies of the terrain into a heightfield that collides. A prop falls 8 mm in that time."""
 JUMP = 0.1
-"""A body that a change of `qpos` moves by more metres than this, beyond its own travel, is not swept through the soil."""
+"""A body that an edit of `qpos` moves by more metres than this, beyond its own travel, is not swept through soil."""
 
 
 def attach(
@@ -93,8 +93,15 @@ class Coupling:
         self._driven = Placed(data, driven) if driven else None
         self._belts: Floats | None = None
         self._options, self._positions, self._applied = model.opt, data.qpos, data.xfrc_applied
-        self._wrenches, self._users_own = np.zeros((2, model.nbody, 6))
+        self._wrenches, self._users_own = np.zeros((model.nbody, 6)), np.zeros((model.nbody, 6))
         self._start_episode()
+
+    def _start_episode(self) -> None:
+        # Midway through the last step, when the heightfields are next due, and `qpos` as that step left it.
+        self._time, self._next_copy, self._left_at = -math.inf, -math.inf, b""
+        self._wrenches[:] = 0
+        if self._links:
+            self._links.forget()
 
     @property
     def wrenches(self) -> Floats:
@@ -149,7 +156,14 @@ class Coupling:
             heightfield.copy(self.field)
         self._start_episode()
 
-    def draw(self, target: Any, context: mujoco.MjrContext | None = None, *, ground: Colour = (0.76, 0.66, 0.48), soil: Colour = (0.56, 0.41, 0.27)) -> None:
+    def draw(
+        self,
+        target: Any,
+        context: mujoco.MjrContext | None = None,
+        *,
+        ground: Colour = (0.76, 0.66, 0.48),
+        soil: Colour = (0.56, 0.41, 0.27),
+    ) -> None:
         """Shows the terrain, the loads and the soil in flight, for which the model needs `add_terrain`.
 
         `target` is a `mujoco.Renderer` after its `update_scene`, or a passive viewer before its `sync` and outside its
@@ -165,13 +179,6 @@ class Coupling:
         if (body := body_id(self.model, key)) not in self._bodies:
             raise invalid(body_label(self.model, body), "not in the field", "be given to attach")
         return body
-
-    def _start_episode(self) -> None:
-        self._time = self._next_copy = -math.inf
-        self._left_at = b""
-        self._wrenches[:] = 0
-        if self._links:
-            self._links.forget()
 
     def _step_soil(self, dt: float, was_moved: bool) -> None:
         links, driven = self._links, self._driven

@@ -23,7 +23,7 @@ TOUCH_MEMORY = 0.2
 
 
 class Placed:
-    """Bodies that take their poses from MuJoCo. Each has its origin at the centre of mass, where MuJoCo applies forces."""
+    """Bodies that take their poses from MuJoCo. Their origin is the centre of mass, where MuJoCo applies forces."""
 
     def __init__(self, data: mujoco.MjData, bodies: dict[int, Body], *, is_jointed: bool = False) -> None:
         self.ids = np.array(list(bodies), np.intp)

@@ -3,5 +3,6 @@
 mod bearing;
 mod cutting;
 mod dynamics;
+mod mechanism;
 mod promises;
 mod rig;

@@ -15,11 +15,11 @@ STAGE = """
     <global offwidth="1280" offheight="800" fovy="30"/>
     <headlight ambient="0.42 0.42 0.42" diffuse="0.2 0.2 0.2" specular="0 0 0"/>
     <quality shadowsize="2048" numslices="18" numstacks="6"/>
-    <map shadowclip="0.8" znear="0.2"/>
+    <map shadowclip="1.1"/>
   </visual>
   <asset><texture type="skybox" builtin="flat" rgb1="1 1 1" rgb2="1 1 1" width="8" height="48"/></asset>
   <worldbody>
-    <light directional="true" pos="6 -4 12" dir="-0.3 0.45 -1" diffuse="0.55 0.55 0.55" specular="0 0 0"/>
+    <light directional="true" pos="4.6 -5.4 12" dir="-0.3 0.45 -1" diffuse="0.55 0.55 0.55" specular="0 0 0"/>
   </worldbody>"""
 """The light and the sky of every scene."""
 

@@ -50,7 +50,7 @@ def build(mesh: Path | None = None) -> Coupling:
 </mujoco>""")
     if mesh:
         spec.add_mesh(name="wheel", file=str(mesh.resolve()))
-    x = np.arange(-1.2, 6, 0.02)
+    x = np.arange(-1.2, 9, 0.02)
     rise = sum(math.tan(math.radians(slope)) * (x.clip(start, end) - start) for start, end, slope in SLOPES)
     field = ts.Field(np.tile(rise, (151, 1)), 0.02, origin=(x[0], -1.5), materials=["dry_sand"], model="dynamic")
     add_terrain(spec, field)

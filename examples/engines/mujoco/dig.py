@@ -17,7 +17,7 @@ from film import TURF, Film
 import talus_soil as ts
 from talus_soil.mujoco import add_terrain, attach
 
-PASS_DEPTH, NEAR_END = 0.2, 2.95
+PASS_DEPTH, NEAR_END = 0.18, 2.95
 STREAM, SLOW_MOTION = 0.004, 3.5
 """A bucket empties in a second, so the animation is this much slower while that many m³ are in the air."""
 

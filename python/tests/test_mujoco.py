@@ -265,7 +265,7 @@ def test_a_models_own_heightfield_follows_and_a_carrier_feels_its_load():
     coupling.field.write_heights(-0.02, (0, 0, 9, 9))
     coupling.step(200)
     assert coupling.model.hfield("h").data[[1, 8], [1, 8]] == pytest.approx([0.49, 0.5])
-    assert coupling.wrenches[1, 2] == pytest.approx(-16 * GRAVITY, rel=0.01)
+    assert coupling.wrenches[1, 2] == pytest.approx(-0.01 * 1600 / 1.12 * GRAVITY, rel=0.01)
     assert coupling.data.qpos[2] == pytest.approx(0.02, abs=0.005)
 
 

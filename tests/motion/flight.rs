@@ -159,3 +159,12 @@ fn a_chute_sends_soil_straight_down_its_slope_at_any_heading() {
         assert_within(format!("its drift at {heading} rad"), raised(&field, 4.0).0.dot(yaw * DVec3::Y), -0.08..=0.08);
     }
 }
+
+#[test]
+fn a_heavy_parcel_takes_a_light_body_no_faster_than_itself() {
+    let mut field = sand(0.05);
+    let mut plate = Mover::new(&mut field, &[slab([0.01, 0.3, 0.3], [0.0; 3])], DVec3::Z * 2.0, DQuat::IDENTITY, 0.1);
+    field.pour_moving([-0.1, 0.0, 2.0], [5.0, 0.0, 0.0], 0.01, 0).unwrap();
+    let impulse = (0..5).map(|_| plate.step(&mut field, 0.01).x * 0.01).sum::<f64>();
+    assert_within("the speed that it is given", impulse / 0.1, 4.9..=5.1);
+}

@@ -110,6 +110,15 @@ impl ForceState {
         self.dynamics = dynamics;
     }
 
+    /// The most acceleration that a newton gives it along an axis, which is 0 on a set path.
+    pub fn lightness(&self) -> f64 {
+        match self.dynamics {
+            Some(dynamics) => (0..3).map(|axis| dynamics.mobility[axis][axis]).fold(0.0, f64::max),
+            None if self.options.mass > 0.0 => self.options.mass.recip(),
+            None => 0.0,
+        }
+    }
+
     /// Forgets all contact, and how the body has been moving.
     pub fn forget(&mut self) {
         self.release();

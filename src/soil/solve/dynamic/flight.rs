@@ -3,6 +3,8 @@
 //! It comes first in a step, while each body is still at its old pose. A parcel's path is followed on that body's patch,
 //! from where the body sees it start to where the body will see it end, so a fast body does not pass through it.
 
+use std::mem;
+
 use glam::{DAffine3, DVec3};
 
 use super::{
@@ -20,7 +22,7 @@ use crate::{
             rule::HIGHEST,
         },
         bodies::{Arrival, Bodies},
-        forces::spatial::Spatial,
+        forces::{ForceState, spatial::Spatial},
         solve::Site,
         store::{Course, Store, palette::Lump},
         terrain::tile::NO_DATA,
@@ -125,7 +127,9 @@ impl Scene<'_> {
                 }
             }
             let (force, body) = ((velocity - course.velocity) * (mass / self.whole_dt), strike.slab.body);
-            self.sways[body as usize].impact += Spatial::of_force(force, from - self.bodies[body].pose.position);
+            let sway = &mut self.sways[body as usize];
+            sway.impact += Spatial::of_force(force, from - self.bodies[body].pose.position);
+            sway.struck += mass;
             if landing.is_some() {
                 return landing;
             }
@@ -161,6 +165,11 @@ impl Site {
         while done < pieces && !self.store.fliers().is_empty() {
             self.fly_straight([done / pieces, (done + 1.0) / pieces], dt / pieces, dt)?;
             done += 1.0;
+        }
+        // Soil that outweighs a body takes it along, and cannot make it faster than itself.
+        for (slot, sway) in (0..).zip(&mut self.sways).filter(|(_, sway)| sway.struck > 0.0) {
+            let ratio = mem::take(&mut sway.struck) * self.forces.get(slot).map_or(0.0, ForceState::lightness);
+            sway.impact = sway.impact * ratio.max(1.0).recip();
         }
         Ok(())
     }

@@ -42,6 +42,8 @@ pub struct Sway {
     pub sheared: DVec2,
     /// The mean wrench of the parcels that hit it in the last step.
     pub impact: Spatial,
+    /// The kilograms of those, while they are flown. It is 0 between steps.
+    pub struck: f64,
 }
 
 impl Sway {
@@ -87,7 +89,8 @@ impl Site {
             let Some(Spatial { linear, angular }) = given.or_else(moved) else { continue };
             let [linear, angular, belt] = [linear, angular, body.velocity.unwrap_or_default().belt]
                 .map(|vector| vector.clamp_length_max(FASTEST));
-            (sway.velocity, sway.belt, sway.impact) = (Spatial { linear, angular }, belt, Spatial::ZERO);
+            (sway.velocity, sway.belt, sway.impact, sway.struck) =
+                (Spatial { linear, angular }, belt, Spatial::ZERO, 0.0);
             let (mut input, uptake) = (sway.velocity, dt / (SMOOTHING + dt));
             for stage in sway.lagged.get_or_insert([input; 3]) {
                 *stage += (input - *stage) * uptake;

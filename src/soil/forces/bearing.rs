@@ -226,7 +226,7 @@ impl Bearing {
             }
         }
         let stiffness = SOIL_STIFFNESS.max(motion.stiffness / smallest.max(touching));
-        let mut weakness = around.dynamic.map(|_| Weakness::new(&self.slip));
+        let mut weakness = around.dynamic.map(|_| Weakness::new(&self.slip, self.reference.lie(around.frame)));
         for touch in &mut self.touches {
             let Touch { grip, arm, normal, whole_area, area, height, firmness, .. } = *touch;
             let (soil, direction) = (around.store.palette().get(touch.material), Spatial::of_force(normal, arm));

@@ -36,6 +36,8 @@ const SHIFT_CELLS: i32 = 2;
 const SLUMP_CELLS: i32 = 8;
 /// The most steps under itself from which a rim that spins takes soil, in the dynamic model.
 const UNDERCUT: i32 = 3;
+/// A gradient that no loose ground has.
+const STEEPEST_LIE: f64 = 1.5;
 /// The cells round an edge whose floor it cuts, beyond what it sweeps: those that a pad at the edge reads. The second
 /// bounds the work for a tool that jumps.
 const CUT_CELLS: [f64; 2] = [1.25, 32.0];
@@ -169,6 +171,18 @@ impl ReferenceSurface {
             let (first, width) = (self.area.index(corner), (self.area.max.x - self.area.min.x) as usize);
             [first, first + 1, first + width, first + width + 1]
         })
+    }
+
+    /// The normal of the plane through its corners, which is the lie of the land round the body.
+    pub fn lie(&self, frame: &Frame) -> DVec3 {
+        let size = self.area.size();
+        if size.min_element() < 2 {
+            return DVec3::Z;
+        }
+        let levels = CORNERS.map(|corner| self.columns[self.area.index(self.area.min + corner * (size - 1))].level);
+        let rise = Bilinear(levels).at(DVec2::splat(0.5)).1 / (size - 1).as_dvec2() * (frame.unit.z / frame.unit.x);
+        // A corner with no data, or over a cliff, tells nothing.
+        if rise.length() < STEEPEST_LIE { (-rise).extend(1.0).normalize() } else { DVec3::Z }
     }
 
     /// The ground over a local point, if the point is in it.

@@ -21,14 +21,23 @@ pub struct Weakness {
     travelling: f64,
     turning: f64,
     rim: DVec2,
+    /// The normal of the ground, which tilts are measured from.
+    lie: DVec3,
     /// The last exponent, and the share that slip leaves with it.
     known: (f64, f64),
 }
 
 impl Weakness {
-    pub fn new(slip: &Slip) -> Self {
+    pub fn new(slip: &Slip, lie: DVec3) -> Self {
         let Slip(Rolling { travel, rim }) = *slip;
-        Self { deepening: slip.deepening(), travelling: travel.length(), turning: rim.length(), rim, known: (0.0, 1.0) }
+        Self {
+            deepening: slip.deepening(),
+            travelling: travel.length(),
+            turning: rim.length(),
+            rim,
+            lie,
+            known: (0.0, 1.0),
+        }
     }
 
     /// For a pad that presses along `normal`, with a share of its depth in `loose` soil that lies on bank.
@@ -40,8 +49,9 @@ impl Weakness {
         }
         // Vesić's factor for a tilted base, with the chord for the angle. Soil gives way ahead of a body that travels,
         // and behind a rim that turns, where the two sides of one that is only pressed in confine each other.
-        let moving = if self.rim.dot(normal.truncate()) > 0.0 { self.turning } else { self.travelling };
-        let tilted = (1.0 - moving * (normal + DVec3::Z).length() * soil.friction).max(LEAST_FOR_TILT);
+        let tilt = normal + self.lie;
+        let moving = if self.rim.dot(tilt.truncate()) > 0.0 { self.turning } else { self.travelling };
+        let tilted = (1.0 - moving * tilt.length() * soil.friction).max(LEAST_FOR_TILT);
         let share = self.known.1 * tilted * tilted;
         if loose > 0.0 { share * raised(1.0 - (1.0 - SPOIL) * loose, exponent) } else { share }
     }

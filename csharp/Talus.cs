@@ -34,19 +34,60 @@ namespace Talus
     {
     }
 
-    /// <summary>What a body does to soil. Fill it with `talus_body_options_init`.</summary>
+    /// <summary>Threads for batches, which start when they are first needed and sleep between calls. Any number of
+    /// batches may share them: a call that finds them in use runs on its own thread alone. The child of a `fork`
+    /// starts new ones.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct talus_body_options
+    public unsafe struct talus_threads
+    {
+    }
+
+    /// <summary>One body of a batch.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_batch_body
+    {
+        /// <summary>The index of its field in the batch.</summary>
+        public ulong field;
+        /// <summary>The body.</summary>
+        public ulong body;
+    }
+
+    /// <summary>Takes jobs of a batch until none is left.</summary>
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    public unsafe delegate void talus_task(void* task_context);
+
+    /// <summary>Lends a batch the host's threads. It calls `task(task_context)` once on each thread that it can
+    /// spare, and returns 0 when all those calls have returned. More calls than `jobs` are of no use. With none,
+    /// the batch does the jobs on its own thread. Any other result ends the batch's call with
+    /// `TALUS_ERROR_CALLBACK_FAILED`.</summary>
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    public unsafe delegate int talus_lend(void* context, talus_task task, void* task_context, UIntPtr jobs);
+
+    /// <summary>Fields, the bodies that the rows of a call stand for, and the threads that do the work. Fill it
+    /// with `talus_batch_init`. The library keeps none of it. Results are the same for any threads. A bad row is
+    /// named, and then no field changes.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_batch
     {
         /// <summary>`sizeof` this struct.</summary>
         public uint struct_size;
-        /// <summary>1, the default, if it pushes soil aside. With 0 it passes through the terrain, but still catches
-        /// falling soil.</summary>
-        public uint displaces;
-        /// <summary>1, the default, if soil can rest on it.</summary>
-        public uint carries;
         /// <summary>0.</summary>
         public uint reserved;
+        /// <summary>Different fields.</summary>
+        public talus_field** fields;
+        /// <summary>The number of `fields`.</summary>
+        public UIntPtr field_count;
+        /// <summary>The body of each row, in any order.</summary>
+        public talus_batch_body* bodies;
+        /// <summary>The number of `bodies`.</summary>
+        public UIntPtr body_count;
+        /// <summary>The library's threads, or null. With neither these nor `lend`, the caller's thread does all the
+        /// work.</summary>
+        public talus_threads* threads;
+        /// <summary>The host's threads in place of those, or null.</summary>
+        public IntPtr lend;
+        /// <summary>What `lend` is given.</summary>
+        public void* context;
     }
 
     /// <summary>A rotation. It need not be exactly of unit length.</summary>
@@ -67,6 +108,178 @@ namespace Talus
         public fixed double position[3];
         /// <summary>From the body into the world.</summary>
         public talus_quaternion rotation;
+    }
+
+    /// <summary>How a body moves, in the host's world axes.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_velocity
+    {
+        /// <summary>Of the body's origin, in m/s.</summary>
+        public fixed double linear[3];
+        /// <summary>In rad/s.</summary>
+        public fixed double angular[3];
+        /// <summary>Of a track's ground run relative to the body, in m/s: backwards when it drives forwards. The belt
+        /// runs round the whole body at that speed. 0 for anything else.</summary>
+        public fixed double belt[3];
+    }
+
+    /// <summary>A force and a torque, in the host's world axes.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_wrench
+    {
+        /// <summary>In N.</summary>
+        public fixed double force[3];
+        /// <summary>In N m, about the body's origin.</summary>
+        public fixed double torque[3];
+    }
+
+    /// <summary>How a body responds in the host's next step, in place of the force options' `mass` and `inertia`.
+    /// Six numbers are three along the host's world axes and three about them, at the body's origin.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_dynamics
+    {
+        /// <summary>`sizeof` this struct.</summary>
+        public uint struct_size;
+        /// <summary>0.</summary>
+        public uint reserved;
+        /// <summary>The acceleration that each unit of wrench gives, as 6 rows of 6: J M^-1 J^T for a link with
+        /// Jacobian J in a mechanism with mass matrix M. It is symmetric and positive semi-definite. All 0 is a body
+        /// that no force moves.</summary>
+        public fixed double mobility[36];
+        /// <summary>What else acts on the body in that step, such as its weight. What is left out is inferred a step
+        /// late.</summary>
+        public talus_wrench other_forces;
+        /// <summary>The same as an acceleration, for a host that has it so. The two are added.</summary>
+        public fixed double free_acceleration[6];
+    }
+
+    /// <summary>A rectangle of samples. An empty one is all zeros.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_rect
+    {
+        /// <summary>The first column.</summary>
+        public uint x;
+        /// <summary>The first row.</summary>
+        public uint y;
+        /// <summary>The number of columns.</summary>
+        public uint width;
+        /// <summary>The number of rows.</summary>
+        public uint height;
+    }
+
+    /// <summary>What a step did.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_report
+    {
+        /// <summary>`sizeof` this struct, set by the caller.</summary>
+        public uint struct_size;
+        /// <summary>1 if every pair is known to be stable, and nothing is in flight. If not, the next step carries
+        /// on.</summary>
+        public uint equilibrium;
+        /// <summary>The iterations run, including a last one that finds nothing to move.</summary>
+        public ulong iterations;
+        /// <summary>The box round the bodies and the host's layers, padded by `cell_buffer`.</summary>
+        public talus_rect body_area;
+        /// <summary>The box round the cells that soil avalanched from or to, padded by `cell_buffer`.</summary>
+        public talus_rect relax_area;
+        /// <summary>The box round both.</summary>
+        public talus_rect impact_area;
+        /// <summary>The soil that has nowhere to go, in m^3.</summary>
+        public double held;
+        /// <summary>The soil dropped off the grid or on no-data so far, in m^3.</summary>
+        public double exported;
+        /// <summary>The parts into which the bodies' moves were split.</summary>
+        public uint substeps;
+        /// <summary>0.</summary>
+        public uint reserved;
+    }
+
+    /// <summary>What the soil does to a body. A part that is switched off is 0, and so is the contact when there is
+    /// none.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_forces
+    {
+        /// <summary>`sizeof` this struct, set by the caller.</summary>
+        public uint struct_size;
+        /// <summary>0.</summary>
+        public uint reserved;
+        /// <summary>The sum of the four parts.</summary>
+        public talus_wrench total;
+        /// <summary>The weight of the load, plus the mean wrench of the parcels that hit the body in the last step.
+        /// `talus_field_get_load` has the load's mass and centre.</summary>
+        public talus_wrench load;
+        /// <summary>The resistance of the soil ahead.</summary>
+        public talus_wrench cutting;
+        /// <summary>The pressure underneath.</summary>
+        public talus_wrench bearing;
+        /// <summary>The shear underneath.</summary>
+        public talus_wrench traction;
+        /// <summary>What `cutting` comes to if the body keeps going the way that it has been pushed.</summary>
+        public talus_wrench cutting_limit;
+        /// <summary>The force along `contact_normal` beyond which the body sinks further, in N.</summary>
+        public double bearing_limit;
+        /// <summary>The shear at full slip under the present pressure, in N.</summary>
+        public double traction_limit;
+        /// <summary>The area that bears on the soil, in m^2.</summary>
+        public double contact_area;
+        /// <summary>From the body's origin to the centre of the pressure, in world axes.</summary>
+        public fixed double contact_offset[3];
+        /// <summary>The direction in which the soil pushes there.</summary>
+        public fixed double contact_normal[3];
+        /// <summary>The depth of the contact's deepest part under the ground as it was before anything pressed it, in
+        /// metres.</summary>
+        public double sinkage;
+    }
+
+    /// <summary>The soil on a body.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_load
+    {
+        /// <summary>`sizeof` this struct, set by the caller.</summary>
+        public uint struct_size;
+        /// <summary>0.</summary>
+        public uint reserved;
+        /// <summary>In height steps of one cell, exactly.</summary>
+        public long steps;
+        /// <summary>In cubic metres.</summary>
+        public double volume;
+        /// <summary>In kilograms.</summary>
+        public double mass;
+        /// <summary>Its centre of mass in the world, or the body's origin if there is none.</summary>
+        public fixed double center[3];
+        /// <summary>The direction of one side of its columns, which are squares one cell wide.</summary>
+        public fixed double axis[3];
+    }
+
+    /// <summary>The arguments of `talus_field_height_patch`, for a patch round each body of a batch.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_patch
+    {
+        /// <summary>The samples along the body's x.</summary>
+        public uint columns;
+        /// <summary>The samples across it.</summary>
+        public uint rows;
+        /// <summary>In metres.</summary>
+        public double spacing;
+        /// <summary>1 if soil on bodies counts.</summary>
+        public uint with_loads;
+        /// <summary>0.</summary>
+        public uint reserved;
+    }
+
+    /// <summary>What a body does to soil. Fill it with `talus_body_options_init`.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_body_options
+    {
+        /// <summary>`sizeof` this struct.</summary>
+        public uint struct_size;
+        /// <summary>1, the default, if it pushes soil aside. With 0 it passes through the terrain, but still catches
+        /// falling soil.</summary>
+        public uint displaces;
+        /// <summary>1, the default, if soil can rest on it.</summary>
+        public uint carries;
+        /// <summary>0.</summary>
+        public uint reserved;
     }
 
     /// <summary>A part of a body, in metres. Fill it with `talus_shape_init`, and set what its kind names. Solids
@@ -111,26 +324,6 @@ namespace Talus
         public uint reserved;
     }
 
-    /// <summary>The soil on a body.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct talus_load
-    {
-        /// <summary>`sizeof` this struct, set by the caller.</summary>
-        public uint struct_size;
-        /// <summary>0.</summary>
-        public uint reserved;
-        /// <summary>In height steps of one cell, exactly.</summary>
-        public long steps;
-        /// <summary>In cubic metres.</summary>
-        public double volume;
-        /// <summary>In kilograms.</summary>
-        public double mass;
-        /// <summary>Its centre of mass in the world, or the body's origin if there is none.</summary>
-        public fixed double center[3];
-        /// <summary>The direction of one side of its columns, which are squares one cell wide.</summary>
-        public fixed double axis[3];
-    }
-
     /// <summary>One layer of a body as the soil sees it: three points in the world, one over another.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct talus_body_column
@@ -147,6 +340,84 @@ namespace Talus
         public uint material;
         /// <summary>0.</summary>
         public uint reserved;
+    }
+
+    /// <summary>A motor for each of six axes: along the host's three world axes, and about them at the body's
+    /// origin. The motors bear the body's own weight for free, but not its load's. Fill it with
+    /// `talus_drive_init`.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_drive
+    {
+        /// <summary>`sizeof` this struct.</summary>
+        public uint struct_size;
+        /// <summary>0.</summary>
+        public uint reserved;
+        /// <summary>What each motor moves, in kg or kg m^2. With 0 the axis keeps to its command, whatever the soil
+        /// does.</summary>
+        public fixed double inertia[6];
+        /// <summary>The most that each gives, in N or N m.</summary>
+        public fixed double limit[6];
+        /// <summary>The velocity that each aims for, in m/s or rad/s.</summary>
+        public fixed double command[6];
+    }
+
+    /// <summary>A kind of soil. Fill it with `talus_material_init` or `talus_material_derive`, and change what
+    /// differs.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_material
+    {
+        /// <summary>`sizeof` this struct.</summary>
+        public uint struct_size;
+        /// <summary>0.</summary>
+        public uint reserved;
+        /// <summary>Bank density in kg/m^3, from 10 to 30,000. It is rounded to a whole number.</summary>
+        public double density;
+        /// <summary>The slope of loose soil in radians, from 0 to pi/2.</summary>
+        public double repose_angle;
+        /// <summary>Bank cohesion in Pa, for cutting and for walls. Loose soil has none.</summary>
+        public double cohesion;
+        /// <summary>Internal friction in radians, from 0 to 1.2, for cutting and for walls.</summary>
+        public double friction_angle;
+        /// <summary>How much bank soil grows when it is loosened: 0.25 is a quarter. From 0 to 2.</summary>
+        public double swell;
+        /// <summary>Bekker's exponent n, from 0.1 to 3.</summary>
+        public double bekker_n;
+        /// <summary>Bekker's cohesive modulus, in N/m^(n+1).</summary>
+        public double bekker_kc;
+        /// <summary>Bekker's frictional modulus, in N/m^(n+2).</summary>
+        public double bekker_kphi;
+        /// <summary>Cohesion for traction, in Pa.</summary>
+        public double traction_cohesion;
+        /// <summary>Friction for traction in radians, from 0 to 1.2.</summary>
+        public double traction_angle;
+        /// <summary>Janosi's shear modulus K, in metres.</summary>
+        public double shear_modulus;
+    }
+
+    /// <summary>What is new in an episode. A part whose count is 0 stays as it is. Fill it with
+    /// `talus_episode_init`.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_episode
+    {
+        /// <summary>`sizeof` this struct.</summary>
+        public uint struct_size;
+        /// <summary>0.</summary>
+        public uint reserved;
+        /// <summary>It replaces the field's.</summary>
+        public ulong seed;
+        /// <summary>Metres, or NaN for no data, x fastest. The ground is then as in a new field: all of the first
+        /// material, with no bedrock.</summary>
+        public double* heights;
+        /// <summary>The number of the grid's samples, or 1 for level ground, or 0.</summary>
+        public UIntPtr height_count;
+        /// <summary>The index of each sample's material, x fastest. It needs `heights`.</summary>
+        public byte* material_map;
+        /// <summary>The number of the grid's samples, or 0.</summary>
+        public UIntPtr material_map_count;
+        /// <summary>They replace the field's.</summary>
+        public talus_material* materials;
+        /// <summary>The number of `materials`, which may differ from the field's only along with `heights`.</summary>
+        public UIntPtr material_count;
     }
 
     /// <summary>How a host stores heights. A stored value is `(height - offset) / scale`. Fill it with
@@ -175,20 +446,6 @@ namespace Talus
         public double highest;
         /// <summary>What is stored, as it is, for no data. The default is NaN.</summary>
         public double no_data;
-    }
-
-    /// <summary>A rectangle of samples. An empty one is all zeros.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct talus_rect
-    {
-        /// <summary>The first column.</summary>
-        public uint x;
-        /// <summary>The first row.</summary>
-        public uint y;
-        /// <summary>The number of columns.</summary>
-        public uint width;
-        /// <summary>The number of rows.</summary>
-        public uint height;
     }
 
     /// <summary>A grid of numbers that the library writes. They need no alignment.</summary>
@@ -254,119 +511,6 @@ namespace Talus
         /// <summary>The angle of friction between the tool and the soil in radians, from 0 to 1.2, and no more than the
         /// soil's own in effect. The default is a coefficient of 0.5.</summary>
         public double tool_friction;
-    }
-
-    /// <summary>How a body moves, in the host's world axes.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct talus_velocity
-    {
-        /// <summary>Of the body's origin, in m/s.</summary>
-        public fixed double linear[3];
-        /// <summary>In rad/s.</summary>
-        public fixed double angular[3];
-        /// <summary>Of a track's ground run relative to the body, in m/s: backwards when it drives forwards. The belt
-        /// runs round the whole body at that speed. 0 for anything else.</summary>
-        public fixed double belt[3];
-    }
-
-    /// <summary>A force and a torque, in the host's world axes.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct talus_wrench
-    {
-        /// <summary>In N.</summary>
-        public fixed double force[3];
-        /// <summary>In N m, about the body's origin.</summary>
-        public fixed double torque[3];
-    }
-
-    /// <summary>How a body responds in the host's next step, in place of the force options' `mass` and `inertia`.
-    /// Six numbers are three along the host's world axes and three about them, at the body's origin.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct talus_dynamics
-    {
-        /// <summary>`sizeof` this struct.</summary>
-        public uint struct_size;
-        /// <summary>0.</summary>
-        public uint reserved;
-        /// <summary>The acceleration that each unit of wrench gives, as 6 rows of 6: J M^-1 J^T for a link with
-        /// Jacobian J in a mechanism with mass matrix M. It is symmetric and positive semi-definite. All 0 is a body
-        /// that no force moves.</summary>
-        public fixed double mobility[36];
-        /// <summary>What else acts on the body in that step, such as its weight. What is left out is inferred a step
-        /// late.</summary>
-        public talus_wrench other_forces;
-        /// <summary>The same as an acceleration, for a host that has it so. The two are added.</summary>
-        public fixed double free_acceleration[6];
-    }
-
-    /// <summary>What the soil does to a body. A part that is switched off is 0, and so is the contact when there is
-    /// none.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct talus_forces
-    {
-        /// <summary>`sizeof` this struct, set by the caller.</summary>
-        public uint struct_size;
-        /// <summary>0.</summary>
-        public uint reserved;
-        /// <summary>The sum of the four parts.</summary>
-        public talus_wrench total;
-        /// <summary>The weight of the load, plus the mean wrench of the parcels that hit the body in the last step.
-        /// `talus_field_get_load` has the load's mass and centre.</summary>
-        public talus_wrench load;
-        /// <summary>The resistance of the soil ahead.</summary>
-        public talus_wrench cutting;
-        /// <summary>The pressure underneath.</summary>
-        public talus_wrench bearing;
-        /// <summary>The shear underneath.</summary>
-        public talus_wrench traction;
-        /// <summary>What `cutting` comes to if the body keeps going the way that it has been pushed.</summary>
-        public talus_wrench cutting_limit;
-        /// <summary>The force along `contact_normal` beyond which the body sinks further, in N.</summary>
-        public double bearing_limit;
-        /// <summary>The shear at full slip under the present pressure, in N.</summary>
-        public double traction_limit;
-        /// <summary>The area that bears on the soil, in m^2.</summary>
-        public double contact_area;
-        /// <summary>From the body's origin to the centre of the pressure, in world axes.</summary>
-        public fixed double contact_offset[3];
-        /// <summary>The direction in which the soil pushes there.</summary>
-        public fixed double contact_normal[3];
-        /// <summary>The depth of the contact's deepest part under the ground as it was before anything pressed it, in
-        /// metres.</summary>
-        public double sinkage;
-    }
-
-    /// <summary>A kind of soil. Fill it with `talus_material_init` or `talus_material_derive`, and change what
-    /// differs.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct talus_material
-    {
-        /// <summary>`sizeof` this struct.</summary>
-        public uint struct_size;
-        /// <summary>0.</summary>
-        public uint reserved;
-        /// <summary>Bank density in kg/m^3, from 10 to 30,000. It is rounded to a whole number.</summary>
-        public double density;
-        /// <summary>The slope of loose soil in radians, from 0 to pi/2.</summary>
-        public double repose_angle;
-        /// <summary>Bank cohesion in Pa, for cutting and for walls. Loose soil has none.</summary>
-        public double cohesion;
-        /// <summary>Internal friction in radians, from 0 to 1.2, for cutting and for walls.</summary>
-        public double friction_angle;
-        /// <summary>How much bank soil grows when it is loosened: 0.25 is a quarter. From 0 to 2.</summary>
-        public double swell;
-        /// <summary>Bekker's exponent n, from 0.1 to 3.</summary>
-        public double bekker_n;
-        /// <summary>Bekker's cohesive modulus, in N/m^(n+1).</summary>
-        public double bekker_kc;
-        /// <summary>Bekker's frictional modulus, in N/m^(n+2).</summary>
-        public double bekker_kphi;
-        /// <summary>Cohesion for traction, in Pa.</summary>
-        public double traction_cohesion;
-        /// <summary>Friction for traction in radians, from 0 to 1.2.</summary>
-        public double traction_angle;
-        /// <summary>Janosi's shear modulus K, in metres.</summary>
-        public double shear_modulus;
     }
 
     /// <summary>How to make a field. Fill it with `talus_field_options_init`, and set at least the size and
@@ -572,33 +716,6 @@ namespace Talus
         public double distance;
         /// <summary>The surface's unit normal there, or zeros.</summary>
         public fixed double normal[3];
-    }
-
-    /// <summary>What a step did.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct talus_report
-    {
-        /// <summary>`sizeof` this struct, set by the caller.</summary>
-        public uint struct_size;
-        /// <summary>1 if every pair is known to be stable, and nothing is in flight. If not, the next step carries
-        /// on.</summary>
-        public uint equilibrium;
-        /// <summary>The iterations run, including a last one that finds nothing to move.</summary>
-        public ulong iterations;
-        /// <summary>The box round the bodies and the host's layers, padded by `cell_buffer`.</summary>
-        public talus_rect body_area;
-        /// <summary>The box round the cells that soil avalanched from or to, padded by `cell_buffer`.</summary>
-        public talus_rect relax_area;
-        /// <summary>The box round both.</summary>
-        public talus_rect impact_area;
-        /// <summary>The soil that has nowhere to go, in m^3.</summary>
-        public double held;
-        /// <summary>The soil dropped off the grid or on no-data so far, in m^3.</summary>
-        public double exported;
-        /// <summary>The parts into which the bodies' moves were split.</summary>
-        public uint substeps;
-        /// <summary>0.</summary>
-        public uint reserved;
     }
 
     /// <summary>Is told the iterations so far and the cells still being checked, with the parcels in flight, which
@@ -1073,6 +1190,22 @@ namespace Talus
         /// <summary>A fault inside the library. The handle that met it can only be destroyed.</summary>
         public const int TALUS_ERROR_POISONED = 12;
 
+        /// <summary>Fills the `size` bytes of `batch`, which is its `sizeof`, with an empty batch.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_batch_init(talus_batch* batch, UIntPtr size);
+
+        /// <summary>Does what `talus_field_set_bodies` does, with a row for each body of the batch, and then steps
+        /// every field. `reports` may be null, or has one for each field, with the `struct_size` of the first
+        /// set.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_batch_step(talus_batch* batch, talus_pose* poses, talus_velocity* velocities, talus_dynamics* dynamics, double dt, talus_report* reports);
+
+        /// <summary>Does what `talus_field_read_bodies` does, with a row for each body of the batch. Unless `patch` is
+        /// null, `heights` gets what `talus_field_height_patch` gives at each body's pose, one patch after
+        /// another.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_batch_read(talus_batch* batch, talus_forces* forces, talus_load* loads, talus_patch* patch, double* heights);
+
         /// <summary>Fills the `size` bytes of `options`, which is its `sizeof`, with the defaults.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_body_options_init(talus_body_options* options, UIntPtr size);
@@ -1129,6 +1262,34 @@ namespace Talus
         /// allows.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_get_body_triangles(talus_field* field, ulong body, double* corners, UIntPtr capacity, UIntPtr* count);
+
+        /// <summary>Fills the `size` bytes of `drive`, which is its `sizeof`, with the defaults, which hold the body
+        /// still.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_drive_init(talus_drive* drive, UIntPtr size);
+
+        /// <summary>Takes `steps` of `dt` in every field, with no engine: each body of the batch moves under its row of
+        /// `drives` and the soil. Its forces must be on, and its dynamics are replaced. `poses` and `velocities` are
+        /// the bodies' state, which is read and advanced: where the next step takes each, and how. A body that comes to
+        /// move too far in one step ends its own field's steps, and is named.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_batch_drive(talus_batch* batch, talus_drive* drives, talus_pose* poses, talus_velocity* velocities, double dt, uint steps);
+
+        /// <summary>Fills the `size` bytes of `episode`, which is its `sizeof`, with a seed of 0 and nothing else
+        /// new.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_episode_init(talus_episode* episode, UIntPtr size);
+
+        /// <summary>Like `talus_field_reset`, with new terrain or materials, which later resets then return
+        /// to.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_reset_to(talus_field* field, talus_episode* episode);
+
+        /// <summary>Does what `talus_field_reset_to` does, in each field whose byte of `mask` is not 0, or in all if
+        /// that is null. `episodes` has one for each field. `poses` may be null, or has a row for each body of the
+        /// batch, where it starts. Of the other fields' episodes and poses, only `struct_size` matters.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_batch_reset(talus_batch* batch, byte* mask, talus_episode* episodes, talus_pose* poses);
 
         /// <summary>Fills the `size` bytes of `format`, which is its `sizeof`, for metres on the field's own
         /// grid.</summary>
@@ -1538,5 +1699,13 @@ namespace Talus
         /// <summary>The library's version, as "major.minor.patch".</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern byte* talus_version();
+
+        /// <summary>Makes `count` threads, the caller's among them, or one for each core if that is 0.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_threads_create(uint count, talus_threads** threads);
+
+        /// <summary>Ends the threads. Null is accepted.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_threads_destroy(talus_threads* threads);
     }
 }

@@ -255,31 +255,90 @@ typedef struct talus_prepared_shape talus_prepared_shape;
 typedef struct talus_sleep talus_sleep;
 
 /**
+ * Threads for batches, which start when they are first needed and sleep between calls. Any number of batches may share
+ * them: a call that finds them in use runs on its own thread alone. The child of a `fork` starts new ones.
+ */
+typedef struct talus_threads talus_threads;
+
+/**
  * What every fallible function returns: `TALUS_OK`, or a `TALUS_ERROR_` code that `talus_last_error` explains.
  */
 typedef int32_t talus_status;
 
 /**
- * What a body does to soil. Fill it with `talus_body_options_init`.
+ * Names a body in one field. An id is never 0 and never used twice.
  */
-typedef struct talus_body_options {
+typedef uint64_t talus_body;
+
+/**
+ * One body of a batch.
+ */
+typedef struct talus_batch_body {
+  /**
+   * The index of its field in the batch.
+   */
+  uint64_t field;
+  /**
+   * The body.
+   */
+  talus_body body;
+} talus_batch_body;
+
+/**
+ * Takes jobs of a batch until none is left.
+ */
+typedef void (*talus_task)(void *task_context);
+
+/**
+ * Lends a batch the host's threads. It calls `task(task_context)` once on each thread that it can spare, and returns 0
+ * when all those calls have returned. More calls than `jobs` are of no use. With none, the batch does the jobs on its
+ * own thread. Any other result ends the batch's call with `TALUS_ERROR_CALLBACK_FAILED`.
+ */
+typedef int32_t (*talus_lend)(void *context, talus_task task, void *task_context, size_t jobs);
+
+/**
+ * Fields, the bodies that the rows of a call stand for, and the threads that do the work. Fill it with
+ * `talus_batch_init`. The library keeps none of it. Results are the same for any threads. A bad row is named, and then
+ * no field changes.
+ */
+typedef struct talus_batch {
   /**
    * `sizeof` this struct.
    */
   uint32_t struct_size;
   /**
-   * 1, the default, if it pushes soil aside. With 0 it passes through the terrain, but still catches falling soil.
-   */
-  uint32_t displaces;
-  /**
-   * 1, the default, if soil can rest on it.
-   */
-  uint32_t carries;
-  /**
    * 0.
    */
   uint32_t reserved;
-} talus_body_options;
+  /**
+   * Different fields.
+   */
+  struct talus_field *const *fields;
+  /**
+   * The number of `fields`.
+   */
+  size_t field_count;
+  /**
+   * The body of each row, in any order.
+   */
+  const struct talus_batch_body *bodies;
+  /**
+   * The number of `bodies`.
+   */
+  size_t body_count;
+  /**
+   * The library's threads, or null. With neither these nor `lend`, the caller's thread does all the work.
+   */
+  struct talus_threads *threads;
+  /**
+   * The host's threads in place of those, or null.
+   */
+  talus_lend lend;
+  /**
+   * What `lend` is given.
+   */
+  void *context;
+} talus_batch;
 
 /**
  * A rotation. It need not be exactly of unit length.
@@ -304,6 +363,280 @@ typedef struct talus_pose {
    */
   struct talus_quaternion rotation;
 } talus_pose;
+
+/**
+ * How a body moves, in the host's world axes.
+ */
+typedef struct talus_velocity {
+  /**
+   * Of the body's origin, in m/s.
+   */
+  double linear[3];
+  /**
+   * In rad/s.
+   */
+  double angular[3];
+  /**
+   * Of a track's ground run relative to the body, in m/s: backwards when it drives forwards. The belt runs round the
+   * whole body at that speed. 0 for anything else.
+   */
+  double belt[3];
+} talus_velocity;
+
+/**
+ * A force and a torque, in the host's world axes.
+ */
+typedef struct talus_wrench {
+  /**
+   * In N.
+   */
+  double force[3];
+  /**
+   * In N m, about the body's origin.
+   */
+  double torque[3];
+} talus_wrench;
+
+/**
+ * How a body responds in the host's next step, in place of the force options' `mass` and `inertia`. Six numbers are
+ * three along the host's world axes and three about them, at the body's origin.
+ */
+typedef struct talus_dynamics {
+  /**
+   * `sizeof` this struct.
+   */
+  uint32_t struct_size;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+  /**
+   * The acceleration that each unit of wrench gives, as 6 rows of 6: J M^-1 J^T for a link with Jacobian J in a
+   * mechanism with mass matrix M. It is symmetric and positive semi-definite. All 0 is a body that no force moves.
+   */
+  double mobility[36];
+  /**
+   * What else acts on the body in that step, such as its weight. What is left out is inferred a step late.
+   */
+  struct talus_wrench other_forces;
+  /**
+   * The same as an acceleration, for a host that has it so. The two are added.
+   */
+  double free_acceleration[6];
+} talus_dynamics;
+
+/**
+ * A rectangle of samples. An empty one is all zeros.
+ */
+typedef struct talus_rect {
+  /**
+   * The first column.
+   */
+  uint32_t x;
+  /**
+   * The first row.
+   */
+  uint32_t y;
+  /**
+   * The number of columns.
+   */
+  uint32_t width;
+  /**
+   * The number of rows.
+   */
+  uint32_t height;
+} talus_rect;
+
+/**
+ * What a step did.
+ */
+typedef struct talus_report {
+  /**
+   * `sizeof` this struct, set by the caller.
+   */
+  uint32_t struct_size;
+  /**
+   * 1 if every pair is known to be stable, and nothing is in flight. If not, the next step carries on.
+   */
+  uint32_t equilibrium;
+  /**
+   * The iterations run, including a last one that finds nothing to move.
+   */
+  uint64_t iterations;
+  /**
+   * The box round the bodies and the host's layers, padded by `cell_buffer`.
+   */
+  struct talus_rect body_area;
+  /**
+   * The box round the cells that soil avalanched from or to, padded by `cell_buffer`.
+   */
+  struct talus_rect relax_area;
+  /**
+   * The box round both.
+   */
+  struct talus_rect impact_area;
+  /**
+   * The soil that has nowhere to go, in m^3.
+   */
+  double held;
+  /**
+   * The soil dropped off the grid or on no-data so far, in m^3.
+   */
+  double exported;
+  /**
+   * The parts into which the bodies' moves were split.
+   */
+  uint32_t substeps;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+} talus_report;
+
+/**
+ * What the soil does to a body. A part that is switched off is 0, and so is the contact when there is none.
+ */
+typedef struct talus_forces {
+  /**
+   * `sizeof` this struct, set by the caller.
+   */
+  uint32_t struct_size;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+  /**
+   * The sum of the four parts.
+   */
+  struct talus_wrench total;
+  /**
+   * The weight of the load, plus the mean wrench of the parcels that hit the body in the last step.
+   * `talus_field_get_load` has the load's mass and centre.
+   */
+  struct talus_wrench load;
+  /**
+   * The resistance of the soil ahead.
+   */
+  struct talus_wrench cutting;
+  /**
+   * The pressure underneath.
+   */
+  struct talus_wrench bearing;
+  /**
+   * The shear underneath.
+   */
+  struct talus_wrench traction;
+  /**
+   * What `cutting` comes to if the body keeps going the way that it has been pushed.
+   */
+  struct talus_wrench cutting_limit;
+  /**
+   * The force along `contact_normal` beyond which the body sinks further, in N.
+   */
+  double bearing_limit;
+  /**
+   * The shear at full slip under the present pressure, in N.
+   */
+  double traction_limit;
+  /**
+   * The area that bears on the soil, in m^2.
+   */
+  double contact_area;
+  /**
+   * From the body's origin to the centre of the pressure, in world axes.
+   */
+  double contact_offset[3];
+  /**
+   * The direction in which the soil pushes there.
+   */
+  double contact_normal[3];
+  /**
+   * The depth of the contact's deepest part under the ground as it was before anything pressed it, in metres.
+   */
+  double sinkage;
+} talus_forces;
+
+/**
+ * The soil on a body.
+ */
+typedef struct talus_load {
+  /**
+   * `sizeof` this struct, set by the caller.
+   */
+  uint32_t struct_size;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+  /**
+   * In height steps of one cell, exactly.
+   */
+  int64_t steps;
+  /**
+   * In cubic metres.
+   */
+  double volume;
+  /**
+   * In kilograms.
+   */
+  double mass;
+  /**
+   * Its centre of mass in the world, or the body's origin if there is none.
+   */
+  double center[3];
+  /**
+   * The direction of one side of its columns, which are squares one cell wide.
+   */
+  double axis[3];
+} talus_load;
+
+/**
+ * The arguments of `talus_field_height_patch`, for a patch round each body of a batch.
+ */
+typedef struct talus_patch {
+  /**
+   * The samples along the body's x.
+   */
+  uint32_t columns;
+  /**
+   * The samples across it.
+   */
+  uint32_t rows;
+  /**
+   * In metres.
+   */
+  double spacing;
+  /**
+   * 1 if soil on bodies counts.
+   */
+  uint32_t with_loads;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+} talus_patch;
+
+/**
+ * What a body does to soil. Fill it with `talus_body_options_init`.
+ */
+typedef struct talus_body_options {
+  /**
+   * `sizeof` this struct.
+   */
+  uint32_t struct_size;
+  /**
+   * 1, the default, if it pushes soil aside. With 0 it passes through the terrain, but still catches falling soil.
+   */
+  uint32_t displaces;
+  /**
+   * 1, the default, if soil can rest on it.
+   */
+  uint32_t carries;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+} talus_body_options;
 
 /**
  * A part of a body, in metres. Fill it with `talus_shape_init`, and set what its kind names. Solids are centred on
@@ -381,45 +714,6 @@ typedef struct talus_shape {
 } talus_shape;
 
 /**
- * Names a body in one field. An id is never 0 and never used twice.
- */
-typedef uint64_t talus_body;
-
-/**
- * The soil on a body.
- */
-typedef struct talus_load {
-  /**
-   * `sizeof` this struct, set by the caller.
-   */
-  uint32_t struct_size;
-  /**
-   * 0.
-   */
-  uint32_t reserved;
-  /**
-   * In height steps of one cell, exactly.
-   */
-  int64_t steps;
-  /**
-   * In cubic metres.
-   */
-  double volume;
-  /**
-   * In kilograms.
-   */
-  double mass;
-  /**
-   * Its centre of mass in the world, or the body's origin if there is none.
-   */
-  double center[3];
-  /**
-   * The direction of one side of its columns, which are squares one cell wide.
-   */
-  double axis[3];
-} talus_load;
-
-/**
  * One layer of a body as the soil sees it: three points in the world, one over another.
  */
 typedef struct talus_body_column {
@@ -448,6 +742,134 @@ typedef struct talus_body_column {
    */
   uint32_t reserved;
 } talus_body_column;
+
+/**
+ * A motor for each of six axes: along the host's three world axes, and about them at the body's origin. The motors bear
+ * the body's own weight for free, but not its load's. Fill it with `talus_drive_init`.
+ */
+typedef struct talus_drive {
+  /**
+   * `sizeof` this struct.
+   */
+  uint32_t struct_size;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+  /**
+   * What each motor moves, in kg or kg m^2. With 0 the axis keeps to its command, whatever the soil does.
+   */
+  double inertia[6];
+  /**
+   * The most that each gives, in N or N m.
+   */
+  double limit[6];
+  /**
+   * The velocity that each aims for, in m/s or rad/s.
+   */
+  double command[6];
+} talus_drive;
+
+/**
+ * A kind of soil. Fill it with `talus_material_init` or `talus_material_derive`, and change what differs.
+ */
+typedef struct talus_material {
+  /**
+   * `sizeof` this struct.
+   */
+  uint32_t struct_size;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+  /**
+   * Bank density in kg/m^3, from 10 to 30,000. It is rounded to a whole number.
+   */
+  double density;
+  /**
+   * The slope of loose soil in radians, from 0 to pi/2.
+   */
+  double repose_angle;
+  /**
+   * Bank cohesion in Pa, for cutting and for walls. Loose soil has none.
+   */
+  double cohesion;
+  /**
+   * Internal friction in radians, from 0 to 1.2, for cutting and for walls.
+   */
+  double friction_angle;
+  /**
+   * How much bank soil grows when it is loosened: 0.25 is a quarter. From 0 to 2.
+   */
+  double swell;
+  /**
+   * Bekker's exponent n, from 0.1 to 3.
+   */
+  double bekker_n;
+  /**
+   * Bekker's cohesive modulus, in N/m^(n+1).
+   */
+  double bekker_kc;
+  /**
+   * Bekker's frictional modulus, in N/m^(n+2).
+   */
+  double bekker_kphi;
+  /**
+   * Cohesion for traction, in Pa.
+   */
+  double traction_cohesion;
+  /**
+   * Friction for traction in radians, from 0 to 1.2.
+   */
+  double traction_angle;
+  /**
+   * Janosi's shear modulus K, in metres.
+   */
+  double shear_modulus;
+} talus_material;
+
+/**
+ * What is new in an episode. A part whose count is 0 stays as it is. Fill it with `talus_episode_init`.
+ */
+typedef struct talus_episode {
+  /**
+   * `sizeof` this struct.
+   */
+  uint32_t struct_size;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+  /**
+   * It replaces the field's.
+   */
+  uint64_t seed;
+  /**
+   * Metres, or NaN for no data, x fastest. The ground is then as in a new field: all of the first material, with no
+   * bedrock.
+   */
+  const double *heights;
+  /**
+   * The number of the grid's samples, or 1 for level ground, or 0.
+   */
+  size_t height_count;
+  /**
+   * The index of each sample's material, x fastest. It needs `heights`.
+   */
+  const uint8_t *material_map;
+  /**
+   * The number of the grid's samples, or 0.
+   */
+  size_t material_map_count;
+  /**
+   * They replace the field's.
+   */
+  const struct talus_material *materials;
+  /**
+   * The number of `materials`, which may differ from the field's only along with `heights`.
+   */
+  size_t material_count;
+} talus_episode;
 
 /**
  * How a host stores heights. A stored value is `(height - offset) / scale`. Fill it with `talus_format_init`.
@@ -491,28 +913,6 @@ typedef struct talus_format {
    */
   double no_data;
 } talus_format;
-
-/**
- * A rectangle of samples. An empty one is all zeros.
- */
-typedef struct talus_rect {
-  /**
-   * The first column.
-   */
-  uint32_t x;
-  /**
-   * The first row.
-   */
-  uint32_t y;
-  /**
-   * The number of columns.
-   */
-  uint32_t width;
-  /**
-   * The number of rows.
-   */
-  uint32_t height;
-} talus_rect;
 
 /**
  * A grid of numbers that the library writes. They need no alignment.
@@ -611,188 +1011,6 @@ typedef struct talus_force_options {
    */
   double tool_friction;
 } talus_force_options;
-
-/**
- * How a body moves, in the host's world axes.
- */
-typedef struct talus_velocity {
-  /**
-   * Of the body's origin, in m/s.
-   */
-  double linear[3];
-  /**
-   * In rad/s.
-   */
-  double angular[3];
-  /**
-   * Of a track's ground run relative to the body, in m/s: backwards when it drives forwards. The belt runs round the
-   * whole body at that speed. 0 for anything else.
-   */
-  double belt[3];
-} talus_velocity;
-
-/**
- * A force and a torque, in the host's world axes.
- */
-typedef struct talus_wrench {
-  /**
-   * In N.
-   */
-  double force[3];
-  /**
-   * In N m, about the body's origin.
-   */
-  double torque[3];
-} talus_wrench;
-
-/**
- * How a body responds in the host's next step, in place of the force options' `mass` and `inertia`. Six numbers are
- * three along the host's world axes and three about them, at the body's origin.
- */
-typedef struct talus_dynamics {
-  /**
-   * `sizeof` this struct.
-   */
-  uint32_t struct_size;
-  /**
-   * 0.
-   */
-  uint32_t reserved;
-  /**
-   * The acceleration that each unit of wrench gives, as 6 rows of 6: J M^-1 J^T for a link with Jacobian J in a
-   * mechanism with mass matrix M. It is symmetric and positive semi-definite. All 0 is a body that no force moves.
-   */
-  double mobility[36];
-  /**
-   * What else acts on the body in that step, such as its weight. What is left out is inferred a step late.
-   */
-  struct talus_wrench other_forces;
-  /**
-   * The same as an acceleration, for a host that has it so. The two are added.
-   */
-  double free_acceleration[6];
-} talus_dynamics;
-
-/**
- * What the soil does to a body. A part that is switched off is 0, and so is the contact when there is none.
- */
-typedef struct talus_forces {
-  /**
-   * `sizeof` this struct, set by the caller.
-   */
-  uint32_t struct_size;
-  /**
-   * 0.
-   */
-  uint32_t reserved;
-  /**
-   * The sum of the four parts.
-   */
-  struct talus_wrench total;
-  /**
-   * The weight of the load, plus the mean wrench of the parcels that hit the body in the last step.
-   * `talus_field_get_load` has the load's mass and centre.
-   */
-  struct talus_wrench load;
-  /**
-   * The resistance of the soil ahead.
-   */
-  struct talus_wrench cutting;
-  /**
-   * The pressure underneath.
-   */
-  struct talus_wrench bearing;
-  /**
-   * The shear underneath.
-   */
-  struct talus_wrench traction;
-  /**
-   * What `cutting` comes to if the body keeps going the way that it has been pushed.
-   */
-  struct talus_wrench cutting_limit;
-  /**
-   * The force along `contact_normal` beyond which the body sinks further, in N.
-   */
-  double bearing_limit;
-  /**
-   * The shear at full slip under the present pressure, in N.
-   */
-  double traction_limit;
-  /**
-   * The area that bears on the soil, in m^2.
-   */
-  double contact_area;
-  /**
-   * From the body's origin to the centre of the pressure, in world axes.
-   */
-  double contact_offset[3];
-  /**
-   * The direction in which the soil pushes there.
-   */
-  double contact_normal[3];
-  /**
-   * The depth of the contact's deepest part under the ground as it was before anything pressed it, in metres.
-   */
-  double sinkage;
-} talus_forces;
-
-/**
- * A kind of soil. Fill it with `talus_material_init` or `talus_material_derive`, and change what differs.
- */
-typedef struct talus_material {
-  /**
-   * `sizeof` this struct.
-   */
-  uint32_t struct_size;
-  /**
-   * 0.
-   */
-  uint32_t reserved;
-  /**
-   * Bank density in kg/m^3, from 10 to 30,000. It is rounded to a whole number.
-   */
-  double density;
-  /**
-   * The slope of loose soil in radians, from 0 to pi/2.
-   */
-  double repose_angle;
-  /**
-   * Bank cohesion in Pa, for cutting and for walls. Loose soil has none.
-   */
-  double cohesion;
-  /**
-   * Internal friction in radians, from 0 to 1.2, for cutting and for walls.
-   */
-  double friction_angle;
-  /**
-   * How much bank soil grows when it is loosened: 0.25 is a quarter. From 0 to 2.
-   */
-  double swell;
-  /**
-   * Bekker's exponent n, from 0.1 to 3.
-   */
-  double bekker_n;
-  /**
-   * Bekker's cohesive modulus, in N/m^(n+1).
-   */
-  double bekker_kc;
-  /**
-   * Bekker's frictional modulus, in N/m^(n+2).
-   */
-  double bekker_kphi;
-  /**
-   * Cohesion for traction, in Pa.
-   */
-  double traction_cohesion;
-  /**
-   * Friction for traction in radians, from 0 to 1.2.
-   */
-  double traction_angle;
-  /**
-   * Janosi's shear modulus K, in metres.
-   */
-  double shear_modulus;
-} talus_material;
 
 /**
  * How to make a field. Fill it with `talus_field_options_init`, and set at least the size and `cell_size`.
@@ -1117,52 +1335,6 @@ typedef struct talus_hit {
    */
   double normal[3];
 } talus_hit;
-
-/**
- * What a step did.
- */
-typedef struct talus_report {
-  /**
-   * `sizeof` this struct, set by the caller.
-   */
-  uint32_t struct_size;
-  /**
-   * 1 if every pair is known to be stable, and nothing is in flight. If not, the next step carries on.
-   */
-  uint32_t equilibrium;
-  /**
-   * The iterations run, including a last one that finds nothing to move.
-   */
-  uint64_t iterations;
-  /**
-   * The box round the bodies and the host's layers, padded by `cell_buffer`.
-   */
-  struct talus_rect body_area;
-  /**
-   * The box round the cells that soil avalanched from or to, padded by `cell_buffer`.
-   */
-  struct talus_rect relax_area;
-  /**
-   * The box round both.
-   */
-  struct talus_rect impact_area;
-  /**
-   * The soil that has nowhere to go, in m^3.
-   */
-  double held;
-  /**
-   * The soil dropped off the grid or on no-data so far, in m^3.
-   */
-  double exported;
-  /**
-   * The parts into which the bodies' moves were split.
-   */
-  uint32_t substeps;
-  /**
-   * 0.
-   */
-  uint32_t reserved;
-} talus_report;
 
 /**
  * Is told the iterations so far and the cells still being checked, with the parcels in flight, which end at 0 but may
@@ -1662,6 +1834,32 @@ extern "C" {
 #endif // __cplusplus
 
 /**
+ * Fills the `size` bytes of `batch`, which is its `sizeof`, with an empty batch.
+ */
+talus_status talus_batch_init(struct talus_batch *batch, size_t size);
+
+/**
+ * Does what `talus_field_set_bodies` does, with a row for each body of the batch, and then steps every field. `reports`
+ * may be null, or has one for each field, with the `struct_size` of the first set.
+ */
+talus_status talus_batch_step(const struct talus_batch *batch,
+                              const struct talus_pose *poses,
+                              const struct talus_velocity *velocities,
+                              const struct talus_dynamics *dynamics,
+                              double dt,
+                              struct talus_report *reports);
+
+/**
+ * Does what `talus_field_read_bodies` does, with a row for each body of the batch. Unless `patch` is null, `heights`
+ * gets what `talus_field_height_patch` gives at each body's pose, one patch after another.
+ */
+talus_status talus_batch_read(const struct talus_batch *batch,
+                              struct talus_forces *forces,
+                              struct talus_load *loads,
+                              const struct talus_patch *patch,
+                              double *heights);
+
+/**
  * Fills the `size` bytes of `options`, which is its `sizeof`, with the defaults.
  */
 talus_status talus_body_options_init(struct talus_body_options *options, size_t size);
@@ -1746,6 +1944,44 @@ talus_status talus_field_get_body_triangles(const struct talus_field *field,
                                             double *corners,
                                             size_t capacity,
                                             size_t *count);
+
+/**
+ * Fills the `size` bytes of `drive`, which is its `sizeof`, with the defaults, which hold the body still.
+ */
+talus_status talus_drive_init(struct talus_drive *drive, size_t size);
+
+/**
+ * Takes `steps` of `dt` in every field, with no engine: each body of the batch moves under its row of `drives` and the
+ * soil. Its forces must be on, and its dynamics are replaced. `poses` and `velocities` are the bodies' state, which is
+ * read and advanced: where the next step takes each, and how. A body that comes to move too far in one step ends its
+ * own field's steps, and is named.
+ */
+talus_status talus_batch_drive(const struct talus_batch *batch,
+                               const struct talus_drive *drives,
+                               struct talus_pose *poses,
+                               struct talus_velocity *velocities,
+                               double dt,
+                               uint32_t steps);
+
+/**
+ * Fills the `size` bytes of `episode`, which is its `sizeof`, with a seed of 0 and nothing else new.
+ */
+talus_status talus_episode_init(struct talus_episode *episode, size_t size);
+
+/**
+ * Like `talus_field_reset`, with new terrain or materials, which later resets then return to.
+ */
+talus_status talus_field_reset_to(struct talus_field *field, const struct talus_episode *episode);
+
+/**
+ * Does what `talus_field_reset_to` does, in each field whose byte of `mask` is not 0, or in all if that is null.
+ * `episodes` has one for each field. `poses` may be null, or has a row for each body of the batch, where it starts.
+ * Of the other fields' episodes and poses, only `struct_size` matters.
+ */
+talus_status talus_batch_reset(const struct talus_batch *batch,
+                               const uint8_t *mask,
+                               const struct talus_episode *episodes,
+                               const struct talus_pose *poses);
 
 /**
  * Fills the `size` bytes of `format`, which is its `sizeof`, for metres on the field's own grid.
@@ -2333,6 +2569,16 @@ const char *talus_last_error(void);
  * The library's version, as "major.minor.patch".
  */
 const char *talus_version(void);
+
+/**
+ * Makes `count` threads, the caller's among them, or one for each core if that is 0.
+ */
+talus_status talus_threads_create(uint32_t count, struct talus_threads **threads);
+
+/**
+ * Ends the threads. Null is accepted.
+ */
+talus_status talus_threads_destroy(struct talus_threads *threads);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -66,6 +66,14 @@ pub enum Error {
 }
 
 impl Error {
+    /// Names the field of a batch whose episode was refused.
+    pub(crate) fn in_episode(self, field: usize) -> Self {
+        match self {
+            Self::InvalidArgument(why) => Self::InvalidArgument(format!("in the episode of field {field}, {why}")),
+            other => other,
+        }
+    }
+
     /// Names the row that was refused, in a call that takes many.
     pub(crate) fn in_row(self, row: usize) -> Self {
         match self {

@@ -30,3 +30,4 @@ mod snapshot;
 pub mod soil;
 
 pub use error::{Error, Result};
+pub use ffi::thread_pool::Threads;

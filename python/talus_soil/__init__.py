@@ -1,7 +1,7 @@
 """Diggable soil and affordable grain pools. Units are SI, angles are radians, and grids are [y, x]."""
 
 from . import _abi
-from ._batch import Batch
+from ._batch import Batch, Readings, step_all
 from ._body import Body, BodyOptions, Load, Pose
 from ._errors import (
     BusyError,
@@ -17,6 +17,7 @@ from ._errors import (
 from ._field import Field, Report
 from ._forces import ForceOptions, Forces, Wrench
 from ._group import BodyGroup
+from ._help import list_attributes
 from ._layers import Layer
 from ._materials import Material
 from ._meshes import SurfaceMesh
@@ -59,6 +60,7 @@ __all__ = [
     "Pool",
     "Pose",
     "PreparedShape",
+    "Readings",
     "Rect",
     "Report",
     "Shape",
@@ -78,9 +80,11 @@ __all__ = [
     "WakeSphere",
     "WakeVolume",
     "Wrench",
+    "step_all",
 ]
 __version__: str = _abi.ffi.string(_abi.lib.talus_version()).decode()
 
-# A pickle names each class's module, and has to outlive a move between the private ones.
 for _name in __all__:
+    list_attributes(globals()[_name])
+    # A pickle names each class's module, and has to outlive a move between the private ones.
     globals()[_name].__module__ = __name__

@@ -3,15 +3,30 @@
 import functools
 import operator
 from collections.abc import Callable
-from typing import Any, SupportsIndex
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike, NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from ._abi import ffi, lib
 from ._errors import check, invalid
+from ._help import short_name
 
-Floats = NDArray[np.float64]
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike as ArrayLike
+
+    Array = NDArray[Any]
+    Floats = NDArray[np.float64]
+    Indices = NDArray[np.intp]
+    Labels = NDArray[np.uint8]
+    Mask = NDArray[np.bool_]
+    Uint32s = NDArray[np.uint32]
+else:
+    # NumPy's own aliases print as unions of several lines, which would swamp every signature in `help`.
+    ArrayLike, Array, Floats, Indices, Labels, Mask, Uint32s = (
+        short_name(name) for name in ("ArrayLike", "Array", "Floats", "Indices", "Labels", "Mask", "Uint32s")
+    )
+
 Dimensions = tuple[int | None, ...]
 
 

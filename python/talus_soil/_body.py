@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, Unpack
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
 from ._abi import ffi, lib
-from ._arrays import Floats, fetch
+from ._arrays import Array, ArrayLike, Floats, fetch
 from ._errors import check, invalid
 from ._forces import ForceOptions, Forces
 from ._meshes import SurfaceMesh, fetch_mesh
@@ -160,7 +159,7 @@ class Body:
         """The soil on it as a closed, smooth mesh of about its volume, to draw it. With no load it is empty."""
         return fetch_mesh(lib.talus_field_get_load_mesh, self.field._handle, self.id)
 
-    def columns(self) -> NDArray[Any]:
+    def columns(self) -> Array:
         """Its layers, loaded or not: the world points "bottom", "top" and "surface", and "soil" and "material"."""
         return fetch("talus_body_column", lib.talus_field_get_body_columns, self.field._handle, self.id)
 

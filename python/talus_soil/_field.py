@@ -4,12 +4,11 @@ import threading
 from collections.abc import Callable, Iterable
 from typing import Any, Self, Unpack
 
-from numpy.typing import ArrayLike
-
 from ._abi import ffi, lib
-from ._arrays import fetch, grid, numbers, shaped, unsigned
+from ._arrays import ArrayLike, fetch, grid, numbers, shaped, unsigned
 from ._body import Body, BodyOptions
 from ._callbacks import callback, long_call
+from ._episodes import Materials, episode_struct
 from ._errors import check, invalid, raise_caught
 from ._layers import Layers
 from ._materials import Material
@@ -153,15 +152,33 @@ class Field(Queries, Layers):
         """Makes the terrain as it is now the one that `reset` returns to."""
         check(lib.talus_field_mark_start(self._handle))
 
-    def reset(self, seed: int = 0, repose_angle: float | None = None) -> None:
+    def reset(
+        self,
+        seed: int = 0,
+        repose_angle: float | None = None,
+        *,
+        heights: ArrayLike | None = None,
+        materials: Materials | None = None,
+        material_map: ArrayLike | None = None,
+    ) -> None:
         """Starts a new episode: the terrain returns to its start, and loads and parcels are gone.
 
         Bodies stay, as if each had just been added at the last pose that it was given: they keep their options, and
         lose their dynamics. `seed` replaces the field's, even when it is left at 0, and `repose_angle` replaces that of
         the first material.
+
+        `heights`, a grid or one number, makes the ground as in a new field, with no bedrock, and `material_map` gives
+        its samples their materials by index. `materials` replace the field's, and without `heights` must be as many.
+        Later resets return to all three.
         """
-        angle = ffi.NULL if repose_angle is None else [repose_angle]
-        check(lib.talus_field_reset(self._handle, unsigned("seed", seed, 64), angle))
+        if heights is None and materials is None and material_map is None:
+            angle = ffi.NULL if repose_angle is None else [repose_angle]
+            return check(lib.talus_field_reset(self._handle, unsigned("seed", seed, 64), angle))
+        if repose_angle is not None:
+            raise invalid("repose_angle", repose_angle, "be left out with new ground: give it in the materials")
+        keep: list[Any] = []
+        episode = episode_struct(self.shape, seed, heights, materials, material_map, keep)
+        check(lib.talus_field_reset_to(self._handle, episode))
 
     def clone(self) -> Self:
         """An independent field that continues bit for bit as this one would, with the same body ids.

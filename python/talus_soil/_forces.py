@@ -3,9 +3,7 @@
 from dataclasses import dataclass
 from typing import TypedDict
 
-from numpy.typing import ArrayLike
-
-from ._arrays import Floats
+from ._arrays import ArrayLike, Floats
 from ._structs import Record
 
 
@@ -47,8 +45,11 @@ class Forces(Record, c_type="talus_forces"):
     load: Wrench
     """The weight of its load, plus the mean wrench of the parcels that hit it in the last step."""
     cutting: Wrench
+    """The resistance of the soil ahead."""
     bearing: Wrench
+    """The pressure underneath."""
     traction: Wrench
+    """The shear underneath."""
     cutting_limit: Wrench
     """What `cutting` comes to if the body keeps going the way that it has been pushed."""
     bearing_limit: float
@@ -56,8 +57,10 @@ class Forces(Record, c_type="talus_forces"):
     traction_limit: float
     """The shear at full slip under the present pressure."""
     contact_area: float
+    """The area that bears on the soil."""
     contact_offset: Floats
     """From the body's origin to the centre of the pressure."""
     contact_normal: Floats
+    """The direction in which the soil pushes there."""
     sinkage: float
     """The contact's greatest depth under the ground as it was before anything pressed it."""

@@ -4,15 +4,14 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ._abi import ffi, lib
-from ._arrays import Floats, dtype_of, pointer
+from ._arrays import Array, Floats, dtype_of, pointer
 from ._body import Body
 from ._errors import check, invalid
 
 
-def sized_rows(c_type: str, count: int) -> tuple[NDArray[Any], Any]:
+def sized_rows(c_type: str, count: int) -> tuple[Array, Any]:
     """Zeroed structs with their `struct_size` set, as NumPy and as C see them."""
     size = ffi.sizeof(c_type)
     words = np.zeros((count, size // 4), np.uint32)
@@ -20,7 +19,7 @@ def sized_rows(c_type: str, count: int) -> tuple[NDArray[Any], Any]:
     return words.view(dtype_of(c_type))[:, 0], pointer(c_type, words)
 
 
-def six_of(wrenches: NDArray[Any]) -> Floats:
+def six_of(wrenches: Array) -> Floats:
     """A view of `talus_wrench` items as rows of six numbers."""
     return wrenches.view(np.dtype((np.float64, 6)))
 
@@ -117,12 +116,12 @@ class BodyGroup:
         return self._views["wrenches"]
 
     @property
-    def forces(self) -> NDArray[Any]:
+    def forces(self) -> Array:
         """(n,), with the names of `Forces`: `forces["sinkage"]`, `forces["bearing"]["force"]`."""
         return self._forces
 
     @property
-    def loads(self) -> NDArray[Any]:
+    def loads(self) -> Array:
         """(n,), with the names of `Load`: `loads["mass"]`."""
         return self._loads
 

@@ -89,5 +89,5 @@ def _derived(arguments: dict[str, float]) -> Any:
 
 
 def material_struct(material: Material | Preset) -> Any:
-    values = dataclasses.asdict(material if isinstance(material, Material) else Material.preset(material))
+    values = vars(material if isinstance(material, Material) else Material.preset(material))
     return fill(initialised("talus_material", lib.talus_material_init, lib.TALUS_PRESET_DRY_SAND), values)

@@ -4,10 +4,9 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ._abi import ffi
-from ._arrays import Floats, dtype_of, pointer
+from ._arrays import Floats, Mask, Uint32s, dtype_of, pointer
 from ._errors import check
 
 # Each call makes its mesh afresh, so the first has room for a load of about 8,000 cells. Unused memory is not touched.
@@ -19,13 +18,13 @@ class SurfaceMesh(NamedTuple):
 
     vertices: Floats
     """(n, 3) points."""
-    triangles: NDArray[np.uint32]
+    triangles: Uint32s
     """(m, 3) indices into `vertices`. For corners a, b and c, `cross(b - a, c - a)` points out of the soil."""
     normals: Floats
     """(n, 3), of unit length and out of the soil."""
-    materials: NDArray[np.uint32]
+    materials: Uint32s
     """The index of the material that shows."""
-    disturbed: NDArray[np.bool_]
+    disturbed: Mask
     """Whether the terrain has been worked there since the start. All of a load has."""
 
 

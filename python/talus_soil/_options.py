@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, Literal, TypedDict
 
-from numpy.typing import ArrayLike
-
 from ._abi import ffi, lib
+from ._arrays import ArrayLike
 from ._errors import invalid
 from ._materials import Material, Preset, material_struct
 from ._structs import described, fill, initialised, known, vector

@@ -6,10 +6,9 @@ from abc import ABC, abstractmethod
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
 from ._abi import ffi, lib
-from ._arrays import address, dtype_of, numbers, shaped, spread, unsigned
+from ._arrays import Array, ArrayLike, Indices, address, dtype_of, numbers, shaped, spread, unsigned
 from ._callbacks import callback
 from ._errors import invalid
 from ._structs import initialised
@@ -23,14 +22,14 @@ class Pool(ABC):
         """The number of grains."""
 
     @abstractmethod
-    def read(self, indices: NDArray[np.intp], grains: NDArray[Any]) -> None:
+    def read(self, indices: Indices, grains: Array) -> None:
         """Fills `grains[k]`, which starts as zeros, for grain `indices[k]`.
 
         Its names are "position", "velocity", "angular_velocity", "radius" and "fixed".
         """
 
     @abstractmethod
-    def set_fixed(self, indices: NDArray[np.intp], fixed: bool) -> None:
+    def set_fixed(self, indices: Indices, fixed: bool) -> None:
         """Makes grains fixed, clearing their velocities and contact history, or makes them dynamic."""
 
     @functools.cached_property
@@ -47,7 +46,7 @@ class Pool(ABC):
         return struct
 
 
-def _indices(indices: Any, count: int) -> NDArray[np.intp]:
+def _indices(indices: Any, count: int) -> Indices:
     return np.frombuffer(ffi.buffer(indices, 4 * count), np.uint32).astype(np.intp)
 
 
@@ -89,20 +88,20 @@ class ArrayPool(Pool):
         )
         self.radii = None if radii is None else numbers("radii", radii)
         flags = np.zeros(len(self), bool) if fixed is None else np.asarray(fixed)
-        self.fixed: NDArray[Any] = flags if flags.dtype in (bool, np.uint8) else numbers("fixed", flags) != 0
+        self.fixed: Array = flags if flags.dtype in (bool, np.uint8) else numbers("fixed", flags) != 0
         self._arrays()
 
     def __len__(self) -> int:
         return len(self.positions)
 
-    def read(self, indices: NDArray[np.intp], grains: NDArray[Any]) -> None:
+    def read(self, indices: Indices, grains: Array) -> None:
         """Gives what the controller finds. It reads the arrays itself, unless a subclass replaces this."""
         names = {"positions": "position", "velocities": "velocity", "angular_velocities": "angular_velocity"}
         for name, array in self._arrays().items():
             grains[names.get(name, "radius")] = array[indices]
         grains["fixed"] = self.fixed[indices]
 
-    def set_fixed(self, indices: NDArray[np.intp], fixed: bool) -> None:
+    def set_fixed(self, indices: Indices, fixed: bool) -> None:
         """Sets the flags, and stops the grains that become fixed. Extend it to clear contact history too."""
         if fixed:
             self.velocities[indices] = 0.0
@@ -110,7 +109,7 @@ class ArrayPool(Pool):
                 self.angular_velocities[indices] = 0.0
         self.fixed[indices] = fixed
 
-    def _arrays(self) -> dict[str, NDArray[Any]]:
+    def _arrays(self) -> dict[str, Array]:
         """The arrays of numbers by their C names, checked afresh since the library trusts their lengths."""
         count = len(self)
         if not isinstance(self.fixed, np.ndarray) or self.fixed.dtype not in (bool, np.uint8):
@@ -135,5 +134,5 @@ class ArrayPool(Pool):
         return struct
 
     @staticmethod
-    def _vector_strides(arrays: dict[str, NDArray[Any]]) -> list[int]:
+    def _vector_strides(arrays: dict[str, Array]) -> list[int]:
         return [stride for array in arrays.values() if array.ndim == 2 for stride in array.strides]

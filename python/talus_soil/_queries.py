@@ -1,13 +1,12 @@
 """The calls of a field that a robot simulator makes each step."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike, NDArray
+from numpy.typing import DTypeLike
 
 from ._abi import ffi, lib
-from ._arrays import Floats, dtype_of, grid, numbers, pointer, unsigned, vectors, writable
+from ._arrays import Array, ArrayLike, Floats, dtype_of, grid, numbers, pointer, unsigned, vectors, writable
 from ._errors import check, invalid
 from ._structs import UNTURNED, Rect, RectLike, asked, checked_rect, fill, initialised, pose, rect_of
 from ._terrain import Terrain
@@ -30,7 +29,7 @@ class Export:
 class Patch:
     """What `Field.export_patch` gives."""
 
-    samples: NDArray[Any]
+    samples: Array
     """The stored values, as [y, x]."""
     rect: Rect
     """Where they go in the host's grid."""
@@ -100,7 +99,7 @@ class Queries(Terrain):
 
     def export(
         self,
-        out: NDArray[Any],
+        out: Array,
         rects: list[Rect] | list[RectLike] | None = None,
         *,
         offset: float = 0.0,

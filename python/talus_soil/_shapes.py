@@ -5,10 +5,9 @@ from dataclasses import dataclass, fields
 from typing import Any, ClassVar
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
 from ._abi import ffi, lib
-from ._arrays import numbers, packed, shaped, spread, whole
+from ._arrays import Array, ArrayLike, numbers, packed, shaped, spread, whole
 from ._errors import invalid
 from ._structs import UNTURNED, fill, initialised, pose
 
@@ -120,7 +119,7 @@ class Mesh(Shape):
         return vars(self)
 
 
-def _indices(triangles: ArrayLike) -> NDArray[Any]:
+def _indices(triangles: ArrayLike) -> Array:
     # The usual case needs no detour through floats, which would cost more than the rest of `add_body`.
     if (
         type(triangles) is np.ndarray

@@ -4,10 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import Any, Literal, Self, TypedDict, Unpack
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
 from ._abi import ffi, lib
-from ._arrays import fetch, numbers, pointer, shaped, unsigned, whole
+from ._arrays import ArrayLike, Indices, fetch, numbers, pointer, shaped, unsigned, whole
 from ._callbacks import long_call
 from ._errors import check, invalid
 from ._handle import Handle
@@ -127,7 +126,7 @@ class SleepController(Handle):
         way = choose("removal", removal, "TALUS_REMOVAL_")
         check(lib.talus_sleep_grains_removed(self._handle, pointer("uint32_t", array), len(array), way))
 
-    def sleeping_grains(self) -> NDArray[np.intp]:
+    def sleeping_grains(self) -> Indices:
         """The fixed grains that are only asleep, ascending. A true checkpoint saves these as dynamic."""
         return fetch("uint32_t", lib.talus_sleep_list_sleeping, self._handle).astype(np.intp)
 

@@ -6,11 +6,11 @@ from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ._abi import ffi, lib
-from ._arrays import numbers, shaped, unsigned
+from ._arrays import ArrayLike, numbers, shaped, unsigned
 from ._errors import check, invalid
+from ._help import attribute_docs
 
 UNTURNED = (1.0, 0.0, 0.0, 0.0)
 _POSE = ffi.typeof("talus_pose *")
@@ -155,8 +155,10 @@ class Record:
 
     def __init_subclass__(cls, c_type: str) -> None:
         cls._c_type = c_type
+        docs = attribute_docs(cls)
         for name, annotation in inspect.get_annotations(cls).items():
-            setattr(cls, name, property(functools.partial(Record._read, name=name, annotation=annotation)))
+            doc = f"({getattr(annotation, '__name__', annotation)}) {docs.get(name, '')}".strip()
+            setattr(cls, name, property(functools.partial(Record._read, name=name, annotation=annotation), doc=doc))
 
     def _read(self, name: str, annotation: Any) -> Any:
         return _convert(getattr(self._struct, name), annotation)

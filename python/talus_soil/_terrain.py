@@ -4,10 +4,23 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
 from ._abi import ffi, lib
-from ._arrays import Floats, fetch, grid, packed, pointer, spread, unrepeated, unsigned, whole, writable
+from ._arrays import (
+    Array,
+    ArrayLike,
+    Floats,
+    Labels,
+    fetch,
+    grid,
+    packed,
+    pointer,
+    spread,
+    unrepeated,
+    unsigned,
+    whole,
+    writable,
+)
 from ._errors import check, invalid
 from ._handle import Handle
 from ._meshes import SurfaceMesh, fetch_mesh
@@ -79,7 +92,7 @@ class Terrain(Handle):
         """A copy of the terrain as [y, x], with NaN for no data. Change the field with `write_heights`."""
         return self.read_heights()
 
-    def read_heights(self, rect: RectLike | None = None, *, out: NDArray[Any] | None = None) -> NDArray[Any]:
+    def read_heights(self, rect: RectLike | None = None, *, out: Array | None = None) -> Array:
         """The terrain in `rect`, or all of it, in a new float64 array or in `out`, which may be float32 or a view."""
         return self._read(lib.talus_field_read_heights, rect, out)
 
@@ -91,11 +104,11 @@ class Terrain(Handle):
         """
         return self.read_compaction()
 
-    def read_compaction(self, rect: RectLike | None = None, *, out: NDArray[Any] | None = None) -> NDArray[Any]:
+    def read_compaction(self, rect: RectLike | None = None, *, out: Array | None = None) -> Array:
         """Like `read_heights`, for the `compaction`."""
         return self._read(lib.talus_field_read_compaction, rect, out)
 
-    def _read(self, call: Callable[..., int], rect: RectLike | None, out: NDArray[Any] | None) -> NDArray[Any]:
+    def _read(self, call: Callable[..., int], rect: RectLike | None, out: Array | None) -> Array:
         window, shape = self._window(rect)
         values = np.empty(shape) if out is None else writable("out", out, shape)
         check(call(self._handle, window, grid("talus_buffer", values)))
@@ -122,7 +135,7 @@ class Terrain(Handle):
         array, write = spread("heights", heights, shape), lib.TALUS_WRITE_SURVEY if survey else lib.TALUS_WRITE_EDIT
         check(lib.talus_field_write_heights(self._handle, window, grid("talus_array", array), write))
 
-    def read_materials(self, rect: RectLike | None = None) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+    def read_materials(self, rect: RectLike | None = None) -> tuple[Labels, Labels]:
         """The index of the bank's material and of the surface's, each as [y, x], in `rect` or everywhere.
 
         The surface's is that of the loose soil, or the bank's where that lies bare.
@@ -172,7 +185,7 @@ class Terrain(Handle):
             check(lib.talus_field_pour_moving(self._handle, start, vector("velocity", velocity), volume, index, steps))
         return int(steps[0])
 
-    def parcels(self) -> NDArray[Any]:
+    def parcels(self) -> Array:
         """The soil in flight, oldest first, as a structured array: `parcels["position"]` is (n, 3).
 
         The others are "velocity", "volume", the "radius" of a ball of that volume, "material", and an "id" that lasts

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from numpy.typing import ArrayLike
-
 from ._abi import lib
+from ._arrays import ArrayLike
 from ._structs import UNTURNED, fill, vector
 
 

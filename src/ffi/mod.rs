@@ -13,3 +13,5 @@ mod guard;
 mod pointers;
 pub mod sleep;
 pub mod status;
+pub(crate) mod thread_pool;
+pub mod threads;

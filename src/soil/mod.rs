@@ -46,10 +46,17 @@ pub use base::{
     rule,
     simd::InstructionSet,
 };
-pub use batch::{MAX_THREADS, step_all};
+pub use batch::{
+    Batch, Member,
+    drive::{Drive, DrivenBody},
+    read::{PatchOptions, Readings},
+    step_all,
+    workers::{MAX_THREADS, Workers},
+};
 pub use bodies::{BodyId, BodyOptions, MAX_BODIES};
 pub use field::{
     Field,
+    episode::Episode,
     export::{ExportReport, Format},
     heights::{Strata, Write},
     inputs::BodyInput,

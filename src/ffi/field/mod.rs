@@ -1,7 +1,10 @@
 //! The soil's handle, `talus_field`. Each file holds one group of calls.
 
 pub mod arrays;
+pub mod batch;
 pub mod bodies;
+pub mod drive;
+pub mod episode;
 pub mod export;
 pub mod forces;
 pub mod handle;

@@ -2,17 +2,20 @@
 
 use libc::c_void;
 
-use super::{arrays::talus_rect, bodies::talus_body, handle::talus_field, shapes::talus_pose};
+use super::{arrays::talus_rect, batch::distinct_fields, bodies::talus_body, handle::talus_field, shapes::talus_pose};
 use crate::{
     Error, Result,
-    error::{in_range, invalid},
+    error::invalid,
     ffi::{
         guard::{self, Opaque, guard},
         pointers::{self, Growable, StructOut},
         status::talus_status,
     },
     memory,
-    soil::{BodyId, Field, MAX_THREADS, Progress, Report, batch},
+    soil::{
+        BodyId, Field, Progress, Report,
+        batch::workers::{self, OneCall},
+    },
 };
 
 /// What a step did.
@@ -122,12 +125,6 @@ pub unsafe extern "C" fn talus_field_settle(
 
 /// Checks a whole batch, so that a bad part changes no field.
 fn check_batch(fields: &[&talus_field], moves: &[talus_move], dt: f64) -> Result<()> {
-    let mut addresses = memory::with_capacity(fields.len())?;
-    addresses.extend(fields.iter().map(|&field| std::ptr::from_ref(field)));
-    addresses.sort_unstable();
-    if addresses.windows(2).any(|pair| pair[0] == pair[1]) {
-        return Err(invalid("fields", "naming one field twice", "name each once"));
-    }
     fields.iter().try_for_each(|field| field.handle().with(|field| field.check_time_step(dt)))?;
     for (index, it) in moves.iter().enumerate() {
         let field = usize::try_from(it.field).ok().and_then(|field| fields.get(field));
@@ -158,19 +155,16 @@ pub unsafe extern "C" fn talus_field_step_batch(
 ) -> talus_status {
     // SAFETY: the ABI's contract.
     guard(|| unsafe {
-        in_range("threads", threads, 0..=MAX_THREADS)?;
-        let (given, moves) = (pointers::slice("fields", fields, count)?, pointers::slice("moves", moves, move_count)?);
+        let threads = OneCall::new(threads)?;
+        let (fields, moves) = (distinct_fields(fields, count)?, pointers::slice("moves", moves, move_count)?);
         let outs = StructOut::array("reports", reports, if reports.is_null() { 0 } else { count })?;
-        let (mut fields, mut jobs) = (memory::with_capacity(count)?, memory::with_capacity(count)?);
-        given
-            .iter()
-            .try_for_each(|&field| pointers::input("an item of fields", field).map(|field| fields.push(field)))?;
+        let mut jobs = memory::with_capacity(count)?;
         check_batch(&fields, moves, dt)?;
         for it in moves {
             fields[it.field as usize].handle().with(|field| field.set_pose(BodyId(it.body), it.pose.into()))?;
         }
         jobs.extend(fields.iter().map(|field| (field.handle(), Report::default())));
-        batch::for_each(&mut jobs, threads, |(field, report)| {
+        workers::for_each(&mut jobs, &threads, |(field, report)| {
             field.with(|field| field.step(dt)).map(|done| *report = done)
         })?;
         outs.zip(jobs).for_each(|(out, (_, report))| out.write(report.into()));

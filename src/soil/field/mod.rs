@@ -1,6 +1,7 @@
 //! The public face of the soil. Each file adds one group of calls to [`Field`].
 
 mod bodies;
+pub(super) mod episode;
 pub(super) mod export;
 mod forces;
 pub(super) mod heights;

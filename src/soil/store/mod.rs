@@ -157,6 +157,17 @@ impl Store {
         self.terrain.take_changes(most)
     }
 
+    /// See [`Terrain::change_all`].
+    pub fn change_all(&mut self) {
+        self.terrain.change_all();
+    }
+
+    /// Has all ground that is not flat checked again, now and after each reset. It is for a start in other materials.
+    pub fn doubt_start(&mut self) -> Result<()> {
+        self.terrain.wake_edited();
+        self.mark_start()
+    }
+
     /// The box round the host's layers.
     pub fn host_layer_area(&mut self) -> Area {
         self.terrain.host_layer_area()

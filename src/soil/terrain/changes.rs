@@ -16,6 +16,11 @@ pub(super) fn join_by_tile(pieces: &mut Vec<Area>) {
 }
 
 impl Terrain {
+    /// For terrain that takes the place of another, which is what the host has a copy of.
+    pub fn change_all(&mut self) {
+        self.is_all_changed = true;
+    }
+
     /// The areas that have changed, which overlap only if some had to be joined to make them `most`.
     pub fn take_changes(&mut self, most: usize) -> Result<Vec<Area>> {
         let mut areas = memory::with_capacity(self.lists.changed.len() + self.removed.len() + 1)?;

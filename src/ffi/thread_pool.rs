@@ -1,0 +1,169 @@
+//! Threads that last between calls. They are here since lending them a borrowed task takes `unsafe`.
+//!
+//! The locks are the standard ones: parking_lot's share a table with the whole process, which `fork` may copy
+//! mid-change.
+
+use std::{
+    any::Any,
+    mem,
+    panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
+    process,
+    sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError},
+    thread::{self, JoinHandle},
+};
+
+use crate::{
+    Result,
+    soil::{Workers, batch::workers::thread_count},
+};
+
+/// Threads for batches, which start when they are first needed and sleep between calls.
+///
+/// A call that finds them in use runs on its own thread alone. The child of a `fork` starts new ones.
+pub struct Threads {
+    count: usize,
+    crew: Mutex<Crew>,
+}
+
+struct Crew {
+    /// The process that has the helpers.
+    process: u32,
+    board: Arc<Board>,
+    helpers: Vec<JoinHandle<()>>,
+}
+
+#[derive(Default)]
+struct Board {
+    notice: Mutex<Notice>,
+    posted: Condvar,
+    finished: Condvar,
+}
+
+#[derive(Default)]
+struct Notice {
+    task: Option<&'static (dyn Fn() + Sync)>,
+    /// The helpers that may still join the task, and those that are in it.
+    wanted: usize,
+    working: usize,
+    panic: Option<Box<dyn Any + Send>>,
+    is_closed: bool,
+}
+
+impl Board {
+    fn notice(&self) -> MutexGuard<'_, Notice> {
+        self.notice.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn help(&self) {
+        let mut notice = self.notice();
+        loop {
+            let waited = self.posted.wait_while(notice, |it| it.wanted == 0 && !it.is_closed);
+            notice = waited.unwrap_or_else(PoisonError::into_inner);
+            let Some(task) = notice.task else { return };
+            (notice.wanted, notice.working) = (notice.wanted - 1, notice.working + 1);
+            drop(notice);
+            let outcome = catch_unwind(AssertUnwindSafe(task));
+            notice = self.notice();
+            notice.working -= 1;
+            notice.panic = notice.panic.take().or(outcome.err());
+            self.finished.notify_one();
+        }
+    }
+
+    fn run(&self, helpers: usize, task: &(dyn Fn() + Sync)) {
+        // SAFETY: the task is taken down, and every helper that took it is waited for, before this returns or unwinds.
+        let lent = unsafe { mem::transmute::<&(dyn Fn() + Sync), &'static (dyn Fn() + Sync)>(task) };
+        let mut notice = self.notice();
+        (notice.task, notice.wanted) = (Some(lent), helpers);
+        drop(notice);
+        self.posted.notify_all();
+        let outcome = catch_unwind(AssertUnwindSafe(task));
+        let mut notice = self.notice();
+        (notice.task, notice.wanted) = (None, 0);
+        notice = self.finished.wait_while(notice, |it| it.working > 0).unwrap_or_else(PoisonError::into_inner);
+        let panic = notice.panic.take().or(outcome.err());
+        drop(notice);
+        if let Some(panic) = panic {
+            resume_unwind(panic);
+        }
+    }
+}
+
+impl Crew {
+    fn new() -> Self {
+        Self { process: process::id(), board: Arc::default(), helpers: Vec::new() }
+    }
+
+    /// If the system refuses a thread, the others do its share.
+    fn grow_to(&mut self, helpers: usize) {
+        while self.helpers.len() < helpers && self.helpers.try_reserve(1).is_ok() {
+            let board = Arc::clone(&self.board);
+            let Ok(helper) = thread::Builder::new().spawn(move || board.help()) else { return };
+            self.helpers.push(helper);
+        }
+    }
+}
+
+impl Drop for Crew {
+    fn drop(&mut self) {
+        if self.process != process::id() {
+            // They exist only in the parent, and one of them may have held the lock.
+            return self.helpers.drain(..).for_each(mem::forget);
+        }
+        self.board.notice().is_closed = true;
+        self.board.posted.notify_all();
+        self.helpers.drain(..).for_each(|helper| drop(helper.join()));
+    }
+}
+
+impl Threads {
+    /// `count` threads, the caller's among them, or one for each core if that is 0.
+    pub fn new(count: u32) -> Result<Self> {
+        Ok(Self { count: thread_count(count)?, crew: Mutex::new(Crew::new()) })
+    }
+}
+
+impl Workers for Threads {
+    fn run(&self, jobs: usize, task: &(dyn Fn() + Sync)) -> Result<()> {
+        let helpers = self.count.min(jobs).saturating_sub(1);
+        match self.crew.try_lock() {
+            Ok(mut crew) if helpers > 0 => {
+                if crew.process != process::id() {
+                    *crew = Crew::new();
+                }
+                crew.grow_to(helpers);
+                crew.board.run(helpers, task);
+            }
+            _ => task(),
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{collections::HashSet, sync::Barrier};
+
+    use super::*;
+
+    #[test]
+    fn the_same_threads_serve_every_call() {
+        let (threads, all_in, seen) = (Threads::new(3).unwrap(), Barrier::new(3), Mutex::new(HashSet::new()));
+        let task = || {
+            all_in.wait();
+            seen.lock().unwrap().insert(thread::current().id());
+        };
+        (0..20).for_each(|_| threads.run(8, &task).unwrap());
+        assert_eq!(seen.lock().unwrap().len(), 3);
+    }
+
+    #[test]
+    fn a_helpers_panic_reaches_the_caller() {
+        let (threads, both_in, caller) = (Threads::new(2).unwrap(), Barrier::new(2), thread::current().id());
+        let task = || {
+            both_in.wait();
+            assert_eq!(thread::current().id(), caller);
+        };
+        assert!(catch_unwind(AssertUnwindSafe(|| threads.run(2, &task))).is_err());
+    }
+}

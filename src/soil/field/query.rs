@@ -63,7 +63,9 @@ impl Field {
     /// The terrain between the samples `corner` and `corner + 1`. On a grid one sample wide, that sample stands for both.
     #[inline]
     pub(super) fn square(&self, corner: IVec2) -> Option<Bilinear> {
-        let heights = CORNERS.map(|step| self.site.store.height((corner + step).min(self.site.store.grid().max - 1)));
+        let (store, last) = (&self.site.store, self.site.store.grid().max - 1);
+        let at_edge = || CORNERS.map(|step| store.height((corner + step).min(last)));
+        let heights = if corner.cmplt(last).all() { store.square(corner) } else { at_edge() };
         (!heights.contains(&NO_DATA)).then(|| Bilinear(heights.map(f64::from)))
     }
 

@@ -47,6 +47,8 @@ pub struct Resampler {
     heap: Vec<u32>,
     /// For each heap's first span, the heap's soil.
     lumps: Vec<Lump>,
+    /// For each old column, whether soil lies on any of the four from it on. Most of a light load's patch is bare.
+    is_by_soil: Vec<bool>,
     shares: Vec<Share>,
     /// Soil that the new patch has no place for, at a point of its lattice.
     spills: Vec<(DVec3, Lump)>,
@@ -70,7 +72,9 @@ impl Resampler {
         self.spills.try_reserve(count)?;
         self.shares.try_reserve(new.spans.len())?;
         memory::refill(&mut self.lumps, Lump::default(), count)?;
-        old.iter().for_each(|(patch, _)| self.find_heaps(patch));
+        let columns = old.iter().map(|(patch, _)| patch.area().count()).sum();
+        memory::refill(&mut self.is_by_soil, false, columns)?;
+        old.iter().fold(0, |first_column, (patch, _)| self.find_heaps(patch, first_column));
         (0..).zip(&new.spans).for_each(|(index, span)| self.sample(old, index, span));
 
         for (index, (span, _)) in old_spans().enumerate().filter(|(_, (span, _))| span.soil > 0) {
@@ -97,16 +101,21 @@ impl Resampler {
     /// Gives a new span its share of the highest old surface over it. Heaps that meet there become one.
     #[inline(always)]
     fn sample(&mut self, old: &[(&Patch, DAffine3)], index: u32, span: &Span) {
-        let (mut first, mut found) = (0, None);
+        let (mut first, mut first_column, mut found) = (0, 0, None);
         for (patch, to_old) in old {
-            if let Some((under, surface)) = turned_surface(patch, span, to_old) {
+            let base = to_old.transform_point3(span.at(span.top));
+            let corner = IVec2::new(floor(base.x), floor(base.y));
+            if patch.area().contains(corner)
+                && self.is_by_soil[first_column + patch.area().index(corner)]
+                && let Some((under, surface)) = turned_surface(patch, span, base, to_old.matrix3.z_axis)
+            {
                 let heap = first + under as u32;
                 found = Some(found.map_or((heap, surface), |(other, height): (u32, f64)| {
                     sets::join(&mut self.heap, heap, other);
                     (heap, surface.max(height))
                 }));
             }
-            first += patch.spans.len() as u32;
+            (first, first_column) = (first + patch.spans.len() as u32, first_column + patch.area().count());
         }
         if let Some((heap, surface)) = found {
             let (thickness, room) = (((surface - f64::from(span.top)) * 256.0) as i64, span.ceiling - span.top);
@@ -114,8 +123,8 @@ impl Resampler {
         }
     }
 
-    /// Joins the loaded spans of the next old patch that see each other.
-    fn find_heaps(&mut self, old: &Patch) {
+    /// Joins the loaded spans of the next old patch that see each other. It gives the first column of the patch after.
+    fn find_heaps(&mut self, old: &Patch, first_column: usize) -> usize {
         let first = self.heap.len() as u32;
         for (index, span) in (first..).zip(&old.spans) {
             self.heap.push(if span.soil > 0 { index } else { NONE });
@@ -123,6 +132,9 @@ impl Resampler {
                 continue;
             }
             let column = old.area().index(span.cell);
+            for step in CORNERS {
+                self.is_by_soil[first_column + old.area().index(span.cell - step)] = true;
+            }
             for other in old.column(column - 1).chain(old.column(column - old.size.x as usize)) {
                 let beside = &old.spans[other];
                 if beside.soil > 0 && beside.top < span.ceiling && span.top < beside.ceiling {
@@ -130,6 +142,7 @@ impl Resampler {
                 }
             }
         }
+        first_column + old.area().count()
     }
 }
 
@@ -140,10 +153,10 @@ fn same_floor(old: &Patch, cell: IVec2, top: f64, ceiling: f64) -> Option<usize>
     (f64::from(old.spans[index].top) < ceiling).then_some(index)
 }
 
-/// The height of the old load's surface over a new span, and the old span that gave the most to it.
+/// The height of the old load's surface over a new span, and the old span that gave the most to it. The new span's top is
+/// at `base` in the old patch, and its column runs along `up`.
 #[inline(always)]
-fn turned_surface(old: &Patch, span: &Span, to_old: &DAffine3) -> Option<(usize, f64)> {
-    let (up, base) = (to_old.matrix3.z_axis, to_old.transform_point3(span.at(span.top)));
+fn turned_surface(old: &Patch, span: &Span, base: DVec3, up: DVec3) -> Option<(usize, f64)> {
     let ceiling = base.z + f64::from(span.ceiling - span.top) * up.z;
     // The column leans in the old patch, so it is sampled about where it meets the surface.
     let depth = same_floor(old, nearest(base), base.z, ceiling).map_or(0, |index| old.spans[index].soil);

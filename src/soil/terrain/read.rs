@@ -83,9 +83,24 @@ impl Terrain {
     /// The highest terrain in `area`, or `NO_DATA` if there is none.
     #[inline]
     pub fn highest(&self, area: Area) -> i32 {
-        let mut highest = NO_DATA;
-        self.runs(area, |_, run| highest = run.iter().fold(highest, |high, &height| high.max(height)));
-        highest
+        /// Columns taken at once. Runs are short, and a loop of each one's own length spends its time on its ends.
+        const LANES: usize = 8;
+        let highest_in = |piece: Area| {
+            let Some(spot) = self.spot(piece.min) else { return self.background.height };
+            let (heights, size) = (&self.planes(spot).heights[spot.index()..], piece.size().as_usizevec2());
+            let rows = || heights.chunks(SIDE).take(size.y);
+            if size.x < LANES {
+                return (0..size.x).flat_map(|x| rows().map(move |row| row[x])).fold(NO_DATA, i32::max);
+            }
+            let mut highest = [NO_DATA; LANES];
+            for x in (0..size.x).step_by(LANES).map(|x| x.min(size.x - LANES)) {
+                for row in rows() {
+                    highest.iter_mut().zip(&row[x..x + LANES]).for_each(|(high, &height)| *high = height.max(*high));
+                }
+            }
+            highest.into_iter().fold(NO_DATA, i32::max)
+        };
+        self.pieces(area).map(highest_in).fold(NO_DATA, i32::max)
     }
 
     /// The highest bedrock in `area`.

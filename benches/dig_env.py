@@ -15,7 +15,7 @@ from unittest import mock
 import gymnasium
 import numpy as np
 
-from talus_soil import _batch
+from talus_soil import _abi, _batch
 from talus_soil.gym._envs import EPISODE_STEPS
 
 
@@ -37,7 +37,7 @@ class Stopwatch:
 
 def episode(envs: Any, random: np.random.Generator) -> tuple[float, float, float]:
     """The seconds of an episode and of the step that resets it: by the clock, of CPU, and of CPU in the library."""
-    with mock.patch.object(_batch, "lib", Stopwatch(_batch.lib)) as library:
+    with mock.patch.object(_batch, "lib", Stopwatch(_abi.lib)) as library:
         clock, cpu = time.perf_counter(), time.process_time()
         for _ in range(EPISODE_STEPS + 1):
             envs.step(random.uniform(-1, 1, envs.action_space.shape).astype(np.float32))

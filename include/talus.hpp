@@ -2,6 +2,7 @@
 #ifndef TALUS_HPP
 #define TALUS_HPP
 
+#include "talus/batch.hpp"
 #include "talus/error.hpp"
 #include "talus/field.hpp"
 #include "talus/sleep.hpp"

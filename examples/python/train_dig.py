@@ -35,8 +35,11 @@ def act(weights: Floats, seen: Observations) -> Floats:
     x, _, sine, *_ = seen["bucket"].T
     under_teeth = seen["heights"][:, 2, -2]
     drag, volume = seen["wrench"][:, 0], seen["load"][:, 0]
-    features = np.column_stack([np.ones_like(x), x - 2.5, 4 * (under_teeth + 0.6), 2 * sine, drag / 4e3, volume / 0.05])
-    return np.tanh(np.einsum("sf,sfa->sa", features, weights.reshape(len(x), FEATURES, ACTIONS)))
+    features = np.column_stack(
+        [np.ones_like(x), x - 2.5, 4 * (under_teeth + 0.45), 2 * sine, drag / 4e3, volume / 0.03]
+    )
+    sums: Floats = np.einsum("sf,sfa->sa", features, weights.reshape(len(x), FEATURES, ACTIONS))
+    return np.tanh(sums)
 
 
 def lifted(envs: Any, seeds: list[int], policy: Callable[[Observations], Floats]) -> Floats:
@@ -72,7 +75,7 @@ def plot(history: Floats, trained: float, random: float, path: Path) -> None:
     axes.axhline(trained, color="C2", linestyle="--", label=f"trained, on unseen seeds: {trained:.1f}")
     axes.axhline(random, color="C3", linestyle="--", label=f"random actions: {random:.2f}")
     axes.set(xlabel="Generation", ylabel="Return: litres lifted clear", title="TalusDig-v0")
-    axes.legend()
+    axes.legend(loc="lower right", bbox_to_anchor=(1, 0.06))
     path.parent.mkdir(parents=True, exist_ok=True)
     figure.savefig(path)
 

@@ -1,6 +1,7 @@
 """The calls of a field that a robot simulator makes each step."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike

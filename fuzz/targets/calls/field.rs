@@ -13,6 +13,7 @@ use talus::ffi::{
 use talus_fuzz::{Number, Place, Small, Vector, plain};
 
 use crate::{
+    batch::Many,
     last_error,
     link::Link,
     meshes,
@@ -40,7 +41,7 @@ pub struct Setup {
     gravity: Option<Number>,
 }
 
-type Body = Small<3>;
+pub type Body = Small<3>;
 
 #[derive(Arbitrary, Debug)]
 pub enum Call {
@@ -72,6 +73,7 @@ pub enum Call {
     MovePair([Small<16>; 2], [Small<3>; 3]),
     Look(Vector, Vector, Place),
     Export([Small<4>; 2], [Number; 2]),
+    Many(Box<Many>),
     MarkStart,
     Reset(u8, Option<Number>),
     Restore,
@@ -103,20 +105,23 @@ pub fn run(setup: &Setup, calls: &[Call]) {
             let after = state(field);
             use Call::*;
             if matches!(call, Restore | Clone | ReadMaterials(..) | LoadMesh(..) | TerrainMesh(..) | ReadCompaction(..))
+                || matches!(call, Many(many) if many.only_reads())
                 || [TALUS_ERROR_INVALID_ARGUMENT, TALUS_ERROR_STALE_BODY].contains(&status)
             {
                 assert!(after == before, "{call:?} changed the field: {}", last_error());
-            } else if !matches!(
-                call,
-                Heights(..)
-                    | Bedrock(..)
-                    | Materials(..)
-                    | Fill(..)
-                    | Pour(..)
-                    | PourMoving(..)
-                    | Layers(..)
-                    | Reset(..)
-            ) {
+            } else if !matches!(call, Many(many) if many.is_reset())
+                && !matches!(
+                    call,
+                    Heights(..)
+                        | Bedrock(..)
+                        | Materials(..)
+                        | Fill(..)
+                        | Pour(..)
+                        | PourMoving(..)
+                        | Layers(..)
+                        | Reset(..)
+                )
+            {
                 assert_eq!(after.0, before.0, "{call:?} changed the mass");
             }
             for &body in &bodies {
@@ -323,6 +328,7 @@ unsafe fn make(call: &Call, handle: &mut *mut talus_field, bodies: &mut Vec<u64>
                 // Taking the changes was a change, whether or not the format was refused.
                 if status == TALUS_ERROR_INVALID_ARGUMENT { TALUS_OK } else { status }
             }
+            Call::Many(ref many) => many.make(field, id),
             Call::MarkStart => talus_field_mark_start(field),
             Call::Reset(seed, ref angle) => {
                 talus_field_reset(field, seed.into(), angle.as_ref().map_or(null(), |it| &it.0))

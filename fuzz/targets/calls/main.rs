@@ -3,6 +3,7 @@
 
 #![no_main]
 
+mod batch;
 mod field;
 mod link;
 mod meshes;

@@ -31,7 +31,7 @@ class DigEnv(gymnasium.Env[Observation, ArrayLike]):
 
     An action is the speed forwards, the speed upwards and the rate of tipping, each from -1 to 1. An observation has:
 
-        heights  (5, 13)  the ground above the bucket's joint, 0.15 m apart
+        heights  (5, 11)  the ground above the bucket's joint, 0.15 m apart
         bucket   (7,)     x, z, the sine and cosine of the pitch, and the three speeds
         wrench   (6,)     the soil's force, and its torque about the joint
         load     (3,)     its volume and mass, and the most volume lifted clear so far

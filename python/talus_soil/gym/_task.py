@@ -18,12 +18,12 @@ Observation = dict[str, Array]
 DT, STEPS_AN_ACTION = 0.01, 5
 ACTION_SECONDS = DT * STEPS_AN_ACTION
 
-DEPTH, LENGTH, WIDTH = 0.5, 0.7, 0.5
-"""Of the bucket in metres, from its joint: that of a five-tonne excavator, which holds 0.0875 m³ level."""
+DEPTH, LENGTH, WIDTH = 0.4, 0.55, 0.45
+"""Of the bucket in metres, from its joint: that of a three-tonne excavator, which holds 0.05 m³ level."""
 AXES = [0, 2, 4]
 """What an action moves, of a velocity's six: along x, along z, and about y, which tips the teeth down."""
-SPEEDS = np.array([1.0, 0.6, 1.5])
-"""In m/s and rad/s at an action of 1, so that a scoop takes about three seconds."""
+SPEEDS = np.array([1.0, 0.6, 1.0])
+"""In m/s and rad/s at an action of 1, so that a scoop takes about four seconds."""
 INERTIAS = (400.0, 0.0, 400.0, 0.0, 60.0, 0.0)
 """In kg and kg m², of the bucket with its arm. The arm holds the other three axes rigidly."""
 LIMITS = (8e3, 0.0, 8e3, 0.0, 4e3, 0.0)
@@ -35,7 +35,7 @@ START = np.array([[1.1, 1.0], [1.9, 2.15]])
 START_GAP = 0.02
 """The metres from the highest possible ground to the bucket at a reset."""
 
-PATCH, SPACING = (5, 13), 0.15
+PATCH, SPACING = (5, 11), 0.15
 """Rows and columns, and the metres between them. It covers the bucket at any pitch."""
 CLEARANCE = 0.08
 """The metres by which a bucket must be over its whole patch: as high as a heap can stand between four samples."""

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use anyhow::{Result, ensure};
-use talus::soil::{BodyId, Field, Format, Options, Pose, Shape, Velocity};
+use talus::soil::{BodyId, BodyInput, Episode, Field, Format, Options, Pose, Shape, Velocity};
 
 use super::call::{Call, Values};
 use crate::{
@@ -117,8 +117,9 @@ impl Host {
             Call::RemoveBody(body) => text(field.remove_body(ids[body])),
             Call::SetPose(body, pose) => text(field.set_pose(ids[body], pose).map(|()| posed(ids[body], pose))),
             Call::SetAllPoses(ref poses) => {
-                let set = |(&id, &pose)| field.set_pose(id, pose).map(|()| posed(id, pose));
-                text(ids.iter().zip(poses).map(set).collect::<Vec<_>>())
+                let row = |(&body, &pose)| BodyInput { body, pose: Some(pose), velocity: None, dynamics: None };
+                let outcome = field.set_bodies(&ids.iter().zip(poses).map(row).collect::<Vec<_>>());
+                text(outcome.map(|()| ids.iter().zip(poses).for_each(|(&id, &pose)| posed(id, pose))))
             }
             Call::Teleport(body, pose) => text(field.teleport(ids[body], pose).map(|()| posed(ids[body], pose))),
             Call::SetBodyOptions(body, options) => text(field.set_body_options(ids[body], options)),
@@ -151,6 +152,7 @@ impl Host {
                 text((outcome, reports))
             }
             Call::MarkStart => text(field.mark_start()),
+            Call::Reset { seed, repose_angle: None } if seed % 2 == 0 => text(field.reset_to(&Episode::new(seed))),
             Call::Reset { seed, repose_angle } => text(field.reset(seed, repose_angle)),
             // The rectangles may differ between fields, since their hosts have seen different things.
             Call::TakeChanges { most } => update_heights(field, heights, most).map(text)?,

@@ -10,10 +10,15 @@ mod start;
 use std::ops::Range;
 
 use anyhow::{Context, Result, ensure};
-use call::{Call, Picker};
+use call::{Call, Picker, Values};
 use host::Host;
+use talus::soil::{Episode, Preset, Write};
 
-use crate::{cases::check_all, soil_support::player::Dice, view::View};
+use crate::{
+    cases::check_all,
+    soil_support::player::Dice,
+    view::{SPARSE_SIZE, View},
+};
 
 /// Twelve are static, and the rest dynamic.
 const SEEDS: u64 = 18;
@@ -124,6 +129,31 @@ fn a_used_field_resets_as_a_fresh_one_does() {
 fn a_reset_field_is_as_one_made_with_that_seed() {
     check_all(seeds(3), |&seed| {
         let (used, mut fresh) = (used(seed)?, start::made(seed, &start::options(seed))?);
+        fresh.add_bodies_of(&used)?;
+        compare(seed, used, fresh, |_| Ok(()))
+    });
+}
+
+#[test]
+fn a_field_reset_to_new_ground_is_as_one_made_with_it() {
+    check_all(seeds(8), |&seed| {
+        let mut options = start::options(seed);
+        let [width, height] = options.size;
+        let is_vast = options.size == SPARSE_SIZE;
+        let rough = Values::Terraces { lowest: -0.1, rise: 0.07, has_holes: true };
+        let heights: Vec<_> =
+            (0..if is_vast { 1 } else { width * height }).map(|at| rough.at(at % width, at / width)).collect();
+        let soils = [Preset::Loam.into(), Preset::Gravel.into()];
+        options.materials = soils[..1 + seed as usize % 2].to_vec();
+        let (mut used, mut episode) = (used(seed)?, Episode::new(seed));
+        (episode.heights, episode.materials) = (&heights, &options.materials);
+        used.field.reset_to(&episode)?;
+
+        let mut fresh = Host::new(&options, (!is_vast).then_some(|x, y| rough.at(x, y)))?;
+        if is_vast {
+            fresh.call(&Call::WriteHeights(fresh.field.grid(), Write::Survey, Values::One(heights[0])))?;
+            fresh.call(&Call::MarkStart)?;
+        }
         fresh.add_bodies_of(&used)?;
         compare(seed, used, fresh, |_| Ok(()))
     });

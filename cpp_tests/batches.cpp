@@ -24,7 +24,7 @@ struct Sites {
     Sites() {
         for (size_t index = 0; index < count; ++index) {
             auto& field = fields.emplace_back(talus::FieldOptions(side, side, 0.05));
-            bodies.push_back({index, field.addBody({talus::box({0.1, 0.1, 0.1})}, at(0.5, 0.1))});
+            bodies.push_back({index, field.addBody({talus::shape::box({0.1, 0.1, 0.1})}, at(0.5, 0.1))});
             field.setForceOptions(bodies.back().body);
         }
     }

@@ -16,8 +16,9 @@ class Rollouts:
     """Some environments, each named by its seed. What one gives does not depend on which others are beside it."""
 
     def __init__(self, seeds: list[int], threads: int) -> None:
-        self.envs: Any = gymnasium.make_vec("talus_soil.gym:TalusDig-v0", num_envs=len(seeds), threads=threads)
-        self.envs.reset(seed=seeds)
+        envs: Any = gymnasium.make_vec("talus_soil.gym:TalusDig-v0", num_envs=len(seeds), threads=threads)
+        envs.reset(seed=seeds)
+        self.envs = envs
         self.generators = [np.random.default_rng([seed, 1]) for seed in seeds]
 
     def collect(self, steps: int) -> dict[str, Any]:

@@ -99,7 +99,7 @@ impl Site {
         })
     }
 
-    /// Starts a new episode with `options`, whose seed and repose angle may be new. A failure changes nothing.
+    /// Starts a new episode with `options`, whose seed and materials may be new. A failure changes nothing.
     pub fn reset(&mut self, options: Options) -> Result<()> {
         let drawings = (0..).zip(self.bodies.iter());
         let patches =
@@ -110,6 +110,7 @@ impl Site {
         self.sways.truncate(self.bodies.slots() as usize);
         self.sways.fill(Sway::default());
         self.relaxer.restart(options.seed);
+        self.scratch.walls.forget_materials();
         (self.options, self.paused) = (options, None);
         Ok(())
     }

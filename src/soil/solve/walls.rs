@@ -70,7 +70,7 @@ struct Failure {
 
 #[derive(Default)]
 pub struct Walls {
-    /// For each material. Nothing that they follow from changes in a field's life.
+    /// For each material. Only a reset changes what they follow from.
     strengths: Vec<Strength>,
     tiles: Vec<u32>,
     failures: Vec<Failure>,
@@ -128,6 +128,10 @@ impl Site {
 }
 
 impl Walls {
+    pub fn forget_materials(&mut self) {
+        self.strengths.clear();
+    }
+
     fn find(&mut self, store: &mut Store, options: &Options) -> Result<()> {
         if self.strengths.is_empty() {
             self.strengths = Strength::of_each(store.palette(), options)?;

@@ -64,7 +64,7 @@ def main() -> None:
         for turn in range(arguments.rounds):
             sticks.append(yardstick(program))
             times.append([episode(envs, np.random.default_rng(turn)) for envs in pair])
-    (clock, cpu, library), (clock_of_two, *_) = np.transpose(times, (1, 2, 0))
+    (clock, cpu, library), (clock_of_two, cpu_of_two, library_of_two) = np.transpose(times, (1, 2, 0))
     rate = arguments.envs * EPISODE_STEPS / cpu.min()
     figures = {
         "yardstick_ms": 1000 * min(sticks),
@@ -72,6 +72,8 @@ def main() -> None:
         "steps_a_yardstick": rate * min(sticks),
         "python_share": 1 - library.sum() / cpu.sum(),
         "two_threads": min(clock.min(), cpu.min()) / clock_of_two.min(),
+        # For a busy machine: what two threads would give if the library's time were shared out evenly.
+        "two_threads_at_most": cpu.min() / (cpu_of_two - library_of_two / 2).min(),
     }
     print(json.dumps({name: round(value, 3) for name, value in figures.items()}))
 

@@ -7,9 +7,8 @@ from typing import Any
 
 import mujoco
 import numpy as np
-from numpy.typing import ArrayLike
 
-from .._arrays import Floats
+from .._arrays import ArrayLike, Floats
 from .._body import Body
 from .._errors import invalid
 from .._field import Field

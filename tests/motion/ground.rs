@@ -1,7 +1,7 @@
 //! Compaction, loose spoil, and what speed adds to a force.
 
 use glam::{DQuat, DVec3};
-use talus::soil::{Field, ForceOptions, Model, Options, Preset, Rect, Write};
+use talus::soil::{Field, ForceOptions, Geometry, Model, Options, Preset, Rect, Write};
 
 use crate::rig::*;
 
@@ -97,4 +97,40 @@ fn a_fast_blade_meets_the_inertia_of_the_soil_and_throws_it() {
     assert_within("a slow blade's draft over the static one", slow.0 / still.0, 0.95..=1.05);
     assert_within("what speed adds, over ρv²A", (fast.0 - slow.0) / (1429.0 * 25.0 * 0.1), 0.8..=2.5);
     assert!(slow.1 == 0 && fast.1 > 20, "{slow:?} and {fast:?}");
+}
+
+#[test]
+fn a_ball_cuts_as_its_triangles_would() {
+    for depth in [0.12, 0.25] {
+        // With a core it is not a plain ball, and is sliced like any mesh.
+        let shapes = [Geometry::Sphere { radius: 0.1 }.into(), slab([0.01; 3], [0.0; 3])];
+        let [ball, mesh] = [&shapes[..1], &shapes].map(|shapes| {
+            let mut field = sand(|_| {});
+            let mut tool = Mover::new(&mut field, shapes, DVec3::Z * 0.2, DQuat::IDENTITY, 0.0);
+            tool.velocity = DVec3::new(0.3, 0.0, -0.1 - depth);
+            (0..100).for_each(|_| _ = tool.step(&mut field, 0.01));
+            tool.velocity.z = 0.0;
+            let draft = |_| {
+                tool.step(&mut field, 0.01);
+                field.forces(tool.id).unwrap().cutting.force[0]
+            };
+            (0..200).map(draft).sum::<f64>()
+        });
+        assert_within(format!("the ball's draft over the mesh's at {depth} m"), ball / mesh, 0.9..=1.1);
+    }
+}
+
+#[test]
+fn a_ball_that_is_pressed_in_bears_as_in_the_static_model() {
+    for (radius, depth) in [(0.03, 0.005), (0.03, 0.03), (0.15, 0.02)] {
+        let [still, moving] = [Model::Static, Model::Dynamic].map(|model| {
+            let mut options = site(Preset::Loam, 0.02);
+            options.model = model;
+            let (mut field, shapes) = (Field::new(&options).unwrap(), [Geometry::Sphere { radius }.into()]);
+            let mut ball = Mover::new(&mut field, &shapes, DVec3::Z * radius, DQuat::from_rotation_x(0.4), 0.0);
+            ball.velocity.z = -depth;
+            (0..100).map(|_| ball.step(&mut field, 0.01).z).last().unwrap()
+        });
+        assert_within(format!("a ball of {radius} m at {depth} m"), moving / still, 0.9..=1.1);
+    }
 }

@@ -50,7 +50,7 @@ impl Field {
         options.validate()?;
         options.inertia = self.site.frame.swap(options.inertia).into();
         let slot = self.slot(id)?;
-        self.site.forces.configure(slot, &self.site.bodies[slot].shape, options)
+        self.site.forces.configure(slot, &self.site.bodies[slot].shape, self.site.options.model, options)
     }
 
     /// Gives the velocity with which a body reaches its pose in the next step, and in that step only. Without it the

@@ -29,6 +29,12 @@ const MISS: f64 = 0.25;
 const CREEP: (f64, f64) = (1e-6, 1e-5);
 /// How many times the shear's limits are taken from the pressures, and the move is solved with them.
 const SHEAR_ROUNDS: u32 = 2;
+/// Newton's method ends when the force is in balance to the first share. That takes two or three rounds, and ten at an
+/// impact. The second is for a body in haste.
+const TOLERANCES: [f64; 2] = [1e-6, 1e-2];
+/// In the dynamic model a body is in haste if it moves by more than the first, in metres: the next step makes up for a
+/// small error, which at rest would be a tremor. One round of shear then does if it changes the move by under the second share.
+const HASTE: (f64, f64) = (1e-4, 0.05);
 /// A move that shortens by fewer metres than this in a step is no impact.
 const LEAST_IMPACT: f64 = 2e-4;
 /// A change of load that moves the body by fewer metres than this in a step waits for the next.
@@ -101,7 +107,7 @@ impl ForceState {
         plan.forecast.free += further;
         plan.response.free += further;
         if let Some((_, travel)) = &mut plan.found {
-            *travel = self.balance(&plan.response, *travel, around);
+            *travel = self.balance(&plan.response, *travel, plan.radius, around);
         }
         (self.account, self.rest) = (plan.account, None);
         self.carry_out(&plan, around, pressed).map(drop)
@@ -140,11 +146,17 @@ impl ForceState {
     }
 
     /// The move that is in balance with the law as it is set up, sought from `guess`.
-    fn balance(&mut self, response: &Response, guess: Spatial, around: &Surroundings) -> Spatial {
-        (0..SHEAR_ROUNDS).fold(guess, |travel, _| {
+    fn balance(&mut self, response: &Response, guess: Spatial, radius: f64, around: &Surroundings) -> Spatial {
+        let is_hasty = around.dynamic.is_some() && guess.reach(radius) > HASTE.0;
+        let mut travel = guess;
+        for _ in 0..SHEAR_ROUNDS {
             self.parts.bearing.limit_shear(travel, around);
-            response.solve(self.parts.law(&self.options), travel)
-        })
+            travel = response.solve(self.parts.law(&self.options), travel, TOLERANCES[usize::from(is_hasty)]);
+            if is_hasty && (travel - guess).reach(radius) < HASTE.1 * guess.reach(radius) {
+                break;
+            }
+        }
+        travel
     }
 
     /// Gives a plan's `found`.
@@ -165,7 +177,7 @@ impl ForceState {
             let (made, doubt) = (step.travel, doubt.min(MOST_DOUBT * cell));
             let motion = Motion { made, doubt, stiffness, ..Motion::new(pose, guess, step.belt) };
             self.parts.prepare(&self.options, &step.tool, &step.around, &motion)?;
-            let travel = self.balance(response, guess, &step.around);
+            let travel = self.balance(response, guess, step.radius, &step.around);
             found = Some((motion, travel));
             let starts_off = guess.reach(step.radius) < CREEP.0 && travel.linear.truncate().length() > CREEP.1;
             if !travel.is_finite() || ((travel - guess).reach(step.radius) <= MISS * cell && !starts_off) {

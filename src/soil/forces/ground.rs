@@ -8,6 +8,7 @@ use crate::soil::{
         area::Area,
         bilinear::{Bilinear, CORNERS},
         frame::{Bounds, Frame, floor},
+        options::Model,
     },
     shape::wheel::Wheel,
     store::Store,
@@ -65,6 +66,10 @@ pub fn locate(point: DVec2, frame: &Frame) -> (IVec2, DVec2) {
 impl<'a> Surroundings<'a> {
     pub fn new(store: &'a Store, frame: &'a Frame, gravity: f64, slot: u32) -> Self {
         Self { store, frame, gravity, slot, highest: f64::MIN, highest_rock: f64::MIN, dynamic: None }
+    }
+
+    pub fn model(&self) -> Model {
+        if self.dynamic.is_some() { Model::Dynamic } else { Model::Static }
     }
 
     /// The body as a wheel, in the dynamic model.

@@ -34,7 +34,10 @@ pub use parts::Parts;
 pub use state::{ForceState, SoilWrenches};
 pub use types::{Contact, Dynamics, ForceOptions, Forces, Velocity, Wrench};
 
-use super::shape::{PreparedShape, pads::Pad};
+use super::{
+    base::options::Model,
+    shape::{PreparedShape, pads::Pad},
+};
 use crate::{Result, memory};
 
 /// For each slot, the state of a body that the host wants forces on.
@@ -67,8 +70,8 @@ impl ForceStates {
     }
 
     /// Gives a body new options. What it has pressed stays pressed, so its mass may change in every step.
-    pub fn configure(&mut self, slot: u32, shape: &PreparedShape, options: ForceOptions) -> Result<()> {
-        options.pads(shape)?;
+    pub fn configure(&mut self, slot: u32, shape: &PreparedShape, model: Model, options: ForceOptions) -> Result<()> {
+        options.pads(shape, model)?;
         match self.get_mut(slot) {
             _ if options == ForceOptions::NONE => self.remove(slot),
             Some(state) => state.configure(options),
@@ -98,7 +101,7 @@ impl ForceOptions {
         self.bearing || self.traction
     }
 
-    fn pads<'a>(&self, shape: &'a PreparedShape) -> Result<&'a [Pad]> {
-        if self.bears() { shape.pads() } else { Ok(&[]) }
+    fn pads<'a>(&self, shape: &'a PreparedShape, model: Model) -> Result<&'a [Pad]> {
+        if self.bears() { shape.pads(model) } else { Ok(&[]) }
     }
 }

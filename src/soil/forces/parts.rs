@@ -64,7 +64,7 @@ impl Parts {
         around: &Surroundings,
         motion: &Motion,
     ) -> Result<()> {
-        let pads = options.pads(tool.shape)?;
+        let pads = options.pads(tool.shape, around.model())?;
         self.bearing.approach(pads, tool.shape.radius(), around, motion)?;
         if options.cutting {
             self.cutting.prepare(tool, around, motion)?;

@@ -84,6 +84,8 @@ pub struct Sections {
     ranks: Vec<u8>,
     /// No soil is higher.
     level: f64,
+    /// The radius of a tool that is a ball. Its sections are circles, which cost far less than its triangles.
+    ball: Option<f64>,
 }
 
 /// `f64::min` and `max` spend instructions on NaN, which cannot come here.
@@ -92,12 +94,34 @@ fn widened((low, high): (f64, f64), value: f64) -> (f64, f64) {
     (if value < low { value } else { low }, if value > high { value } else { high })
 }
 
+/// The other side of a right-angled triangle, or 0 if there is none.
+#[inline]
+fn leg(hypotenuse: f64, side: f64) -> f64 {
+    (hypotenuse * hypotenuse - side * side).max(0.0).sqrt()
+}
+
 impl Sections {
+    /// Like [`turn`](Self::turn), for a ball.
+    pub fn take_ball(&mut self, radius: f64, level: f64) -> (f64, f64) {
+        (self.ball, self.level) = (Some(radius), level);
+        (-leg(radius, level.min(0.0)), leg(radius, level.min(0.0)))
+    }
+
+    fn trace_ball(&mut self, radius: f64, to_tip: DVec2) {
+        let ways = [to_tip, TO_HEEL, DVec2::X].map(DVec2::normalize);
+        for strip in &mut self.strips {
+            let radius = leg(radius, strip.across);
+            let heights = ways.map(|way| (way.y * radius).min(self.level));
+            let [tip, heel, nose] = heights.map(|height| DVec2::new(leg(radius, height), height));
+            (strip.tip, strip.own_tip, strip.heel, strip.nose, strip.top) = (tip, tip, heel, nose.x, DVec2::Y * radius);
+        }
+    }
+
     /// Takes the tool as `rotation` turns it, and gives how far across the part of it under `level` stretches.
     pub fn turn(&mut self, shape: &PreparedShape, rotation: DMat3, level: f64) -> Result<(f64, f64)> {
         self.low.cover(HalfSpace { up: rotation.row(2), level }, shape)?;
         let (vertices, mut range) = (&self.low.mesh.vertices, (f64::MAX, f64::MIN));
-        self.level = level;
+        (self.ball, self.level) = (None, level);
         self.points.clear();
         self.ranks.clear();
         self.points.try_reserve(vertices.len())?;
@@ -143,7 +167,7 @@ impl Sections {
 
     /// Finds the extremes of each section. A tip is the farthest point along `to_tip`.
     fn trace(&mut self, to_tip: DVec2) {
-        let Self { strips, layout, low, points, ranks, level } = self;
+        let Self { strips, layout, low, points, ranks, level, .. } = self;
         let level = *level;
         ranks.clear();
         ranks.extend(points.iter().map(|point| {
@@ -180,6 +204,9 @@ impl Sections {
 
     /// Finds the tips, whatever lies between the sections. `edge` is the height of the tool's edge.
     pub fn find_tips(&mut self, to_tip: DVec2, edge: f64) {
+        if let Some(radius) = self.ball {
+            return self.trace_ball(radius, to_tip);
+        }
         self.trace(to_tip);
         if self.strips.iter().any(|strip| strip.tip == NOWHERE) && self.move_onto_tines() {
             self.trace(to_tip);
@@ -238,6 +265,13 @@ impl Sections {
         for strip in self.strips.iter_mut().filter(|strip| strip.is_engaged()) {
             strip.fronts = [strip.surface, strip.surface.min(strip.tip.y + edge)].map(|height| NOWHERE.with_y(height));
             heights = [0, 1].map(|at| widened(heights[at], strip.fronts[at].y));
+            if self.ball.is_some() {
+                let radius = strip.top.y;
+                strip.fronts = strip.fronts.map(|front| DVec2::new(leg(radius, front.y), front.y.min(radius)));
+            }
+        }
+        if self.ball.is_some() {
+            return;
         }
         for &[a, b, c] in &self.low.mesh.triangles {
             let (a, b, c) = (self.points[a as usize], self.points[b as usize], self.points[c as usize]);

@@ -8,8 +8,6 @@ use super::{
     spatial::{Spatial, Symmetric, Triangular},
 };
 
-/// Newton's method ends when the force is in balance to this share. It takes two or three rounds, and ten at an impact.
-const TOLERANCE: f64 = 1e-6;
 const MOST_ROUNDS: u32 = 60;
 /// A search along a line ends when the slope has fallen to this share, or after this many tries.
 const FLAT_ENOUGH: f64 = 0.1;
@@ -32,13 +30,13 @@ impl Response {
         self.free + self.compliance.times(y)
     }
 
-    /// The move that is in balance with `law`, sought from `guess`.
-    pub fn solve(&self, law: Law, guess: Spatial) -> Spatial {
+    /// The move that is in balance with `law`, to within a share of the force, sought from `guess`.
+    pub fn solve(&self, law: Law, guess: Spatial, tolerance: f64) -> Spatial {
         let imbalance = |y: Spatial| y + self.compliance.transpose_times(law.resistance(self.travel(y)));
         let mut y = self.compliance.solve(guess - self.free);
         let mut error = imbalance(y);
         for _ in 0..MOST_ROUNDS {
-            if error.dot(error) <= TOLERANCE * TOLERANCE * y.dot(y) {
+            if error.dot(error) <= tolerance * tolerance * y.dot(y) {
                 break;
             }
             let stiffness = law.stiffness(self.travel(y));

@@ -111,8 +111,11 @@ impl Slicer {
         let (way, sections) = (slicing.way, &mut self.sections);
         let axes = DMat3::from_cols(way.extend(0.0), way.perp().extend(0.0), DVec3::Z);
         self.faces.clear();
-        let (left, right) =
-            sections.turn(shape, axes.transpose() * motion.rotation, around.highest - motion.position.z)?;
+        let level = around.highest - motion.position.z;
+        let (left, right) = match around.wheel().and_then(|it| it.ball()) {
+            Some(radius) => sections.take_ball(radius, level),
+            None => sections.turn(shape, axes.transpose() * motion.rotation, level)?,
+        };
         if right < left + 1e-9 {
             return Ok(());
         }

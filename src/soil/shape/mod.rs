@@ -15,7 +15,10 @@ use mesh::Mesh;
 use pads::Pad;
 use wheel::Wheel;
 
-use super::base::frame::{Bounds, Frame};
+use super::base::{
+    frame::{Bounds, Frame},
+    options::Model,
+};
 use crate::{Result, error::invalid};
 
 /// The shapes of one body, checked and thinned for a grid. Cloning it copies a pointer.
@@ -33,8 +36,8 @@ struct Prepared {
     wheel: Option<Wheel>,
     /// Tells most meshes apart without comparing them.
     checksum: u32,
-    /// Made when a body first needs them for its forces.
-    pads: OnceLock<Vec<Pad>>,
+    /// Made when a body first needs them for its forces. Each model has its own pads.
+    pads: [OnceLock<Vec<Pad>>; 2],
     ridges: OnceLock<Vec<[u32; 2]>>,
 }
 
@@ -75,8 +78,8 @@ impl PreparedShape {
         self.0.wheel
     }
 
-    pub(crate) fn pads(&self) -> Result<&[Pad]> {
-        made_once(&self.0.pads, || pads::skin(&self.0.mesh, self.0.frame.unit.x))
+    pub(crate) fn pads(&self, model: Model) -> Result<&[Pad]> {
+        made_once(&self.0.pads[model as usize], || pads::skin(&self.0.mesh, self.0.frame.unit.x, model))
     }
 
     pub(crate) fn ridges(&self) -> Result<&[[u32; 2]]> {

@@ -6,7 +6,10 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::{mesh::Mesh, ridges::sides};
-use crate::{Result, memory, soil::base::frame::Bounds};
+use crate::{
+    Result, memory,
+    soil::base::{frame::Bounds, options::Model},
+};
 
 /// The samples along each side of a view, which give an area to about a hundredth.
 const SAMPLES: usize = 128;
@@ -48,6 +51,8 @@ struct View {
     hits: Vec<(f64, DVec3)>,
     blocks: Vec<Sum>,
     cell: f64,
+    /// How many times longer the sides of a pad may be where it bends both ways.
+    coarseness: usize,
 }
 
 /// Sums over the samples of a rectangle.
@@ -128,7 +133,7 @@ impl View {
         });
         let bends = |axis: usize| is_bent[axis] || more[axis] > 0;
         // What bends both ways has as many pads in its contact with fewer along each, and fewer still along a short side.
-        let coarseness = if bends(0) && bends(1) { 2 } else { 1 };
+        let coarseness = if bends(0) && bends(1) { self.coarseness } else { 1 };
         let is_narrow = |axis: usize| coarseness > 1 && 2.0 * self.spacing[axis] <= self.spacing[1 - axis];
         let length = |axis: usize| size[axis] as f64 * self.spacing[axis] / self.cell;
         let needs_halving = |&axis: &usize| {
@@ -153,12 +158,13 @@ impl View {
     }
 }
 
-/// The pads of a mesh, for a grid of `cell` metres.
-pub fn skin(mesh: &Mesh, cell: f64) -> Result<Vec<Pad>> {
+/// The pads of a mesh, for a grid of `cell` metres. The dynamic model takes a ball's facets as round, so it needs fewer.
+pub fn skin(mesh: &Mesh, cell: f64, model: Model) -> Result<Vec<Pad>> {
     let (mut pads, Bounds { min, max }) = (Vec::new(), Bounds::round(mesh.corners().flatten()));
     let normals = memory::collect(mesh.corners().map(|[a, b, c]| (b - a).cross(c - a).normalize_or_zero()))?;
     let blocks = memory::filled(Sum::default(), BLOCKS * BLOCKS)?;
-    let mut view = View { min: DVec2::ZERO, spacing: DVec2::ZERO, hits: Vec::new(), blocks, cell };
+    let coarseness = if model == Model::Dynamic { 4 } else { 2 };
+    let mut view = View { min: DVec2::ZERO, spacing: DVec2::ZERO, hits: Vec::new(), blocks, cell, coarseness };
     for (axis, sign) in (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]) {
         let to_view = |v: DVec3| DVec3::new(v[(axis + 1) % 3], v[(axis + 2) % 3], v[axis] * sign);
         let to_body = |v: DVec3| DVec3::from([0, 1, 2].map(|own| v.with_z(v.z * sign)[(own + 5 - axis) % 3]));

@@ -11,6 +11,8 @@ use crate::soil::base::frame::{Frame, turn};
 const DIRECTIONS: usize = 17;
 /// The least reach over the most, in a round body. Grousers and lugs pass, and a hexagon does not.
 const ROUND: f64 = 0.9;
+/// The least share of the radius at which the middle of a smooth ball's triangle lies. A sphere of 12 sides passes.
+const SMOOTH: f64 = 0.93;
 /// The cells by which a rim may spin, and by which it may be steered, before the grid shows it.
 const SPIN: f64 = 2.0;
 const STEER: f64 = 0.25;
@@ -25,6 +27,8 @@ pub struct Wheel {
     axle: Option<DVec3>,
     /// From the origin to the farthest vertex.
     radius: f64,
+    /// Whether every triangle is about that far.
+    is_smooth: bool,
 }
 
 fn is_round_about(axis: usize, mesh: &Mesh) -> bool {
@@ -42,7 +46,13 @@ impl Wheel {
     pub fn of(mesh: &Mesh, radius: f64) -> Option<Self> {
         let is_round = [0, 1, 2].map(|axis| is_round_about(axis, mesh));
         let axle = DVec3::AXES[is_round.iter().position(|&it| it)?];
-        Some(Self { axle: (is_round != [true; 3]).then_some(axle), radius })
+        let is_smooth = mesh.corners().all(|[a, b, c]| (a + b + c).length() > 3.0 * SMOOTH * radius);
+        Some(Self { axle: (is_round != [true; 3]).then_some(axle), radius, is_smooth })
+    }
+
+    /// Its radius, if it is a whole ball with nothing on it or in it.
+    pub fn ball(&self) -> Option<f64> {
+        (self.axle.is_none() && self.is_smooth).then_some(self.radius)
     }
 
     /// The `normal` of a facet at `point`, as it would be if the wheel were truly round. A grouser keeps its own.

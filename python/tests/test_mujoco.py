@@ -283,6 +283,8 @@ def test_the_renderer_shows_a_pit_a_load_and_a_parcel():
     with mujoco.Renderer(coupling.model, 80, 80) as renderer:
         mujoco.mj_forward(coupling.model, coupling.data)
         renderer.update_scene(coupling.data, "above")
+        for unused in renderer.scene.geoms[renderer.scene.ngeom :][:50]:
+            unused.segid = -1
         coupling.draw(renderer, ground=(0, 1, 0), soil=(1, 0, 0))
         colours = renderer.render().argmax(axis=-1)
         renderer.enable_depth_rendering()

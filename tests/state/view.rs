@@ -174,7 +174,9 @@ impl View {
         field.read_heights(rect, |x, y, value| read.push((y, x, value)))?;
         let report = field.export(&[rect], &format, |x, y, value| exported.push((y, x, value)))?;
         self.text("export's report", (report, field.export_size(&format)?, field.export_rect(rect, &format)?));
-        for (name, mut samples) in [("read_heights", read), ("export", exported)] {
+        let mut patch = Vec::new();
+        field.export_patch(field.export_rect(rect, &format)?, &format, |x, y, value| patch.push((y, x, value)))?;
+        for (name, mut samples) in [("read_heights", read), ("export", exported), ("export_patch", patch)] {
             // No order is promised.
             samples.sort_by_key(|&(y, x, _)| (y, x));
             self.table(name, 3, samples.into_iter().flat_map(|(y, x, value)| [x.into(), y.into(), value]));

@@ -97,6 +97,8 @@ def _add_geom(scene: mujoco.MjvScene, kind: mujoco.mjtGeom, size: float, place: 
         return None
     geom = scene.geoms[scene.ngeom]
     mujoco.mjv_initGeom(geom, kind, np.full(3, size), place, _UNTURNED, np.array([*colour, 1], np.float32))
-    geom.specular = 0
+    # That leaves these as the memory was. A depth image is a segmented one, which skips a geom with no number.
+    geom.segid, geom.objid, geom.objtype = scene.ngeom, -1, mujoco.mjtObj.mjOBJ_UNKNOWN
+    geom.category, geom.specular = mujoco.mjtCatBit.mjCAT_DYNAMIC, 0
     scene.ngeom += 1
     return geom

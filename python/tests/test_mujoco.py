@@ -295,3 +295,19 @@ def test_the_renderer_shows_a_pit_a_load_and_a_parcel():
     )
     with pytest.raises(ts.InvalidArgumentError, match="open Renderer"):
         coupling.draw(renderer)
+
+
+def test_supports_are_left_out_by_default():
+    spec, field = spec_of(f'<body name="crate" pos="0 0 0.05"><freejoint/>{TRAY}</body>'), sand()
+    add_terrain(spec, field, supports=["crate"])
+    coupling = couple(spec, field)
+    coupling.step(round(1 / DT))
+    assert not field.bodies and coupling.data.qpos[2] == pytest.approx(0.02, abs=0.005)
+
+
+def test_a_time_step_as_a_count_and_another_models_data_are_named():
+    coupling = couple(spec_of(f'<body pos="0 0 0.05"><freejoint/>{TRAY}</body>'))
+    with pytest.raises(ts.InvalidArgumentError, match="count"):
+        coupling.step(DT)
+    with pytest.raises(ts.InvalidArgumentError, match="another model"):
+        attach(coupling.model, mujoco.MjData(spec_of("").compile()), sand())

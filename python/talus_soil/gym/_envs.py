@@ -109,6 +109,8 @@ class DigVectorEnv(VectorEnv[Observation, ArrayLike, Any]):
             seeds = seed
         if len(seeds) != self.num_envs:
             raise invalid("the number of seeds", len(seeds), f"be {self.num_envs}")
+        if unknown := set(options or {}) - {"reset_mask"}:
+            raise invalid("options", sorted(unknown), 'have only "reset_mask"')
         mask = np.asarray((options or {}).get("reset_mask", np.ones(self.num_envs, bool)))
         if mask.dtype != bool or mask.shape != (self.num_envs,):
             raise invalid("reset_mask", repr(mask), f"be {self.num_envs} of True or False")

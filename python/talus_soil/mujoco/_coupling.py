@@ -19,6 +19,7 @@ from ._geoms import geoms_of, is_round, shapes_of
 from ._heightfields import Heightfield, find_heightfields
 from ._links import Links, Placed
 from ._names import Key, body_id, body_ids, body_label
+from ._scenery import is_supported
 
 COPY_INTERVAL = 0.04
 """The seconds between copies of the terrain into a heightfield that collides. A prop falls 8 mm in that time."""
@@ -37,15 +38,18 @@ def attach(
 ) -> "Coupling":
     """Puts a model's bodies in a field, by name or id, with shapes made from their geoms.
 
-    `bodies` dig, and the soil bears them. By default they are all that can move. `carriers` only carry soil and feel
-    its weight, so MuJoCo has to support them. `heightfields` names the geoms that follow the terrain, which by default
-    are all that overlap it. The terrain as it is now becomes the one that a reset returns to.
+    `bodies` dig, and the soil bears them. By default they are all that can move, less the `supports` of `add_terrain`.
+    `carriers` only carry soil and feel its weight, so MuJoCo has to support them. `heightfields` names the geoms that
+    follow the terrain, which by default are all that overlap it. The terrain as it is now becomes the one that a reset
+    returns to.
     """
+    if (len(data.qpos), len(data.xpos)) != (model.nq, model.nbody):
+        raise invalid("data", "that of another model", "be made by MjData(model)")
     check_options(model)
     mujoco.mj_kinematics(model, data)
     carrying = body_ids(model, carriers)
     if bodies is None:
-        can_move = np.flatnonzero((model.body_weldid != 0) & (model.body_geomnum > 0))
+        can_move = np.flatnonzero((model.body_weldid != 0) & (model.body_geomnum > 0) & ~is_supported(model))
         digging = [int(body) for body in can_move if body not in carrying]
     else:
         digging = [body for body in body_ids(model, bodies) if body not in carrying]
@@ -124,6 +128,8 @@ class Coupling:
 
     def step(self, count: int = 1) -> None:
         """Does what `mj_step` does, with the soil. If `data.time` has gone back, it first does a `reset`."""
+        if not isinstance(count, int | np.integer) or count < 0:
+            raise invalid("count", repr(count), "be a whole number of steps: their length is model.opt.timestep")
         model, data, links, applied = self.model, self.data, self._links, self._applied
         for _ in range(count):
             was_moved, dt = self._positions.tobytes() != self._left_at, self._options.timestep
@@ -170,6 +176,8 @@ class Coupling:
         what is untouched, and `soil` that of the rest.
         """
         canvas = canvas_of(self.model, target, context)
+        if self.data.time < self._time:
+            self.reset()
         draw_terrain(canvas, self.model, self.field, self._heightfields, ground, soil)
         draw_loads(canvas, self.model, self.field, soil)
         draw_parcels(canvas, self.field, soil)

@@ -57,3 +57,9 @@ def add_terrain(
         add_heightfield(FOOTING, coarsening, conaffinity=FOOTING_BIT, group=HIDDEN_GROUP)
     for geom in (geom for prop in props.values() for geom in prop.geoms if geom.contype or geom.conaffinity):
         geom.contype |= FOOTING_BIT
+
+
+def is_supported(model: mujoco.MjModel) -> np.ndarray:
+    """For each body, whether `add_terrain` has given it a heightfield to stand on."""
+    has_footing = mujoco.mj_name2id(model, mujoco.mjtObj.mjOBJ_GEOM, FOOTING) >= 0
+    return np.asarray(has_footing & (model.body_contype & FOOTING_BIT != 0))

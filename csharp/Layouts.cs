@@ -8,7 +8,8 @@ static class Layouts
     static void Main()
     {
         Console.WriteLine("#include <talus.h>");
-        foreach (var type in typeof(Talus.Native).Assembly.GetTypes().Where(it => it.IsValueType && it.IsPublic))
+        var raw = typeof(Talus.Native).Assembly.GetTypes().Where(it => it.Namespace == "Talus");
+        foreach (var type in raw.Where(it => it.IsValueType && it.IsPublic))
             foreach (var field in type.GetFields())
                 Console.WriteLine(
                     $"_Static_assert(sizeof({type.Name}) == {Marshal.SizeOf(type)} && " +

@@ -7,11 +7,11 @@ use std::{env, fs, path::Path};
 use soil_support::{
     fingerprint,
     player::{self, Player, Soil},
-    settle,
+    pose, settle, site,
 };
 use talus::{
     Error,
-    soil::{Field, ForceOptions, InstructionSet, Options, Order},
+    soil::{Field, ForceOptions, Geometry, InstructionSet, Model, Options, Order},
 };
 
 const SETS: [InstructionSet; 3] = [InstructionSet::Baseline, InstructionSet::Avx2, InstructionSet::Avx512];
@@ -49,6 +49,36 @@ fn digging_gives_the_pinned_bits() {
         (0..80).for_each(|_| player.step(field));
     };
     assert_eq!(checksums(dig), [972233733, 1031761639, 3223564728, 3976104345]);
+}
+
+/// A wheel that spins, throws soil and slides sideways, under a tray that is shaken while a stream falls on it.
+#[test]
+fn the_dynamic_model_gives_the_pinned_bits() {
+    let by_set = SETS.map(|set| {
+        let (mut options, mut hasher) = (site(81, 0.6), crc32fast::Hasher::new());
+        (options.model, options.instruction_set, options.height_step) = (Model::Dynamic, set, 0.001);
+        let poses = |time: f64| {
+            let sway = (time - 0.5).abs();
+            [
+                pose([time - 1.0, 0.4 * time, 0.2], [0.0, 900.0 * time * time, 0.0]),
+                pose([2.0 * sway, 1.0, 1.0], [0.0; 3]),
+            ]
+        };
+        let mut field = Field::new(&options).unwrap();
+        let shapes = [Geometry::Sphere { radius: 0.25 }, Geometry::Box { half_extents: [0.6, 0.3, 0.02] }];
+        let bodies = [0, 1].map(|it| field.add_body(&[shapes[it].into()], poses(0.0)[it], Default::default()).unwrap());
+        bodies.iter().for_each(|&body| field.set_force_options(body, ForceOptions::default()).unwrap());
+        for step in 0..100 {
+            bodies.iter().zip(poses(f64::from(step) / 100.0)).for_each(|(&body, it)| field.set_pose(body, it).unwrap());
+            field.pour_moving([0.8, 1.0, 1.2], [-1.0, 0.0, 0.0], 2e-4, 0).unwrap();
+            field.step(0.01).unwrap();
+            let forces = bodies.iter().flat_map(|&body| field.forces(body).unwrap().total.force);
+            forces.chain(field.parcels().flat_map(|it| it.position)).for_each(|it| hasher.update(&it.to_le_bytes()));
+        }
+        assert!(field.totals().flying > 0 && field.totals().compacted > 0);
+        hasher.finalize() ^ fingerprint(&field)
+    });
+    assert_eq!(by_set, [275040305; 3]);
 }
 
 /// Bank ground of three materials in the middle of a dig with forces. `TALUS_BLESS_FIXTURE=1` writes it, for a new format alone.

@@ -37,5 +37,7 @@ fn main() {
             report.insert(format!("{prefix}{key}"), value);
         }
     }
+    let strays = CHost::armed(500, 250, true).time_strays(100);
+    report.insert("preset_update_ms_1m_with_100_strays".into(), json!(strays.as_secs_f64() * 1e3));
     println!("{}", json!(report));
 }

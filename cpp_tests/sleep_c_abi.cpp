@@ -178,6 +178,19 @@ TEST(calls_out_of_turn_have_their_own_statuses) {
     CHECK(host.flagsAre("000001"));
 }
 
+TEST(a_volume_wraps_round_the_period_unless_the_options_are_an_older_caller_s) {
+    talus_sleep_options options = defaults();
+    options.period[0] = COUNT;
+    const size_t olderSize = offsetof(talus_sleep_options, period);
+    for (const auto& [size, flags] : {std::pair(sizeof options, "011111"), std::pair(olderSize, "111111")}) {
+        options.struct_size = uint32_t(size);
+        Host host(options);
+        CHECK_OK(host.arm());
+        CHECK_OK(host.update(sphereAt(COUNT - 0.1)));
+        CHECK(host.flagsAre(flags));
+    }
+}
+
 TEST(a_failed_callback_is_named_and_can_be_retried) {
     Host host;
     host.toggleResult = 42;

@@ -143,6 +143,27 @@ TEST(announced_changes_need_no_release) {
     CHECK(sleep.sleepingGrains() == Indices{0, 1, 3, 4, 5, 6, 7, 8});
 }
 
+TEST(a_removal_wakes_what_lay_on_the_grain) {
+    TestPool pool;
+    pool.add({2, 0, 1});
+    Controller sleep;
+    sleep.arm(pool);
+    pool.remove(2);
+    sleep.grainsRemoved({2});
+    sleep.update(pool, {});
+    CHECK(!pool.fixed[2] && pool.fixedCount() == 9);
+}
+
+TEST(a_volume_wraps_round_the_period) {
+    TestPool pool;
+    Controller::Options options;
+    options.period = {10, 0, 0};
+    Controller sleep = Controller::restore(Controller(options).save());
+    sleep.arm(pool);
+    sleep.update(pool, {talus::WakeSphere{{9.9, 0, 0}, 0}});
+    CHECK(!pool.fixed[0] && pool.fixedCount() == 9 && sleep.options().period == options.period);
+}
+
 TEST(a_checkpoint_taken_while_armed_has_only_the_host_s_own_fixed_grains) {
     TestPool pool;
     pool.fixed[3] = 1;

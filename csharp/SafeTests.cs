@@ -231,6 +231,19 @@ static class SafeTests
         }
     }
 
+    public static void AVolumeWrapsRoundThePeriod()
+    {
+        var row = new Row();
+        talus_sleep_options options = Defaults.Sleep();
+        unsafe { options.period[0] = 10; }
+        using (var sleep = new SleepController(row, options))
+        {
+            sleep.Arm();
+            sleep.Update(0.01, WakeVolume.Sphere(new Vector(0, 0, 0), 0));
+            Expect(!row.Fixed[98] && row.Fixed[95], "those across the seam are awake");
+        }
+    }
+
     static int Main()
     {
         int failed = 0;

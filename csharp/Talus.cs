@@ -839,6 +839,9 @@ namespace Talus
         public uint guard_mid_air;
         /// <summary>Must be 0.</summary>
         public uint reserved;
+        /// <summary>The length of a periodic box along each axis, in metres, or 0 where it does not repeat. Reaches and
+        /// guards wrap round it, wherever it starts. Default 0.</summary>
+        public fixed double period[3];
     }
 
     /// <summary>Makes grains fixed (1), clearing their velocities and contact history, or dynamic (0), and returns
@@ -857,8 +860,8 @@ namespace Talus
         public fixed double velocity[3];
         /// <summary>In rad/s.</summary>
         public fixed double angular_velocity[3];
-        /// <summary>In metres. Only the guards need it, and it is taken once, when the controller first meets the
-        /// grain.</summary>
+        /// <summary>In metres. It is taken once, when the controller first meets the grain. The guards need it. Without
+        /// them it may be 0, and what leant on a removed grain is then found by the pool's spacing.</summary>
         public double radius;
         /// <summary>Not 0 if the grain is fixed. One that is fixed when the controller first meets it is never
         /// changed.</summary>
@@ -1647,8 +1650,9 @@ namespace Talus
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_sleep_grains_added(talus_sleep* sleep, talus_pool* pool, UIntPtr count);
 
-        /// <summary>Announces that the host has removed grains, in the way that the `TALUS_REMOVAL_` value says. With
-        /// `support_shift`, the next update wakes the sleepers that leant on them.</summary>
+        /// <summary>Announces that the host has removed grains, in the way that the `TALUS_REMOVAL_` value says. The
+        /// next update wakes the sleepers that leant on them, and later ones what leant on those as they give
+        /// way.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_sleep_grains_removed(talus_sleep* sleep, uint* indices, UIntPtr count, uint removal);
 

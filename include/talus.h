@@ -1528,6 +1528,11 @@ typedef struct talus_sleep_options {
    * Must be 0.
    */
   uint32_t reserved;
+  /**
+   * The length of a periodic box along each axis, in metres, or 0 where it does not repeat. Reaches and guards wrap
+   * round it, wherever it starts. Default 0.
+   */
+  double period[3];
 } talus_sleep_options;
 
 /**
@@ -1553,7 +1558,8 @@ typedef struct talus_grain {
    */
   double angular_velocity[3];
   /**
-   * In metres. Only the guards need it, and it is taken once, when the controller first meets the grain.
+   * In metres. It is taken once, when the controller first meets the grain. The guards need it. Without them it
+   * may be 0, and what leant on a removed grain is then found by the pool's spacing.
    */
   double radius;
   /**
@@ -2506,7 +2512,7 @@ talus_status talus_sleep_grains_added(struct talus_sleep *sleep, const struct ta
 
 /**
  * Announces that the host has removed grains, in the way that the `TALUS_REMOVAL_` value says.
- * With `support_shift`, the next update wakes the sleepers that leant on them.
+ * The next update wakes the sleepers that leant on them, and later ones what leant on those as they give way.
  */
 talus_status talus_sleep_grains_removed(struct talus_sleep *sleep,
                                         const uint32_t *indices,

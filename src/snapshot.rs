@@ -17,11 +17,11 @@ pub(crate) enum Kind {
 }
 
 impl Kind {
-    /// The format that this library writes, and the newest that it reads.
+    /// The newest format that this library writes and reads.
     fn version(self) -> u32 {
         match self {
             Self::Field => 2,
-            Self::Sleep => 1,
+            Self::Sleep => 2,
         }
     }
 
@@ -39,18 +39,18 @@ pub(crate) fn bad(why: impl ToString) -> Error {
 }
 
 pub(crate) fn seal(kind: Kind, state: &impl Serialize) -> Result<Vec<u8>> {
+    seal_as(kind, kind.version(), state)
+}
+
+/// Writes any format, of which `state` is the payload.
+pub(crate) fn seal_as(kind: Kind, version: u32, state: &impl Serialize) -> Result<Vec<u8>> {
     let size = postcard::serialize_with_flavor(state, postcard::ser_flavors::Size::default()).map_err(bad)?;
     let mut bytes = memory::with_capacity(size + 16)?;
     bytes.extend(kind.tag_and_name().0);
-    bytes.extend(kind.version().to_le_bytes());
+    bytes.extend(version.to_le_bytes());
     let mut bytes = postcard::to_extend(state, bytes).map_err(bad)?;
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     Ok(bytes)
-}
-
-/// Reads a kind of snapshot that has only one format.
-pub(crate) fn open<T: DeserializeOwned>(kind: Kind, bytes: &[u8]) -> Result<T> {
-    decode(unseal(kind, bytes)?.1)
 }
 
 /// The format and the payload. The checksum catches accidents only, so the caller still has to check every value.

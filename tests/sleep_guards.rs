@@ -3,7 +3,7 @@
 mod sleep_support;
 
 use sleep_support::{Host, RADIUS, grain_at};
-use talus::sleep::{Options, Policy, Removal, Shape, UpAxis, WakeVolume};
+use talus::sleep::{Controller, Options, Policy, Removal, Shape, UpAxis, WakeVolume};
 
 const GRAVITY: f64 = 9.81;
 
@@ -126,4 +126,67 @@ fn a_sleeper_wakes_when_the_grain_under_it_leaves_or_is_removed() {
     sleep.grains_removed(&[1], Removal::KeepOrder).unwrap();
     sleep.update(&mut host, &[], 0.001).unwrap();
     assert_eq!(host.dynamic(), [1]);
+}
+
+/// Steps a stack of grains, lowest first, that fall until they meet the floor or each other.
+fn let_stack_fall(stack: &mut [talus::sleep::Grain], dt: f64) {
+    let mut lowest = 0.0;
+    for grain in stack {
+        if !grain.fixed {
+            grain.velocity[2] -= GRAVITY * dt;
+            grain.position[2] += grain.velocity[2] * dt;
+            if grain.position[2] <= lowest {
+                (grain.position[2], grain.velocity[2]) = (lowest, 0.0);
+            }
+        }
+        lowest = grain.position[2] + 2.0 * RADIUS;
+    }
+}
+
+#[test]
+fn a_stack_comes_down_and_sleeps_again_when_its_foot_is_removed_whatever_the_options() {
+    for policy in [Policy::Radius, Policy::Quiet, Policy::WakeOnce] {
+        for (radius, dt) in [(RADIUS, 1e-3), (RADIUS, 2e-5), (0.0, 1e-3), (f64::NAN, 1e-3)] {
+            let mut host = Host::block([1, 1, 5]);
+            host.grains.push(grain_at([1.0, 0.0, 0.0]));
+            host.grains.iter_mut().for_each(|grain| grain.radius = radius);
+            let mut sleep = host.armed(options!(Options::default(); policy: policy));
+            host.grains.remove(0);
+            sleep.grains_removed(&[0], Removal::KeepOrder).unwrap();
+            for step in 0..(0.5 / dt) as usize {
+                if step % 7 == 0 {
+                    sleep = Controller::restore(&sleep.save().unwrap()).unwrap();
+                }
+                sleep.update(&mut host, &[], dt).unwrap();
+                let_stack_fall(&mut host.grains[..4], dt);
+            }
+            let top = host.grains[3].position[2];
+            assert!((top - 6.0 * RADIUS).abs() < 0.1 * RADIUS, "{policy:?}, radius {radius}, dt {dt}: top at {top}");
+            assert_eq!(host.dynamic().len(), if policy == Policy::WakeOnce { 4 } else { 0 });
+        }
+    }
+}
+
+#[test]
+fn removing_an_awake_grain_wakes_what_fell_asleep_on_it_where_it_lies_now() {
+    let mut host = Host::new([[1.0, 0.0, 0.0], [0.0, 0.0, 2.0 * RADIUS]].map(grain_at));
+    host.grains[0].angular_velocity[0] = 9.0;
+    let mut sleep = host.armed(Options::default());
+    host.grains[0].position[0] = 0.0;
+    sleep.update(&mut host, &[], 0.001).unwrap();
+    host.grains.swap_remove(0);
+    sleep.grains_removed(&[0], Removal::SwapWithLast).unwrap();
+    sleep.update(&mut host, &[], 0.001).unwrap();
+    assert_eq!(host.dynamic(), [0]);
+}
+
+#[test]
+fn a_grain_at_an_absurd_speed_is_swept_over_a_thousand_radii_and_no_further() {
+    for speed in [1e6, 1e150, 1e308] {
+        let mut host = Host::new([0.0, 1.0, 999.0, 1010.0].map(|radii| grain_at([radii * RADIUS / 3f64.sqrt(); 3])));
+        host.grains[0].velocity = [speed; 3];
+        let mut sleep = host.armed(options!(Options::default(); impact_speed: 0.025));
+        sleep.update(&mut host, &[], 0.01).unwrap();
+        assert_eq!(host.dynamic(), [0, 1, 2], "at {speed} m/s");
+    }
 }

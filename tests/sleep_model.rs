@@ -123,8 +123,13 @@ fn play(seed: u64) -> Result<(), TestCaseError> {
     let mut dice = Dice { random: Xoshiro256PlusPlus::seed_from_u64(seed), size: 0.0 };
     let count = dice.pick(&[0, 1, 20, 150, 150, 400]);
     dice.size = 0.03 * (count as f64 + 1.0).cbrt();
-    let options = dice.options();
+    let mut options = dice.options();
     let mut host = Host::new((0..count).map(|_| dice.grain()));
+    // A box so large that nothing meets its own image, with seams through the pool. The model knows nothing of it.
+    if dice.chance(0.4) {
+        options.period = [0, 1, 2].map(|axis| if axis == options.up_axis as usize { 0.0 } else { 65_536.0 });
+        host.period = options.period;
+    }
     // Nothing but the controller may change which grains are fixed, and a mark on each tells the host's own.
     let mark = |grain: &mut Grain| grain.radius = if grain.fixed { 0.04 } else { grain.radius };
     host.grains.iter_mut().for_each(mark);

@@ -5,7 +5,7 @@ mod sleep_support;
 use sleep_support::Host;
 use talus::{
     Error,
-    sleep::{Controller, Options, WakeVolume},
+    sleep::{Controller, Options, Removal, WakeVolume},
 };
 
 /// `first_part` as format 1 saved it. Never make it again: every later version has to open these bytes.
@@ -58,10 +58,18 @@ fn truncated_or_altered_bytes_are_refused() {
 
 #[test]
 fn altered_bytes_with_a_right_checksum_are_refused_or_usable() {
+    // Format 2, with a period and a grain that has lost its support.
+    let mut host = Host::block([7, 7, 1]);
+    let mut sleep = host.armed(options!(Options::accurate(); period: [0.28, 0.0, 0.0]));
+    sleep.grains_removed(&[0], Removal::SwapWithLast).unwrap();
+    [FIXTURE, &sleep.save().unwrap()].into_iter().for_each(alter_each_byte);
+}
+
+fn alter_each_byte(saved: &[u8]) {
     let (_, host) = first_part();
     let mut refused = 0;
-    for (at, value) in (12..FIXTURE.len() - 4).flat_map(|at| [0, 2, 0x7f, 0xff].map(|value| (at, value))) {
-        let mut bytes = FIXTURE[..FIXTURE.len() - 4].to_vec();
+    for (at, value) in (12..saved.len() - 4).flat_map(|at| [0, 2, 0x7f, 0xff].map(|value| (at, value))) {
+        let mut bytes = saved[..saved.len() - 4].to_vec();
         bytes[at] = value;
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         let (Ok(mut sleep), mut host) = (Controller::restore(&bytes), host.clone()) else {

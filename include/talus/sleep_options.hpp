@@ -49,6 +49,8 @@ struct SleepOptions {
     double supportShift = 0.0;
     bool guardMidAir = false;
     double contactMargin = 0.1;
+    /// The length of a periodic box along each axis, or 0 where it does not repeat.
+    std::array<double, 3> period = {};
 
     /// The preset for deep beds, digging and avalanches: the wedge and every guard.
     static SleepOptions accurate() {
@@ -61,7 +63,8 @@ struct SleepOptions {
         const auto keepAbove = c.has_keep_above_z ? std::optional(c.keep_above_z) : std::nullopt;
         return {SleepPolicy(c.policy), c.halo,         c.speed_threshold, c.angular_speed_threshold, c.quiet_steps,
                 c.extra_wake_distance, keepAbove,      upAxisOf(c),       c.wake_upward != 0,        c.wedge_angle,
-                c.wedge_lean,          c.impact_speed, c.support_shift,   c.guard_mid_air != 0,      c.contact_margin};
+                c.wedge_lean,          c.impact_speed, c.support_shift,   c.guard_mid_air != 0,      c.contact_margin,
+                Xyz(c.period)};
     }
 
     talus_sleep_options toC() const {
@@ -87,6 +90,7 @@ struct SleepOptions {
         c.support_shift = supportShift;
         c.guard_mid_air = guardMidAir;
         c.contact_margin = contactMargin;
+        Xyz(period).copyTo(c.period);
         return c;
     }
 };

@@ -43,6 +43,8 @@ class SleepOptions(TypedDict, total=False):
     contact_margin: float
     guard_mid_air: bool
     """Freezes only grains that are quiet and held up. Needs radii."""
+    period: tuple[float, float, float]
+    """The length of a periodic box along each axis, or 0 where it does not repeat."""
 
 
 class SleepStats(Record, c_type="talus_sleep_stats"):
@@ -140,6 +142,8 @@ class SleepController(Handle):
         """A copy of its options."""
         struct = asked("talus_sleep_options", lib.talus_sleep_get_options, self._handle)
         options: SleepOptions = described(struct, SleepOptions, _ENUMS)
+        x, y, z = struct.period
+        options["period"] = (x, y, z)
         if not struct.has_keep_above_z:
             options["keep_above_z"] = None
         return options

@@ -136,3 +136,27 @@ def test_a_change_of_count_has_to_be_announced():
     controller.grains_added(pool, 1)
     controller.update(pool, [ts.WakeSphere([2, 0, 0], 0.1)])
     assert awake(pool) == [0, 8]
+
+
+def test_a_volume_wraps_round_the_period():
+    pool, controller = row(), ts.SleepController(period=(10, 0, 0))
+    controller.arm(pool)
+    controller.update(pool, [ts.WakeSphere([9.9, 0, 0], 0)])
+    assert awake(pool) == [0]
+    assert ts.SleepController(**controller.options).options == controller.options
+    with pytest.raises(ValueError, match="period"):
+        ts.SleepController(period=(10, 0))
+
+
+@pytest.mark.parametrize("radii", [None, 0.02])
+def test_a_stack_comes_down_when_its_foot_is_removed(radii):
+    pool = ts.ArrayPool(np.outer(np.arange(5), [0, 0, 0.04]), np.zeros((5, 3)), radii=radii)
+    controller = ts.SleepController()
+    controller.arm(pool)
+    pool.positions, pool.velocities, pool.fixed = pool.positions[1:], pool.velocities[1:], pool.fixed[1:]
+    controller.grains_removed([0], "keep_order")
+    for _ in range(80):
+        controller.update(pool, [], 0.001)
+        pool.velocities[~pool.fixed, 2] -= 9.81 * 0.001
+        pool.positions += pool.velocities * 0.001
+    assert awake(pool) == [0, 1, 2, 3]

@@ -3,7 +3,7 @@
 use super::{
     Grain, MAX_VOLUMES, Options, Pool, Removal, Stats, WakeVolume, pool,
     reach::Reach,
-    roster::{Roster, State, read_records},
+    roster::{RadiusGuess, Roster, State, read_records},
     update::Update,
     volume::LARGEST,
 };
@@ -51,7 +51,8 @@ impl Controller {
         }
         let mut quiet = Vec::new();
         let records = read_records(pool, &self.options, 0, |index| memory::push(&mut quiet, index))?;
-        let mut roster = Roster::new(pool.id(), records)?;
+        let guess = RadiusGuess::of(&records);
+        let mut roster = Roster::new(pool.id(), &self.options, records, guess)?;
         if self.options.guard_mid_air {
             roster.keep_grounded(&self.options, &mut quiet)?;
         }
@@ -111,7 +112,8 @@ impl Controller {
         roster.append(&read_records(pool, &self.options, roster.records.len(), |_| Ok(()))?)
     }
 
-    /// Announces that the host has removed grains. With `support_shift`, the next update wakes what leant on them.
+    /// Announces that the host has removed grains. The next update wakes what leant on them, and later ones what
+    /// leant on that as it gives way, whatever the options are.
     pub fn grains_removed(&mut self, indices: &[u32], removal: Removal) -> Result<()> {
         self.roster.as_mut().ok_or(Error::NotArmed)?.remove(&self.options, indices, removal)
     }

@@ -9,7 +9,16 @@ use super::{
 
 /// Converts a type to and from its namesake in `format1`. Every member must be named, so a live type that grows stops
 /// compiling here until someone decides how the new member is saved, and what it is in an older snapshot.
+/// What follows `later` is saved by a later format, and has the given value in format 1.
 macro_rules! both_ways {
+    (struct $name:ident { $($field:ident),+ } later { $($later:ident: $value:expr),+ }) => {
+        both_ways!(struct $name => format1::$name { $($field),+ });
+        impl From<format1::$name> for $name {
+            fn from(value: format1::$name) -> Self {
+                Self { $($field: value.$field.into(),)+ $($later: $value),+ }
+            }
+        }
+    };
     ($kind:tt $name:ident $members:tt) => {
         both_ways!($kind $name => format1::$name $members);
         both_ways!($kind format1::$name => $name $members);
@@ -54,11 +63,11 @@ both_ways!(
         Waking,
     }
 );
-both_ways!(struct Record { position, radius, climb, quiet_updates, state });
+both_ways!(struct Record { position, radius, climb, quiet_updates, state } later { undermined: false });
 both_ways!(struct Options {
     policy, halo, speed_threshold, angular_speed_threshold, quiet_steps, extra_wake_distance, keep_above_z, up_axis,
     wake_upward, wedge_angle, wedge_lean, impact_speed, support_shift, guard_mid_air, contact_margin
-});
+} later { period: [0.0; 3] });
 both_ways!(struct Stats {
     updates, wake_transitions, sleep_transitions, impact_wakes, support_wakes, last_wakes, last_sleeps, mean_awake_share
 });

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::roster::Record;
+use super::{period::Period, roster::Record};
 use crate::{Result, memory};
 
 const NONE: u32 = u32::MAX;
@@ -43,18 +43,23 @@ pub(super) struct Grid {
     /// The first grain of each bucket's list.
     heads: Vec<u32>,
     links: Vec<Link>,
-    /// Round every grain that was filed since the last `clear`.
+    /// Round every grain that was filed since the last `clear`, where the host has it.
     bounds: Bounds,
+    /// Likewise round their wrapped images, by which they are filed.
+    filed: Bounds,
+    period: Period,
 }
 
 impl Grid {
     /// An empty grid for indices below `capacity`, with cells that suit the spacing of `records`.
-    pub(super) fn new(records: &[Record], capacity: usize) -> Result<Self> {
+    pub(super) fn new(records: &[Record], capacity: usize, period: Period) -> Result<Self> {
         Ok(Self {
             cells_per_metre: 0.5 / spacing(records),
             heads: memory::filled(NONE, capacity.next_power_of_two())?,
             links: memory::filled(Link { previous: NONE, next: NONE }, capacity)?,
             bounds: Bounds::EMPTY,
+            filed: Bounds::EMPTY,
+            period,
         })
     }
 
@@ -68,7 +73,7 @@ impl Grid {
 
     pub(super) fn clear(&mut self) {
         self.heads.fill(NONE);
-        self.bounds = Bounds::EMPTY;
+        (self.bounds, self.filed) = (Bounds::EMPTY, Bounds::EMPTY);
     }
 
     fn cell(&self, point: DVec3) -> [i64; 3] {
@@ -86,13 +91,15 @@ impl Grid {
     }
 
     pub(super) fn insert(&mut self, index: u32, position: DVec3) {
-        let bucket = self.bucket(self.cell(position));
+        let image = self.period.wrap(position);
+        let bucket = self.bucket(self.cell(image));
         let next = std::mem::replace(&mut self.heads[bucket], index);
         self.links[index as usize] = Link { previous: NONE, next };
         if next != NONE {
             self.links[next as usize].previous = index;
         }
         self.bounds = self.bounds.union(&Bounds { low: position, high: position });
+        self.filed = self.filed.union(&Bounds { low: image, high: image });
     }
 
     pub(super) fn remove(&mut self, index: u32, position: DVec3) {
@@ -101,21 +108,32 @@ impl Grid {
             self.links[next as usize].previous = previous;
         }
         if previous == NONE {
-            let bucket = self.bucket(self.cell(position));
+            let bucket = self.bucket(self.cell(self.period.wrap(position)));
             self.heads[bucket] = next;
         } else {
             self.links[previous as usize].next = next;
         }
     }
 
-    /// Visits every grain in `bounds`, and some outside, perhaps more than once. `may_matter` gets a ball round a cell,
-    /// as its radius and centre, and can rule the cell out.
+    /// Visits every grain with an image in `bounds`, and some others, perhaps more than once. `may_matter` gets a ball
+    /// round a cell, as its radius and centre, and can rule the cell out. A periodic grid does not ask it.
     #[inline]
     pub(super) fn search(&self, bounds: Bounds, may_matter: impl Fn(f64, DVec3) -> bool, mut visit: impl FnMut(u32)) {
+        if self.period.repeats() {
+            let edge = EDGE / self.cells_per_metre;
+            let padded = Bounds { low: bounds.low - edge, high: bounds.high + edge };
+            self.period.for_each_piece(padded, |piece| self.search_filed(piece, |_, _| true, &mut visit));
+        } else {
+            self.search_filed(bounds, may_matter, visit);
+        }
+    }
+
+    #[inline]
+    fn search_filed(&self, bounds: Bounds, may_matter: impl Fn(f64, DVec3) -> bool, mut visit: impl FnMut(u32)) {
         let side = 1.0 / self.cells_per_metre;
         // With the grid's own bounds second, a NaN in the others widens the search.
-        let low = (bounds.low - EDGE * side).max(self.bounds.low);
-        let high = (bounds.high + EDGE * side).min(self.bounds.high);
+        let low = (bounds.low - EDGE * side).max(self.filed.low);
+        let high = (bounds.high + EDGE * side).min(self.filed.high);
         if low.cmpgt(high).any() {
             return;
         }
@@ -146,7 +164,7 @@ impl Grid {
 }
 
 /// The median distance from a few grains to their nearest neighbours, which strays and far-apart heaps do not upset.
-fn spacing(records: &[Record]) -> f64 {
+pub(super) fn spacing(records: &[Record]) -> f64 {
     const SAMPLES: usize = 7;
     let mut nearest = [f64::INFINITY; SAMPLES];
     if !records.is_empty() {

@@ -3,7 +3,7 @@
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use super::Grain;
+use super::{Grain, period::Period, volume::LARGEST};
 use crate::{
     Result,
     error::{finite, in_range, invalid},
@@ -11,6 +11,9 @@ use crate::{
 
 /// About 80°. A wedge any flatter is the whole pool.
 const WIDEST_WEDGE: f64 = 1.4;
+
+/// In metres. It keeps the number of periods in any length far from overflow.
+const SHORTEST_PERIOD: f64 = 1e-9;
 
 /// When an awake grain goes back to sleep.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -68,6 +71,10 @@ pub struct Options {
     pub guard_mid_air: bool,
     /// Two grains touch when their gap is at most this share of their summed radii, from 0 to 1.
     pub contact_margin: f64,
+    /// The length of a periodic box along each axis, in metres, or 0 where it does not repeat. Reaches and guards wrap
+    /// round it, wherever it starts.
+    #[serde(default)]
+    pub period: [f64; 3],
 }
 
 impl Default for Options {
@@ -88,6 +95,7 @@ impl Default for Options {
             support_shift: 0.0,
             guard_mid_air: false,
             contact_margin: 0.1,
+            period: [0.0; 3],
         }
     }
 }
@@ -124,7 +132,16 @@ impl Options {
         }
         in_range("contact_margin", self.contact_margin, 0.0..=1.0)?;
         finite("keep_above_z", self.keep_above_z.unwrap_or_default())?;
+        for (axis, length) in self.period.into_iter().enumerate() {
+            if length != 0.0 && !(SHORTEST_PERIOD..=LARGEST).contains(&length) {
+                return Err(invalid(format_args!("period[{axis}]"), length, "be 0, or from 1e-9 to 1e12"));
+            }
+        }
         Ok(())
+    }
+
+    pub(super) fn period(&self) -> Period {
+        Period(self.period.into())
     }
 
     pub(super) fn needs_radii(&self) -> bool {

@@ -14,7 +14,8 @@ pub struct Grain {
     pub velocity: [f64; 3],
     /// In rad/s.
     pub angular_velocity: [f64; 3],
-    /// In metres. Only the guards need it, and it is taken once, when the controller first meets the grain.
+    /// In metres. It is taken once, when the controller first meets the grain. The guards need it. Without them it
+    /// may be 0, and what leant on a removed grain is then found by the pool's spacing.
     pub radius: f64,
     /// A grain that is fixed when the controller first meets it is never changed.
     pub fixed: bool,

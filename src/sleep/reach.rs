@@ -2,7 +2,7 @@
 
 use glam::{DMat3, DQuat, DVec3};
 
-use super::{Options, Policy, Shape, WakeVolume, grid::Bounds};
+use super::{Options, Policy, Shape, WakeVolume, grid::Bounds, period::Period};
 
 /// Every shape is a box with a skin: a capsule's box is a line, and a sphere's is a point.
 #[derive(Clone, Copy)]
@@ -97,6 +97,28 @@ pub(super) struct Reach {
     skin: f64,
     travel: DVec3,
     wedge: Option<Wedge>,
+    period: Period,
+}
+
+impl Wedge {
+    /// False only if nothing within `slack` of `point` is in the wedge, grown by `skin`.
+    #[inline]
+    fn may_come_within(&self, skin: f64, slack: f64, point: DVec3) -> bool {
+        let base = self.footprint.center[self.up];
+        let rise = point[self.up] + slack - base;
+        let mut level = point;
+        level[self.up] = base;
+        rise >= 0.0 && self.footprint.passes_within(skin + slack + rise * self.spread, level, self.lean * rise)
+    }
+
+    /// A box round the part that lies no higher than `top`.
+    fn bounds(&self, skin: f64, top: DVec3) -> Bounds {
+        let base = self.footprint.center[self.up];
+        let rise = (top[self.up] - base).max(0.0);
+        let mut bounds = self.footprint.bounds(skin + rise * self.spread, self.lean * rise);
+        (bounds.low[self.up], bounds.high[self.up]) = (base, base + rise);
+        bounds
+    }
 }
 
 impl Reach {
@@ -123,36 +145,40 @@ impl Reach {
                 lean: heading.reject_from_normalized(DVec3::AXES[options.up()]) * libm::tan(options.wedge_lean),
             }
         });
-        Self { core, skin: radius + options.halo + extra + swing, travel: velocity * dt, wedge }
+        Self {
+            core,
+            skin: radius + options.halo + extra + swing,
+            travel: velocity * dt,
+            wedge,
+            period: options.period(),
+        }
     }
 
     #[inline]
     pub(super) fn contains(&self, point: DVec3) -> bool {
-        self.may_come_within(0.0, point)
+        if self.period.repeats() { self.contains_an_image(point) } else { self.may_come_within(0.0, point) }
+    }
+
+    /// The wedge rises to the surface and no further, so it wraps only sideways.
+    fn contains_an_image(&self, point: DVec3) -> bool {
+        let in_core = |image| self.core.passes_within(self.skin, image, self.travel);
+        self.period.any_image(point, self.core.bounds(self.skin, self.travel), in_core)
+            || self.wedge.as_ref().is_some_and(|wedge| {
+                let in_wedge = |image| wedge.may_come_within(self.skin, 0.0, image);
+                self.period.without(wedge.up).any_image(point, wedge.bounds(self.skin, point), in_wedge)
+            })
     }
 
     /// False only if nothing within `slack` of `point` is in the reach.
     #[inline]
     pub(super) fn may_come_within(&self, slack: f64, point: DVec3) -> bool {
         self.core.passes_within(self.skin + slack, point, self.travel)
-            || self.wedge.as_ref().is_some_and(|wedge| {
-                let base = wedge.footprint.center[wedge.up];
-                let rise = point[wedge.up] + slack - base;
-                let mut level = point;
-                level[wedge.up] = base;
-                let width = self.skin + slack + rise * wedge.spread;
-                rise >= 0.0 && wedge.footprint.passes_within(width, level, wedge.lean * rise)
-            })
+            || self.wedge.as_ref().is_some_and(|wedge| wedge.may_come_within(self.skin, slack, point))
     }
 
     /// A box round the part of the reach that lies no higher than the top of `pool`.
     pub(super) fn bounds(&self, pool: &Bounds) -> Bounds {
         let bounds = self.core.bounds(self.skin, self.travel);
-        let Some(wedge) = &self.wedge else { return bounds };
-        let base = wedge.footprint.center[wedge.up];
-        let rise = (pool.high[wedge.up] - base).max(0.0);
-        let mut above = wedge.footprint.bounds(self.skin + rise * wedge.spread, wedge.lean * rise);
-        (above.low[wedge.up], above.high[wedge.up]) = (base, base + rise);
-        bounds.union(&above)
+        self.wedge.as_ref().map_or(bounds, |wedge| bounds.union(&wedge.bounds(self.skin, pool.high)))
     }
 }

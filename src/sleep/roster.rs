@@ -2,7 +2,13 @@
 
 use glam::DVec3;
 
-use super::{MAX_GRAINS, Options, Pool, grid::Grid, pool, volume::LARGEST};
+use super::{
+    MAX_GRAINS, Options, Pool,
+    grid::{Grid, spacing},
+    period::Period,
+    pool,
+    volume::LARGEST,
+};
 use crate::{
     Result,
     error::{in_range, invalid},
@@ -37,11 +43,36 @@ pub(super) enum State {
 pub(super) struct Record {
     /// Where it sleeps or is fixed. While awake, where it last held its neighbours up.
     pub position: DVec3,
+    /// 0 if the host gave none.
     pub radius: f64,
     /// Its upward velocity at the last update, or infinity before the first.
     pub climb: f64,
     pub quiet_updates: u32,
     pub state: State,
+    /// A removal took its support, directly or through grains that then moved. Until it sleeps again it is guarded
+    /// whatever the options are, so that what it held up follows it down.
+    pub undermined: bool,
+}
+
+/// Stands in for the radii that a host does not give.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct RadiusGuess {
+    pub radius: f64,
+    /// The size of the pool that it was taken from.
+    pub count: u32,
+}
+
+impl RadiusGuess {
+    /// A grain's nearest neighbour is among the smallest, so half the spacing would miss the contacts of larger grains.
+    const SHARE_OF_SPACING: f64 = 0.7;
+
+    pub(super) fn of(records: &[Record]) -> Self {
+        Self { radius: (Self::SHARE_OF_SPACING * spacing(records)).min(LARGEST), count: records.len() as u32 }
+    }
+
+    pub(super) fn radius_of(self, record: &Record) -> f64 {
+        if record.radius > 0.0 { record.radius } else { self.radius }
+    }
 }
 
 impl Record {
@@ -62,6 +93,8 @@ pub(super) struct Roster {
     pub sleepers: Grid,
     pub fixed_count: usize,
     pub largest_radius: f64,
+    pub guess: RadiusGuess,
+    pub period: Period,
 }
 
 pub(super) fn check_radius(options: &Options, index: usize, radius: f64) -> Result<()> {
@@ -90,10 +123,11 @@ pub(super) fn read_records(
             check_radius(options, index as usize, grain.radius)?;
             records.push(Record {
                 position: grain.position.into(),
-                radius: if options.needs_radii() { grain.radius } else { 0.0 },
+                radius: if (0.0..=LARGEST).contains(&grain.radius) { grain.radius } else { 0.0 },
                 climb: f64::INFINITY,
                 quiet_updates: 0,
                 state: if grain.fixed { State::Fixed } else { State::Awake },
+                undermined: false,
             });
             if !grain.fixed && options.may_sleep(grain) && options.is_quiet(grain) {
                 on_quiet(index)?;
@@ -104,11 +138,23 @@ pub(super) fn read_records(
 }
 
 impl Roster {
-    pub(super) fn new(pool_id: u64, records: Vec<Record>) -> Result<Self> {
+    pub(super) fn new(pool_id: u64, options: &Options, records: Vec<Record>, guess: RadiusGuess) -> Result<Self> {
+        let period = options.period();
         let list = || memory::with_capacity(records.len());
-        let (awake, waking, chosen, sleepers) = (list()?, list()?, list()?, Grid::new(&records, records.len())?);
-        let mut roster =
-            Self { pool_id, records, awake, waking, chosen, sleepers, fixed_count: 0, largest_radius: 0.0 };
+        let (awake, waking, chosen, sleepers) =
+            (list()?, list()?, list()?, Grid::new(&records, records.len(), period)?);
+        let mut roster = Self {
+            pool_id,
+            records,
+            awake,
+            waking,
+            chosen,
+            sleepers,
+            fixed_count: 0,
+            largest_radius: 0.0,
+            guess,
+            period,
+        };
         roster.refile();
         Ok(roster)
     }
@@ -118,13 +164,13 @@ impl Roster {
         self.awake.clear();
         self.waking.clear();
         self.sleepers.clear();
-        self.fixed_count = 0;
+        (self.fixed_count, self.largest_radius) = (0, 0.0);
         self.file_from(0);
     }
 
     fn file_from(&mut self, first: usize) {
         for (index, record) in (first as u32..).zip(&self.records[first..]) {
-            self.largest_radius = self.largest_radius.max(record.radius);
+            self.largest_radius = self.largest_radius.max(self.guess.radius_of(record));
             match record.state {
                 State::Fixed => self.fixed_count += 1,
                 State::Awake => self.awake.push(index),
@@ -163,12 +209,19 @@ impl Roster {
             list.try_reserve(count.saturating_sub(list.len()))?;
         }
         self.records.extend(added);
-        if count <= self.sleepers.capacity() {
-            self.file_from(first);
-            return Ok(());
+        let (is_full, has_doubled) = (count > self.sleepers.capacity(), count / 2 >= self.guess.count.max(1) as usize);
+        if is_full {
+            let grid = Grid::new(&self.records, count + count / 2, self.period);
+            self.sleepers = grid.inspect_err(|_| self.records.truncate(first))?;
         }
-        self.sleepers = Grid::new(&self.records, count + count / 2).inspect_err(|_| self.records.truncate(first))?;
-        self.refile();
+        if has_doubled {
+            self.guess = RadiusGuess::of(&self.records);
+        }
+        if is_full || has_doubled {
+            self.refile()
+        } else {
+            self.file_from(first)
+        }
         Ok(())
     }
 
@@ -189,7 +242,7 @@ impl Roster {
 
     fn swap_out(&mut self, options: &Options, indices: &[u32]) {
         for &index in indices {
-            self.wake_dependants(options, index);
+            self.undermine(options, index);
             let last = self.records.len() as u32 - 1;
             let (gone, moved) = (self.records.swap_remove(index as usize), self.records.get(index as usize).copied());
             self.fixed_count -= usize::from(gone.state == State::Fixed);
@@ -222,7 +275,7 @@ impl Roster {
             return Err(invalid("indices", format_args!("naming grain {} twice", pair[0]), "name each grain once"));
         }
         for &index in &sorted {
-            self.wake_dependants(options, index);
+            self.undermine(options, index);
         }
         let (mut gone, mut numbers) = (sorted.into_iter().peekable(), 0..);
         self.records.retain(|_| numbers.next().is_some_and(|index| gone.next_if_eq(&index).is_none()));

@@ -3,8 +3,9 @@
 use super::{
     Controller, MAX_GRAINS, Options, Stats,
     convert::RecordsAsFormat1,
-    format1,
-    roster::{Record, Roster, State, check_radius},
+    format1, format2,
+    roster::{RadiusGuess, Record, Roster, State, check_radius},
+    volume::LARGEST,
 };
 use crate::{
     Result,
@@ -17,18 +18,27 @@ impl Controller {
     /// Saves the options, the statistics and, when armed, what is known of each grain. The host saves its own pool.
     pub fn save(&self) -> Result<Vec<u8>> {
         let roster = self.roster.as_ref();
+        let guess = roster.map(|it| format2::RadiusGuess { radius: it.guess.radius, count: it.guess.count });
+        let mut undermined = Vec::new();
+        for (index, _) in roster.iter().flat_map(|it| (0..).zip(&it.records)).filter(|(_, it)| it.undermined) {
+            memory::push(&mut undermined, index)?;
+        }
         let roster = roster.map(|it| format1::Roster { pool_id: it.pool_id, records: RecordsAsFormat1(&it.records) });
-        snapshot::seal(
-            Kind::Sleep,
-            &format1::Controller { options: self.options.into(), stats: self.stats.into(), roster },
-        )
+        let base = format1::Controller { options: self.options.into(), stats: self.stats.into(), roster };
+        // Where format 1 holds it all, release 0.1.0 can open it too.
+        let needs_guess = |it: &Roster| !self.options.needs_radii() && it.guess != RadiusGuess::of(&it.records);
+        if !self.options.period().repeats() && undermined.is_empty() && !self.roster.as_ref().is_some_and(needs_guess) {
+            return snapshot::seal_as(Kind::Sleep, 1, &base);
+        }
+        let (period, undermined) = (self.options.period, List(undermined));
+        snapshot::seal(Kind::Sleep, &format2::Controller { base, period, guess, undermined })
     }
 
     /// A controller that continues exactly as the saved one would. [`attach`](Self::attach) it to the restored pool,
     /// unless that has the same id and its sleepers are still fixed.
     pub fn restore(bytes: &[u8]) -> Result<Self> {
-        let saved: format1::Controller<List<format1::Record>> = snapshot::open(Kind::Sleep, bytes)?;
-        let (options, stats) = (saved.options.into(), saved.stats.into());
+        let format2::Controller { base: saved, period, guess, undermined } = open(bytes)?;
+        let (options, stats) = (Options { period, ..saved.options.into() }, saved.stats.into());
         let mut controller = Self::new(options).map_err(snapshot::bad)?;
         check_stats(&stats).map_err(snapshot::bad)?;
         controller.stats = stats;
@@ -36,10 +46,29 @@ impl Controller {
             let mut records = memory::with_capacity(saved_records.len())?;
             records.extend(saved_records.into_iter().map(Record::from));
             check_records(&options, &records).map_err(snapshot::bad)?;
-            controller.roster = Some(Roster::new(pool_id, records)?);
+            for index in undermined.0 {
+                let unknown = || snapshot::bad(format_args!("it has no grain {index}"));
+                records.get_mut(index as usize).ok_or_else(unknown)?.undermined = true;
+            }
+            let guess = guess.map_or_else(|| Ok(RadiusGuess::of(&records)), check_guess).map_err(snapshot::bad)?;
+            controller.roster = Some(Roster::new(pool_id, &options, records, guess)?);
         }
         Ok(controller)
     }
+}
+
+fn open(bytes: &[u8]) -> Result<format2::Controller<List<format1::Record>>> {
+    match snapshot::unseal(Kind::Sleep, bytes)? {
+        (1, payload) => {
+            let base = snapshot::decode(payload)?;
+            Ok(format2::Controller { base, period: [0.0; 3], guess: None, undermined: List(Vec::new()) })
+        }
+        (_, payload) => snapshot::decode(payload),
+    }
+}
+
+fn check_guess(format2::RadiusGuess { radius, count }: format2::RadiusGuess) -> Result<RadiusGuess> {
+    Ok(RadiusGuess { radius: in_range("the guessed radius", radius, 0.0..=LARGEST)?, count })
 }
 
 fn check_stats(stats: &Stats) -> Result<()> {
@@ -55,6 +84,7 @@ fn check_records(options: &Options, records: &[Record]) -> Result<()> {
     in_range("the pool's count", records.len(), 0..=MAX_GRAINS)?;
     for (index, record) in records.iter().enumerate() {
         check_radius(options, index, record.radius)?;
+        in_range(format_args!("the radius of grain {index}"), record.radius, 0.0..=LARGEST)?;
         if record.state == State::Asleep && !record.position.is_finite() {
             return Err(invalid(format_args!("the position of sleeper {index}"), record.position, "be finite"));
         }

@@ -13,6 +13,9 @@ use crate::Result;
 /// this in any step, while a grain that is held up soon has an update without such a drop.
 const FALLING: f64 = 1e-9;
 
+/// The `support_shift` of an undermined grain when that option is off, in radii. It is the preset's.
+const UNDERMINED_SHIFT: f64 = 0.04;
+
 /// What one update goes by.
 pub(super) struct Update<'a> {
     pub options: &'a Options,
@@ -46,18 +49,40 @@ impl Update<'_> {
                 stats.impact_wakes += roster.wake_hit(self.options, roster.awake[k], grain, self.dt);
             }
         }
-        if self.options.support_shift > 0.0 {
+        // Undermined grains go first, so that a sleeper which leant on both kinds is undermined in any order of indices.
+        let mut steady = 0;
+        for (k, grain) in self.grains.iter().enumerate() {
+            let (index, record) = (roster.awake[k], &mut roster.records[roster.awake[k] as usize]);
+            if record.undermined {
+                stats.support_wakes += self.follow_support(roster, index, grain);
+            } else if self.options.support_shift > 0.0 {
+                steady += 1;
+            } else if self.options.policy != Policy::WakeOnce {
+                // Others may fall asleep on it here, and have to be found if it is removed.
+                record.position = grain.position.into();
+            }
+        }
+        if steady > 0 {
             for (k, grain) in self.grains.iter().enumerate() {
-                let (index, position) = (roster.awake[k], DVec3::from(grain.position));
-                let record = &roster.records[index as usize];
-                let shift = self.options.support_shift * record.radius;
-                let stayed = record.position.distance_squared(position) <= shift * shift;
-                if !stayed {
-                    stats.support_wakes += roster.wake_dependants(self.options, index);
-                    roster.records[index as usize].position = position;
+                if !roster.records[roster.awake[k] as usize].undermined {
+                    stats.support_wakes += self.follow_support(roster, roster.awake[k], grain);
                 }
             }
         }
+    }
+
+    /// Wakes what leant on an awake grain, if that has moved.
+    #[inline]
+    fn follow_support(&self, roster: &mut Roster, index: u32, grain: &Grain) -> u64 {
+        let (record, position) = (&roster.records[index as usize], DVec3::from(grain.position));
+        let radii = if self.options.support_shift > 0.0 { self.options.support_shift } else { UNDERMINED_SHIFT };
+        let shift = radii * roster.guess.radius_of(record);
+        if record.position.distance_squared(roster.period.nearest(position, record.position)) <= shift * shift {
+            return 0;
+        }
+        let woken = roster.wake_dependants(self.options, index);
+        roster.records[index as usize].position = position;
+        woken
     }
 
     fn choose_sleeps(&self, roster: &mut Roster) {
@@ -68,7 +93,7 @@ impl Update<'_> {
         for (&index, grain) in roster.awake.iter().zip(self.grains) {
             let record = &mut roster.records[index as usize];
             if self.is_ready_to_sleep(record, grain) {
-                record.position = grain.position.into();
+                (record.position, record.undermined) = (grain.position.into(), false);
                 roster.chosen.push(index);
             }
         }
@@ -79,13 +104,14 @@ impl Update<'_> {
     fn is_ready_to_sleep(&self, record: &mut Record, grain: &Grain) -> bool {
         let options = self.options;
         let counts = options.policy == Policy::Quiet;
-        let idle = (!(counts || options.guard_mid_air) || options.is_quiet(grain))
+        let guarded = options.guard_mid_air || record.undermined;
+        let idle = (!(counts || guarded) || options.is_quiet(grain))
             && !self.reaches.iter().any(|reach| reach.contains(grain.position.into()))
             && options.may_sleep(grain);
         record.quiet_updates = if idle { record.quiet_updates.saturating_add(1) } else { 0 };
         let climb = grain.velocity[options.up()];
         let held_up = climb >= std::mem::replace(&mut record.climb, climb) - FALLING;
-        idle && (!counts || record.quiet_updates >= options.quiet_steps) && (held_up || !options.guard_mid_air)
+        idle && (!counts || record.quiet_updates >= options.quiet_steps) && (held_up || !guarded)
     }
 }
 

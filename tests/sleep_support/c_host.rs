@@ -103,6 +103,21 @@ impl CHost {
         }
     }
 
+    /// Shoots `count` grains from a corner through the pool at an absurd speed, and times the update that sees them.
+    #[allow(dead_code, reason = "only the benchmark uses it")]
+    pub fn time_strays(&mut self, count: usize) -> std::time::Duration {
+        let corner = self.grains[0].position;
+        let stray = talus_grain { position: corner, velocity: [2e9, 1e9, 4e7], radius: RADIUS, ..Default::default() };
+        self.grains.resize(self.grains.len() + count, stray);
+        // SAFETY: every pointer is to a live value.
+        unsafe {
+            assert_eq!(talus_sleep_grains_added(self.sleep, &self.pool(), count), TALUS_OK);
+            let start = std::time::Instant::now();
+            assert_eq!(talus_sleep_update(self.sleep, &self.pool(), ptr::null(), 0, 1.0 / 240.0), TALUS_OK);
+            start.elapsed()
+        }
+    }
+
     pub fn stats(&self) -> talus_sleep_stats {
         let mut stats = talus_sleep_stats { struct_size: size_of::<talus_sleep_stats>() as u32, ..Default::default() };
         // SAFETY: every pointer is to a live value.

@@ -22,6 +22,8 @@ pub struct Host {
     pub toggles: Vec<(bool, Vec<u32>)>,
     pub reads: Vec<Vec<u32>>,
     pub fault: Option<Fault>,
+    /// It reports positions wrapped to between 0 and this, where that is not 0.
+    pub period: [f64; 3],
 }
 
 /// Struct update syntax, which `Options` does not allow outside its crate: `options!(base; field: value, ...)`.
@@ -73,7 +75,10 @@ impl Pool for Host {
             return Err(Error::CallbackFailed("read".into()));
         }
         self.reads.push(indices.to_vec());
-        indices.iter().zip(grains).for_each(|(&index, grain)| *grain = self.grains[index as usize]);
+        indices.iter().zip(&mut *grains).for_each(|(&index, grain)| *grain = self.grains[index as usize]);
+        for (place, length) in grains.iter_mut().flat_map(|grain| grain.position.iter_mut().zip(self.period)) {
+            *place = if length > 0.0 { place.rem_euclid(length) } else { *place };
+        }
         Ok(())
     }
 

@@ -22,6 +22,7 @@ struct Known {
     /// Where it fell asleep, or last held its neighbours up.
     anchor: DVec3,
     radius: f64,
+    undermined: bool,
 }
 
 pub struct Model {
@@ -120,6 +121,7 @@ impl Model {
             let known = &mut self.known[index as usize];
             known.state = if done { [State::Awake, State::Asleep][usize::from(fixed)] } else { State::Due };
             (known.quiet, known.last_climb) = (0, None);
+            known.undermined &= !fixed;
         }
         done
     }
@@ -132,10 +134,12 @@ impl Model {
             last_climb: None,
             anchor: grain.position.into(),
             radius: grain.radius,
+            undermined: false,
         });
     }
 
     pub fn remove(&mut self, index: usize, swap: bool) {
+        self.known[index].undermined = true;
         self.lose_support(index);
         if swap {
             self.known.swap_remove(index)
@@ -146,12 +150,13 @@ impl Model {
 
     fn lose_support(&mut self, index: usize) {
         let support = self.known[index];
-        let lowest = self.height(support.anchor) - support.radius / 2.0;
-        self.mark_due(|model, sleeper| {
-            model.options.support_shift > 0.0
-                && model.touch(&support, sleeper)
-                && model.height(sleeper.anchor) >= lowest
-        });
+        let lowest =
+            self.height(support.anchor) + support.radius * if self.options.support_shift > 0.0 { -0.5 } else { 0.1 };
+        let leant = |sleeper: &Known| self.touch(&support, sleeper) && self.height(sleeper.anchor) >= lowest;
+        for index in self.those(|_, known| known.state == State::Asleep && leant(known)) {
+            let known = &mut self.known[index as usize];
+            (known.state, known.undermined) = (State::Due, support.undermined);
+        }
     }
 
     fn mark_due(&mut self, disturbed: impl Fn(&Self, &Known) -> bool) {
@@ -205,7 +210,7 @@ impl Model {
         self.mark_due(|_, sleeper| reached(sleeper.anchor));
         for index in awake.iter().map(|&index| index as usize) {
             let (position, velocity) = (DVec3::from(grains[index].position), DVec3::from(grains[index].velocity));
-            let Known { anchor, radius, .. } = self.known[index];
+            let radius = self.known[index].radius;
             self.mark_due(|_, sleeper| {
                 let near = (radius + sleeper.radius) * (1.0 + options.contact_margin);
                 options.impact_speed > 0.0
@@ -213,8 +218,17 @@ impl Model {
                     && velocity.dot((sleeper.anchor - position).normalize()) > options.impact_speed
                     && least(|time| sleeper.anchor.distance(position + velocity * dt * time)) <= near
             });
+        }
+        let mut undermined_first = awake.clone();
+        undermined_first.sort_by_key(|&index| !self.known[index as usize].undermined);
+        for index in undermined_first.into_iter().map(|index| index as usize) {
+            let (Known { anchor, radius, undermined, .. }, position) =
+                (self.known[index], grains[index].position.into());
+            let guarded = options.support_shift > 0.0;
             let moved = anchor.distance(position);
-            if moved > options.support_shift * radius || moved.is_nan() {
+            if !(guarded || undermined) {
+                self.known[index].anchor = if options.policy == Policy::WakeOnce { anchor } else { position };
+            } else if moved > radius * if guarded { options.support_shift } else { 0.04 } || moved.is_nan() {
                 self.lose_support(index);
                 self.known[index].anchor = position;
             }
@@ -240,7 +254,7 @@ impl Model {
                 Policy::WakeOnce => false,
                 other => panic!("the model does not know {other:?}"),
             };
-            if by_policy && (held_up || !options.guard_mid_air) {
+            if by_policy && (held_up || !(options.guard_mid_air || known.undermined)) {
                 known.anchor = grain.position.into();
                 tired.push(index);
             }

@@ -152,7 +152,7 @@ pub unsafe extern "C" fn talus_sleep_grains_added(
 }
 
 /// Announces that the host has removed grains, in the way that the `TALUS_REMOVAL_` value says.
-/// With `support_shift`, the next update wakes the sleepers that leant on them.
+/// The next update wakes the sleepers that leant on them, and later ones what leant on those as they give way.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_sleep_grains_removed(
     sleep: *mut talus_sleep,

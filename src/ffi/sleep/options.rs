@@ -67,6 +67,9 @@ pub struct talus_sleep_options {
     pub guard_mid_air: u32,
     /// Must be 0.
     pub reserved: u32,
+    /// The length of a periodic box along each axis, in metres, or 0 where it does not repeat. Reaches and guards wrap
+    /// round it, wherever it starts. Default 0.
+    pub period: [f64; 3],
 }
 
 // SAFETY: it is `repr(C)`, starts with its size, and holds only numbers with no padding between them.
@@ -101,6 +104,7 @@ impl From<Options> for talus_sleep_options {
             contact_margin: options.contact_margin,
             guard_mid_air: options.guard_mid_air.into(),
             reserved: 0,
+            period: options.period,
         }
     }
 }
@@ -131,6 +135,7 @@ impl talus_sleep_options {
             support_shift: self.support_shift,
             guard_mid_air: switch("guard_mid_air", self.guard_mid_air)?,
             contact_margin: self.contact_margin,
+            period: self.period,
         })
     }
 }

@@ -19,15 +19,21 @@ public:
         : lmp_(lmp), group_(std::move(group)), controller_(options) {}
 
     /// Freezes the quiet grains, and from then on updates once in `steps` time steps.
+    /// The options' `period` is taken from the box as it is now.
     /// Call it between runs; the next `run` must not say `pre no`.
     void arm(int steps, Volumes volumes) {
         if (pool_) throw std::logic_error("the controller is already armed: call release first");
         require(steps > 0, "steps must be at least 1");
         const int bit = checkedGroupBit();
+        SleepOptions options = controller_.options();
+        for (int axis = 0; axis < 3; ++axis) {
+            options.period[axis] = lmp_.domain->periodicity[axis] ? lmp_.domain->prd[axis] : 0.0;
+        }
+        controller_ = GranularPoolSleepController(options);
         auto onStep = [this, steps, volumes = std::move(volumes), step = int64_t(0)]() mutable {
             if (step++ % steps == 0) controller_.update(*pool_, volumes(), steps * lmp_.update->dt);
         };
-        pool_.emplace(lmp_, bit, gatherTags(bit), std::move(onStep));
+        pool_ = std::make_unique<lammps::Pool>(lmp_, bit, gatherTags(bit), std::move(onStep));
         try {
             controller_.arm(*pool_);
         } catch (...) {
@@ -40,7 +46,7 @@ public:
     /// Call it between runs; the next `run` must not say `pre no`.
     void release() {
         controller_.detach();
-        pool_.reset();
+        if (const auto pool = std::move(pool_)) pool->restore();
     }
 
     /// LAMMPS's `write_restart`, with the sleepers saved in their group, so that they restore as dynamic grains.
@@ -69,7 +75,8 @@ private:
         const int group = lmp_.group->find(group_);
         require(group > 0, "'" + group_ + "' must be an existing group other than all");
         require(!lmp_.group->dynamic[group], "'" + group_ + "' must not be a dynamic group");
-        require(lmp_.atom->sphere_flag && lmp_.atom->tag_enable, "the atoms must be spheres with ids");
+        require(lmp_.atom->radius_flag && lmp_.atom->omega_flag && lmp_.atom->tag_enable,
+                "the atoms must be spheres with ids");
         require(!lmp_.atom->firstgroupname, "atom_modify first must be unset, and no other controller armed");
         require(!lmp_.domain->triclinic, "the box must not be triclinic");
         require(std::strncmp(lmp_.force->pair_style, "gran", 4) == 0, "the pair style must be granular or gran/*");
@@ -78,7 +85,10 @@ private:
 
         int sharedBits = 0;
         for (int i = 0; i < lmp_.atom->nlocal; ++i) sharedBits |= lmp_.atom->mask[i] & bit ? lmp_.atom->mask[i] : 0;
-        MPI_Allreduce(MPI_IN_PLACE, &sharedBits, 1, MPI_INT, MPI_BOR, lmp_.world);
+        // A serial build's stand-in for MPI has no MPI_BOR.
+        std::vector<int> ofEachRank;
+        lammps::gatherAll(lmp_.world, MPI_INT, std::vector{sharedBits}, ofEachRank);
+        for (int bits : ofEachRank) sharedBits |= bits;
         for (int k = 0; k < lmp_.modify->nfix; ++k) {
             const LAMMPS_NS::Fix& fix = *lmp_.modify->fix[k];
             require(!fix.time_integrate || !(fix.groupbit & sharedBits & ~bit),
@@ -100,7 +110,7 @@ private:
     LAMMPS_NS::LAMMPS& lmp_;
     std::string group_;
     GranularPoolSleepController controller_;
-    std::optional<lammps::Pool> pool_;
+    std::unique_ptr<lammps::Pool> pool_;
 };
 
 }  // namespace talus

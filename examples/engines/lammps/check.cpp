@@ -91,12 +91,33 @@ TEST(a_cached_bed_stays_at_rest_in_every_world_of_a_process) {
 
 TEST(no_contact_is_missed_and_sleepers_stay_put) { checkPlough(World::settled(SMALL_POOL, 1), 0.18); }
 
-TEST(nor_is_one_missed_across_a_periodic_side_with_newton_on) {
+static std::unique_ptr<World> periodicInY() {
     auto world = World::settled(SMALL_POOL, 1);
     for (const char* line : {"newton on off", "unfix wall_y", "run 0", "change_box all boundary f p f"})
         world->command(line);
     world->settle(0.6);
-    checkPlough(std::move(world), 0.0);
+    return world;
+}
+
+TEST(nor_is_one_missed_across_a_periodic_side_with_newton_on) { checkPlough(periodicInY(), 0.0); }
+
+TEST(a_volume_wakes_the_grains_across_a_periodic_side) {
+    const auto world = periodicInY();
+    talus::SleepOptions options;
+    options.halo = 0.05;
+    talus::LammpsSleep sleep(world->lmp, "grains", options);
+    const Sphere reach{{0.5, 0.0, 0.15}, 0.1};
+    sleep.arm(1, [&] { return Volumes{talus::WakeVolume::sphere(reach.center, 0.05)}; });
+    world->run(2 * TIME_STEP);
+    const std::vector<bool> asleep = asleepById(sleep);
+    const std::vector<Sphere> spheres = world->spheres();
+    int across = 0;
+    for (int id = 1; id <= SMALL_POOL.count; ++id) {
+        if (!touch({spheres[id - 1].center, -0.001}, reach, true)) continue;
+        CHECK(!asleep[id]);
+        across += spheres[id - 1].center[1] > SMALL_POOL.width / 2;
+    }
+    CHECK(across > 10 && sleep.stats().awake_share < 0.5);
 }
 
 TEST(freezing_clears_velocities_and_contact_history) {
@@ -140,6 +161,55 @@ TEST(release_restores_groups_and_settings) {
     }
     world->run(0.1);
     CHECK_NEAR(depthOf(world->spheres()), depth, 0.003);
+}
+
+TEST(an_armed_adapter_can_be_destroyed_whatever_ended_the_run) {
+    const auto world = World::settled(SMALL_POOL, 1);
+    LAMMPS_NS::LAMMPS& lmp = world->lmp;
+    const auto armed = [&] {
+        auto sleep = std::make_unique<talus::LammpsSleep>(lmp, "grains");
+        sleep->arm(8, [] { return Volumes{}; });
+        world->run(0.002);
+        CHECK(sleep->stats().sleeping_count > 0);
+        return sleep;
+    };
+    const auto isRestored = [&] {
+        return lmp.group->count(lmp.group->find("grains")) == SMALL_POOL.count && !lmp.atom->firstgroupname &&
+               lmp.neighbor->includegroup == 0 && lmp.modify->find_fix("talus_sleep") < 0;
+    };
+    auto sleep = armed();
+    world->command("unfix talus_sleep");
+    sleep.reset();
+    CHECK(isRestored());
+
+    // This hook comes before the adapter's, so it throws while the list holds the adapter's rows.
+    Hooks& failing = Hooks::add(lmp, "failing");
+    sleep = armed();
+    failing.afterForces = [] { throw std::runtime_error("the program's own error"); };
+    CHECK_THROWS(std::runtime_error, world->run(0.002));
+    sleep.reset();
+    CHECK(isRestored() && total(lmp.force->pair->list->inum) == total(lmp.atom->nfirst));
+}
+
+TEST(a_group_that_cannot_be_deleted_fails_release_but_not_the_destructor) {
+    // Without exceptions, as Debian builds the version of 2022, any error of LAMMPS's ends the process.
+    if (!lammps_config_has_exceptions()) return;
+    for (bool releases : {true, false}) {
+        const auto world = World::settled(SMALL_POOL, 1);
+        {
+            talus::LammpsSleep sleep(world->lmp, "grains");
+            sleep.arm(8, [] { return Volumes{}; });
+            world->command("compute energy talus_listed ke");
+            try {
+                if (releases) sleep.release();
+                CHECK(!releases);
+            } catch (const std::exception& error) {
+                CHECK(std::strstr(error.what(), "talus_listed") != nullptr);
+            }
+        }
+        CHECK(world->lmp.group->count(world->lmp.group->find("grains")) == SMALL_POOL.count);
+        world->run(0.002);
+    }
 }
 
 TEST(a_restart_file_written_while_armed_has_only_the_fixed_grains_fixed) {

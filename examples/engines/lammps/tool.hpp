@@ -30,7 +30,9 @@ public:
     }
 
     Tool(const Tool&) = delete;
-    ~Tool() { world_.command("unfix tool"); }
+    ~Tool() {
+        if (world_.lmp.modify->find_fix("tool") >= 0) world_.lmp.modify->delete_fix("tool");
+    }
 
     talus::WakeVolume volume() const {
         using talus::WakeVolume;

@@ -2,14 +2,16 @@
 #ifndef TALUS_LAMMPS_HOOKS_HPP
 #define TALUS_LAMMPS_HOOKS_HPP
 
-#include <fmt/format.h>
-
 // Debian's LAMMPS headers lack their copy of fmt, and name a function that fmt 9 dropped. Nothing here calls it.
+// Other builds bring their own copy, which must not be mixed with the system's.
+#if !__has_include(<lammps/fmt/format.h>)
+#include <fmt/format.h>
 #if FMT_VERSION >= 90000
 FMT_BEGIN_NAMESPACE
 template <class... Arguments, class Format>
 format_args make_args_checked(const Format&, const Arguments&...);
 FMT_END_NAMESPACE
+#endif
 #endif
 
 #include <lammps/fix.h>

@@ -20,7 +20,7 @@
 namespace talus::lammps {
 
 /// A sleeper leaves the group, so nothing integrates it. Far from all movement it also leaves the neighbour list and
-/// the ghost exchange. The destructor puts back what the constructor changed.
+/// the ghost exchange. `restore`, or else the destructor, puts back what the constructor changed.
 class Pool {
 public:
     /// `tags` are the group's atom ids, ascending. `onStep` runs in every step, and is the place for toggles.
@@ -35,9 +35,14 @@ public:
           local_(tags_.size(), NONE),
           hooks_(Hooks::add(lmp, "talus_sleep")) {
         for (size_t index = 0; index < tags_.size(); ++index) indexOfTag_[tags_[index]] = int(index);
-        for (const char* command : {"group talus_listed union all", "atom_modify first talus_listed",
-                                    "neigh_modify include talus_listed", "comm_modify group talus_listed"}) {
-            lmp.input->one(command);
+        try {
+            for (const char* command : {"group talus_listed union all", "atom_modify first talus_listed",
+                                        "neigh_modify include talus_listed", "comm_modify group talus_listed"}) {
+                lmp.input->one(command);
+            }
+        } catch (...) {
+            restore();
+            throw;
         }
         listedBit_ = lmp.group->bitmask[lmp.group->find("talus_listed")];
         findAtoms();
@@ -46,7 +51,10 @@ public:
             onStep();
             clearHistory();
         };
-        hooks_.beforeRebuild = [this] { chooseListed(); };
+        hooks_.beforeRebuild = [this] {
+            if (rowsAreSwapped_) swapRows();
+            chooseListed();
+        };
         hooks_.afterRebuild = [this] {
             findAtoms();
             rowsAreStale_ = true;
@@ -62,12 +70,26 @@ public:
     Pool& operator=(const Pool&) = delete;
 
     ~Pool() {
-        putSleepersInGroup(true);
-        for (const char* command : {"unfix talus_sleep", "comm_modify group all", "neigh_modify include all",
-                                    "atom_modify first all", "group talus_listed delete"}) {
-            lmp_.input->one(command);
+        try {
+            restore();
+        } catch (...) {
+            // Only an unused group is left behind, and a destructor has nobody to tell.
         }
+    }
+
+    /// Frees the sleepers and puts LAMMPS's settings back, once. The pool is of no use afterwards.
+    /// What LAMMPS may refuse comes last: deleting the adapter's group, if the program has put something on it.
+    void restore() {
+        if (std::exchange(isRestored_, true)) return;
+        // An exception may have ended a run while the list held our rows, which LAMMPS would then free.
+        if (rowsAreSwapped_) swapRows();
+        putSleepersInGroup(true);
+        if (lmp_.modify->find_fix("talus_sleep") >= 0) lmp_.input->one("unfix talus_sleep");
+        // Newer versions refuse `neigh_modify include all`.
+        lmp_.neighbor->includegroup = 0;
+        for (const char* command : {"comm_modify group all", "atom_modify first all"}) lmp_.input->one(command);
         atom_.sortfreq = sortFrequency_;
+        if (lmp_.group->find("talus_listed") > 0) lmp_.input->one("group talus_listed delete");
     }
 
     size_t size() const { return tags_.size(); }
@@ -192,6 +214,7 @@ private:
     void swapRows() {
         std::swap(list().ilist, otherRows_);
         std::swap(list().inum, otherRowCount_);
+        rowsAreSwapped_ = !rowsAreSwapped_;
     }
 
     /// The contact history has no public interface, but a pair style drops it for grains that do not touch. So it is
@@ -242,7 +265,7 @@ private:
     Shell shell_;
     Hooks& hooks_;
     int listedBit_ = 0;
-    bool hasShell_ = false, rowsAreStale_ = false;
+    bool hasShell_ = false, rowsAreStale_ = false, rowsAreSwapped_ = false, isRestored_ = false;
 };
 
 }  // namespace talus::lammps

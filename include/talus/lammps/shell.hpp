@@ -21,13 +21,15 @@ namespace talus::lammps {
 template <class Item>
 void gatherAll(MPI_Comm world, MPI_Datatype type, const std::vector<Item>& own, std::vector<Item>& all) {
     int ranks = 0;
-    const int count = int(own.size());
+    // A serial build's stand-in for MPI takes no const buffers, though it only reads them.
+    int count = int(own.size());
+    Item* const items = const_cast<Item*>(own.data());
     MPI_Comm_size(world, &ranks);
     std::vector<int> counts(ranks), starts(ranks);
     MPI_Allgather(&count, 1, MPI_INT, counts.data(), 1, MPI_INT, world);
     std::exclusive_scan(counts.begin(), counts.end(), starts.begin(), 0);
     all.resize(starts.back() + counts.back());
-    MPI_Allgatherv(own.data(), count, type, all.data(), counts.data(), starts.data(), type, world);
+    MPI_Allgatherv(items, count, type, all.data(), counts.data(), starts.data(), type, world);
 }
 
 /// The box in cells at least as wide as the neighbour cut-off, each marked by its distance from a moving atom.

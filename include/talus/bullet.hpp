@@ -90,6 +90,7 @@ private:
         btScalar mass;
         btVector3 inverseInertia;
         int activation;
+        btVector3 ownGravity, worldGravity;
     };
 
     /// Drops the pairs in which nothing can move, which every step would walk, and the contacts of the new sleepers.
@@ -134,7 +135,8 @@ private:
     }
 
     void freeze(btRigidBody& body) {
-        sleepers_.try_emplace(&body, Saved{body.getMass(), body.getInvInertiaDiagLocal(), body.getActivationState()});
+        sleepers_.try_emplace(&body, Saved{body.getMass(), body.getInvInertiaDiagLocal(), body.getActivationState(),
+                                           body.getGravity(), world_.getGravity()});
         const btVector3 zero(0, 0, 0);
         body.setMassProps(0, zero);
         body.updateInertiaTensor();
@@ -149,11 +151,21 @@ private:
         world_.updateSingleAabb(&body);
     }
 
+    /// The world's `setGravity` skips sleepers. A gravity that the host gave the sleeper itself stands.
+    bool missedGravity(const btRigidBody& body, const Saved& saved) const {
+        return world_.getGravity() != saved.worldGravity && body.getGravity() == saved.ownGravity &&
+               !(body.getFlags() & BT_DISABLE_WORLD_GRAVITY);
+    }
+
     void wake(btRigidBody& body) {
         const auto saved = sleepers_.extract(&body);
         if (!saved) return;
-        body.setMassProps(saved.mapped().mass, btVector3(0, 0, 0));
-        body.setInvInertiaDiagLocal(saved.mapped().inverseInertia);
+        // A mass that the host gave it meanwhile stands.
+        if (body.getInvMass() == 0) {
+            body.setMassProps(saved.mapped().mass, btVector3(0, 0, 0));
+            body.setInvInertiaDiagLocal(saved.mapped().inverseInertia);
+        }
+        if (missedGravity(body, saved.mapped())) body.setGravity(world_.getGravity());
         body.updateInertiaTensor();
         body.forceActivationState(saved.mapped().activation);
         body.activate();

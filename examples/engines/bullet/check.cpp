@@ -17,6 +17,31 @@ TEST(a_drop_leaves_every_grain_as_it_was) {
 
 TEST(freezing_stops_a_grain) { checkFreezingStopsAGrain<BulletWorld>(); }
 
+TEST(a_woken_grain_has_the_gravity_that_was_set_while_it_slept) { checkGravityChanges<BulletWorld>(); }
+
+TEST(what_the_host_gave_one_grain_outlasts_its_sleep) {
+    BulletWorld world(SMALL_POOL, {{{0.2, 0.2, 0.02}, 0.02}, {{0.4, 0.2, 0.02}, 0.02}, {{0.6, 0.2, 0.02}, 0.02}});
+    const btVector3 own(1, 0, 0), moon(0, 0, -1.62f);
+    btRigidBody &exempt = *world.grains[0], &plain = *world.grains[1], &changed = *world.grains[2];
+    exempt.setFlags(exempt.getFlags() | BT_DISABLE_WORLD_GRAVITY);
+    exempt.setGravity(own);
+    plain.setGravity(own);
+    auto pool = world.pool();
+    talus::GranularPoolSleepController sleep;
+    sleep.arm(pool);
+    sleep.release(pool);
+    CHECK(plain.getGravity() == own);
+
+    sleep.arm(pool);
+    world.world.setGravity(moon);
+    changed.setGravity(own);
+    changed.setMassProps(2, {1, 1, 1});
+    pool.forget(plain);
+    CHECK(plain.getGravity() == moon);
+    sleep.release(pool);
+    CHECK(exempt.getGravity() == own && changed.getGravity() == own && changed.getMass() == 2);
+}
+
 TEST(sleepers_have_no_pairs_or_contacts_until_they_wake) {
     BulletWorld world(SMALL_POOL, {{{0.5, 0.2, 0.02}, 0.02}, {{0.5, 0.2, 0.06}, 0.02}});
     run(world, 0.1);

@@ -39,6 +39,17 @@ public:
         return talus::BulletPool::aboveJitter(options);
     }
 
+    void setGravity(const Point& gravity) { world.setGravity(toBullet(gravity)); }
+
+    /// Lets Bullet put the grains to sleep by its own rules and thresholds.
+    void allowOwnSleeping() {
+        for (btRigidBody* grain : grains) grain->forceActivationState(ACTIVE_TAG);
+    }
+
+    size_t activeGrains() const {
+        return std::count_if(grains.begin(), grains.end(), [](const btRigidBody* grain) { return grain->isActive(); });
+    }
+
     void step() { world.stepSimulation(btScalar(TIME_STEP), 0); }
 
     std::vector<Sphere> spheres() const {

@@ -25,9 +25,13 @@ inline Figures dropFigures(double seconds, const talus_sleep_stats& stats, const
 /// The error is the mean distance between the two balls of a seed at the end, so errors in opposite directions add up.
 inline Figures summariseDrop(const Runs& sleeping, const Runs& dynamic) {
     const auto ball = [](const Figures& run) { return Point{run.at("x"), run.at("y"), run.at("z")}; };
+    const auto error = [&](size_t bed) { return distance(ball(sleeping[bed]), ball(dynamic[bed])); };
+    const auto heightError = [&](size_t bed) { return sleeping[bed].at("z") - dynamic[bed].at("z"); };
     double sum = 0;
-    for (size_t seed = 0; seed < dynamic.size(); ++seed) sum += distance(ball(sleeping[seed]), ball(dynamic[seed]));
+    for (size_t bed = 0; bed < dynamic.size(); ++bed) sum += error(bed);
     return {{"ball_error_mm", 1000 * sum / double(dynamic.size())},
+            {"ball_error_mm_worst", 1000 * sleeping.worst(error)},
+            {"height_error_mm_worst", 1000 * sleeping.worst(heightError)},
             {"height_error_mm", 1000 * (sleeping.mean("z") - dynamic.mean("z"))},
             {"height_spread_mm", 1000 * dynamic.range("z")},
             {"dynamic_seconds", dynamic.mean("seconds")}};

@@ -59,3 +59,16 @@ void checkFreezingStopsAGrain() {
     pool.read(&index, 1, &grain);
     CHECK_NEAR(distance(talus::Xyz(grain.velocity), {}), fallingSpeed, 1e-6);
 }
+
+template <class World>
+void checkGravityChanges() {
+    World world(SMALL_POOL, {{{0.5, 0.2, 0.02}, 0.02}});
+    auto pool = world.pool();
+    talus::GranularPoolSleepController sleep(World::suit({}));
+    sleep.arm(pool);
+    CHECK(sleep.sleepingCount() == 1);
+    world.setGravity({0, 0, 2});
+    sleep.release(pool);
+    run(world, 0.5);
+    CHECK_NEAR(world.spheres()[0].center[2], 0.02 + 0.25, 0.01);
+}

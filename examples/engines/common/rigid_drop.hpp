@@ -1,5 +1,6 @@
 // The ball drop in a rigid-body engine. A `World` is made from a bed and its grains, and has `step`, `spheres`,
-// `addBall`, `ballCenter`, `ballVolume`, `pool` and `suit`, which fits the options to the engine.
+// `addBall`, `ballCenter`, `ballVolume`, `pool`, `allowOwnSleeping`, `activeGrains`, and `suit`, which fits the options
+// to the engine.
 #pragma once
 
 #include <fstream>
@@ -44,9 +45,33 @@ Figures drop(const Bed& bed, int seed, const Mode& mode) {
     return dropFigures(watch.seconds(), sleep.stats(), world->ballCenter());
 }
 
+/// The drop with the engine's own sleeping instead of the controller. The pool first gets untimed rest in which to fall
+/// asleep, which is longer than the 2 s that Bullet waits.
+template <class World>
+Figures dropWithOwnSleeping(const Bed& bed, int seed) {
+    constexpr double LONGEST_REST_SECONDS = 2.5;
+    const auto world = settled<World>(bed, seed);
+    const auto awakeShare = [&] { return double(world->activeGrains()) / bed.count; };
+    world->allowOwnSleeping();
+    for (double time = 0; time < LONGEST_REST_SECONDS && awakeShare() > 0; time += World::TIME_STEP) world->step();
+    const double awakeBefore = awakeShare();
+    world->addBall(ballStart(bed, world->spheres()));
+    const long steps = std::lround(DROP_SECONDS / World::TIME_STEP);
+    talus_sleep_stats stats{};
+    const Stopwatch watch;
+    for (long step = 0; step < steps; ++step) {
+        world->step();
+        stats.mean_awake_share += awakeShare() / double(steps);
+    }
+    Figures figures = dropFigures(watch.seconds(), stats, world->ballCenter());
+    figures["awake_share_before"] = awakeBefore;
+    return figures;
+}
+
 template <class World>
 int dropMain(int count, char** words) {
     return Study::main(count, words, "quiet", [](Study& study) {
-        study.run([&](int seed, const Mode& mode) { return drop<World>(dropBed(study), seed, mode); }, summariseDrop);
+        study.run([&](int seed, const Mode& mode) { return drop<World>(dropBed(study), seed, mode); }, summariseDrop,
+                  [&](int seed) { return dropWithOwnSleeping<World>(dropBed(study), seed); });
     });
 }

@@ -39,15 +39,26 @@ struct Runs : std::vector<Figures> {
     double most(const std::string& key) const { return extreme(key, 1); }
     double range(const std::string& key) const { return extreme(key, 1) + extreme(key, -1); }
 
-    /// Adds this mean, the dynamic one, their signed difference and the dynamic runs' range, as fractions of it.
+    /// The error of the bed where it is farthest from 0, with its sign.
+    double worst(const std::function<double(size_t bed)>& error) const {
+        double found = 0;
+        for (size_t bed = 0; bed < size(); ++bed) found = std::max(found, error(bed), byMagnitude);
+        return found;
+    }
+
+    /// Adds this mean and the dynamic one, and as fractions: their signed difference, the largest difference within
+    /// one bed, and the dynamic runs' range.
     void compare(const Runs& dynamic, const std::string& key, Figures& report) const {
         report[key] = mean(key);
         report[key + "_dynamic"] = dynamic.mean(key);
         report[key + "_error"] = mean(key) / dynamic.mean(key) - 1;
+        report[key + "_error_worst"] = worst([&](size_t bed) { return at(bed).at(key) / dynamic[bed].at(key) - 1; });
         report[key + "_spread"] = dynamic.range(key) / std::abs(dynamic.mean(key));
     }
 
 private:
+    static bool byMagnitude(double a, double b) { return std::abs(a) < std::abs(b); }
+
     double extreme(const std::string& key, double sign) const {
         double best = -INFINITY;
         for (const Figures& run : *this) best = std::max(best, sign * run.at(key));
@@ -81,22 +92,31 @@ public:
         }
     }
 
-    /// Prints each run on stderr as it ends, then a line for each mode on stdout.
-    void run(const Trial& trial, const Summary& summarise) const {
+    /// Prints each run on stderr as it ends, then a line for each mode on stdout. An engine that has sleeping of its
+    /// own gives `withOwnSleeping`, whose line comes first, as the mode "engine".
+    void run(const Trial& trial, const Summary& summarise,
+             const std::function<Figures(int seed)>& withOwnSleeping = nullptr) const {
         if (!sleep_) return measure([&](int seed) { return trial(seed, Mode()); });
         std::map<std::string, Runs> runs;
         std::vector<std::string> names = modes_;
+        if (baseline_ && withOwnSleeping && ownSleeping_) names.insert(names.begin(), "engine");
+        const std::vector<std::string> reported = names;
         if (baseline_) names.insert(names.begin(), "dynamic");
         for (int seed = firstSeed_; seed < firstSeed_ + seeds_; ++seed) {
             for (const std::string& name : names) {
-                runs[name].push_back(trial(seed, name == "dynamic" ? Mode() : parseMode(name)));
+                runs[name].push_back(name == "engine" ? withOwnSleeping(seed)
+                                                      : trial(seed, name == "dynamic" ? Mode() : parseMode(name)));
                 print(stderr, name + ", seed " + std::to_string(seed), runs[name].back());
             }
         }
         if (!baseline_) return;
-        for (const std::string& name : modes_) {
+        for (const std::string& name : reported) {
             Figures report = summarise(runs[name], runs["dynamic"]);
             report["speed_up"] = runs["dynamic"].mean("seconds") / runs[name].mean("seconds");
+            report["speed_up_worst"] = 1 / runs[name].worst([&](size_t bed) {
+                return runs[name][bed].at("seconds") / runs["dynamic"][bed].at("seconds");
+            });
+            report["awake_share_worst"] = runs[name].most("awake_share");
             report["awake_share"] = runs[name].mean("awake_share");
             report["seeds"] = seeds_;
             print(stdout, name, report);
@@ -116,6 +136,7 @@ private:
         "repeated\n"
         "  --small         the drop in a small pool, for a quick try\n"
         "  --no-release    end the drag when the ball stops, without counting the grains that fall after release\n"
+        "  --no-engine     skip the runs with Jolt's or Bullet's own sleeping\n"
         "  --no-sleep      only the fully dynamic runs, with a line for each\n"
         "  --no-baseline   skip the fully dynamic runs and the summary, for tuning";
 
@@ -124,6 +145,7 @@ private:
             const bool hasValue = k + 1 < words.size();
             if (words[k] == "--small") small = true;
             else if (words[k] == "--no-release") watchRelease = false;
+            else if (words[k] == "--no-engine") ownSleeping_ = false;
             else if (words[k] == "--no-sleep") sleep_ = false;
             else if (words[k] == "--no-baseline") baseline_ = false;
             else if (words[k] == "--seeds" && hasValue) seeds_ = counting(words[++k]);
@@ -186,6 +208,6 @@ private:
     }
 
     int seeds_ = 3, firstSeed_ = 1;
-    bool baseline_ = true, sleep_ = true;
+    bool baseline_ = true, sleep_ = true, ownSleeping_ = true;
     std::vector<std::string> modes_;
 };

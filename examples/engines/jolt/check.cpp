@@ -17,6 +17,8 @@ TEST(a_drop_leaves_every_grain_as_it_was) {
 
 TEST(freezing_stops_a_grain) { checkFreezingStopsAGrain<JoltWorld>(); }
 
+TEST(a_woken_grain_has_the_gravity_that_was_set_while_it_slept) { checkGravityChanges<JoltWorld>(); }
+
 TEST(a_volume_holds_a_turned_box) {
     JoltWorld world(SMALL_POOL, {});
     const JPH::Quat turn = JPH::Quat::sRotation(JPH::Vec3::sAxisY(), 1.0f);

@@ -33,6 +33,15 @@ public:
         return options;
     }
 
+    void setGravity(const Point& gravity) { system.SetGravity(toJolt(gravity)); }
+
+    /// Lets Jolt put the grains to sleep by its own rules and thresholds.
+    void allowOwnSleeping() {
+        for (JPH::BodyID id : grains) system.GetBodyLockInterfaceNoLock().TryGetBody(id)->SetAllowSleeping(true);
+    }
+
+    size_t activeGrains() const { return system.GetNumActiveBodies(JPH::EBodyType::RigidBody) - (ball ? 1 : 0); }
+
     void step() {
         if (system.Update(float(TIME_STEP), 1, &scratch_, &jobs_) != JPH::EPhysicsUpdateError::None) {
             throw std::runtime_error("Jolt ran out of room for pairs or contacts");

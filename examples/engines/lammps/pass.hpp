@@ -37,6 +37,11 @@ struct Pass {
         const double size = std::hypot(dynamic.mean("drag"), dynamic.mean("lift"));
         const auto difference = [&](const char* key) { return sleeping.mean(key) - dynamic.mean(key); };
         report["force_error"] = std::hypot(difference("drag"), difference("lift")) / size;
+        report["force_error_worst"] = sleeping.worst([&](size_t bed) {
+            const Figures &own = sleeping[bed], &other = dynamic[bed];
+            return std::hypot(own.at("drag") - other.at("drag"), own.at("lift") - other.at("lift")) /
+                   std::hypot(other.at("drag"), other.at("lift"));
+        });
         report["force_spread"] = std::hypot(dynamic.range("drag"), dynamic.range("lift")) / size;
         return report;
     }

@@ -3,6 +3,9 @@
 //! Arguments pick figures by a part of their names: `cargo bench --bench contact -- viper rocks`. The VIPER wheel is read
 //! from `../shared/data`, and is left out if it is not there.
 
+#[path = "../examples/scene/files/mod.rs"]
+#[allow(dead_code, reason = "only its meshes are read here")]
+mod files;
 mod timing;
 
 use std::{f64::consts::FRAC_PI_2, hint::black_box, path::Path};
@@ -108,11 +111,9 @@ fn resting_rocks() -> Value {
     json!({"enable_forces_ms": least(0, 0), "step_ms": least(0, 1), "step_without_forces_ms": least(1, 1)})
 }
 
-fn read_viper() -> Option<tobj::Mesh> {
+fn read_viper() -> Option<files::Mesh> {
     let path = Path::new(ROOT).join("../shared/data/viper_wheel.obj");
-    let loaded = tobj::load_obj(&path, &tobj::LoadOptions { triangulate: true, ..Default::default() });
-    let (mut models, _) = loaded.inspect_err(|error| eprintln!("leaving out {}: {error}", path.display())).ok()?;
-    Some(models.swap_remove(0).mesh)
+    files::mesh(&path).inspect_err(|error| eprintln!("leaving out {}: {error:#}", path.display())).ok()
 }
 
 fn main() {
@@ -137,8 +138,7 @@ fn main() {
         (Geometry::Cylinder { radius: RADIUS, half_length: WIDTH / 2.0 }, DQuat::from_rotation_x(FRAC_PI_2));
     measure_wheel("cylinder", Shape { geometry, offset: pose(DVec3::ZERO, on_its_side) }, SCM_CYLINDER);
     if let Some(mesh) = read_viper() {
-        let vertices: Vec<_> = mesh.positions.as_chunks().0.iter().map(|vertex| vertex.map(f64::from)).collect();
-        let geometry = Geometry::Mesh { vertices: &vertices, triangles: mesh.indices.as_chunks().0, scale: [1.0; 3] };
+        let geometry = Geometry::Mesh { vertices: &mesh.vertices, triangles: &mesh.triangles, scale: [1.0; 3] };
         measure_wheel("viper", geometry.into(), SCM_VIPER);
     }
     measure("resting_rocks".into(), &resting_rocks);

@@ -1,6 +1,9 @@
 //! What meshes cost, and how near a load's mesh is to its volume, at each step of a dig.
 
-use std::{fs, time::Instant};
+#[path = "../examples/scene/files/mod.rs"]
+mod files;
+
+use std::{path::Path, time::Instant};
 
 use anyhow::Result;
 use glam::DVec3;
@@ -24,7 +27,7 @@ fn volume(mesh: &SurfaceMesh) -> f64 {
 }
 
 fn dig(name: &str) -> Result<()> {
-    let scene: Value = serde_json::from_slice(&fs::read(format!("scenes/{name}.json"))?)?;
+    let scene: Value = serde_json::from_str(&files::text(format!("scenes/{name}.json").as_ref())?)?;
     let read = |value: &Value| from_value::<f64>(value.clone());
     let ([width, height], cell): ([u32; 2], _) = (from_value(scene["cells"].clone())?, read(&scene["cell_size"])?);
     let mut options = Options::new(width, height, cell);
@@ -32,16 +35,15 @@ fn dig(name: &str) -> Result<()> {
     (options.height_step, options.repose_angle) = (read(&scene["height_step"])?, read(&scene["repose_angle"])?);
     options.max_iterations = from_value(scene["max_iterations"].clone())?;
 
-    let (shape, vertices, triangles): (_, Vec<_>, Vec<_>);
+    let (shape, mesh);
     if let Some(file) = scene["body"]["file"].as_str() {
-        let Ok(mut file) = fs::File::open(format!("scenes/{file}")) else {
+        let path = Path::new("scenes").join(file);
+        if !path.is_file() {
             println!("{name}: skipped, since there is no {file}");
             return Ok(());
-        };
-        let stl = stl_io::read_stl(&mut file)?;
-        vertices = stl.vertices.iter().map(|it| it.0.map(f64::from)).collect();
-        triangles = stl.faces.iter().map(|it| it.vertices.map(|index| index as u32)).collect();
-        shape = Geometry::Mesh { vertices: &vertices, triangles: &triangles, scale: [1.0; 3] };
+        }
+        mesh = files::mesh(&path)?;
+        shape = Geometry::Mesh { vertices: &mesh.vertices, triangles: &mesh.triangles, scale: [1.0; 3] };
     } else {
         let [joint, base, teeth] = ["joint", "base", "teeth"].map(|point| from_value(scene["body"][point].clone()));
         shape = Geometry::Bucket { joint: joint?, base: base?, teeth: teeth?, width: read(&scene["body"]["width"])? };

@@ -4,8 +4,16 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use crate::files;
+
 const KEYS: [&str; 10] =
     ["ncols", "nrows", "xllcorner", "yllcorner", "xllcenter", "yllcenter", "cellsize", "dx", "dy", "nodata_value"];
+const MARKS: [f64; 12] =
+    [-999999.0, -99999.0, -32768.0, -32767.0, -9999.9, -9999.0, -999.9, -999.0, 9999.0, 32767.0, 65535.0, 99999.0];
+/// A mark is a real height if other heights come within one unit, or within this share of their range.
+const MARK_GAP: f64 = 0.01;
+/// No ground is this far from its datum, even in millimetres.
+const FARTHEST: f64 = 1e8;
 
 pub struct Raster {
     pub size: [u32; 2],
@@ -16,12 +24,39 @@ pub struct Raster {
     pub heights: Vec<f64>,
 }
 
-/// Tools set to some languages write a decimal comma.
+/// A number, or NaN as GRASS and Microsoft's C library write it.
 fn number(word: &str) -> Result<f64> {
-    word.parse()
-        .or_else(|_| word.replacen(',', ".", 1).parse())
-        .ok()
-        .with_context(|| format!("{word:?} is not a number"))
+    files::number(word).or_else(|error| {
+        let word = word.trim_start_matches(['-', '+']).trim_end_matches('0').to_lowercase();
+        let is_nan = ["null", "1.#qnan", "1.#snan", "1.#ind", "nan(ind)", "nan(snan)"].contains(&word.as_str());
+        if is_nan { Ok(f64::NAN) } else { Err(error) }
+    })
+}
+
+/// Refuses a usual mark for no data that stands clear of all other heights, since it would swallow or bury the site.
+fn check_marks(heights: &[f64]) -> Result<()> {
+    let is_mark = |height: f64| MARKS.contains(&height) || height.abs() > FARTHEST;
+    let others = heights.iter().filter(|&&height| !is_mark(height));
+    let (low, high) = others.fold((f64::MAX, f64::MIN), |(low, high), &it| (low.min(it), high.max(it)));
+    let margin = (MARK_GAP * (high - low)).max(1.0);
+    let near = low - margin..=high + margin;
+    match heights.iter().find(|&&height| is_mark(height) && (low > high || !near.contains(&height))) {
+        Some(mark) => bail!(
+            "it holds {mark:?}, which it does not call no-data: give --nodata={mark:?}, or --nodata none if it is ground"
+        ),
+        None => Ok(()),
+    }
+}
+
+impl Raster {
+    /// Makes `value` no-data too, and then looks for marks. NaN says that all heights are real.
+    pub fn with_no_data(mut self, value: Option<f64>) -> Result<Self> {
+        self.heights.iter_mut().filter(|height| Some(**height) == value).for_each(|height| *height = f64::NAN);
+        if !value.is_some_and(f64::is_nan) {
+            check_marks(&self.heights)?;
+        }
+        Ok(self)
+    }
 }
 
 pub fn parse(text: &str) -> Result<Raster> {
@@ -52,8 +87,6 @@ pub fn parse(text: &str) -> Result<Raster> {
         |axis| get(&format!("{axis}llcenter")).or_else(|_| Ok(get(&format!("{axis}llcorner"))? + cell_size / 2.0));
     let [x, y]: [Result<f64>; 2] = ["x", "y"].map(centre);
     let (x, y) = (x?, y?);
-    let is_geographic = cell_size < 0.01 && (1.0..=360.0).contains(&x.abs()) && (1.0..=90.0).contains(&y.abs());
-    ensure!(!is_geographic, "cells of {cell_size} at ({x}, {y}) look like degrees: project the raster to metres");
 
     // Tools round the header's no-data value differently from the cells', so the two are compared as 32-bit floats.
     let no_data = get("nodata_value").unwrap_or(-9999.0);
@@ -98,6 +131,9 @@ mod tests {
             CLEAN.replace("cellsize 2", "dx 2\ndy 2.0"),
             CLEAN.replace("NODATA_value -9999\n", ""),
             CLEAN.replace("-9999", "nan"),
+            CLEAN.replace("-9999", "null"),
+            CLEAN.replace("-9999", "-1.#QNAN"),
+            CLEAN.replace("-9999", "-1.#IND00"),
             CLEAN.replace("value -9999", "value -3.40282e+38").replace("-9999", "-3.4028234663852886e+38"),
             CLEAN.replace("2.5\n", "2,5 "),
         ] {
@@ -106,11 +142,21 @@ mod tests {
     }
 
     #[test]
+    fn an_undeclared_mark_is_never_taken_for_ground() {
+        for mark in [65535.0, 32767.0, -9999.0, -3.4e38] {
+            let text = CLEAN.replace("-9999", "nan").replace(" 4", &format!(" {mark:?}"));
+            let last = |flag| parse(&text).unwrap().with_no_data(flag).map(|raster| raster.heights[1]);
+            assert!(last(None).unwrap_err().to_string().contains("does not call no-data"));
+            assert!(last(Some(mark)).unwrap().is_nan());
+            assert_eq!(last(Some(f64::NAN)).unwrap(), mark);
+        }
+    }
+
+    #[test]
     fn a_bad_file_gets_its_cause() {
         for (text, cause) in [
             (CLEAN.replace(" 4\n", ""), "3 values"),
             (CLEAN.replace("cellsize 2", "dx 2\ndy 3"), "square"),
-            (CLEAN.replace("cellsize 2", "cellsize 0.000277778"), "degrees"),
             (CLEAN.replace("nrows 2\n", ""), "no nrows"),
             (CLEAN.replace("nrows 2", "nrows 1e12"), "nrows cannot"),
             (CLEAN.replace(" 4", " four"), "row 2, column 2"),

@@ -2,8 +2,11 @@
 
 mod ascii_grid;
 mod files;
+#[cfg(test)]
+mod mesh_tests;
 mod picture;
 mod scene;
+mod units;
 
 use std::{
     fs::File,
@@ -60,6 +63,8 @@ struct Arguments {
     /// Writes an animation of a scene with poses.
     #[arg(long, value_name = "OUT.gif")]
     animation: Option<PathBuf>,
+    #[command(flatten)]
+    units: units::Units,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -233,7 +238,7 @@ fn write_heights(field: &Field, path: &PathBuf) -> Result<()> {
 
 fn run(arguments: &Arguments) -> Result<Value> {
     let scene = Scene::read(&arguments.file).with_context(|| format!("in {:?}", arguments.file))?;
-    let (mut field, start) = scene.field(|options| arguments.adjust(options))?;
+    let (mut field, start) = scene.field(arguments.units, |options| arguments.adjust(options))?;
     let tracks = scene.cast(&mut field, BodyOptions::default())?;
     for track in tracks.iter().filter(|_| arguments.forces) {
         field.set_force_options(track.body, soil::ForceOptions::default())?;

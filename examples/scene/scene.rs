@@ -10,7 +10,10 @@ use glam::{DQuat, DVec3};
 use serde::Deserialize;
 use talus::soil::{BodyId, BodyOptions, Field, Geometry, Options, Pose, Quaternion};
 
-use crate::{ascii_grid, files};
+use crate::{
+    ascii_grid, files,
+    units::{self, Units},
+};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -102,12 +105,13 @@ impl Scene {
     }
 
     /// Makes the field, with the options as `adjust` leaves them.
-    pub fn field(&self, adjust: impl FnOnce(&mut Options)) -> Result<(Field, Start)> {
+    pub fn field(&self, units: Units, adjust: impl FnOnce(&mut Options)) -> Result<(Field, Start)> {
         let (mut options, start): (_, Start) = match (&self.terrain, self.cells, self.cell_size) {
             (Some(Terrain::File(file)), ..) => {
                 let path = self.folder.join(file);
                 let raster = files::text(&path)
                     .and_then(|text| ascii_grid::parse(&text))
+                    .and_then(|raster| units.to_metres(raster, units::prj_beside(&path)?.as_deref()))
                     .with_context(|| format!("in {path:?}"))?;
                 let mut options = Options::new(raster.size[0], raster.size[1], raster.cell_size);
                 options.origin = raster.origin;

@@ -4,6 +4,9 @@
 
 mod bodies;
 mod check;
+#[path = "../../examples/scene/files/mod.rs"]
+#[allow(dead_code, reason = "only its meshes are read here")]
+mod files;
 mod host;
 mod meshes;
 mod sweep;

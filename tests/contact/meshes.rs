@@ -1,13 +1,13 @@
 //! The real meshes, and small ones that stand in for them.
 
-use std::{f64::consts::TAU, fs::File, path::PathBuf, sync::LazyLock};
+use std::{f64::consts::TAU, path::PathBuf, sync::LazyLock};
 
 use glam::DVec2;
 use talus::soil::Geometry;
 
-pub static REAL_BLADE: LazyLock<Mesh> = LazyLock::new(|| read_stl("d37_blade.stl"));
-pub static REAL_BUCKET: LazyLock<Mesh> = LazyLock::new(|| read_stl("zx120_bucket.stl"));
-pub static VIPER_WHEEL: LazyLock<Mesh> = LazyLock::new(|| read_obj("viper_wheel.obj"));
+pub static REAL_BLADE: LazyLock<Mesh> = LazyLock::new(|| read("d37_blade.stl"));
+pub static REAL_BUCKET: LazyLock<Mesh> = LazyLock::new(|| read("zx120_bucket.stl"));
+pub static VIPER_WHEEL: LazyLock<Mesh> = LazyLock::new(|| read("viper_wheel.obj"));
 
 /// A mouldboard 2 m wide and 0.6 m high, with a sharp edge and a thick back.
 pub static CURVED_BLADE: LazyLock<Mesh> = LazyLock::new(|| {
@@ -58,19 +58,7 @@ fn data_file(name: &str) -> PathBuf {
     path
 }
 
-fn read_stl(name: &str) -> Mesh {
-    let stl = stl_io::read_stl(&mut File::open(data_file(name)).unwrap()).unwrap();
-    Mesh {
-        vertices: stl.vertices.iter().map(|vertex| vertex.0.map(f64::from)).collect(),
-        triangles: stl.faces.iter().map(|face| face.vertices.map(|index| index as u32)).collect(),
-    }
-}
-
-fn read_obj(name: &str) -> Mesh {
-    let options = tobj::LoadOptions { triangulate: true, ..Default::default() };
-    let mesh = tobj::load_obj(data_file(name), &options).unwrap().0.swap_remove(0).mesh;
-    Mesh {
-        vertices: mesh.positions.as_chunks().0.iter().map(|vertex| vertex.map(f64::from)).collect(),
-        triangles: mesh.indices.as_chunks().0.into(),
-    }
+fn read(name: &str) -> Mesh {
+    let mesh = crate::files::mesh(&data_file(name)).unwrap();
+    Mesh { vertices: mesh.vertices, triangles: mesh.triangles }
 }

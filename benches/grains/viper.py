@@ -6,10 +6,10 @@ import math
 from pathlib import Path
 
 import numpy as np
-import trimesh
 from rigs import Setup, pitched
 
 import talus_soil
+from talus_soil.tools import read_mesh
 
 MESH = Path(__file__).resolve().parents[3] / "shared/data/viper_wheel.obj"
 # Slip, and the degrees climbed, as read off a plot.
@@ -60,9 +60,9 @@ def main() -> None:
     if not all(0 < value < math.inf for value in arguments.cell_size + arguments.rate):
         parser.error("cell sizes and rates must be above 0")
 
-    loaded = trimesh.load_mesh(arguments.mesh)
-    mesh = talus_soil.Mesh(loaded.vertices, loaded.faces)
-    radius = float(np.hypot(loaded.vertices[:, 0], loaded.vertices[:, 2]).max())
+    vertices, triangles = read_mesh(arguments.mesh)
+    mesh = talus_soil.Mesh(vertices, triangles)
+    radius = float(np.hypot(vertices[:, 0], vertices[:, 2]).max())
     for cell_size, rate in itertools.product(arguments.cell_size, arguments.rate):
         print(f"{arguments.model}, {cell_size:g} m cells, {rate:g} Hz")
         print(f"{'slip':>6}{'measured':>10}{'Talus':>8}{'sinkage':>11}")

@@ -11,6 +11,7 @@ from mpl_toolkits.mplot3d.art3d import Poly3DCollection
 from trimesh.transformations import euler_matrix
 
 import talus_soil
+from talus_soil.tools import read_mesh
 
 CELL_SIZE = 0.05
 DRAG = 3.0
@@ -59,14 +60,15 @@ def draw(field: talus_soil.Field, tool: talus_soil.Body, path: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("mesh", type=Path, help="any file that trimesh reads, with z up")
+    parser.add_argument("mesh", type=Path, help="STL, OBJ or any other file that trimesh reads, with z up")
     parser.add_argument("--scale", type=float, default=1.0, help="the metres in one of its units")
     parser.add_argument("--turn", type=float, nargs=3, default=[0, 0, 0], help="degrees about x, then y, then z")
     parser.add_argument("--depth", type=float, default=0.15, help="in metres; default: %(default)s")
     parser.add_argument("--picture", type=Path, default=Path("out/dig_mesh.png"))
     arguments = parser.parse_args()
     try:
-        mesh = trimesh.load_mesh(arguments.mesh)
+        is_ours = arguments.mesh.suffix.lower() in (".stl", ".obj")
+        mesh = trimesh.Trimesh(*read_mesh(arguments.mesh)) if is_ours else trimesh.load_mesh(arguments.mesh)
         if mesh.is_empty:
             raise ValueError("it has no triangles")
         mesh.apply_scale(arguments.scale).apply_transform(euler_matrix(*np.radians(arguments.turn)))

@@ -1,0 +1,107 @@
+"""`talus settle`."""
+
+import argparse
+import contextlib
+import sys
+import warnings
+from pathlib import Path
+
+import rasterio
+from rasterio._err import CPLE_BaseError
+from rasterio.errors import NotGeoreferencedWarning, RasterioError
+from tqdm import tqdm
+
+from .._errors import TalusError
+from .._field import Field
+from . import _staging
+from ._output import Output
+from ._picture import Picture, check_format
+from ._raster import open_raster
+from ._site import Site
+
+_GDAL_CACHE_BYTES = 256 << 20
+"""Room for a row of tiles of each raster. GDAL's default is a twentieth of the machine's memory."""
+_BAR = "{l_bar}{bar}| {elapsed}{postfix}"
+
+
+def _relax(field: Field, is_quiet: bool) -> None:
+    with tqdm(total=1, desc="settling", bar_format=_BAR, disable=is_quiet) as bar:
+
+        def show(iterations: int, active_cells: int) -> None:
+            bar.total = max(bar.total, active_cells)
+            bar.set_postfix_str(f"{iterations} iterations", refresh=False)
+            bar.update(max(0, bar.total - active_cells - bar.n))
+
+        show(field.settle(show).iterations, 0)
+
+
+def _write(site: Site, output: Output, folder: Path, picture: Picture | None, is_quiet: bool) -> tuple[float, float]:
+    """Writes the settled raster, and gives the cut and the fill in m³."""
+    source, levels, cut, fill = site.heights, site.levels, 0.0, 0.0
+    with output.writing(folder) as write:
+        for strip in tqdm(source.strips(), desc="writing", bar_format=_BAR, disable=is_quiet):
+            stored, is_void = source.stored(strip)
+            before = source.scaled(stored, is_void)
+            steps = site.moved_steps(strip, before)
+            cut, fill = cut - steps[steps < 0].sum(), fill + steps[steps > 0].sum()
+            # Adding the change, rather than writing rounded heights, keeps the file's own volume.
+            change = steps * levels.step
+            write(strip, stored, is_void, change / (levels.z_unit * source.scale))
+            if picture:
+                picture.add(strip, before * levels.z_unit + change, change)
+    volume = site.cell**2 * levels.step
+    return cut * volume, fill * volume
+
+
+def _check_outputs(site: Site, output: Output, target: Path, picture: Path | None) -> None:
+    with _staging.folder_near(target) as folder:
+        output.try_format(folder)
+        places = _staging.moves(folder, target, site.files).values()
+    if picture:
+        check_format(picture)
+        is_taken = _staging.is_among(picture, site.files) or picture.resolve() in map(Path.resolve, places)
+        if is_taken or picture.is_dir():
+            raise ValueError(f"the picture would replace {picture}: give --picture another name, or --no-picture")
+        with _staging.folder_near(picture):
+            pass
+
+
+def _settle(arguments: argparse.Namespace) -> str:
+    target: Path = arguments.target
+    with contextlib.ExitStack() as stack:
+        site = Site(stack.enter_context(open_raster(arguments.source, arguments.band, arguments.nodata)), arguments)
+        output = Output(site, target, arguments.driver)
+        _check_outputs(site, output, target, arguments.picture)
+
+        before = site.field.totals()
+        _relax(site.field, arguments.quiet)
+        after = site.field.totals()
+
+        picture = Picture(site.heights, site.cell) if arguments.picture else None
+        folder = stack.enter_context(_staging.folder_near(target))
+        cut, fill = _write(site, output, folder, picture, arguments.quiet)
+        files = _staging.moves(folder, target, site.files)
+        if picture:
+            drawn = stack.enter_context(_staging.folder_near(arguments.picture)) / arguments.picture.name
+            picture.save(drawn, f"cut {cut:,.2f} m³, fill {fill:,.2f} m³")
+            files = {drawn: arguments.picture, **files}
+        _staging.publish(
+            files, [old for old in _staging.old_sidecars(target) if not _staging.is_among(old, site.files)]
+        )
+    # Soil that swells, or that becomes another material, keeps its mass and not its volume.
+    if arguments.bank or arguments.materials:
+        drift = f"{(after.mass - before.mass) * after.step_volume:g} kg"
+    else:
+        drift = f"{after.steps - before.steps} height steps"
+    return f"cut {cut:.2f} m3, fill {fill:.2f} m3, drift {drift}"
+
+
+def run(arguments: argparse.Namespace) -> None:
+    try:
+        with rasterio.Env(GDAL_CACHEMAX=_GDAL_CACHE_BYTES, GDAL_TIFF_INTERNAL_MASK=True), warnings.catch_warnings():
+            warnings.simplefilter("ignore", NotGeoreferencedWarning)
+            print(_settle(arguments))
+    except MemoryError:
+        sys.exit(f"cannot settle {arguments.source}: there is not enough memory")
+    except (ValueError, OSError, RasterioError, CPLE_BaseError, TalusError) as error:
+        sys.exit(f"cannot settle {arguments.source}: {error.__cause__ or error}")

@@ -15,7 +15,7 @@ from rasterio import Affine
 from rasterio.crs import CRS
 
 import talus_soil as ts
-from talus_soil.tools import _raster, main
+from talus_soil.tools import _raster, _site, main
 
 UTM = Affine(2, 0, 500_000, 0, -2, 6_650_000)
 SCRIPT = [sys.executable, "-c", "from talus_soil.tools import _script; _script()", "settle"]
@@ -228,6 +228,13 @@ def test_bank_stands_up_to_its_height_and_swells_when_it_fails(settle):
         write(np.tile(np.repeat([wall, 0], 60), (12, 1)).astype(np.float32), transform=Affine(0.2, 0, 5e5, 0, -0.2, 0))
         cut, fill = settle("--bank", "--preset", "stiff_clay", degrees=())
         assert cut == fill == 0 if stands else fill > 1.2 * cut > 0
+
+
+def test_walls_fail_alike_in_bands(settle, hill, monkeypatch):
+    write(hill)
+    whole = settle("--bank", "--preset", "loam")
+    monkeypatch.setattr(_site, "_WALL_CELLS", 14 * hill.shape[1])
+    assert settle("--bank", "--preset", "loam") == pytest.approx(whole, rel=0.05) and whole[0] > 100
 
 
 def test_bedrock_does_not_move(settle, hill):

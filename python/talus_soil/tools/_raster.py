@@ -43,10 +43,10 @@ class Raster:
         self.extent = (*sorted((x, x + across * file.width)), *sorted((y, y + along * file.height)))
         """West, east, south and north."""
 
-    def strips(self) -> list[Rect]:
-        """Bands of whole rows that cover it, from the north."""
+    def strips(self, cells: int | None = None) -> list[Rect]:
+        """Bands of whole rows that cover it, from the north, each of up to so many `cells`."""
         rows, columns = self.shape
-        most = max(1, _STRIP_CELLS // columns)
+        most = max(1, (cells or _STRIP_CELLS) // columns)
         return [Rect(0, top, columns, min(most, rows - top)) for top in range(0, rows, most)]
 
     def window(self, strip: Rect) -> Window:

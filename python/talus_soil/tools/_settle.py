@@ -17,15 +17,14 @@ from . import _staging
 from ._output import Output
 from ._picture import Picture, check_format
 from ._raster import open_raster
-from ._site import Site
+from ._site import BAR, Site
 
-_GDAL_CACHE_BYTES = 256 << 20
+_GDAL_CACHE_BYTES = 128 << 20
 """Room for a row of tiles of each raster. GDAL's default is a twentieth of the machine's memory."""
-_BAR = "{l_bar}{bar}| {elapsed}{postfix}"
 
 
 def _relax(field: Field, is_quiet: bool) -> None:
-    with tqdm(total=1, desc="settling", bar_format=_BAR, disable=is_quiet) as bar:
+    with tqdm(total=1, desc="settling", bar_format=BAR, disable=is_quiet) as bar:
 
         def show(iterations: int, active_cells: int) -> None:
             bar.total = max(bar.total, active_cells)
@@ -39,7 +38,7 @@ def _write(site: Site, output: Output, folder: Path, picture: Picture | None, is
     """Writes the settled raster, and gives the cut and the fill in m³."""
     source, levels, cut, fill = site.heights, site.levels, 0.0, 0.0
     with output.writing(folder) as write:
-        for strip in tqdm(source.strips(), desc="writing", bar_format=_BAR, disable=is_quiet):
+        for strip in tqdm(source.strips(), desc="writing", bar_format=BAR, disable=is_quiet):
             stored, is_void = source.stored(strip)
             before = source.scaled(stored, is_void)
             steps = site.moved_steps(strip, before)
@@ -74,6 +73,8 @@ def _settle(arguments: argparse.Namespace) -> str:
         _check_outputs(site, output, target, arguments.picture)
 
         before = site.field.totals()
+        if arguments.bank:
+            site.fail_walls(arguments.quiet)
         _relax(site.field, arguments.quiet)
         after = site.field.totals()
 

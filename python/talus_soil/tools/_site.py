@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from tqdm import tqdm
 
 from .._arrays import Floats
 from .._field import Field
@@ -18,6 +19,9 @@ from ._no_data import checked_range
 from ._raster import Raster, open_raster
 from ._units import cell_size, height_unit, stated_height_unit
 
+BAR = "{l_bar}{bar}| {elapsed}{postfix}"
+_WALL_CELLS = 1 << 23
+"""The most cells whose walls fail at once. The field lists every failing face, in about 100 bytes each."""
 _DEFAULT_DEGREES = 34.0
 _STEPS_IN_A_RISE = 100
 """The least height steps by which the repose slope rises over a cell. Rounding then moves 20° by under 0.3°."""
@@ -99,8 +103,12 @@ class Site:
         if arguments.bedrock:
             with self._beside(arguments.bedrock, "--bedrock", arguments.nodata) as bedrock:
                 self._write_bedrock(bedrock, arguments.z_unit or stated_height_unit(bedrock) or z_unit)
-        if arguments.bank:
-            self.field.disturb()
+
+    def fail_walls(self, is_quiet: bool) -> None:
+        """Brings down the faces of bank that are too tall to stand, which a field leaves as they were surveyed."""
+        for band in tqdm(self.heights.strips(_WALL_CELLS), desc="walls", bar_format=BAR, disable=is_quiet):
+            self.field.disturb(band)
+            self.field.step()
 
     @contextlib.contextmanager
     def _beside(self, name: str, flag: str, no_data: list[float]) -> Iterator[Raster]:

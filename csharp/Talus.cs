@@ -14,6 +14,13 @@ namespace Talus
         public TalusException(int status, string message) : base(message) { Status = status; }
     }
 
+    /// <summary>Turns a field's soil into a pool's grains round moving objects, and back behind them. It has its
+    /// own sleep controller.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_exchange
+    {
+    }
+
     /// <summary>A site: terrain, the bodies on it, and their loads. Any thread may use it, and calls from two take
     /// turns.</summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -40,6 +47,272 @@ namespace Talus
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct talus_threads
     {
+    }
+
+    /// <summary>An exchange's settings. Fill it with `talus_exchange_options_init`, and set at least the two
+    /// radii.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_exchange_options
+    {
+        /// <summary>The struct's sizeof.</summary>
+        public uint struct_size;
+        /// <summary>The most grains that the pool may have, up to 100,000,000. The default is 200,000.</summary>
+        public uint max_grains;
+        /// <summary>Radii are spread evenly from this to `largest_radius`, in metres.</summary>
+        public double smallest_radius;
+        /// <summary>At most 3 times `smallest_radius`. The field's `cell_size` must be from an eighth of it to 64 times
+        /// it.</summary>
+        public double largest_radius;
+        /// <summary>Of a solid grain, in kg/m^3. With 0, the default, the bed is as dense as the field's first material
+        /// when loose.</summary>
+        public double density;
+        /// <summary>How far to the side of a wake volume grains may wake, in metres. Less takes fewer grains, and
+        /// stiffens the bed. The default, 0, is the halo and two grains more.</summary>
+        public double margin;
+        /// <summary>How far under a wake volume, or under the surface if that is lower, grains may wake, in metres. The
+        /// default, 0, is the halo, and at least two grains.</summary>
+        public double depth;
+        /// <summary>The same seed gives the same packing.</summary>
+        public ulong seed;
+    }
+
+    /// <summary>A sleep controller's settings. Start from `talus_sleep_options_init` or
+    /// `talus_sleep_options_init_accurate`. Numbers are finite and, but for `keep_above_z`, not negative. Switches
+    /// are 0 or 1.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_sleep_options
+    {
+        /// <summary>The struct's sizeof.</summary>
+        public uint struct_size;
+        /// <summary>A `TALUS_SLEEP_POLICY_` value. Default `QUIET`.</summary>
+        public uint policy;
+        /// <summary>Metres added round each wake volume. Less is faster and less accurate. Default 0.35.</summary>
+        public double halo;
+        /// <summary>A quiet grain moves slower than this, in m/s. Default 0.02.</summary>
+        public double speed_threshold;
+        /// <summary>A quiet grain spins slower than this, in rad/s. Default 2.</summary>
+        public double angular_speed_threshold;
+        /// <summary>Metres added to the halo under `WAKE_ONCE`. Default 0.08.</summary>
+        public double extra_wake_distance;
+        /// <summary>With `has_keep_above_z`, grains whose centre is at or above this height, along `up_axis`, stay
+        /// awake.</summary>
+        public double keep_above_z;
+        /// <summary>Switches `keep_above_z` on. Default 0.</summary>
+        public uint has_keep_above_z;
+        /// <summary>Quiet updates in a row before a grain sleeps under `QUIET`. 0 acts as 1. Default 20.</summary>
+        public uint quiet_steps;
+        /// <summary>A `TALUS_SLEEP_UP_` value. Default Z. Never give it `TALUS_UP_Z` or a field's `up`: that Z is 0,
+        /// which here means X, and is not refused. In C++, use `talus::setUpAxis`.</summary>
+        public uint up_axis;
+        /// <summary>Extends each reach up to the surface, so that frozen grains form no lid over a buried object.
+        /// Default 0.</summary>
+        public uint wake_upward;
+        /// <summary>With `wake_upward`, how far the extension opens on every side, in radians from the vertical, up to
+        /// 1.4.</summary>
+        public double wedge_angle;
+        /// <summary>With `wake_upward`, how far the extension also stretches along the volume's velocity, in radians,
+        /// up to 1.4.</summary>
+        public double wedge_lean;
+        /// <summary>An awake grain that closes on a sleeper faster than this, in m/s, wakes it. Needs radii. Default 0,
+        /// off.</summary>
+        public double impact_speed;
+        /// <summary>An awake grain that has moved this many radii wakes the sleepers that leant on it. Needs radii.
+        /// Default 0, off.</summary>
+        public double support_shift;
+        /// <summary>Two grains touch when their gap is at most this share of their summed radii, up to 1. Default
+        /// 0.1.</summary>
+        public double contact_margin;
+        /// <summary>Freezes only grains that are quiet and held up, under every policy. Needs radii. Default
+        /// 0.</summary>
+        public uint guard_mid_air;
+        /// <summary>Must be 0.</summary>
+        public uint reserved;
+        /// <summary>The length of a periodic box along each axis, in metres, or 0 where it does not repeat. Reaches and
+        /// guards wrap round it, wherever it starts. Default 0.</summary>
+        public fixed double period[3];
+    }
+
+    /// <summary>One grain, as the read callback reports it. It arrives zeroed.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_grain
+    {
+        /// <summary>Its centre, in metres.</summary>
+        public fixed double position[3];
+        /// <summary>In m/s.</summary>
+        public fixed double velocity[3];
+        /// <summary>In rad/s.</summary>
+        public fixed double angular_velocity[3];
+        /// <summary>In metres. It is taken once, when the controller first meets the grain. The guards need it. Without
+        /// them it may be 0, and what leant on a removed grain is then found by the pool's spacing.</summary>
+        public double radius;
+        /// <summary>Not 0 if the grain is fixed. One that is fixed when the controller first meets it is never
+        /// changed.</summary>
+        public uint @fixed;
+        /// <summary>Unused.</summary>
+        public uint reserved;
+    }
+
+    /// <summary>Fills `grains[k]` with the state of grain `indices[k]`, and returns 0 on success. The indices
+    /// ascend.</summary>
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    public unsafe delegate int talus_read_grains(void* context, uint* indices, UIntPtr count, talus_grain* grains);
+
+    /// <summary>Makes grains fixed (1), clearing their velocities and contact history, or dynamic (0), and returns
+    /// 0 on success. The indices ascend. After a failure, a grain may be asked to take the state that it already
+    /// has.</summary>
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    public unsafe delegate int talus_set_fixed(void* context, uint* indices, UIntPtr count, uint @fixed);
+
+    /// <summary>A grain for the host to make.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_new_grain
+    {
+        /// <summary>Its centre, in metres.</summary>
+        public fixed double position[3];
+        /// <summary>In metres.</summary>
+        public double radius;
+        /// <summary>In kilograms.</summary>
+        public double mass;
+    }
+
+    /// <summary>Appends the grains in order, at rest and fixed, and returns 0 on success. If it fails after it has
+    /// added the first few, it sets `*done` to their number. That arrives as 0.</summary>
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    public unsafe delegate int talus_add_grains(void* context, talus_new_grain* grains, UIntPtr count, UIntPtr* done);
+
+    /// <summary>Removes the grains in turn, each time moving the last grain into the gap, and returns 0 on success.
+    /// The indices descend. If it fails after it has removed the first few, it sets `*done` to their number. That
+    /// arrives as 0.</summary>
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    public unsafe delegate int talus_remove_grains(void* context, uint* indices, UIntPtr count, UIntPtr* done);
+
+    /// <summary>A host's grains, which start as none and which only the exchange adds or removes. It is passed to
+    /// each call and never kept. Start from `talus_exchange_pool_init`, and set all four callbacks. None of them
+    /// gets an empty list.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_exchange_pool
+    {
+        /// <summary>The struct's sizeof.</summary>
+        public uint struct_size;
+        /// <summary>How many grains it has as the call starts.</summary>
+        public uint count;
+        /// <summary>Any number that tells this pool from the host's others.</summary>
+        public ulong id;
+        /// <summary>Passed to the callbacks.</summary>
+        public void* context;
+        /// <summary>As for a sleep controller. The exchange knows the radii and what is fixed, so it needs only the
+        /// motion.</summary>
+        public IntPtr read;
+        /// <summary>As for a sleep controller.</summary>
+        public IntPtr set_fixed;
+        /// <summary>Adds grains.</summary>
+        public IntPtr add;
+        /// <summary>Removes grains.</summary>
+        public IntPtr remove;
+        /// <summary>Must be null.</summary>
+        public void* reserved;
+    }
+
+    /// <summary>A volume that holds the whole of one moving object. Zero it first: a sphere then needs only
+    /// `center` and `radius`. Fields that the shape does not use are ignored.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_wake_volume
+    {
+        /// <summary>A `TALUS_WAKE_` value.</summary>
+        public uint shape;
+        /// <summary>Must be 0.</summary>
+        public uint reserved;
+        /// <summary>In metres.</summary>
+        public fixed double center[3];
+        /// <summary>Of a sphere or capsule, in metres.</summary>
+        public double radius;
+        /// <summary>Of a capsule's axis, without the caps, in metres.</summary>
+        public double half_length;
+        /// <summary>Of a box, in metres.</summary>
+        public fixed double half_extents[3];
+        /// <summary>With `qx`, `qy` and `qz`, the quaternion that turns a capsule or box into the world, of any length
+        /// but 0.</summary>
+        public double qw;
+        /// <summary>See `qw`.</summary>
+        public double qx;
+        /// <summary>See `qw`.</summary>
+        public double qy;
+        /// <summary>See `qw`.</summary>
+        public double qz;
+        /// <summary>In m/s. The volume is swept along it over the step.</summary>
+        public fixed double velocity[3];
+        /// <summary>In rad/s. The volume grows by as much as the turn can move it in the step.</summary>
+        public fixed double angular_velocity[3];
+    }
+
+    /// <summary>An exchange's counts. The `mass` of the field's totals, `grain_mass` and `remainder` always have
+    /// the same sum.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_exchange_stats
+    {
+        /// <summary>The struct's sizeof, set by the caller.</summary>
+        public uint struct_size;
+        /// <summary>0.</summary>
+        public uint reserved;
+        /// <summary>All the pool's grains: awake, asleep and rim.</summary>
+        public uint grain_count;
+        /// <summary>Those that the host moves.</summary>
+        public uint awake_count;
+        /// <summary>Those that are fixed until something disturbs them.</summary>
+        public uint sleeping_count;
+        /// <summary>Those that are the windows' walls and floors.</summary>
+        public uint rim_count;
+        /// <summary>The field's cells that are in a window.</summary>
+        public ulong window_cells;
+        /// <summary>Grains that the host has added since the exchange was made.</summary>
+        public ulong grains_added;
+        /// <summary>Grains that the host has removed.</summary>
+        public ulong grains_removed;
+        /// <summary>Those of them that left a window while awake.</summary>
+        public ulong grains_thrown;
+        /// <summary>The sum over the pool of each grain's mass, rounded to the nearest `mass_unit`.</summary>
+        public long grain_mass;
+        /// <summary>What the field has lost less what the grains have, in the same units. With the default density it
+        /// is only rounding: under one height step of a cell for each time that an open patch was filled, and one
+        /// more.</summary>
+        public long remainder;
+        /// <summary>The kilograms in a unit of mass. It is the field's: `step_volume` in `talus_totals`.</summary>
+        public double mass_unit;
+        /// <summary>The density of a new bed with its voids, in kg/m^3.</summary>
+        public double bulk_density;
+    }
+
+    /// <summary>Where a controller stands, and what it has done since its last `arm`. Set `struct_size` before
+    /// asking for it.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_sleep_stats
+    {
+        /// <summary>The struct's sizeof.</summary>
+        public uint struct_size;
+        /// <summary>1 while armed.</summary>
+        public uint armed;
+        /// <summary>Grains that are neither asleep nor fixed by the host. 0 when not armed.</summary>
+        public uint awake_count;
+        /// <summary>Grains asleep.</summary>
+        public uint sleeping_count;
+        /// <summary>Grains woken by the last update.</summary>
+        public uint last_wakes;
+        /// <summary>Grains put to sleep by the last update.</summary>
+        public uint last_sleeps;
+        /// <summary>Updates that read the pool.</summary>
+        public ulong updates;
+        /// <summary>Grains woken by updates.</summary>
+        public ulong wake_transitions;
+        /// <summary>Grains put to sleep by updates.</summary>
+        public ulong sleep_transitions;
+        /// <summary>Sleepers out of every reach that an impact disturbed.</summary>
+        public ulong impact_wakes;
+        /// <summary>Sleepers out of every reach, and not hit, whose support moved.</summary>
+        public ulong support_wakes;
+        /// <summary>The awake grains' share of those that the host has not fixed, from 0 to 1.</summary>
+        public double awake_share;
+        /// <summary>The mean, over the updates, of the awake share that each left.</summary>
+        public double mean_awake_share;
     }
 
     /// <summary>One body of a batch.</summary>
@@ -446,6 +719,11 @@ namespace Talus
         public double highest;
         /// <summary>What is stored, as it is, for no data. The default is NaN.</summary>
         public double no_data;
+        /// <summary>A `TALUS_WINDOW_`: what is shown where an exchange has turned the soil into grains. The default is
+        /// a hole.</summary>
+        public uint window;
+        /// <summary>0.</summary>
+        public uint reserved2;
     }
 
     /// <summary>A grid of numbers that the library writes. They need no alignment.</summary>
@@ -788,93 +1066,6 @@ namespace Talus
         public uint loose_material;
     }
 
-    /// <summary>A sleep controller's settings. Start from `talus_sleep_options_init` or
-    /// `talus_sleep_options_init_accurate`. Numbers are finite and, but for `keep_above_z`, not negative. Switches
-    /// are 0 or 1.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct talus_sleep_options
-    {
-        /// <summary>The struct's sizeof.</summary>
-        public uint struct_size;
-        /// <summary>A `TALUS_SLEEP_POLICY_` value. Default `QUIET`.</summary>
-        public uint policy;
-        /// <summary>Metres added round each wake volume. Less is faster and less accurate. Default 0.35.</summary>
-        public double halo;
-        /// <summary>A quiet grain moves slower than this, in m/s. Default 0.02.</summary>
-        public double speed_threshold;
-        /// <summary>A quiet grain spins slower than this, in rad/s. Default 2.</summary>
-        public double angular_speed_threshold;
-        /// <summary>Metres added to the halo under `WAKE_ONCE`. Default 0.08.</summary>
-        public double extra_wake_distance;
-        /// <summary>With `has_keep_above_z`, grains whose centre is at or above this height, along `up_axis`, stay
-        /// awake.</summary>
-        public double keep_above_z;
-        /// <summary>Switches `keep_above_z` on. Default 0.</summary>
-        public uint has_keep_above_z;
-        /// <summary>Quiet updates in a row before a grain sleeps under `QUIET`. 0 acts as 1. Default 20.</summary>
-        public uint quiet_steps;
-        /// <summary>A `TALUS_SLEEP_UP_` value. Default Z. Never give it `TALUS_UP_Z` or a field's `up`: that Z is 0,
-        /// which here means X, and is not refused. In C++, use `talus::setUpAxis`.</summary>
-        public uint up_axis;
-        /// <summary>Extends each reach up to the surface, so that frozen grains form no lid over a buried object.
-        /// Default 0.</summary>
-        public uint wake_upward;
-        /// <summary>With `wake_upward`, how far the extension opens on every side, in radians from the vertical, up to
-        /// 1.4.</summary>
-        public double wedge_angle;
-        /// <summary>With `wake_upward`, how far the extension also stretches along the volume's velocity, in radians,
-        /// up to 1.4.</summary>
-        public double wedge_lean;
-        /// <summary>An awake grain that closes on a sleeper faster than this, in m/s, wakes it. Needs radii. Default 0,
-        /// off.</summary>
-        public double impact_speed;
-        /// <summary>An awake grain that has moved this many radii wakes the sleepers that leant on it. Needs radii.
-        /// Default 0, off.</summary>
-        public double support_shift;
-        /// <summary>Two grains touch when their gap is at most this share of their summed radii, up to 1. Default
-        /// 0.1.</summary>
-        public double contact_margin;
-        /// <summary>Freezes only grains that are quiet and held up, under every policy. Needs radii. Default
-        /// 0.</summary>
-        public uint guard_mid_air;
-        /// <summary>Must be 0.</summary>
-        public uint reserved;
-        /// <summary>The length of a periodic box along each axis, in metres, or 0 where it does not repeat. Reaches and
-        /// guards wrap round it, wherever it starts. Default 0.</summary>
-        public fixed double period[3];
-    }
-
-    /// <summary>Makes grains fixed (1), clearing their velocities and contact history, or dynamic (0), and returns
-    /// 0 on success. The indices ascend. After a failure, a grain may be asked to take the state that it already
-    /// has.</summary>
-    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
-    public unsafe delegate int talus_set_fixed(void* context, uint* indices, UIntPtr count, uint @fixed);
-
-    /// <summary>One grain, as the read callback reports it. It arrives zeroed.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct talus_grain
-    {
-        /// <summary>Its centre, in metres.</summary>
-        public fixed double position[3];
-        /// <summary>In m/s.</summary>
-        public fixed double velocity[3];
-        /// <summary>In rad/s.</summary>
-        public fixed double angular_velocity[3];
-        /// <summary>In metres. It is taken once, when the controller first meets the grain. The guards need it. Without
-        /// them it may be 0, and what leant on a removed grain is then found by the pool's spacing.</summary>
-        public double radius;
-        /// <summary>Not 0 if the grain is fixed. One that is fixed when the controller first meets it is never
-        /// changed.</summary>
-        public uint @fixed;
-        /// <summary>Unused.</summary>
-        public uint reserved;
-    }
-
-    /// <summary>Fills `grains[k]` with the state of grain `indices[k]`, and returns 0 on success. The indices
-    /// ascend.</summary>
-    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
-    public unsafe delegate int talus_read_grains(void* context, uint* indices, UIntPtr count, talus_grain* grains);
-
     /// <summary>One number or one vector for each grain, in the host's memory. It need not be aligned.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct talus_grain_array
@@ -922,71 +1113,6 @@ namespace Talus
         public IntPtr fixed_stride;
     }
 
-    /// <summary>A volume that holds the whole of one moving object. Zero it first: a sphere then needs only
-    /// `center` and `radius`. Fields that the shape does not use are ignored.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct talus_wake_volume
-    {
-        /// <summary>A `TALUS_WAKE_` value.</summary>
-        public uint shape;
-        /// <summary>Must be 0.</summary>
-        public uint reserved;
-        /// <summary>In metres.</summary>
-        public fixed double center[3];
-        /// <summary>Of a sphere or capsule, in metres.</summary>
-        public double radius;
-        /// <summary>Of a capsule's axis, without the caps, in metres.</summary>
-        public double half_length;
-        /// <summary>Of a box, in metres.</summary>
-        public fixed double half_extents[3];
-        /// <summary>With `qx`, `qy` and `qz`, the quaternion that turns a capsule or box into the world, of any length
-        /// but 0.</summary>
-        public double qw;
-        /// <summary>See `qw`.</summary>
-        public double qx;
-        /// <summary>See `qw`.</summary>
-        public double qy;
-        /// <summary>See `qw`.</summary>
-        public double qz;
-        /// <summary>In m/s. The volume is swept along it over the step.</summary>
-        public fixed double velocity[3];
-        /// <summary>In rad/s. The volume grows by as much as the turn can move it in the step.</summary>
-        public fixed double angular_velocity[3];
-    }
-
-    /// <summary>Where a controller stands, and what it has done since its last `arm`. Set `struct_size` before
-    /// asking for it.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct talus_sleep_stats
-    {
-        /// <summary>The struct's sizeof.</summary>
-        public uint struct_size;
-        /// <summary>1 while armed.</summary>
-        public uint armed;
-        /// <summary>Grains that are neither asleep nor fixed by the host. 0 when not armed.</summary>
-        public uint awake_count;
-        /// <summary>Grains asleep.</summary>
-        public uint sleeping_count;
-        /// <summary>Grains woken by the last update.</summary>
-        public uint last_wakes;
-        /// <summary>Grains put to sleep by the last update.</summary>
-        public uint last_sleeps;
-        /// <summary>Updates that read the pool.</summary>
-        public ulong updates;
-        /// <summary>Grains woken by updates.</summary>
-        public ulong wake_transitions;
-        /// <summary>Grains put to sleep by updates.</summary>
-        public ulong sleep_transitions;
-        /// <summary>Sleepers out of every reach that an impact disturbed.</summary>
-        public ulong impact_wakes;
-        /// <summary>Sleepers out of every reach, and not hit, whose support moved.</summary>
-        public ulong support_wakes;
-        /// <summary>The awake grains' share of those that the host has not fixed, from 0 to 1.</summary>
-        public double awake_share;
-        /// <summary>The mean, over the updates, of the awake share that each left.</summary>
-        public double mean_awake_share;
-    }
-
     /// <summary>The constants and functions of talus.h.</summary>
     public static unsafe class Native
     {
@@ -1003,11 +1129,30 @@ namespace Talus
                 throw new TalusException(status, Marshal.PtrToStringAnsi((IntPtr)talus_last_error()));
         }
 
+        /// <summary>A grain that the host moves.</summary>
+        public const uint TALUS_STATE_AWAKE = 0;
+
+        /// <summary>A grain that is fixed until something disturbs it.</summary>
+        public const uint TALUS_STATE_ASLEEP = 1;
+
+        /// <summary>A grain of a window's wall or floor, which nothing wakes.</summary>
+        public const uint TALUS_STATE_RIM = 2;
+
         /// <summary>The array holds `double`.</summary>
         public const uint TALUS_F64 = 0;
 
         /// <summary>The array holds `float`.</summary>
         public const uint TALUS_F32 = 1;
+
+        /// <summary>A window of grains is exported as no data, as every other reading of the field shows it.</summary>
+        public const uint TALUS_WINDOW_HOLE = 0;
+
+        /// <summary>A window is exported as the top of the soil that is left under its grains.</summary>
+        public const uint TALUS_WINDOW_FLOOR = 1;
+
+        /// <summary>The ground is exported as if it had no window. It learns of the grains' moves only as they turn
+        /// back into soil.</summary>
+        public const uint TALUS_WINDOW_FILLED = 2;
 
         /// <summary>The `layer` of a pair whose source is the terrain.</summary>
         public const int TALUS_TERRAIN = -1;
@@ -1192,6 +1337,83 @@ namespace Talus
 
         /// <summary>A fault inside the library. The handle that met it can only be destroyed.</summary>
         public const int TALUS_ERROR_POISONED = 12;
+
+        /// <summary>An exchange's windows need more than `max_grains`. They did not grow, and the rest of the update
+        /// was done.</summary>
+        public const int TALUS_ERROR_POOL_FULL = 13;
+
+        /// <summary>Makes an exchange for `field`, with no window yet. It keeps no pointer to the field.
+        /// `sleep_options` may be null for the accurate preset; their up axis is taken from the field.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_exchange_create(talus_field* field, talus_exchange_options* options, talus_sleep_options* sleep_options, talus_exchange** exchange);
+
+        /// <summary>Frees an exchange, or does nothing with null. It calls no callback, so release it first, or the
+        /// field keeps its window.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_exchange_destroy(talus_exchange* exchange);
+
+        /// <summary>Moves the windows to the volumes, wakes and freezes grains as `talus_sleep_update` does, and turns
+        /// those that have left the windows into soil. Call it before every step of the host; `dt` is the time in
+        /// seconds until the next update. After a failed callback or `TALUS_ERROR_POOL_FULL` no soil is lost, the rest
+        /// of the update has been tried, and the next one tries again. A callback that calls the field or the exchange
+        /// gets `TALUS_ERROR_BUSY`.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_exchange_update(talus_exchange* exchange, talus_field* field, talus_exchange_pool* pool, talus_wake_volume* volumes, UIntPtr volume_count, double dt);
+
+        /// <summary>Turns every grain back into soil, and closes the windows. A later update opens new ones. Call it
+        /// before the field is reset or its start is marked.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_exchange_release(talus_exchange* exchange, talus_field* field, talus_exchange_pool* pool);
+
+        /// <summary>Moves an exchange, usually a restored one, to a copy of its pool: takes its id, and fixes the
+        /// sleepers and the rim.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_exchange_attach(talus_exchange* exchange, talus_exchange_pool* pool);
+
+        /// <summary>Lists a `TALUS_STATE_` value for each grain of the pool. `count` gets their number, and `states` as
+        /// many as fit in `capacity`; it may be null if that is 0.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_exchange_list_states(talus_exchange* exchange, byte* states, UIntPtr capacity, UIntPtr* count);
+
+        /// <summary>Gives the counts and masses, at a cost that follows the grains. Set `stats-&gt;struct_size`
+        /// first.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_exchange_get_stats(talus_exchange* exchange, talus_exchange_stats* stats);
+
+        /// <summary>Gives the figures of its sleep controller, which leave out the rim. Set `stats-&gt;struct_size`
+        /// first.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_exchange_get_sleep_stats(talus_exchange* exchange, talus_sleep_stats* stats);
+
+        /// <summary>Gives its options, with the values that were chosen for those left at 0. Set
+        /// `options-&gt;struct_size` first.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_exchange_get_options(talus_exchange* exchange, talus_exchange_options* options);
+
+        /// <summary>Gives the options of its sleep controller. Set `options-&gt;struct_size` first.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_exchange_get_sleep_options(talus_exchange* exchange, talus_sleep_options* options);
+
+        /// <summary>Saves the exchange with its sleep controller. Save the field and the pool at the same moment.
+        /// `count` gets the snapshot's length, and `bytes` as much as fits in `capacity`; it may be null if that is
+        /// 0.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_exchange_save(talus_exchange* exchange, byte* bytes, UIntPtr capacity, UIntPtr* count);
+
+        /// <summary>Makes an exchange that continues exactly as the saved one would, over the field that was saved with
+        /// it. Follow it with `talus_exchange_attach`, unless the restored pool has the same id and its grains are
+        /// fixed as they were.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_exchange_restore(byte* bytes, UIntPtr size, talus_exchange** exchange);
+
+        /// <summary>Fills `options` with the defaults. `size` is the caller's `sizeof *options`.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_exchange_options_init(talus_exchange_options* options, UIntPtr size);
+
+        /// <summary>Fills `pool` with an empty pool that has no callbacks. `size` is the caller's `sizeof
+        /// *pool`.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_exchange_pool_init(talus_exchange_pool* pool, UIntPtr size);
 
         /// <summary>Fills the `size` bytes of `batch`, which is its `sizeof`, with an empty batch.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]

@@ -8,6 +8,21 @@
 #include <stdint.h>
 
 /**
+ * A grain that the host moves.
+ */
+#define TALUS_STATE_AWAKE 0
+
+/**
+ * A grain that is fixed until something disturbs it.
+ */
+#define TALUS_STATE_ASLEEP 1
+
+/**
+ * A grain of a window's wall or floor, which nothing wakes.
+ */
+#define TALUS_STATE_RIM 2
+
+/**
  * The array holds `double`.
  */
 #define TALUS_F64 0
@@ -16,6 +31,21 @@
  * The array holds `float`.
  */
 #define TALUS_F32 1
+
+/**
+ * A window of grains is exported as no data, as every other reading of the field shows it.
+ */
+#define TALUS_WINDOW_HOLE 0
+
+/**
+ * A window is exported as the top of the soil that is left under its grains.
+ */
+#define TALUS_WINDOW_FLOOR 1
+
+/**
+ * The ground is exported as if it had no window. It learns of the grains' moves only as they turn back into soil.
+ */
+#define TALUS_WINDOW_FILLED 2
 
 /**
  * The `layer` of a pair whose source is the terrain.
@@ -239,6 +269,11 @@
 #define TALUS_VERSION_NUMBER 2000
 
 /**
+ * Turns a field's soil into a pool's grains round moving objects, and back behind them. It has its own sleep controller.
+ */
+typedef struct talus_exchange talus_exchange;
+
+/**
  * A site: terrain, the bodies on it, and their loads. Any thread may use it, and calls from two take turns.
  */
 typedef struct talus_field talus_field;
@@ -264,6 +299,422 @@ typedef struct talus_threads talus_threads;
  * What every fallible function returns: `TALUS_OK`, or a `TALUS_ERROR_` code that `talus_last_error` explains.
  */
 typedef int32_t talus_status;
+
+/**
+ * An exchange's settings. Fill it with `talus_exchange_options_init`, and set at least the two radii.
+ */
+typedef struct talus_exchange_options {
+  /**
+   * The struct's sizeof.
+   */
+  uint32_t struct_size;
+  /**
+   * The most grains that the pool may have, up to 100,000,000. The default is 200,000.
+   */
+  uint32_t max_grains;
+  /**
+   * Radii are spread evenly from this to `largest_radius`, in metres.
+   */
+  double smallest_radius;
+  /**
+   * At most 3 times `smallest_radius`. The field's `cell_size` must be from an eighth of it to 64 times it.
+   */
+  double largest_radius;
+  /**
+   * Of a solid grain, in kg/m^3. With 0, the default, the bed is as dense as the field's first material when loose.
+   */
+  double density;
+  /**
+   * How far to the side of a wake volume grains may wake, in metres. Less takes fewer grains, and stiffens the bed.
+   * The default, 0, is the halo and two grains more.
+   */
+  double margin;
+  /**
+   * How far under a wake volume, or under the surface if that is lower, grains may wake, in metres. The default, 0,
+   * is the halo, and at least two grains.
+   */
+  double depth;
+  /**
+   * The same seed gives the same packing.
+   */
+  uint64_t seed;
+} talus_exchange_options;
+
+/**
+ * A sleep controller's settings. Start from `talus_sleep_options_init` or `talus_sleep_options_init_accurate`.
+ * Numbers are finite and, but for `keep_above_z`, not negative. Switches are 0 or 1.
+ */
+typedef struct talus_sleep_options {
+  /**
+   * The struct's sizeof.
+   */
+  uint32_t struct_size;
+  /**
+   * A `TALUS_SLEEP_POLICY_` value. Default `QUIET`.
+   */
+  uint32_t policy;
+  /**
+   * Metres added round each wake volume. Less is faster and less accurate. Default 0.35.
+   */
+  double halo;
+  /**
+   * A quiet grain moves slower than this, in m/s. Default 0.02.
+   */
+  double speed_threshold;
+  /**
+   * A quiet grain spins slower than this, in rad/s. Default 2.
+   */
+  double angular_speed_threshold;
+  /**
+   * Metres added to the halo under `WAKE_ONCE`. Default 0.08.
+   */
+  double extra_wake_distance;
+  /**
+   * With `has_keep_above_z`, grains whose centre is at or above this height, along `up_axis`, stay awake.
+   */
+  double keep_above_z;
+  /**
+   * Switches `keep_above_z` on. Default 0.
+   */
+  uint32_t has_keep_above_z;
+  /**
+   * Quiet updates in a row before a grain sleeps under `QUIET`. 0 acts as 1. Default 20.
+   */
+  uint32_t quiet_steps;
+  /**
+   * A `TALUS_SLEEP_UP_` value. Default Z. Never give it `TALUS_UP_Z` or a field's `up`: that Z is 0, which here
+   * means X, and is not refused. In C++, use `talus::setUpAxis`.
+   */
+  uint32_t up_axis;
+  /**
+   * Extends each reach up to the surface, so that frozen grains form no lid over a buried object. Default 0.
+   */
+  uint32_t wake_upward;
+  /**
+   * With `wake_upward`, how far the extension opens on every side, in radians from the vertical, up to 1.4.
+   */
+  double wedge_angle;
+  /**
+   * With `wake_upward`, how far the extension also stretches along the volume's velocity, in radians, up to 1.4.
+   */
+  double wedge_lean;
+  /**
+   * An awake grain that closes on a sleeper faster than this, in m/s, wakes it. Needs radii. Default 0, off.
+   */
+  double impact_speed;
+  /**
+   * An awake grain that has moved this many radii wakes the sleepers that leant on it. Needs radii. Default 0, off.
+   */
+  double support_shift;
+  /**
+   * Two grains touch when their gap is at most this share of their summed radii, up to 1. Default 0.1.
+   */
+  double contact_margin;
+  /**
+   * Freezes only grains that are quiet and held up, under every policy. Needs radii. Default 0.
+   */
+  uint32_t guard_mid_air;
+  /**
+   * Must be 0.
+   */
+  uint32_t reserved;
+  /**
+   * The length of a periodic box along each axis, in metres, or 0 where it does not repeat. Reaches and guards wrap
+   * round it, wherever it starts. Default 0.
+   */
+  double period[3];
+} talus_sleep_options;
+
+/**
+ * One grain, as the read callback reports it. It arrives zeroed.
+ */
+typedef struct talus_grain {
+  /**
+   * Its centre, in metres.
+   */
+  double position[3];
+  /**
+   * In m/s.
+   */
+  double velocity[3];
+  /**
+   * In rad/s.
+   */
+  double angular_velocity[3];
+  /**
+   * In metres. It is taken once, when the controller first meets the grain. The guards need it. Without them it
+   * may be 0, and what leant on a removed grain is then found by the pool's spacing.
+   */
+  double radius;
+  /**
+   * Not 0 if the grain is fixed. One that is fixed when the controller first meets it is never changed.
+   */
+  uint32_t fixed;
+  /**
+   * Unused.
+   */
+  uint32_t reserved;
+} talus_grain;
+
+/**
+ * Fills `grains[k]` with the state of grain `indices[k]`, and returns 0 on success. The indices ascend.
+ */
+typedef int32_t (*talus_read_grains)(void *context, const uint32_t *indices, size_t count, struct talus_grain *grains);
+
+/**
+ * Makes grains fixed (1), clearing their velocities and contact history, or dynamic (0), and returns 0 on success.
+ * The indices ascend. After a failure, a grain may be asked to take the state that it already has.
+ */
+typedef int32_t (*talus_set_fixed)(void *context, const uint32_t *indices, size_t count, uint32_t fixed);
+
+/**
+ * A grain for the host to make.
+ */
+typedef struct talus_new_grain {
+  /**
+   * Its centre, in metres.
+   */
+  double position[3];
+  /**
+   * In metres.
+   */
+  double radius;
+  /**
+   * In kilograms.
+   */
+  double mass;
+} talus_new_grain;
+
+/**
+ * Appends the grains in order, at rest and fixed, and returns 0 on success. If it fails after it has added the first
+ * few, it sets `*done` to their number. That arrives as 0.
+ */
+typedef int32_t (*talus_add_grains)(void *context, const struct talus_new_grain *grains, size_t count, size_t *done);
+
+/**
+ * Removes the grains in turn, each time moving the last grain into the gap, and returns 0 on success. The indices
+ * descend. If it fails after it has removed the first few, it sets `*done` to their number. That arrives as 0.
+ */
+typedef int32_t (*talus_remove_grains)(void *context, const uint32_t *indices, size_t count, size_t *done);
+
+/**
+ * A host's grains, which start as none and which only the exchange adds or removes. It is passed to each call and never
+ * kept. Start from `talus_exchange_pool_init`, and set all four callbacks. None of them gets an empty list.
+ */
+typedef struct talus_exchange_pool {
+  /**
+   * The struct's sizeof.
+   */
+  uint32_t struct_size;
+  /**
+   * How many grains it has as the call starts.
+   */
+  uint32_t count;
+  /**
+   * Any number that tells this pool from the host's others.
+   */
+  uint64_t id;
+  /**
+   * Passed to the callbacks.
+   */
+  void *context;
+  /**
+   * As for a sleep controller. The exchange knows the radii and what is fixed, so it needs only the motion.
+   */
+  talus_read_grains read;
+  /**
+   * As for a sleep controller.
+   */
+  talus_set_fixed set_fixed;
+  /**
+   * Adds grains.
+   */
+  talus_add_grains add;
+  /**
+   * Removes grains.
+   */
+  talus_remove_grains remove;
+  /**
+   * Must be null.
+   */
+  void *reserved;
+} talus_exchange_pool;
+
+/**
+ * A volume that holds the whole of one moving object. Zero it first: a sphere then needs only `center` and `radius`.
+ * Fields that the shape does not use are ignored.
+ */
+typedef struct talus_wake_volume {
+  /**
+   * A `TALUS_WAKE_` value.
+   */
+  uint32_t shape;
+  /**
+   * Must be 0.
+   */
+  uint32_t reserved;
+  /**
+   * In metres.
+   */
+  double center[3];
+  /**
+   * Of a sphere or capsule, in metres.
+   */
+  double radius;
+  /**
+   * Of a capsule's axis, without the caps, in metres.
+   */
+  double half_length;
+  /**
+   * Of a box, in metres.
+   */
+  double half_extents[3];
+  /**
+   * With `qx`, `qy` and `qz`, the quaternion that turns a capsule or box into the world, of any length but 0.
+   */
+  double qw;
+  /**
+   * See `qw`.
+   */
+  double qx;
+  /**
+   * See `qw`.
+   */
+  double qy;
+  /**
+   * See `qw`.
+   */
+  double qz;
+  /**
+   * In m/s. The volume is swept along it over the step.
+   */
+  double velocity[3];
+  /**
+   * In rad/s. The volume grows by as much as the turn can move it in the step.
+   */
+  double angular_velocity[3];
+} talus_wake_volume;
+
+/**
+ * An exchange's counts. The `mass` of the field's totals, `grain_mass` and `remainder` always have the same sum.
+ */
+typedef struct talus_exchange_stats {
+  /**
+   * The struct's sizeof, set by the caller.
+   */
+  uint32_t struct_size;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+  /**
+   * All the pool's grains: awake, asleep and rim.
+   */
+  uint32_t grain_count;
+  /**
+   * Those that the host moves.
+   */
+  uint32_t awake_count;
+  /**
+   * Those that are fixed until something disturbs them.
+   */
+  uint32_t sleeping_count;
+  /**
+   * Those that are the windows' walls and floors.
+   */
+  uint32_t rim_count;
+  /**
+   * The field's cells that are in a window.
+   */
+  uint64_t window_cells;
+  /**
+   * Grains that the host has added since the exchange was made.
+   */
+  uint64_t grains_added;
+  /**
+   * Grains that the host has removed.
+   */
+  uint64_t grains_removed;
+  /**
+   * Those of them that left a window while awake.
+   */
+  uint64_t grains_thrown;
+  /**
+   * The sum over the pool of each grain's mass, rounded to the nearest `mass_unit`.
+   */
+  int64_t grain_mass;
+  /**
+   * What the field has lost less what the grains have, in the same units. With the default density it is only rounding:
+   * under one height step of a cell for each time that an open patch was filled, and one more.
+   */
+  int64_t remainder;
+  /**
+   * The kilograms in a unit of mass. It is the field's: `step_volume` in `talus_totals`.
+   */
+  double mass_unit;
+  /**
+   * The density of a new bed with its voids, in kg/m^3.
+   */
+  double bulk_density;
+} talus_exchange_stats;
+
+/**
+ * Where a controller stands, and what it has done since its last `arm`. Set `struct_size` before asking for it.
+ */
+typedef struct talus_sleep_stats {
+  /**
+   * The struct's sizeof.
+   */
+  uint32_t struct_size;
+  /**
+   * 1 while armed.
+   */
+  uint32_t armed;
+  /**
+   * Grains that are neither asleep nor fixed by the host. 0 when not armed.
+   */
+  uint32_t awake_count;
+  /**
+   * Grains asleep.
+   */
+  uint32_t sleeping_count;
+  /**
+   * Grains woken by the last update.
+   */
+  uint32_t last_wakes;
+  /**
+   * Grains put to sleep by the last update.
+   */
+  uint32_t last_sleeps;
+  /**
+   * Updates that read the pool.
+   */
+  uint64_t updates;
+  /**
+   * Grains woken by updates.
+   */
+  uint64_t wake_transitions;
+  /**
+   * Grains put to sleep by updates.
+   */
+  uint64_t sleep_transitions;
+  /**
+   * Sleepers out of every reach that an impact disturbed.
+   */
+  uint64_t impact_wakes;
+  /**
+   * Sleepers out of every reach, and not hit, whose support moved.
+   */
+  uint64_t support_wakes;
+  /**
+   * The awake grains' share of those that the host has not fixed, from 0 to 1.
+   */
+  double awake_share;
+  /**
+   * The mean, over the updates, of the awake share that each left.
+   */
+  double mean_awake_share;
+} talus_sleep_stats;
 
 /**
  * Names a body in one field. An id is never 0 and never used twice.
@@ -912,6 +1363,14 @@ typedef struct talus_format {
    * What is stored, as it is, for no data. The default is NaN.
    */
   double no_data;
+  /**
+   * A `TALUS_WINDOW_`: what is shown where an exchange has turned the soil into grains. The default is a hole.
+   */
+  uint32_t window;
+  /**
+   * 0.
+   */
+  uint32_t reserved2;
 } talus_format;
 
 /**
@@ -1451,133 +1910,6 @@ typedef struct talus_strata {
 } talus_strata;
 
 /**
- * A sleep controller's settings. Start from `talus_sleep_options_init` or `talus_sleep_options_init_accurate`.
- * Numbers are finite and, but for `keep_above_z`, not negative. Switches are 0 or 1.
- */
-typedef struct talus_sleep_options {
-  /**
-   * The struct's sizeof.
-   */
-  uint32_t struct_size;
-  /**
-   * A `TALUS_SLEEP_POLICY_` value. Default `QUIET`.
-   */
-  uint32_t policy;
-  /**
-   * Metres added round each wake volume. Less is faster and less accurate. Default 0.35.
-   */
-  double halo;
-  /**
-   * A quiet grain moves slower than this, in m/s. Default 0.02.
-   */
-  double speed_threshold;
-  /**
-   * A quiet grain spins slower than this, in rad/s. Default 2.
-   */
-  double angular_speed_threshold;
-  /**
-   * Metres added to the halo under `WAKE_ONCE`. Default 0.08.
-   */
-  double extra_wake_distance;
-  /**
-   * With `has_keep_above_z`, grains whose centre is at or above this height, along `up_axis`, stay awake.
-   */
-  double keep_above_z;
-  /**
-   * Switches `keep_above_z` on. Default 0.
-   */
-  uint32_t has_keep_above_z;
-  /**
-   * Quiet updates in a row before a grain sleeps under `QUIET`. 0 acts as 1. Default 20.
-   */
-  uint32_t quiet_steps;
-  /**
-   * A `TALUS_SLEEP_UP_` value. Default Z. Never give it `TALUS_UP_Z` or a field's `up`: that Z is 0, which here
-   * means X, and is not refused. In C++, use `talus::setUpAxis`.
-   */
-  uint32_t up_axis;
-  /**
-   * Extends each reach up to the surface, so that frozen grains form no lid over a buried object. Default 0.
-   */
-  uint32_t wake_upward;
-  /**
-   * With `wake_upward`, how far the extension opens on every side, in radians from the vertical, up to 1.4.
-   */
-  double wedge_angle;
-  /**
-   * With `wake_upward`, how far the extension also stretches along the volume's velocity, in radians, up to 1.4.
-   */
-  double wedge_lean;
-  /**
-   * An awake grain that closes on a sleeper faster than this, in m/s, wakes it. Needs radii. Default 0, off.
-   */
-  double impact_speed;
-  /**
-   * An awake grain that has moved this many radii wakes the sleepers that leant on it. Needs radii. Default 0, off.
-   */
-  double support_shift;
-  /**
-   * Two grains touch when their gap is at most this share of their summed radii, up to 1. Default 0.1.
-   */
-  double contact_margin;
-  /**
-   * Freezes only grains that are quiet and held up, under every policy. Needs radii. Default 0.
-   */
-  uint32_t guard_mid_air;
-  /**
-   * Must be 0.
-   */
-  uint32_t reserved;
-  /**
-   * The length of a periodic box along each axis, in metres, or 0 where it does not repeat. Reaches and guards wrap
-   * round it, wherever it starts. Default 0.
-   */
-  double period[3];
-} talus_sleep_options;
-
-/**
- * Makes grains fixed (1), clearing their velocities and contact history, or dynamic (0), and returns 0 on success.
- * The indices ascend. After a failure, a grain may be asked to take the state that it already has.
- */
-typedef int32_t (*talus_set_fixed)(void *context, const uint32_t *indices, size_t count, uint32_t fixed);
-
-/**
- * One grain, as the read callback reports it. It arrives zeroed.
- */
-typedef struct talus_grain {
-  /**
-   * Its centre, in metres.
-   */
-  double position[3];
-  /**
-   * In m/s.
-   */
-  double velocity[3];
-  /**
-   * In rad/s.
-   */
-  double angular_velocity[3];
-  /**
-   * In metres. It is taken once, when the controller first meets the grain. The guards need it. Without them it
-   * may be 0, and what leant on a removed grain is then found by the pool's spacing.
-   */
-  double radius;
-  /**
-   * Not 0 if the grain is fixed. One that is fixed when the controller first meets it is never changed.
-   */
-  uint32_t fixed;
-  /**
-   * Unused.
-   */
-  uint32_t reserved;
-} talus_grain;
-
-/**
- * Fills `grains[k]` with the state of grain `indices[k]`, and returns 0 on success. The indices ascend.
- */
-typedef int32_t (*talus_read_grains)(void *context, const uint32_t *indices, size_t count, struct talus_grain *grains);
-
-/**
  * One number or one vector for each grain, in the host's memory. It need not be aligned.
  */
 typedef struct talus_grain_array {
@@ -1658,119 +1990,6 @@ typedef struct talus_pool {
 } talus_pool;
 
 /**
- * A volume that holds the whole of one moving object. Zero it first: a sphere then needs only `center` and `radius`.
- * Fields that the shape does not use are ignored.
- */
-typedef struct talus_wake_volume {
-  /**
-   * A `TALUS_WAKE_` value.
-   */
-  uint32_t shape;
-  /**
-   * Must be 0.
-   */
-  uint32_t reserved;
-  /**
-   * In metres.
-   */
-  double center[3];
-  /**
-   * Of a sphere or capsule, in metres.
-   */
-  double radius;
-  /**
-   * Of a capsule's axis, without the caps, in metres.
-   */
-  double half_length;
-  /**
-   * Of a box, in metres.
-   */
-  double half_extents[3];
-  /**
-   * With `qx`, `qy` and `qz`, the quaternion that turns a capsule or box into the world, of any length but 0.
-   */
-  double qw;
-  /**
-   * See `qw`.
-   */
-  double qx;
-  /**
-   * See `qw`.
-   */
-  double qy;
-  /**
-   * See `qw`.
-   */
-  double qz;
-  /**
-   * In m/s. The volume is swept along it over the step.
-   */
-  double velocity[3];
-  /**
-   * In rad/s. The volume grows by as much as the turn can move it in the step.
-   */
-  double angular_velocity[3];
-} talus_wake_volume;
-
-/**
- * Where a controller stands, and what it has done since its last `arm`. Set `struct_size` before asking for it.
- */
-typedef struct talus_sleep_stats {
-  /**
-   * The struct's sizeof.
-   */
-  uint32_t struct_size;
-  /**
-   * 1 while armed.
-   */
-  uint32_t armed;
-  /**
-   * Grains that are neither asleep nor fixed by the host. 0 when not armed.
-   */
-  uint32_t awake_count;
-  /**
-   * Grains asleep.
-   */
-  uint32_t sleeping_count;
-  /**
-   * Grains woken by the last update.
-   */
-  uint32_t last_wakes;
-  /**
-   * Grains put to sleep by the last update.
-   */
-  uint32_t last_sleeps;
-  /**
-   * Updates that read the pool.
-   */
-  uint64_t updates;
-  /**
-   * Grains woken by updates.
-   */
-  uint64_t wake_transitions;
-  /**
-   * Grains put to sleep by updates.
-   */
-  uint64_t sleep_transitions;
-  /**
-   * Sleepers out of every reach that an impact disturbed.
-   */
-  uint64_t impact_wakes;
-  /**
-   * Sleepers out of every reach, and not hit, whose support moved.
-   */
-  uint64_t support_wakes;
-  /**
-   * The awake grains' share of those that the host has not fixed, from 0 to 1.
-   */
-  double awake_share;
-  /**
-   * The mean, over the updates, of the awake share that each left.
-   */
-  double mean_awake_share;
-} talus_sleep_stats;
-
-/**
  * Success.
  */
 #define TALUS_OK 0
@@ -1835,9 +2054,108 @@ typedef struct talus_sleep_stats {
  */
 #define TALUS_ERROR_POISONED 12
 
+/**
+ * An exchange's windows need more than `max_grains`. They did not grow, and the rest of the update was done.
+ */
+#define TALUS_ERROR_POOL_FULL 13
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+/**
+ * Makes an exchange for `field`, with no window yet. It keeps no pointer to the field. `sleep_options` may be null for
+ * the accurate preset; their up axis is taken from the field.
+ */
+talus_status talus_exchange_create(const struct talus_field *field,
+                                   const struct talus_exchange_options *options,
+                                   const struct talus_sleep_options *sleep_options,
+                                   struct talus_exchange **exchange);
+
+/**
+ * Frees an exchange, or does nothing with null. It calls no callback, so release it first, or the field keeps its window.
+ */
+talus_status talus_exchange_destroy(struct talus_exchange *exchange);
+
+/**
+ * Moves the windows to the volumes, wakes and freezes grains as `talus_sleep_update` does, and turns those that have left
+ * the windows into soil. Call it before every step of the host; `dt` is the time in seconds until the next update.
+ * After a failed callback or `TALUS_ERROR_POOL_FULL` no soil is lost, the rest of the update has been tried, and the next
+ * one tries again. A callback that calls the field or the exchange gets `TALUS_ERROR_BUSY`.
+ */
+talus_status talus_exchange_update(struct talus_exchange *exchange,
+                                   struct talus_field *field,
+                                   const struct talus_exchange_pool *pool,
+                                   const struct talus_wake_volume *volumes,
+                                   size_t volume_count,
+                                   double dt);
+
+/**
+ * Turns every grain back into soil, and closes the windows. A later update opens new ones. Call it before the field is
+ * reset or its start is marked.
+ */
+talus_status talus_exchange_release(struct talus_exchange *exchange,
+                                    struct talus_field *field,
+                                    const struct talus_exchange_pool *pool);
+
+/**
+ * Moves an exchange, usually a restored one, to a copy of its pool: takes its id, and fixes the sleepers and the rim.
+ */
+talus_status talus_exchange_attach(struct talus_exchange *exchange, const struct talus_exchange_pool *pool);
+
+/**
+ * Lists a `TALUS_STATE_` value for each grain of the pool.
+ * `count` gets their number, and `states` as many as fit in `capacity`; it may be null if that is 0.
+ */
+talus_status talus_exchange_list_states(const struct talus_exchange *exchange,
+                                        uint8_t *states,
+                                        size_t capacity,
+                                        size_t *count);
+
+/**
+ * Gives the counts and masses, at a cost that follows the grains. Set `stats->struct_size` first.
+ */
+talus_status talus_exchange_get_stats(const struct talus_exchange *exchange, struct talus_exchange_stats *stats);
+
+/**
+ * Gives the figures of its sleep controller, which leave out the rim. Set `stats->struct_size` first.
+ */
+talus_status talus_exchange_get_sleep_stats(const struct talus_exchange *exchange, struct talus_sleep_stats *stats);
+
+/**
+ * Gives its options, with the values that were chosen for those left at 0. Set `options->struct_size` first.
+ */
+talus_status talus_exchange_get_options(const struct talus_exchange *exchange, struct talus_exchange_options *options);
+
+/**
+ * Gives the options of its sleep controller. Set `options->struct_size` first.
+ */
+talus_status talus_exchange_get_sleep_options(const struct talus_exchange *exchange,
+                                              struct talus_sleep_options *options);
+
+/**
+ * Saves the exchange with its sleep controller. Save the field and the pool at the same moment.
+ * `count` gets the snapshot's length, and `bytes` as much as fits in `capacity`; it may be null if that is 0.
+ */
+talus_status talus_exchange_save(const struct talus_exchange *exchange, uint8_t *bytes, size_t capacity, size_t *count);
+
+/**
+ * Makes an exchange that continues exactly as the saved one would, over the field that was saved with it. Follow it with
+ * `talus_exchange_attach`, unless the restored pool has the same id and its grains are fixed as they were.
+ */
+talus_status talus_exchange_restore(const uint8_t *bytes,
+                                    size_t size,
+                                    struct talus_exchange **exchange);
+
+/**
+ * Fills `options` with the defaults. `size` is the caller's `sizeof *options`.
+ */
+talus_status talus_exchange_options_init(struct talus_exchange_options *options, size_t size);
+
+/**
+ * Fills `pool` with an empty pool that has no callbacks. `size` is the caller's `sizeof *pool`.
+ */
+talus_status talus_exchange_pool_init(struct talus_exchange_pool *pool, size_t size);
 
 /**
  * Fills the `size` bytes of `batch`, which is its `sizeof`, with an empty batch.

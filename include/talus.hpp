@@ -4,6 +4,7 @@
 
 #include "talus/batch.hpp"
 #include "talus/error.hpp"
+#include "talus/exchange.hpp"
 #include "talus/field.hpp"
 #include "talus/sleep.hpp"
 #include "talus/up_axis.hpp"

@@ -63,6 +63,12 @@ pub enum Error {
         /// Its id.
         body: u64,
     },
+    /// An exchange's windows need more grains than it may have. They stay as they were, and the rest of the update is done.
+    #[error("the pool is full: the windows need more than max_grains, {most}. Raise it, or lower margin or depth")]
+    PoolFull {
+        /// The exchange's `max_grains`.
+        most: u32,
+    },
 }
 
 impl Error {

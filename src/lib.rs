@@ -2,7 +2,8 @@
 //!
 //! - [`soil`] is a heightfield that avalanches to its repose angle, on the ground and on the bodies that dig it.
 //! - [`sleep`] freezes the quiet grains of a host's own pool away from moving objects.
-//! - [`ffi`] is the C ABI over both.
+//! - [`exchange`] joins the two: it turns soil into the host's grains round moving objects, and back behind them.
+//! - [`ffi`] is the C ABI over all three.
 //!
 //! Units are SI, angles are radians, and the same input gives the same bits on every CPU.
 
@@ -10,6 +11,13 @@
 
 // maturin runs cbindgen over the whole crate, so the modules that are not the C ABI are marked for it to pass over.
 mod error;
+/// An endless bed: the host's own grains round its moving objects, asleep further out, and a heightfield beyond.
+///
+/// <!--
+/// cbindgen:ignore
+/// -->
+///
+pub mod exchange;
 #[allow(unsafe_code)]
 pub mod ffi;
 mod memory;

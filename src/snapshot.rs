@@ -14,12 +14,14 @@ use crate::{Error, Result, memory};
 pub(crate) enum Kind {
     Field,
     Sleep,
+    Exchange,
 }
 
 impl Kind {
     /// The newest format that this library writes and reads.
     fn version(self) -> u32 {
         match self {
+            Self::Exchange => 1,
             Self::Field => 2,
             Self::Sleep => 2,
         }
@@ -27,6 +29,7 @@ impl Kind {
 
     fn tag_and_name(self) -> (&'static [u8; 8], &'static str) {
         match self {
+            Self::Exchange => (b"TALUSXCH", "exchange"),
             Self::Field => (b"TALUSFLD", "field"),
             Self::Sleep => (b"TALUSSLP", "sleep controller"),
         }

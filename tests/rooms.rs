@@ -73,7 +73,7 @@ fn trespasses(module: &[&str], source: &str) -> Vec<String> {
     // What `soil` itself exports could come from any room, so only the top one may use that.
     let is_above = |path: &&Vec<String>| match (path[0].as_str(), path.get(1)) {
         ("soil", next) => next.and_then(|room| rank(room)).unwrap_or(0) < own,
-        (other, _) => ["ffi", "sleep"].contains(&other),
+        (other, _) => ["exchange", "ffi", "sleep"].contains(&other),
     };
     let mut found: Vec<_> = paths.found.iter().filter(is_above).map(|path| path.join("::")).collect();
     found.extend((paths.writes_terrain && !["store", "terrain"].contains(&ROOMS[own])).then(|| "&mut Terrain".into()));

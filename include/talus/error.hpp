@@ -29,6 +29,8 @@ inline void check(talus_status status) {
         case TALUS_ERROR_WRONG_POOL:
         case TALUS_ERROR_BUSY:
             throw std::logic_error(talus_last_error());
+        case TALUS_ERROR_POOL_FULL:
+            throw std::length_error(talus_last_error());
         default:
             throw std::runtime_error(talus_last_error());
     }

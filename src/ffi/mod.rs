@@ -8,6 +8,7 @@
 
 #![allow(non_camel_case_types, clippy::missing_safety_doc)]
 
+pub mod exchange;
 pub mod field;
 mod guard;
 mod pointers;

@@ -35,6 +35,8 @@ pub const TALUS_ERROR_STALE_BODY: talus_status = 10;
 pub const TALUS_ERROR_BAD_SNAPSHOT: talus_status = 11;
 /// A fault inside the library. The handle that met it can only be destroyed.
 pub const TALUS_ERROR_POISONED: talus_status = 12;
+/// An exchange's windows need more than `max_grains`. They did not grow, and the rest of the update was done.
+pub const TALUS_ERROR_POOL_FULL: talus_status = 13;
 
 /// The major version of this header. `talus_version` gives that of the library, which may be newer.
 pub const TALUS_VERSION_MAJOR: u32 = 0;
@@ -73,6 +75,7 @@ pub(super) fn report(error: &Error) -> talus_status {
         Error::StaleBody(_) | Error::StaleRow { .. } => TALUS_ERROR_STALE_BODY,
         Error::BadSnapshot(_) => TALUS_ERROR_BAD_SNAPSHOT,
         Error::Poisoned(_) => TALUS_ERROR_POISONED,
+        Error::PoolFull { .. } => TALUS_ERROR_POOL_FULL,
     }
 }
 

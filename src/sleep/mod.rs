@@ -40,6 +40,7 @@ mod options;
 mod period;
 mod pool;
 mod reach;
+pub(crate) mod rim;
 mod roster;
 mod saved;
 mod stats;

@@ -68,6 +68,7 @@ pub use field::{
     query::Sample,
     ray::{Hit, Ray},
     step::{Progress, Report},
+    window::Window,
 };
 pub use forces::{Contact, Dynamics, ForceOptions, Forces, Velocity, Wrench};
 pub use meshing::{SurfaceMesh, Vertex};

@@ -12,8 +12,15 @@ use crate::{
         status::talus_status,
     },
     memory,
-    soil::{ExportReport, Format, Rect},
+    soil::{ExportReport, Format, Rect, Window},
 };
+
+/// A window of grains is exported as no data, as every other reading of the field shows it.
+pub const TALUS_WINDOW_HOLE: u32 = 0;
+/// A window is exported as the top of the soil that is left under its grains.
+pub const TALUS_WINDOW_FLOOR: u32 = 1;
+/// The ground is exported as if it had no window. It learns of the grains' moves only as they turn back into soil.
+pub const TALUS_WINDOW_FILLED: u32 = 2;
 
 /// How a host stores heights. A stored value is `(height - offset) / scale`. Fill it with `talus_format_init`.
 #[repr(C)]
@@ -38,6 +45,10 @@ pub struct talus_format {
     pub highest: f64,
     /// What is stored, as it is, for no data. The default is NaN.
     pub no_data: f64,
+    /// A `TALUS_WINDOW_`: what is shown where an exchange has turned the soil into grains. The default is a hole.
+    pub window: u32,
+    /// 0.
+    pub reserved2: u32,
 }
 
 // SAFETY: it is `repr(C)`, starts with its size, and is numbers with no gaps.
@@ -47,23 +58,31 @@ unsafe impl Growable for talus_format {
 
 impl Default for talus_format {
     fn default() -> Self {
-        let Format { offset, scale, lowest, highest, no_data, block, coarsening } = Format::default();
-        Self { struct_size: 0, block, coarsening, reserved: 0, offset, scale, lowest, highest, no_data }
+        let Format { offset, scale, lowest, highest, no_data, block, coarsening, .. } = Format::default();
+        let (window, reserved2) = (TALUS_WINDOW_HOLE, 0);
+        Self {
+            struct_size: 0,
+            block,
+            coarsening,
+            reserved: 0,
+            offset,
+            scale,
+            lowest,
+            highest,
+            no_data,
+            window,
+            reserved2,
+        }
     }
 }
 
 impl talus_format {
     fn read(self) -> Result<Format> {
         let Self { block, coarsening, offset, scale, lowest, highest, no_data, .. } = self;
-        super::reserved("format", self.reserved).map(|()| Format {
-            offset,
-            scale,
-            lowest,
-            highest,
-            no_data,
-            block,
-            coarsening,
-        })
+        super::reserved("format", self.reserved | self.reserved2)?;
+        let windows = [Window::Hole, Window::Floor, Window::Filled];
+        let window = super::choice("format.window", self.window, &windows, "TALUS_WINDOW_")?;
+        Ok(Format { offset, scale, lowest, highest, no_data, block, coarsening, window })
     }
 }
 

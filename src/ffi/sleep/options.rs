@@ -115,7 +115,7 @@ pub(super) fn choose<T: Copy>(field: &str, value: u32, prefix: &str, choices: &[
 }
 
 impl talus_sleep_options {
-    pub(super) fn to_options(self) -> Result<Options> {
+    pub(in crate::ffi) fn to_options(self) -> Result<Options> {
         let switch = |field: &str, value: u32| in_range(field, value, 0..=1).map(|value| value == 1);
         in_range("reserved", self.reserved, 0..=0)?;
         let policies = [Policy::Radius, Policy::Quiet, Policy::WakeOnce];

@@ -174,14 +174,14 @@ impl talus_grain_array {
 }
 
 /// A checked `talus_pool`, for the length of one call.
-pub(super) struct HostPool<'a> {
+pub(in crate::ffi) struct HostPool<'a> {
     pool: talus_pool,
     /// What the read callback fills, kept between calls.
     buffer: &'a mut Vec<talus_grain>,
 }
 
 impl<'a> HostPool<'a> {
-    pub(super) unsafe fn new(pool: *const talus_pool, buffer: &'a mut Vec<talus_grain>) -> Result<Self> {
+    pub(in crate::ffi) unsafe fn new(pool: *const talus_pool, buffer: &'a mut Vec<talus_grain>) -> Result<Self> {
         // SAFETY: the caller passes on the ABI's contract.
         let pool = unsafe { pointers::read_struct("pool", pool) }?;
         if pool.set_fixed.is_none() {
@@ -213,7 +213,7 @@ impl<'a> HostPool<'a> {
     }
 }
 
-fn outcome(callback: &str, status: i32) -> Result<()> {
+pub(in crate::ffi) fn outcome(callback: &str, status: i32) -> Result<()> {
     if status == 0 { Ok(()) } else { Err(Error::CallbackFailed(format!("pool.{callback} returned {status}"))) }
 }
 

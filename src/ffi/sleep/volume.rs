@@ -45,7 +45,7 @@ pub struct talus_wake_volume {
 }
 
 impl talus_wake_volume {
-    pub(super) fn to_volume(self, index: usize) -> Result<WakeVolume> {
+    pub(in crate::ffi) fn to_volume(self, index: usize) -> Result<WakeVolume> {
         in_range(format_args!("volumes[{index}].reserved"), self.reserved, 0..=0)?;
         let Self { center, radius, half_length, half_extents, velocity, angular_velocity, .. } = self;
         let shape = match self.shape {

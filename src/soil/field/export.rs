@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 
-use super::Field;
+use super::{Field, window::Window};
 use crate::{
     Result,
     error::{finite, in_range, invalid},
@@ -37,13 +37,24 @@ pub struct Format {
     pub block: u32,
     /// The host has a sample at every one in this many of the field's. It is the mean of those round it.
     pub coarsening: u32,
+    /// What is shown where an exchange has turned the soil into grains.
+    pub window: Window,
 }
 
 impl Default for Format {
     /// Metres, on the field's own grid.
     fn default() -> Self {
         let (lowest, highest) = (f64::NEG_INFINITY, f64::INFINITY);
-        Self { offset: 0.0, scale: 1.0, lowest, highest, no_data: f64::NAN, block: 1, coarsening: 1 }
+        Self {
+            offset: 0.0,
+            scale: 1.0,
+            lowest,
+            highest,
+            no_data: f64::NAN,
+            block: 1,
+            coarsening: 1,
+            window: Window::Hole,
+        }
     }
 }
 
@@ -160,7 +171,7 @@ impl Field {
             (report.lowest, report.highest) = (report.lowest.min(height), report.highest.max(height));
             put(x, y, if height.is_nan() { format.no_data } else { value.clamp(format.lowest, format.highest) });
         };
-        if format.coarsening == 1 {
+        if format.coarsening == 1 && format.window == Window::Hole {
             return self.read_heights(rect, |x, y, height| store(rect.x + x, rect.y + y, height));
         }
         for sample in self.area(rect)?.cells() {
@@ -168,8 +179,9 @@ impl Field {
             let centre = sample * every;
             // The box stays centred at the grid's edge, so that a slope keeps its height there.
             let half = centre.min(self.site.store.grid().max - 1 - centre).min(IVec2::splat(every / 2));
-            self.site.store.runs(Area::pair(centre - half, centre + half), |_, run| {
-                for &height in run.iter().filter(|&&height| height != NO_DATA) {
+            self.site.store.runs(Area::pair(centre - half, centre + half), |start, run| {
+                let shown = (0..).zip(run).map(|(x, &height)| self.shown(start + IVec2::X * x, height, format.window));
+                for height in shown.filter(|&height| height != NO_DATA) {
                     (sum, count) = (sum + i64::from(height), count + 1);
                 }
             });

@@ -14,6 +14,7 @@ pub(super) mod parcels;
 pub(super) mod query;
 pub(super) mod ray;
 pub(super) mod step;
+pub(super) mod window;
 
 use glam::IVec2;
 use heights::Write;

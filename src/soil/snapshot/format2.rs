@@ -22,7 +22,20 @@ pub struct Field {
     pub paused: Option<[u32; 2]>,
     pub terrain: Terrain,
     pub soil: Soil,
+    pub window: List<Lent>,
     pub bodies: Bodies,
+}
+
+/// A column that an exchange has turned into grains. Its tile shows no data there.
+#[derive(Serialize, Deserialize)]
+pub struct Lent {
+    pub cell: Cell,
+    pub height: i32,
+    pub floor: i32,
+    pub bedrock: i32,
+    /// The steps of loose `material` that have been taken from under `height`.
+    pub taken: i64,
+    pub material: u8,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

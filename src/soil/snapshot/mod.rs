@@ -13,6 +13,7 @@ mod soil;
 mod terrain;
 mod upgrade;
 mod values;
+mod window;
 
 use format2 as format;
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
@@ -47,6 +48,7 @@ pub fn save(site: &Site) -> Result<Vec<u8>> {
         paused: site.paused.map(|left| [left.substeps, left.iterations]),
         terrain: terrain::save(site)?,
         soil: soil::save(&site.store)?,
+        window: window::save(&site.store)?,
         bodies: bodies::save(site)?,
     };
     snapshot::seal(Kind::Field, &saved)
@@ -73,6 +75,7 @@ fn build(saved: format::Field, instruction_set: InstructionSet) -> Result<Site> 
     site.relaxer.iteration_credit = in_range("the iterations earned", saved.iteration_credit, -1.0..=1.0)?;
     terrain::restore(&mut site.store, saved.terrain)?;
     soil::restore(&mut site.store, saved.soil, &options)?;
+    window::restore(&mut site.store, saved.window)?;
     bodies::restore(&mut site, saved.bodies)?;
     terrain::check_room(&site.store)?;
     if let Some([substeps, iterations]) = saved.paused {

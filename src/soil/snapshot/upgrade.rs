@@ -131,6 +131,7 @@ pub fn from_format1(old: format1::Field) -> Result<format2::Field> {
         paused: None,
         terrain: format2::Terrain { backgrounds: None, tiles, host_layers, work },
         soil: format2::Soil { held, flight, exported, remainders, pour_credit, limits_at_start },
+        window: List(Vec::new()),
         bodies: bodies(old.slots.0)?,
     })
 }

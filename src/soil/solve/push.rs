@@ -20,7 +20,7 @@ use crate::{
             sets,
         },
         shape::{patch::Patch, raster::whole_steps},
-        store::{Edit, palette::Lump},
+        store::{Edit, Store, palette::Lump},
         terrain::{Place, Spot},
     },
 };
@@ -231,12 +231,19 @@ impl Site {
         if matches!(edit, Edit::Materials(_)) {
             return self.store.edit(area, edit);
         }
+        let mut edited = Ok(());
+        self.with_bodies_lifted(area, |store| edited = store.edit(area, edit))?.and(edited)
+    }
+
+    /// Runs `change` with the bodies over `area` lifted out. The inner result is that of putting them back.
+    pub fn with_bodies_lifted(&mut self, area: Area, change: impl FnOnce(&mut Store)) -> Result<Result<()>> {
         let carriers = self.bodies.iter().map(|(slot, _)| (slot, self.store.carrier(slot)));
         let over = carriers.filter(|(_, carrier)| carrier.footprint().overlaps(area));
         let lifted =
             memory::collect(over.filter_map(|(slot, carrier)| Some(Move::appearing(slot, carrier.anchor()?))))?;
         lifted.iter().for_each(|it| self.store.undock(it.slot));
-        let edited = self.phase("an edit", |site| site.store.edit(area, edit));
-        self.phase("docking after an edit", |site| lifted.into_iter().try_for_each(|it| site.enter_one(it))).and(edited)
+        change(&mut self.store);
+        self.store.audit("an edit");
+        Ok(self.phase("docking after an edit", |site| lifted.into_iter().try_for_each(|it| site.enter_one(it))))
     }
 }

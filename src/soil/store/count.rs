@@ -16,7 +16,7 @@ use crate::soil::{
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Totals {
-    /// The sum of the terrain's heights, which is negative below height 0.
+    /// The sum of the terrain's heights, which is negative below height 0. A window counts up to its floor.
     pub terrain: i64,
     /// On bodies and on the host's layers.
     pub loads: i64,
@@ -29,7 +29,7 @@ pub struct Totals {
     /// Pressed into the terrain in the dynamic model, as the loose soil that it was.
     pub compacted: i64,
     /// The mass of all six, with the remainders, in units of `step_volume` kilograms. It wraps at 64 bits, which keeps
-    /// differences exact. Only the host's writes and pours change it.
+    /// differences exact. Only the host's writes and pours, and an exchange, change it.
     pub mass: i64,
     /// The part of `mass` that is less than a height step of each material.
     pub remainders: i64,
@@ -47,7 +47,7 @@ impl Totals {
 impl Palette {
     /// Masses wrap at 64 bits, and count from height 0 down or up.
     #[inline(always)]
-    fn column_mass(&self, height: i32, floor: i32, [bank, loose]: [u8; 2], is_bank: bool) -> i64 {
+    pub(super) fn column_mass(&self, height: i32, floor: i32, [bank, loose]: [u8; 2], is_bank: bool) -> i64 {
         let floor = if floor == LOWEST && !is_bank { 0 } else { floor };
         i64::from(floor) * self.get(bank).bank_density + i64::from(height - floor) * self.get(loose).loose_density
     }
@@ -121,6 +121,7 @@ impl Store {
         let exports = (0..).zip(&self.exported).map(|(material, &steps)| Lump { steps, material });
         let flying = self.fliers().iter().map(Flier::lump);
         let lumps = self.loads().chain(self.parcels()).chain(flying).chain(exports).map(|lump| self.palette.mass(lump));
+        let lumps = lumps.chain([self.window_mass()]);
         lumps.fold(column.wrapping_mul(self.background_cells()).wrapping_add(self.remainders()), i64::wrapping_add)
     }
 
@@ -131,6 +132,7 @@ impl Store {
         let packed = tiles().map(|tile| &tile.planes).filter(|planes| planes.packed.is_some());
         Totals {
             terrain: tiles().map(height_sum).sum::<i64>()
+                + self.window_steps()
                 + self.background_cells() * i64::from(self.background().height),
             loads: self.loads().map(|lump| lump.steps).sum(),
             held: self.held_steps(),

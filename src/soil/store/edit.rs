@@ -104,6 +104,9 @@ impl Store {
 
     /// Does the allocations for tiles that an edit needs, and changes no soil.
     pub fn prepare_edit(&mut self, area: Area, edit: &Edit) -> Result<()> {
+        if !matches!(edit, Edit::Materials(_)) {
+            self.check_no_window(area)?;
+        }
         let is_background_edit = self.is_background_edit(area, edit);
         if !is_background_edit {
             let flat = *self.background();

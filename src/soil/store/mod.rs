@@ -16,6 +16,7 @@ mod resample;
 mod riding;
 mod saved;
 mod transfer;
+mod window;
 
 use std::ops::Deref;
 
@@ -28,8 +29,10 @@ use glam::{DVec3, IVec2};
 use palette::{Lump, Palette};
 use resample::Resampler;
 pub use riding::RidingLoad;
+use rustc_hash::FxHashMap;
 pub use saved::{SavedCarrier, SavedSoil};
 pub use transfer::Press;
+pub use window::Lent;
 
 use super::{
     base::{
@@ -83,6 +86,8 @@ pub struct Store {
     held: Vec<Parcel>,
     /// The steps of each material dropped off the grid or on no-data.
     exported: Vec<i64>,
+    /// The columns that an exchange has turned into grains.
+    window: FxHashMap<IVec2, Lent>,
     /// The part of a height step that has been poured and has not yet fallen.
     pour_credit: f64,
     /// The mass that the next audit has to find, unless the host has written soil since the last.
@@ -114,6 +119,7 @@ impl Store {
             packs: options.is_dynamic(),
             held: Vec::new(),
             exported: vec![0; palette.entries.len()],
+            window: FxHashMap::default(),
             palette,
             pour_credit: 0.0,
             expected_mass: None,
@@ -122,7 +128,11 @@ impl Store {
     }
 
     pub fn try_clone(&self) -> Result<Self> {
+        let mut window = FxHashMap::default();
+        window.try_reserve(self.window.len())?;
+        window.extend(&self.window);
         Ok(Self {
+            window,
             terrain: self.terrain.try_clone()?,
             palette: self.palette.clone(),
             carriers: memory::try_collect(self.carriers.iter().map(Carrier::try_clone))?,
@@ -180,6 +190,7 @@ impl Store {
 
     /// Makes the terrain as it is now the start.
     pub fn mark_start(&mut self) -> Result<()> {
+        self.check_no_window(self.grid())?;
         self.terrain.mark_start()?;
         self.limits_at_start = self.palette.get(0).limits;
         Ok(())
@@ -198,6 +209,7 @@ impl Store {
         self.falling.clear();
         self.flight = Flight::default();
         self.held.clear();
+        self.window.clear();
         self.exported.fill(0);
         (self.pour_credit, self.expected_mass) = (0.0, None);
         Ok(())

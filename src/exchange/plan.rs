@@ -1,0 +1,120 @@
+//! Decides which patches should be open, and how deep.
+
+use glam::IVec2;
+
+use super::{
+    Exchange,
+    footprint::Footprint,
+    layout::{around, between},
+    window::{Patches, Survey},
+};
+use crate::{Error, Result, soil::Field};
+
+/// How far beyond the margin a plan reaches, in sides of a patch.
+#[derive(Clone, Copy)]
+pub(super) struct Slack {
+    /// Patches open this far ahead, so that grains come in a few large batches.
+    open: f64,
+    /// They stay open this far, so that a trembling volume does not open and close them.
+    keep: f64,
+    /// Whether those with awake grains stay for another margin, so that the grains can come to rest.
+    lingers: bool,
+}
+
+impl Slack {
+    pub const USUAL: Self = Self { open: 0.5, keep: 0.75, lingers: true };
+    /// For a pool that is nearly full.
+    pub const NONE: Self = Self { open: 0.0, keep: 0.0, lingers: false };
+}
+
+/// What a patch should be. The fields are those of a `Patch`.
+#[derive(Clone, Copy)]
+pub(super) struct Goal {
+    pub survey: Survey,
+    pub bottom: f64,
+    pub wanted: f64,
+}
+
+impl Exchange {
+    /// A patch is needed when its middle is within this of a footprint.
+    fn reach(&self) -> f64 {
+        (self.options.margin + self.layout.side / 2.0).max(0.75 * self.layout.side)
+    }
+
+    /// The height down to which a volume needs grains that may wake, in whole layers so that it seldom changes.
+    fn level(&self, footprint: &Footprint, survey: &Survey) -> f64 {
+        if survey.lowest == f64::INFINITY {
+            return f64::INFINITY;
+        }
+        let level = (survey.lowest.min(footprint.bottom) - self.options.depth).max(survey.rock.min(survey.lowest));
+        libm::floor(level / self.layout.diameter) * self.layout.diameter
+    }
+
+    /// The patches within `reach` of a footprint, with their distances.
+    fn under(&self, footprint: &Footprint, reach: f64) -> Result<impl Iterator<Item = (IVec2, f64)>> {
+        let [first, last] = footprint.patches(&self.layout, reach);
+        // A patch holds dozens of grains, which leaves room for the corners of the box.
+        if (last.as_dvec2() - first.as_dvec2() + 1.0).max(glam::DVec2::ZERO).element_product()
+            > f64::from(self.options.max_grains) + 1e3
+        {
+            return Err(self.full());
+        }
+        let distances = between(first, last).map(|key| (key, footprint.distance(self.layout.center(key))));
+        Ok(distances.filter(move |&(_, distance)| distance <= reach))
+    }
+
+    pub(super) fn full(&self) -> Error {
+        Error::PoolFull { most: self.options.max_grains }
+    }
+
+    /// Whether every volume has all that it needs.
+    pub(super) fn covers(&self, footprints: &[Footprint]) -> bool {
+        footprints.iter().all(|footprint| {
+            let is_ready =
+                |key| self.patches.get(&key).is_some_and(|it| it.wanted <= self.level(footprint, &it.survey));
+            self.under(footprint, self.reach()).is_ok_and(|mut patches| patches.all(|(key, _)| is_ready(key)))
+        })
+    }
+
+    pub(super) fn plan(&self, field: &Field, footprints: &[Footprint], slack: Slack) -> Result<Patches<Goal>> {
+        let [open, keep] = [slack.open, slack.keep].map(|sides| self.reach() + sides * self.layout.side);
+        let linger = if slack.lingers { keep + self.options.margin } else { keep };
+        let mut busy = Patches::default();
+        for index in (0..self.grains.len()).filter(|&index| self.sleep.may_move(index)) {
+            busy.try_reserve(1)?;
+            busy.insert(self.layout.patch_at(self.grains[index].position.truncate()), ());
+        }
+        let mut goals = Patches::<Goal>::default();
+        for footprint in footprints {
+            for (key, distance) in self.under(footprint, linger)? {
+                let before = self.patches.get(&key).map_or(f64::INFINITY, |patch| patch.wanted);
+                let stays = before < f64::INFINITY && (distance <= keep || busy.contains_key(&key));
+                if distance <= open || stays {
+                    let goal = self.goal(&mut goals, field, key)?;
+                    let level = if distance <= open { self.level(footprint, &goal.survey) } else { before };
+                    goal.wanted = goal.wanted.min(before).min(level);
+                }
+            }
+        }
+        let wanted = crate::memory::collect(goals.iter().map(|(&key, goal)| (key, goal.wanted)))?;
+        for (key, level) in wanted.into_iter().filter(|&(_, level)| level < f64::INFINITY) {
+            for key in around(key).filter(|key| key.min_element() >= 0 && key.cmple(self.layout.last_patch()).all()) {
+                let goal = self.goal(&mut goals, field, key)?;
+                // Where the ground falls away, the wall still needs a footing.
+                goal.bottom = goal.bottom.min(level.min(goal.survey.lowest) - self.layout.rim);
+            }
+        }
+        Ok(goals)
+    }
+
+    fn goal<'a>(&self, goals: &'a mut Patches<Goal>, field: &Field, key: IVec2) -> Result<&'a mut Goal> {
+        if goals.len() > self.options.max_grains as usize {
+            return Err(self.full());
+        }
+        goals.try_reserve(1)?;
+        Ok(goals.entry(key).or_insert_with(|| match self.patches.get(&key) {
+            Some(patch) => Goal { survey: patch.survey, bottom: patch.bottom, wanted: f64::INFINITY },
+            None => Goal { survey: Survey::of(field, &self.layout, key), bottom: f64::INFINITY, wanted: f64::INFINITY },
+        }))
+    }
+}

@@ -1,0 +1,108 @@
+//! One update: move the windows, run the sleep controller, and land the grains that have left.
+
+use glam::DVec3;
+
+use super::{
+    Exchange, Pool,
+    footprint::Footprint,
+    plan::{Goal, Slack},
+    pool::Watched,
+    window::{Patches, find_rim, is_outside},
+};
+use crate::{
+    Error, Result, memory,
+    sleep::{self, WakeVolume},
+    soil::Field,
+};
+
+/// While no volume needs more, patches that are left behind are looked for once in this many updates.
+const TIDYING_PERIOD: u64 = 64;
+
+impl Exchange {
+    /// Moves the windows to `volumes`, wakes and freezes grains as [`Controller::update`](sleep::Controller::update)
+    /// does, and turns those that have left the windows into soil.
+    ///
+    /// Call it before every step of the host. `dt` is the time in seconds until the next update. After a failed callback
+    /// or [`Error::PoolFull`] no soil is lost, the rest of the update has been tried, and the next one tries again.
+    pub fn update(&mut self, field: &mut Field, pool: &mut dyn Pool, volumes: &[WakeVolume], dt: f64) -> Result<()> {
+        sleep::rim::check_update(volumes, dt)?;
+        self.check(field, pool)?;
+        let footprints = memory::collect(volumes.iter().map(|volume| Footprint::new(volume, &self.layout.grid, dt)))?;
+        let is_due = volumes.is_empty() || self.sleep.stats().updates.is_multiple_of(TIDYING_PERIOD);
+        let mut moved = self.remove_leaving(pool);
+        if moved.is_ok() && (is_due || !self.covers(&footprints)) {
+            moved = self.move_windows(field, pool, &footprints);
+        }
+        self.strays.clear();
+        self.strays.try_reserve(self.sleep.awake_count())?;
+        let (layout, patches, grains, strays) = (&self.layout, &self.patches, &mut self.grains, &mut self.strays);
+        let see = |index: u32, grain: &sleep::Grain| {
+            let position = layout.grid.local(grain.position);
+            grains[index as usize].moved_to(position);
+            if is_outside(patches, layout, field, position) {
+                strays.push((index, layout.grid.swap(grain.velocity)));
+            }
+        };
+        let slept = self.sleep.update(&mut Watched { pool, see }, volumes, dt);
+        let lands = self.leaving.is_empty() && !self.strays.is_empty();
+        let landed = if lands { self.land_strays(field).and_then(|()| self.remove_leaving(pool)) } else { Ok(()) };
+        moved.and(slept).and(landed)
+    }
+
+    /// Turns every grain back into soil, and closes the windows. A later update opens new ones.
+    pub fn release(&mut self, field: &mut Field, pool: &mut dyn Pool) -> Result<()> {
+        self.check(field, pool)?;
+        self.remove_leaving(pool)?;
+        self.move_windows(field, pool, &[])
+    }
+
+    fn move_windows(&mut self, field: &mut Field, pool: &mut dyn Pool, footprints: &[Footprint]) -> Result<()> {
+        self.read_moving(pool)?;
+        let mut try_with = |slack| {
+            let goals = self.plan(field, footprints, slack)?;
+            self.pursue(field, pool, &goals)
+        };
+        match try_with(Slack::USUAL) {
+            Err(Error::PoolFull { .. }) => try_with(Slack::NONE),
+            outcome => outcome,
+        }
+    }
+
+    /// Closing comes first, since it makes room in the pool.
+    fn pursue(&mut self, field: &mut Field, pool: &mut dyn Pool, goals: &Patches<Goal>) -> Result<()> {
+        if self.close(field, pool, goals)? {
+            self.mark_rim(goals);
+            self.remove_leaving(pool)?;
+        }
+        match self.open(field, pool, goals) {
+            Ok(false) => {}
+            Ok(true) => self.mark_rim(goals),
+            Err(error) => return self.remove_leaving(pool).and(Err(error)),
+        }
+        self.patches.iter_mut().for_each(|(key, patch)| patch.wanted = goals[key].wanted);
+        Ok(())
+    }
+
+    /// Every open patch has a goal.
+    fn mark_rim(&mut self, goals: &Patches<Goal>) {
+        find_rim(&mut self.patches, &self.layout, goals.keys().copied());
+        self.sleep.set_rim(|index| {
+            let position: DVec3 = self.grains[index].position;
+            self.patches.get(&self.layout.patch_at(position.truncate())).is_none_or(|it| position.z < it.free_from)
+        });
+    }
+
+    /// Learns where the grains are that may have moved in the host's last step.
+    fn read_moving(&mut self, pool: &mut dyn Pool) -> Result<()> {
+        let moving = (0..self.grains.len() as u32).filter(|&index| self.sleep.may_move(index as usize));
+        let indices = memory::collect(moving)?;
+        let mut read = memory::filled(sleep::Grain::default(), indices.len())?;
+        if !indices.is_empty() {
+            pool.read(&indices, &mut read)?;
+        }
+        for (index, grain) in indices.into_iter().zip(read) {
+            self.grains[index as usize].moved_to(self.layout.grid.local(grain.position));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,171 @@
+//! The columns that an exchange has turned into a host's grains.
+//!
+//! The terrain shows them as no-data, so nothing avalanches, digs or bears there. What they were is kept here, with the
+//! soil that was taken from each, and is counted with the rest.
+
+use glam::IVec2;
+
+use super::{Store, palette::Lump};
+use crate::{
+    Result,
+    error::invalid,
+    memory,
+    soil::{
+        base::{
+            area::Area,
+            rule::{HIGHEST, LOWEST},
+        },
+        terrain::{Spot, tile::NO_DATA},
+    },
+};
+
+/// A column of the window. Its materials and its compaction stay in its tile.
+#[derive(Clone, Copy)]
+pub struct Lent {
+    /// Its surface, if `taken` were put back.
+    pub height: i32,
+    pub floor: i32,
+    pub bedrock: i32,
+    pub taken: Lump,
+}
+
+impl Lent {
+    /// The top of the soil that is still there.
+    pub fn left(&self) -> i32 {
+        (i64::from(self.height) - self.taken.steps).max(LOWEST.into()) as i32
+    }
+}
+
+impl Store {
+    #[inline]
+    pub fn lent(&self, cell: IVec2) -> Option<&Lent> {
+        self.window.get(&cell)
+    }
+
+    pub fn window_cells(&self) -> usize {
+        self.window.len()
+    }
+
+    /// The window's columns, by row and then by column.
+    pub fn saved_window(&self) -> Result<Vec<(IVec2, Lent)>> {
+        let mut columns = memory::collect(self.window.iter().map(|(&cell, &lent)| (cell, lent)))?;
+        columns.sort_unstable_by_key(|(cell, _)| (cell.y, cell.x));
+        Ok(columns)
+    }
+
+    /// Follows `restore_terrain`, which has made the cell no-data.
+    pub fn restore_lent(&mut self, cell: IVec2, lent: Lent) -> Result<()> {
+        self.window.try_reserve(1)?;
+        self.window.insert(cell, lent);
+        Ok(())
+    }
+
+    /// Refuses a call that would lose the window's columns in `area`.
+    pub(super) fn check_no_window(&self, area: Area) -> Result<()> {
+        let first = self.window.keys().filter(|&&cell| area.contains(cell)).min_by_key(|cell| (cell.y, cell.x));
+        let must = "be terrain for this call, so release the exchange first";
+        first.map_or(Ok(()), |cell| Err(invalid(format_args!("the cell at {cell}"), "in a window of grains", must)))
+    }
+
+    /// Does the allocations for changing `cells`, of which `joining` join the window.
+    pub fn prepare_window(&mut self, mut cells: impl Iterator<Item = IVec2>, joining: usize) -> Result<()> {
+        self.window.try_reserve(joining)?;
+        cells.try_for_each(|cell| self.open_cell(cell).map(drop))
+    }
+
+    /// Makes a prepared cell part of the window, with nothing taken yet.
+    pub fn lend(&mut self, cell: IVec2) {
+        if let Some(spot) = self.spot(cell).filter(|&spot| self.height_at(spot) != NO_DATA) {
+            let planes = self.planes(spot);
+            let is_bare = self.is_bank() && self.height_at(spot) <= planes.floor(spot.index());
+            let material =
+                if is_bare { planes.bank_material(spot.index()) } else { planes.loose_material(spot.index()) };
+            let lent = self.hide(spot, Lump { steps: 0, material });
+            self.window.insert(cell, lent);
+            self.terrain.heights_changed(Area::cell(cell));
+        }
+    }
+
+    /// Takes as many whole steps from a column of the window as `mass` covers, and gives their mass.
+    pub fn take(&mut self, cell: IVec2, mass: i64) -> i64 {
+        let Some(Lent { taken, .. }) = self.window.get_mut(&cell) else { return 0 };
+        let steps = (mass / self.palette.get(taken.material).loose_density).clamp(0, i64::from(HIGHEST) - taken.steps);
+        taken.steps += steps;
+        let mass = self.palette.mass(Lump { steps, ..*taken });
+        self.terrain.heights_changed(Area::cell(cell));
+        -self.expect_more(-mass)
+    }
+
+    /// Makes a prepared column of the window terrain again, with all that was taken from it, and gives that mass.
+    pub fn repay(&mut self, cell: IVec2) -> i64 {
+        let Some((spot, lent)) = self.spot(cell).zip(self.window.remove(&cell)) else { return 0 };
+        self.show(spot, lent);
+        self.terrain.heights_changed(Area::cell(cell));
+        self.expect_more(self.palette.mass(lent.taken))
+    }
+
+    /// Raises or lowers the surface of a prepared column, in the window or not, by the whole steps that are nearest to
+    /// `mass`. It gives the mass that the column gained.
+    pub fn reshape(&mut self, cell: IVec2, mass: f64) -> i64 {
+        let Some(spot) = self.spot(cell) else { return 0 };
+        let lent = self.lent(cell).copied();
+        lent.into_iter().for_each(|lent| self.show(spot, lent));
+        let (was, before) = (self.profile(cell), self.mass_at(spot));
+        let density = match (self.is_bank() && was.height <= was.floor, mass < 0.0) {
+            (true, true) => self.palette.get(was.bank_material).bank_density,
+            (true, false) => self.palette.get(was.bank_material).loose_density,
+            (false, _) => self.palette.get(was.loose_material).loose_density,
+        };
+        let height = was.height.saturating_add(libm::round(mass / density as f64) as i32).clamp(was.bedrock, HIGHEST);
+        if self.terrain.planes_mut(spot.tile).set_height(spot.index(), height, false) {
+            self.terrain.heights_changed(Area::cell(cell));
+        }
+        let gained = self.mass_at(spot) - before;
+        if let Some(lent) = lent.map(|lent| self.hide(spot, lent.taken)) {
+            self.window.entry(cell).and_modify(|kept| *kept = lent);
+        }
+        self.expect_more(gained)
+    }
+
+    /// The mass of the soil that is left in the window's columns.
+    pub(super) fn window_mass(&self) -> i64 {
+        self.window.iter().fold(0, |sum: i64, (&cell, lent)| {
+            let column = self.profile(cell);
+            let materials = [column.bank_material, column.loose_material];
+            let whole = self.palette.column_mass(lent.height, lent.floor, materials, self.is_bank());
+            sum.wrapping_add(whole).wrapping_sub(self.palette.mass(lent.taken))
+        })
+    }
+
+    pub(super) fn window_steps(&self) -> i64 {
+        self.window.values().map(|lent| i64::from(lent.height) - lent.taken.steps).sum()
+    }
+
+    fn mass_at(&self, spot: Spot) -> i64 {
+        let column = self.profile(spot.cell);
+        let materials = [column.bank_material, column.loose_material];
+        let packed = i64::from(self.planes(spot).packed(spot.index()));
+        packed + self.palette.column_mass(column.height, column.floor, materials, self.is_bank())
+    }
+
+    /// Tells the audit of soil that has come from the grains, and passes its mass on.
+    fn expect_more(&mut self, mass: i64) -> i64 {
+        self.expected_mass = self.expected_mass.map(|expected| expected.wrapping_add(mass));
+        mass
+    }
+
+    fn hide(&mut self, spot: Spot, taken: Lump) -> Lent {
+        let (planes, index) = (self.terrain.planes_mut(spot.tile), spot.index());
+        let (height, floor, bedrock) = (planes.heights[index], planes.floor(index), planes.bedrock(index));
+        (planes.heights[index], planes.has_holes) = (NO_DATA, true);
+        [&mut planes.floor, &mut planes.bedrock].into_iter().flatten().for_each(|plane| plane[index] = NO_DATA);
+        Lent { height, floor, bedrock, taken }
+    }
+
+    fn show(&mut self, spot: Spot, lent: Lent) {
+        let (planes, index) = (self.terrain.planes_mut(spot.tile), spot.index());
+        planes.heights[index] = lent.height;
+        planes.floor.iter_mut().for_each(|plane| plane[index] = lent.floor);
+        planes.bedrock.iter_mut().for_each(|plane| plane[index] = lent.bedrock);
+    }
+}

@@ -1,0 +1,8 @@
+//! The exchange, against a plain pool with no physics.
+
+mod packing;
+mod paths;
+mod pool;
+mod rig;
+mod soil;
+mod state;

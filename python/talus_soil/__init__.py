@@ -9,11 +9,14 @@ from ._errors import (
     InvalidArgumentError,
     OutOfMemoryError,
     PoisonedError,
+    PoolFullError,
     SnapshotError,
     StaleBodyError,
     StateError,
     TalusError,
 )
+from ._exchange import Exchange, ExchangeOptions, ExchangeStats, GrainState
+from ._exchange_pool import ArrayExchangePool, ExchangePool
 from ._field import Field, Report
 from ._forces import ForceOptions, Forces, Wrench
 from ._group import BodyGroup
@@ -32,6 +35,7 @@ from ._terrain import Strata, Totals
 from ._wake import WakeBox, WakeCapsule, WakeSphere, WakeVolume
 
 __all__ = [
+    "ArrayExchangePool",
     "ArrayPool",
     "Batch",
     "Blade",
@@ -44,11 +48,16 @@ __all__ = [
     "CancelledError",
     "Capsule",
     "Cylinder",
+    "Exchange",
+    "ExchangeOptions",
+    "ExchangePool",
+    "ExchangeStats",
     "Export",
     "Field",
     "FieldOptions",
     "ForceOptions",
     "Forces",
+    "GrainState",
     "InvalidArgumentError",
     "Layer",
     "Load",
@@ -58,6 +67,7 @@ __all__ = [
     "Patch",
     "PoisonedError",
     "Pool",
+    "PoolFullError",
     "Pose",
     "PreparedShape",
     "Readings",

@@ -63,10 +63,11 @@ def callback(c_type: str) -> Callable[[Callable[..., int]], Any]:
         def called(*arguments: Any) -> int:
             thread = get_ident()
             _may_call_back.discard(thread)
-            status = function(*arguments)
-            # After a callback has failed, the call makes no other.
-            _enter_library(thread)
-            return status
+            try:
+                return function(*arguments)
+            finally:
+                # An exchange calls back again even after a failure.
+                _enter_library(thread)
 
         return ffi.callback(c_type, called, error=1, onerror=keep_caught)
 

@@ -26,7 +26,11 @@ class OutOfMemoryError(TalusError, MemoryError):
 
 
 class StateError(TalusError, RuntimeError):
-    """A sleep controller was called out of turn, with another pool, or after an unannounced change of count."""
+    """A controller or an exchange was called out of turn, with another pool, or after an unannounced new count."""
+
+
+class PoolFullError(TalusError, RuntimeError):
+    """An exchange's windows need more than `max_grains`. They did not grow, and the rest of the update was done."""
 
 
 class BusyError(TalusError, RuntimeError):
@@ -53,6 +57,7 @@ _ERRORS: dict[int, type[TalusError]] = {
     lib.TALUS_ERROR_STALE_BODY: StaleBodyError,
     lib.TALUS_ERROR_BAD_SNAPSHOT: SnapshotError,
     lib.TALUS_ERROR_POISONED: PoisonedError,
+    lib.TALUS_ERROR_POOL_FULL: PoolFullError,
 }
 
 _thread = threading.local()
@@ -76,5 +81,5 @@ def check(status: int) -> None:
 
 
 def keep_caught(_kind: object, exception: BaseException, _traceback: object) -> None:
-    """Keeps what a callback raised for `check`."""
-    _thread.caught = exception
+    """Keeps what a callback raised for `check`. An exchange calls back again after a failure, and the first counts."""
+    vars(_thread).setdefault("caught", exception)

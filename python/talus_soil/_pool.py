@@ -39,14 +39,18 @@ class Pool(ABC):
 
     def _struct(self, keep: list[Any]) -> Any:
         """The `talus_pool`. What it points at goes into `keep`."""
-        struct, context = initialised("talus_pool", lib.talus_pool_init), ffi.new_handle(self)
+        return self._connect(initialised("talus_pool", lib.talus_pool_init), keep)
+
+    def _connect(self, struct: Any, keep: list[Any]) -> Any:
+        """Sets the fields that a controller's pool and an exchange's both have."""
+        context = ffi.new_handle(self)
         keep.append(context)
         struct.count, struct.id, struct.context = unsigned("the pool's count", len(self)), self._pool_id, context
         struct.read, struct.set_fixed = _read, _set_fixed
         return struct
 
 
-def _indices(indices: Any, count: int) -> Indices:
+def copied_indices(indices: Any, count: int) -> Indices:
     return np.frombuffer(ffi.buffer(indices, 4 * count), np.uint32).astype(np.intp)
 
 
@@ -54,14 +58,14 @@ def _indices(indices: Any, count: int) -> Indices:
 def _read(context: Any, indices: Any, count: int, out: Any) -> int:
     # The host gets arrays of its own, since it may keep them after the library's are gone.
     grains = np.zeros(count, dtype_of("talus_grain"))
-    ffi.from_handle(context).read(_indices(indices, count), grains)
+    ffi.from_handle(context).read(copied_indices(indices, count), grains)
     ffi.memmove(out, grains, grains.nbytes)
     return 0
 
 
 @callback("talus_set_fixed")
 def _set_fixed(context: Any, indices: Any, count: int, fixed: int) -> int:
-    ffi.from_handle(context).set_fixed(_indices(indices, count), bool(fixed))
+    ffi.from_handle(context).set_fixed(copied_indices(indices, count), bool(fixed))
     return 0
 
 

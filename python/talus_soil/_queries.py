@@ -1,7 +1,7 @@
 """The calls of a field that a robot simulator makes each step."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -41,9 +41,9 @@ class Patch:
     highest: float
 
 
-def _format(**values: float) -> Any:
+def _format(**values: float | str) -> Any:
     layout = initialised("talus_format", lib.talus_format_init)
-    fill(layout, values)
+    fill(layout, values, {"window": "TALUS_WINDOW_"})
     return layout
 
 
@@ -110,11 +110,13 @@ class Queries(Terrain):
         no_data: float = np.nan,
         block: int = 1,
         coarsening: int = 1,
+        window: Literal["hole", "floor", "filled"] = "hole",
     ) -> Export:
         """Writes `(height - offset) / scale` for `rects`, or everywhere, into an engine's whole heightfield.
 
         Values are clamped to `lowest` and `highest`, and rectangles grow to multiples of `block`. `out` has a sample
-        at every `coarsening` of the field's, so `(n - 1) // coarsening + 1` along a side of n.
+        at every `coarsening` of the field's, so `(n - 1) // coarsening + 1` along a side of n. Where an `Exchange`
+        has turned soil into grains, `window` shows no data, the soil left under them, or the ground without them.
         """
         layout = _format(
             offset=offset,
@@ -124,6 +126,7 @@ class Queries(Terrain):
             no_data=no_data,
             block=block,
             coarsening=coarsening,
+            window=window,
         )
         # The library refuses a coarsening of 0.
         (rows, columns), every = self.shape, layout.coarsening or 1
@@ -146,6 +149,7 @@ class Queries(Terrain):
         no_data: float = np.nan,
         block: int = 1,
         coarsening: int = 1,
+        window: Literal["hole", "floor", "filled"] = "hole",
         whole_blocks: bool = False,
     ) -> Patch:
         """Like `export` for one rectangle of the field, into a new array of just the samples that it affects.
@@ -160,6 +164,7 @@ class Queries(Terrain):
             no_data=no_data,
             block=block,
             coarsening=coarsening,
+            window=window,
         )
         area = ffi.new("talus_rect *", checked_rect(rect))
         check(lib.talus_field_export_rect(self._handle, area, layout, area))

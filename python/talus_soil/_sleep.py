@@ -12,7 +12,7 @@ from ._errors import check, invalid
 from ._handle import Handle
 from ._pool import Pool
 from ._structs import Record, asked, choose, described, fill, initialised, known
-from ._wake import WakeVolume
+from ._wake import WakeVolume, volume_structs
 
 _ENUMS = {"policy": "TALUS_SLEEP_POLICY_", "up_axis": "TALUS_SLEEP_UP_"}
 
@@ -45,6 +45,23 @@ class SleepOptions(TypedDict, total=False):
     """Freezes only grains that are quiet and held up. Needs radii."""
     period: tuple[float, float, float]
     """The length of a periodic box along each axis, or 0 where it does not repeat."""
+
+
+def options_struct(init: Callable[..., int], options: SleepOptions) -> Any:
+    values = known(options, SleepOptions)
+    if (height := values.pop("keep_above_z", None)) is not None:
+        values |= {"has_keep_above_z": True, "keep_above_z": height}
+    return fill(initialised("talus_sleep_options", init), values, _ENUMS)
+
+
+def options_of(call: Callable[..., int], handle: Any) -> SleepOptions:
+    struct = asked("talus_sleep_options", call, handle)
+    options: SleepOptions = described(struct, SleepOptions, _ENUMS)
+    x, y, z = struct.period
+    options["period"] = (x, y, z)
+    if not struct.has_keep_above_z:
+        options["keep_above_z"] = None
+    return options
 
 
 class SleepStats(Record, c_type="talus_sleep_stats"):
@@ -81,11 +98,7 @@ class SleepController(Handle):
         return controller
 
     def _create(self, init: Callable[..., int], options: SleepOptions) -> None:
-        values = known(options, SleepOptions)
-        if (height := values.pop("keep_above_z", None)) is not None:
-            values |= {"has_keep_above_z": True, "keep_above_z": height}
-        struct = fill(initialised("talus_sleep_options", init), values, _ENUMS)
-        self._open("talus_sleep", lib.talus_sleep_destroy, lib.talus_sleep_create, struct)
+        self._open("talus_sleep", lib.talus_sleep_destroy, lib.talus_sleep_create, options_struct(init, options))
 
     def _call(self, call: Callable[..., int], pool: Pool, *arguments: Any) -> None:
         if not isinstance(pool, Pool):
@@ -99,11 +112,7 @@ class SleepController(Handle):
 
     def update(self, pool: Pool, volumes: Sequence[WakeVolume] = (), dt: float = 0.0) -> None:
         """Wakes and freezes grains. Call it before every step, with the seconds until the next update."""
-        structs = ffi.new("talus_wake_volume[]", len(volumes))
-        for struct, volume in zip(structs, volumes, strict=True):
-            if not isinstance(volume, WakeVolume):
-                raise invalid("a volume", repr(volume), "be a WakeSphere, WakeCapsule or WakeBox")
-            volume._describe(struct)
+        structs = volume_structs(volumes)
         self._call(lib.talus_sleep_update, pool, structs, len(structs), dt)
 
     def release(self, pool: Pool) -> None:
@@ -140,13 +149,7 @@ class SleepController(Handle):
     @property
     def options(self) -> SleepOptions:
         """A copy of its options."""
-        struct = asked("talus_sleep_options", lib.talus_sleep_get_options, self._handle)
-        options: SleepOptions = described(struct, SleepOptions, _ENUMS)
-        x, y, z = struct.period
-        options["period"] = (x, y, z)
-        if not struct.has_keep_above_z:
-            options["keep_above_z"] = None
-        return options
+        return options_of(lib.talus_sleep_get_options, self._handle)
 
     def save(self) -> bytes:
         """The controller as bytes, without its pool."""

@@ -1,10 +1,12 @@
 """The volumes round moving objects, within which grains are awake."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from ._abi import lib
+from ._abi import ffi, lib
 from ._arrays import ArrayLike
+from ._errors import invalid
 from ._structs import UNTURNED, fill, vector
 
 
@@ -51,3 +53,12 @@ class WakeBox(WakeVolume):
     half_extents: ArrayLike
     wxyz: ArrayLike = UNTURNED
     _shape = lib.TALUS_WAKE_BOX
+
+
+def volume_structs(volumes: Sequence[WakeVolume]) -> Any:
+    structs = ffi.new("talus_wake_volume[]", len(volumes))
+    for struct, volume in zip(structs, volumes, strict=True):
+        if not isinstance(volume, WakeVolume):
+            raise invalid("a volume", repr(volume), "be a WakeSphere, WakeCapsule or WakeBox")
+        volume._describe(struct)
+    return structs

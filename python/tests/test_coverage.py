@@ -24,6 +24,7 @@ def test_every_c_function_is_wrapped():
         (ts.BodyOptions, "talus_body_options", ""),
         (ts.ForceOptions, "talus_force_options", ""),
         (ts.SleepOptions, "talus_sleep_options", "has_keep_above_z"),
+        (ts.ExchangeOptions, "talus_exchange_options", ""),
         (ts.Material, "talus_material", ""),
     ],
 )

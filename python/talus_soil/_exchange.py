@@ -1,0 +1,164 @@
+"""The exchange, which makes an endless bed of a host's own grains."""
+
+from collections.abc import Callable, Sequence
+from enum import IntEnum
+from typing import Any, Self, TypedDict, Unpack
+
+from ._abi import ffi, lib
+from ._arrays import Array, fetch
+from ._callbacks import long_call
+from ._errors import check, invalid
+from ._exchange_pool import ExchangePool
+from ._field import Field
+from ._handle import Handle
+from ._sleep import SleepOptions, SleepStats, options_of, options_struct
+from ._structs import Record, asked, described, fill, initialised, known
+from ._wake import WakeVolume, volume_structs
+
+
+class ExchangeOptions(TypedDict, total=False):
+    """The keywords of `Exchange`. `talus_exchange_options` in talus.h gives each one's range and default."""
+
+    smallest_radius: float
+    """Radii are spread evenly from this to `largest_radius`, in metres. Both are required."""
+    largest_radius: float
+    density: float
+    """Of a solid grain, in kg/m³. By default the bed is as dense as the field's first material when loose."""
+    margin: float
+    """How far to the side of a wake volume grains may wake, in metres."""
+    depth: float
+    """How far under a wake volume, or under the surface if that is lower, grains may wake, in metres."""
+    max_grains: int
+    seed: int
+    """The same seed gives the same packing."""
+
+
+class ExchangeStats(Record, c_type="talus_exchange_stats"):
+    """An exchange's counts. The field's `totals().mass`, `grain_mass` and `remainder` always have the same sum."""
+
+    grain_count: int
+    awake_count: int
+    sleeping_count: int
+    rim_count: int
+    window_cells: int
+    grains_added: int
+    grains_removed: int
+    grains_thrown: int
+    """Those removed because they left a window while awake."""
+    grain_mass: int
+    """The sum over the pool of each grain's mass, rounded to the nearest `mass_unit`."""
+    remainder: int
+    """What the field has lost and the grains do not have, in the same units."""
+    mass_unit: float
+    """The kilograms in a unit of mass."""
+    bulk_density: float
+    """Of a new bed with its voids, in kg/m³."""
+
+
+class GrainState(IntEnum):
+    """What a grain of an exchange's pool is. The rim is the wall and floor of a window, and nothing wakes it."""
+
+    AWAKE = lib.TALUS_STATE_AWAKE
+    ASLEEP = lib.TALUS_STATE_ASLEEP
+    RIM = lib.TALUS_STATE_RIM
+
+
+def _checked(field: Field) -> Field:
+    if not isinstance(field, Field):
+        raise invalid("field", f"of type {type(field).__name__}", "be a Field")
+    return field
+
+
+def _struct_of(pool: ExchangePool, keep: list[Any]) -> Any:
+    if not isinstance(pool, ExchangePool):
+        must = "be an ArrayExchangePool, or a subclass of ExchangePool"
+        raise invalid("pool", f"of type {type(pool).__name__}", must)
+    return pool._exchange_struct(keep)
+
+
+class Exchange(Handle):
+    """Turns a field's soil into a pool's grains round moving objects, and back behind them.
+
+    It has its own sleep controller, for which `sleep` gives changes to the accurate preset. What the pool's methods
+    raise is passed on, and loses no soil. Call `release` before dropping it, or the field keeps its window.
+    """
+
+    field: Field
+
+    def __init__(self, field: Field, *, sleep: SleepOptions | None = None, **options: Unpack[ExchangeOptions]) -> None:
+        self.field = _checked(field)
+        struct = initialised("talus_exchange_options", lib.talus_exchange_options_init)
+        fill(struct, known(options, ExchangeOptions))
+        sleep_struct = options_struct(lib.talus_sleep_options_init_accurate, sleep or {})
+        self._open(
+            "talus_exchange", lib.talus_exchange_destroy, lib.talus_exchange_create, field._handle, struct, sleep_struct
+        )
+
+    def _call(self, call: Callable[..., int], pool: ExchangePool, *arguments: Any) -> None:
+        keep: list[Any] = []
+
+        def with_field(field: Any) -> int:
+            return long_call(self, True, call, field, _struct_of(pool, keep), *arguments)
+
+        # The call holds both handles, and the library takes the field first.
+        check(long_call(self.field, False, with_field))
+
+    def update(self, pool: ExchangePool, volumes: Sequence[WakeVolume], dt: float = 0.0) -> None:
+        """Moves the windows to the volumes, and wakes and freezes grains.
+
+        Call it before every step, with the seconds until the next update. The pool starts empty, and only the exchange
+        adds or removes its grains. `PoolFullError` means that the windows could not grow; the rest was done.
+        """
+        structs = volume_structs(volumes)
+        self._call(lib.talus_exchange_update, pool, structs, len(structs), dt)
+
+    def release(self, pool: ExchangePool) -> None:
+        """Turns every grain back into soil, and closes the windows. A later update opens new ones."""
+        self._call(lib.talus_exchange_release, pool)
+
+    def attach(self, pool: ExchangePool) -> None:
+        """Moves an exchange, usually a restored one, to a rebuilt pool, and fixes the sleepers and the rim there."""
+        keep: list[Any] = []
+        check(long_call(self, True, lib.talus_exchange_attach, _struct_of(pool, keep)))
+
+    def grain_states(self) -> Array:
+        """The `GrainState` of each grain of the pool, as uint8."""
+        return fetch("uint8_t", lib.talus_exchange_list_states, self._handle)
+
+    @property
+    def stats(self) -> ExchangeStats:
+        """The counts and masses, at a cost that follows the grains."""
+        return ExchangeStats._ask(lib.talus_exchange_get_stats, self._handle)
+
+    @property
+    def sleep_stats(self) -> SleepStats:
+        """The figures of its sleep controller, which leave out the rim."""
+        return SleepStats._ask(lib.talus_exchange_get_sleep_stats, self._handle)
+
+    @property
+    def options(self) -> ExchangeOptions:
+        """A copy of its options, with the values that were chosen for those left out."""
+        struct = asked("talus_exchange_options", lib.talus_exchange_get_options, self._handle)
+        options: ExchangeOptions = described(struct, ExchangeOptions)
+        return options
+
+    @property
+    def sleep_options(self) -> SleepOptions:
+        """A copy of its sleep controller's options. Their up axis is the field's."""
+        return options_of(lib.talus_exchange_get_sleep_options, self._handle)
+
+    def save(self) -> bytes:
+        """The exchange as bytes. Save the field and the pool at the same moment."""
+        return fetch("uint8_t", lib.talus_exchange_save, self._handle).tobytes()
+
+    @classmethod
+    def restore(cls, field: Field, snapshot: bytes) -> Self:
+        """An exchange that continues as the saved one would, over the restored field. `attach` it to the pool."""
+        exchange = cls.__new__(cls)
+        exchange.field = _checked(field)
+        exchange._load(snapshot)
+        return exchange
+
+    def _load(self, snapshot: bytes) -> None:
+        data = ffi.from_buffer("uint8_t[]", snapshot)
+        self._open("talus_exchange", lib.talus_exchange_destroy, lib.talus_exchange_restore, data, len(data))

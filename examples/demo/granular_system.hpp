@@ -1,5 +1,5 @@
-// A small grain simulator with the method names of RaiSim's GranularSystem: spheres in an open box, a spring and damper
-// with tangential history at each contact, and one ball.
+// A small grain simulator with the method names of RaiSim's GranularSystem: spheres, a spring and damper with
+// tangential history at each contact, one ball, and perhaps an open box.
 #pragma once
 
 #include <cstdint>
@@ -17,20 +17,19 @@ public:
         double radius, mass;
     };
 
+    /// No grains and no box, for a site from the origin to `length` and `width`. `density` is a solid grain's.
+    GranularSystem(double length, double width, double density)
+        : length_(length),
+          width_(width),
+          density_(density),
+          columnsAlong_(int(length / COLUMN) + 3),
+          columns_(columnsAlong_ * (int(width / COLUMN) + 3)) {}
+
+    /// Grains in an open box.
     GranularSystem(const Bed& bed, const std::vector<Sphere>& grains)
-        : bed_(bed),
-          velocities_(grains.size()),
-          spins_(grains.size()),
-          fixed_(grains.size()),
-          state_(grains.size()),
-          columnsAlong_(int(bed.length / COLUMN) + 3),
-          columns_(columnsAlong_ * (int(bed.width / COLUMN) + 3)) {
-        for (const Sphere& grain : grains) {
-            state_[radii_.size()].mass = grain.grainMass();
-            positions_.push_back(Vec3::from(grain.center));
-            radii_.push_back(grain.radius);
-        }
-        for (uint32_t i = 0; i < grains.size(); ++i) list(i);
+        : GranularSystem(bed.length, bed.width, GRAIN_DENSITY) {
+        hasBox_ = true;
+        for (const Sphere& grain : grains) addParticle(Vec3::from(grain.center), grain.radius);
     }
 
     size_t getNumParticles() const { return positions_.size(); }
@@ -39,6 +38,27 @@ public:
     const std::vector<Vec3>& getAngularVelocities() const { return spins_; }
     const std::vector<double>& getRadii() const { return radii_; }
     const std::vector<uint8_t>& getFixedParticleFlags() const { return fixed_; }
+    double getMass(size_t index) const { return state_[index].mass; }
+
+    void addParticle(Vec3 position, double radius) {
+        positions_.push_back(position), radii_.push_back(radius);
+        velocities_.emplace_back(), spins_.emplace_back(), fixed_.push_back(false);
+        state_.emplace_back().mass = density_ * 4 / 3 * PI * radius * radius * radius;
+        list(uint32_t(radii_.size() - 1));
+    }
+
+    /// The last grain takes its index.
+    void removeParticle(uint32_t index) {
+        const auto last = uint32_t(radii_.size() - 1);
+        columns_[columnOf(index)].erase(placeInColumn(index));
+        for (const Link& link : state_[index].links) state_[link.other].links.erase(linkFrom(link.other, index));
+        if (index != last) {
+            *placeInColumn(last) = index;
+            for (const Link& link : state_[last].links) linkFrom(link.other, last)->other = index;
+        }
+        const auto swapOut = [&](auto&... lists) { ((std::swap(lists[index], lists.back()), lists.pop_back()), ...); };
+        swapOut(positions_, velocities_, spins_, radii_, fixed_, state_);
+    }
 
     void setParticleFixed(size_t index, bool fixed) {
         fixed_[index] = fixed;
@@ -60,7 +80,7 @@ public:
             for (Link& link : state_[i].links) {
                 if (i < link.other || fixed_[link.other]) touch(i, link.other, link.slip);
             }
-            touchWalls(i);
+            if (hasBox_) touchWalls(i);
         }
         if (ball.radius > 0) moveBall();
         for (uint32_t i : moving_) {
@@ -124,7 +144,7 @@ private:
     }
 
     void touchWalls(uint32_t i) {
-        const Vec3 far{bed_.length, bed_.width, INFINITY};
+        const Vec3 far{length_, width_, INFINITY};
         for (int axis = 0; axis < 3; ++axis) {
             const double place = positions_[i][axis], overlap = radii_[i] - std::min(place, far[axis] - place);
             Vec3 normal, &slip = state_[i].wallSlip[axis];
@@ -159,8 +179,13 @@ private:
 
     int columnOf(uint32_t i) const {
         const Vec3 at = state_[i].listedAt;
-        const double x = std::clamp(at[0], 0.0, bed_.length), y = std::clamp(at[1], 0.0, bed_.width);
+        const double x = std::clamp(at[0], 0.0, length_), y = std::clamp(at[1], 0.0, width_);
         return int(x / COLUMN) + 1 + columnsAlong_ * (int(y / COLUMN) + 1);
+    }
+
+    std::vector<uint32_t>::iterator placeInColumn(uint32_t i) {
+        std::vector<uint32_t>& column = columns_[columnOf(i)];
+        return std::find(column.begin(), column.end(), i);
     }
 
     std::vector<Link>::iterator linkFrom(uint32_t i, uint32_t other) {
@@ -187,8 +212,7 @@ private:
     }
 
     void relist(uint32_t i) {
-        std::vector<uint32_t>& column = columns_[columnOf(i)];
-        column.erase(std::find(column.begin(), column.end(), i));
+        columns_[columnOf(i)].erase(placeInColumn(i));
         list(i);
         std::vector<Link>& links = state_[i].links;
         const auto far =
@@ -197,7 +221,8 @@ private:
         links.erase(far, links.end());
     }
 
-    Bed bed_;
+    double length_, width_, density_;
+    bool hasBox_ = false;
     std::vector<Vec3> positions_, velocities_, spins_;
     std::vector<double> radii_;
     std::vector<uint8_t> fixed_;

@@ -4,8 +4,8 @@
 #include <cstdio>
 #include <ctime>
 
+#include "depth_picture.hpp"
 #include "granular_system.hpp"
-#include "png.hpp"
 
 using Controller = talus::GranularPoolSleepController;
 
@@ -27,30 +27,16 @@ static double drop(GranularSystem& grains, Controller* sleep) {
 /// The pool from above, over a cut through the ball. Sleepers are blue.
 static void draw(const GranularSystem& grains, const std::string& path) {
     constexpr double PIXELS = 500, CUT_HEIGHT = 0.45;
-    const int width = int(POOL.length * PIXELS), height = int((POOL.width + CUT_HEIGHT) * PIXELS);
-    Picture picture(width, height);
-    std::vector<double> nearest(size_t(width) * height, -INFINITY);
-    // `place` is across the picture, up it and toward the eye.
-    const auto paint = [&](Vec3 place, double radius, Picture::Colour colour) {
-        const int x0 = int(place[0] * PIXELS), y0 = height - int(place[1] * PIXELS), size = int(radius * PIXELS);
-        for (int y = std::max(0, y0 - size); y <= std::min(height - 1, y0 + size); ++y)
-            for (int x = std::max(0, x0 - size); x <= std::min(width - 1, x0 + size); ++x) {
-                const double facing = std::sqrt(1 - std::pow(std::hypot(x - x0, y - y0) / size, 2));
-                double& depth = nearest[size_t(y) * width + x];
-                if (!(place[2] + facing * radius > depth)) continue;
-                depth = place[2] + facing * radius;
-                picture.set(x, y, colour, 0.45 + 0.55 * facing);
-            }
-    };
+    DepthPicture picture(POOL.length, POOL.width + CUT_HEIGHT, PIXELS);
     const auto paintTwice = [&](Vec3 center, double radius, Picture::Colour colour) {
-        paint({center[0], CUT_HEIGHT + center[1], center[2]}, radius, colour);
-        if (center[1] >= grains.ball.center[1]) paint({center[0], center[2], -center[1]}, radius, colour);
+        picture.sphere({center[0], CUT_HEIGHT + center[1], center[2]}, radius, colour);
+        if (center[1] >= grains.ball.center[1]) picture.sphere({center[0], center[2], -center[1]}, radius, colour);
     };
-    const Picture::Colour asleep{0.45, 0.62, 0.85}, awake{0.93, 0.76, 0.45}, red{0.85, 0.2, 0.15};
     for (size_t i = 0; i < grains.getNumParticles(); ++i) {
-        paintTwice(grains.getPositions()[i], grains.getRadii()[i], grains.getFixedParticleFlags()[i] ? asleep : awake);
+        const bool isAsleep = grains.getFixedParticleFlags()[i];
+        paintTwice(grains.getPositions()[i], grains.getRadii()[i], isAsleep ? ASLEEP_COLOUR : AWAKE_COLOUR);
     }
-    paintTwice(grains.ball.center, grains.ball.radius, red);
+    paintTwice(grains.ball.center, grains.ball.radius, BALL_COLOUR);
     picture.save(path);
 }
 

@@ -49,7 +49,7 @@ impl Update<'_> {
                 stats.impact_wakes += roster.wake_hit(self.options, roster.awake[k], grain, self.dt);
             }
         }
-        // Undermined grains go first, so that a sleeper which leant on both kinds is undermined in any order of indices.
+        // Undermined grains go first, so a sleeper that leant on both kinds is undermined whatever their indices.
         let mut steady = 0;
         for (k, grain) in self.grains.iter().enumerate() {
             let (index, record) = (roster.awake[k], &mut roster.records[roster.awake[k] as usize]);

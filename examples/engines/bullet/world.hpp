@@ -17,6 +17,7 @@ class BulletWorld {
 public:
     static constexpr const char* NAME = "bullet";
     static constexpr double TIME_STEP = 1.0 / 240;
+    static constexpr double SECONDS_BEFORE_OWN_SLEEP = 2;
 
     BulletWorld(const Bed& bed, const std::vector<Sphere>& spheres) {
         talus::BulletPool::suitGrainsOfRadius(0.02f);

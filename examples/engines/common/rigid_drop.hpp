@@ -46,10 +46,10 @@ Figures drop(const Bed& bed, int seed, const Mode& mode) {
 }
 
 /// The drop with the engine's own sleeping instead of the controller. The pool first gets untimed rest in which to fall
-/// asleep, which is longer than the 2 s that Bullet waits.
+/// asleep: half a second more than the engine waits.
 template <class World>
 Figures dropWithOwnSleeping(const Bed& bed, int seed) {
-    constexpr double LONGEST_REST_SECONDS = 2.5;
+    constexpr double LONGEST_REST_SECONDS = World::SECONDS_BEFORE_OWN_SLEEP + 0.5;
     const auto world = settled<World>(bed, seed);
     const auto awakeShare = [&] { return double(world->activeGrains()) / bed.count; };
     world->allowOwnSleeping();

@@ -16,6 +16,14 @@
 using Mode = std::optional<talus::SleepOptions>;
 using Figures = std::map<std::string, double>;
 
+/// One line of JSON.
+inline void printFigures(std::FILE* stream, const std::string& mode, const Figures& figures) {
+    std::fprintf(stream, "{\"mode\": \"%s\"", mode.c_str());
+    for (const auto& [key, value] : figures) std::fprintf(stream, ", \"%s\": %.5g", key.c_str(), value);
+    std::fprintf(stream, "}\n");
+    std::fflush(stream);
+}
+
 /// Counts processor time, which other programs on the machine distort less than the clock's.
 struct Stopwatch {
     std::clock_t start = std::clock();
@@ -123,6 +131,21 @@ public:
         }
     }
 
+    static double number(const std::string& text) {
+        char* end = nullptr;
+        const double value = std::strtod(text.c_str(), &end);
+        if (text.empty() || *end || !std::isfinite(value))
+            throw std::invalid_argument("'" + text + "' is not a number");
+        return value;
+    }
+
+    static int counting(const std::string& text) {
+        const double value = number(text);
+        if (value < 1 || value > 1e6 || value != std::floor(value))
+            throw std::invalid_argument("'" + text + "' is not a whole number from 1 to 1000000");
+        return int(value);
+    }
+
     bool small = false;
     bool watchRelease = true;
     bool silent = false;
@@ -157,21 +180,6 @@ private:
         for (const std::string& name : modes_) talus::GranularPoolSleepController{parseMode(name)};
     }
 
-    static double number(const std::string& text) {
-        char* end = nullptr;
-        const double value = std::strtod(text.c_str(), &end);
-        if (text.empty() || *end || !std::isfinite(value))
-            throw std::invalid_argument("'" + text + "' is not a number");
-        return value;
-    }
-
-    static int counting(const std::string& text) {
-        const double value = number(text);
-        if (value < 1 || value > 1e6 || value != std::floor(value))
-            throw std::invalid_argument("'" + text + "' is not a whole number from 1 to 1000000");
-        return int(value);
-    }
-
     static talus::SleepOptions parseMode(const std::string& name) {
         using Options = talus::SleepOptions;
         const std::map<std::string, double Options::*> fields{{"halo", &Options::halo},
@@ -200,11 +208,7 @@ private:
     }
 
     void print(std::FILE* stream, const std::string& mode, const Figures& figures) const {
-        if (silent) return;
-        std::fprintf(stream, "{\"mode\": \"%s\"", mode.c_str());
-        for (const auto& [key, value] : figures) std::fprintf(stream, ", \"%s\": %.5g", key.c_str(), value);
-        std::fprintf(stream, "}\n");
-        std::fflush(stream);
+        if (!silent) printFigures(stream, mode, figures);
     }
 
     int seeds_ = 3, firstSeed_ = 1;

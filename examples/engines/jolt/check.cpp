@@ -1,5 +1,6 @@
 // Tests the Jolt adapter.
 #include "../common/rigid_check.hpp"
+#include "endless_world.hpp"
 #include "world.hpp"
 
 TEST(a_drop_leaves_every_grain_as_it_was) {
@@ -59,4 +60,60 @@ TEST(the_guide_s_loop_wakes_grains) {
     const auto world = settled<JoltWorld>(SMALL_POOL, 1);
     world->addBall({0.2, 0.2, 0.5});
     CHECK(wakesInTheGuidesLoop(*world) > 100);
+}
+
+static talus::Field flatSite() {
+    talus::FieldOptions site(201, 201, 0.025);
+    talus::setUpAxis(site, talus::UpAxis::Y);
+    return talus::Field(site);
+}
+
+static void endlessBedOfTheGuide(EndlessWorld& world, talus::Field& field) {
+    JPH::PhysicsSystem& system = world.system;
+    const JPH::Body& ball = *world.ball;
+
+    JPH::BodyCreationSettings grain;
+    grain.mObjectLayer = EndlessWorld::grainSettings().mObjectLayer;  // Your own layer of moving bodies.
+    grain.mFriction = 0.5f;
+    talus::JoltExchangePool pool(system, grain);
+    talus::Exchange exchange(field, talus::ExchangeOptions(0.018, 0.022));
+    for (int step = 0; step < 24; ++step) {
+        exchange.update(pool, {talus::JoltPool::volumeOf(ball)}, 1.0 / 240);
+        world.step();  // Your own call of system.Update.
+    }
+    exchange.release(pool);
+}
+
+TEST(the_guide_s_endless_bed_stops_a_ball_and_keeps_its_dent) {
+    talus::Field field = flatSite();
+    EndlessWorld world(30000, {{2, 2, 0.13}, BALL_RADIUS}, BALL_MASS);
+    world.ball->SetLinearVelocity({0, -2, 0});
+    endlessBedOfTheGuide(world, field);
+    CHECK(world.ball->GetPosition().GetY() > 0 && world.ball->GetLinearVelocity().GetY() > -1);
+    CHECK(field.heightAt({2, 0, 2}) < -0.005 && world.system.GetNumBodies() == 1);
+}
+
+TEST(a_system_that_is_full_loses_no_soil_and_the_pool_takes_its_bodies_with_it) {
+    talus::Field field = flatSite();
+    talus::ExchangeOptions options(0.018, 0.022);
+    options.margin = options.depth = 0.05;
+    talus::Exchange exchange(field, options);
+    EndlessWorld world(3000, {{4, 4, 9}, BALL_RADIUS}, BALL_MASS);
+    const int64_t mass = world.recountMass(field, exchange);
+    {
+        talus::JoltExchangePool pool(world.system, EndlessWorld::grainSettings());
+        const auto update = [&](double x, double radius) {
+            exchange.update(pool, {talus::WakeVolume::sphere({x, radius, 2}, radius)}, 0);
+        };
+        CHECK_THROWS(std::length_error, update(2, 1));
+        CHECK(world.system.GetNumBodies() == 1 && world.recountMass(field, exchange) == mass);
+        for (double x : {1.0, 1.2, 3.0}) {
+            update(x, 0.05);
+            world.step();
+            CHECK(world.recountMass(field, exchange) == mass && world.system.GetNumBodies() == pool.size() + 1);
+            CHECK(world.system.GetNumActiveBodies(JPH::EBodyType::RigidBody) == exchange.stats().awake_count + 1);
+        }
+        CHECK(exchange.stats().grains_removed > 0 && exchange.stats().awake_count > 0);
+    }
+    CHECK(world.system.GetNumBodies() == 1);
 }

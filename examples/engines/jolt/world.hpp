@@ -16,6 +16,7 @@ class JoltWorld : JoltRuntime {
 public:
     static constexpr const char* NAME = "jolt";
     static constexpr double TIME_STEP = 1.0 / 240;
+    static constexpr double SECONDS_BEFORE_OWN_SLEEP = 0.5;
 
     JoltWorld(const Bed& bed, const std::vector<Sphere>& spheres) {
         const auto count = JPH::uint(spheres.size()) + 16;

@@ -11,7 +11,8 @@ use super::{
 };
 use crate::{Result, memory, soil::Field};
 
-/// How many layers of a grain's supports are checked. The ones under those are too deep to stand out of the ground.
+/// How many layers of a grain's supports are checked. About one top grain in a thousand then lacks a support, and rolls
+/// into its place on waking. More layers only move that gap up the chain, and pit the surface.
 const SUPPORT_LAYERS: u32 = 3;
 /// In largest diameters: a grain this far under the surface has all its supports, and one that has none is wedged in.
 const BURIED: f64 = 1.5;

@@ -1,6 +1,7 @@
 //! Format 1 of an exchange. Once a release has written it, never edit this file: add a format.
 //!
-//! The block is not saved, since it follows from the options. Positions have z up, and sample (0, 0) at the origin.
+//! The block is not saved, since it follows from the options: a change to it needs a new format too.
+//! Positions have z up, and sample (0, 0) at the origin.
 
 use serde::{Deserialize, Serialize};
 

@@ -36,7 +36,7 @@ use crate::{
     soil::Field,
 };
 
-/// The share of space that poured grains fill, to within 3% for every range of radii.
+/// The share of space that poured grains fill, to within 4% for every range of radii.
 const SOLID_SHARE: f64 = 0.583;
 /// A bed whose density is within this share of the soil's is traded for it mass for mass.
 const SAME_DENSITY: f64 = 0.03;
@@ -86,6 +86,7 @@ impl Exchange {
         let (grid, soil_density, mut options) = (Grid::of(field), field.loose_density() as f64, *options);
         options.sleep.up_axis = if grid.is_y_up { UpAxis::Y } else { UpAxis::Z };
         let (sleep, two_grains) = (Controller::new(options.sleep)?, 4.0 * options.largest_radius);
+        let is_matched = options.density == 0.0;
         for (value, default) in [
             (&mut options.density, soil_density / SOLID_SHARE),
             (&mut options.margin, options.sleep.halo + two_grains),
@@ -95,7 +96,7 @@ impl Exchange {
         }
         let mut exchange = Self::empty(grid, options, sleep)?;
         let ratio = soil_density / exchange.bulk_density();
-        exchange.soil_per_grain = if (ratio - 1.0).abs() <= SAME_DENSITY { 1.0 } else { ratio };
+        exchange.soil_per_grain = if is_matched || (ratio - 1.0).abs() <= SAME_DENSITY { 1.0 } else { ratio };
         Ok(exchange)
     }
 

@@ -1,9 +1,11 @@
 //! Windows, batches, refusals and snapshots.
 
+use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
 use talus::{
     Error,
-    exchange::{Exchange, Options},
+    exchange::{Exchange, Options, Stats},
     sleep::WakeVolume,
+    soil::Field,
 };
 
 use crate::rig::{Rig, ball, field, options};
@@ -87,4 +89,38 @@ fn a_damaged_snapshot_is_refused() {
         assert!(matches!(Exchange::restore(damaged), Err(Error::BadSnapshot(_))));
     }
     assert_eq!(Exchange::restore(&bytes).unwrap().save().unwrap(), bytes);
+}
+
+/// Bytes that are altered behind a correct checksum are refused, or give an exchange that still loses no soil.
+#[test]
+fn an_altered_snapshot_is_refused_or_works() {
+    let mut rig = Rig::new(field(|x, _| 0.1 * x), &options());
+    rig.update(&[ball(2.0, 2.0, 0.2)]).unwrap();
+    let originals = [rig.exchange.save().unwrap(), rig.field.save().unwrap()];
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+    for round in 0..std::env::var("TALUS_PATHS").map_or(9, |count| count.parse().unwrap()) {
+        let mut saved = originals.clone();
+        let bytes = &mut saved[round % 2];
+        let end = bytes.len() - 4;
+        for _ in 0..3 {
+            // Options and totals lie at the ends, among thousands of grains and columns.
+            let at = random.next_u64() as usize % [100, end - 12, 3000][round % 3];
+            bytes[if round % 3 == 2 { end - 1 - at } else { 12 + at }] ^= 1 << (random.next_u64() % 7);
+        }
+        let checksum = crc32fast::hash(&bytes[..end]).to_le_bytes();
+        bytes[end..].copy_from_slice(&checksum);
+        match Field::restore(&saved[1], Default::default()).and_then(|field| Ok((field, Exchange::restore(&saved[0])?)))
+        {
+            Err(error) => assert!(matches!(error, Error::BadSnapshot(_)), "{error}"),
+            Ok((mut field, mut exchange)) => {
+                let sum = |field: &Field, it: Stats| {
+                    field.totals().mass.wrapping_add(it.grain_mass).wrapping_add(it.remainder)
+                };
+                let (before, mut pool) = (sum(&field, exchange.stats()), rig.pool.clone());
+                _ = exchange.update(&mut field, &mut pool, &[ball(2.3, 2.0, 0.2)], 0.01);
+                _ = exchange.release(&mut field, &mut pool);
+                assert_eq!(sum(&field, exchange.stats()), before);
+            }
+        }
+    }
 }

@@ -18,7 +18,7 @@ use crate::{Result, memory};
 const HEIGHT: f64 = 32.0;
 /// Grains are packed as if they were larger by this share. The gaps outlast a host's rounding to single precision near
 /// its origin, and let a bed sink by the same share of its depth.
-const CLEARANCE: f64 = 1e-3;
+const CLEARANCE: f64 = 3e-4;
 /// A grain that is not well held by those that it touches may sink this far, in largest diameters, onto its supports.
 const SUPPORT_GAP: f64 = 0.08;
 

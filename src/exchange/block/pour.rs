@@ -3,15 +3,14 @@
 use glam::{DMat3, DVec3};
 use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
 
-use super::bins::{ACROSS, Bins, Sphere};
-use crate::Result;
+use super::bins::{ACROSS, Bins, Sphere, floor};
+use crate::{Result, memory};
 
 /// A grain that has met this many others and not come to rest is dropped again elsewhere.
 const MOST_CONTACTS: usize = 24;
-/// A grain that rests this far over the bed's level, in largest diameters, is dropped again too, or mounds would grow.
-const HIGHEST_REST: f64 = 1.0;
-/// Each such try raises the level a little, so that there is always room in the end.
-const PATIENCE: f64 = 1e-3;
+/// How many grains compete for the next place. With this many they fill 58.3% of space. Under its own weight
+/// that comes to the 59% of a bed that is poured in LAMMPS; a denser one resists a wheel too much.
+const WAITING: usize = 16;
 /// Lengths under this, in largest diameters, are rounding.
 pub const ROUNDING: f64 = 1e-9;
 /// A grain may lie bare only if each of three supports bears this share of its weight, so that a nudge does not tip it out.
@@ -112,7 +111,7 @@ fn settle(bed: &Bins, mut grain: Sphere) -> Option<Sphere> {
 /// A bed that is full from height 0 to about `height`. `draw` gives a radius of at most a half for a number from 0 to 1,
 /// and each sphere's index counts its calls.
 pub fn pour(seed: u64, height: f64, mut draw: impl FnMut(f64) -> Result<f64>) -> Result<Bins> {
-    /// The bed starts this far under 0 and ends this far over `height`, since its first and last layers are not typical.
+    /// The bed starts this far under 0 and ends half as far over `height`, since its first and last layers are not typical.
     const SPARE: f64 = 3.0;
     let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
     let mut unit = || (random.next_u64() >> 11) as f64 / (1_u64 << 53) as f64;
@@ -124,20 +123,39 @@ pub fn pour(seed: u64, height: f64, mut draw: impl FnMut(f64) -> Result<f64>) ->
         let center = corner + DVec3::new(unit() / 2.0, unit() / 2.0, unit());
         bed.insert(Sphere { center, radius: 0.5, index: u32::MAX - cell as u32 })?;
     }
-    let (mut level, mut index) = (-SPARE - 0.5, 0);
-    while level < height + SPARE {
-        let radius = draw(unit())?;
-        let grain = loop {
-            let center = DVec3::new(unit() * side, unit() * side, level + HIGHEST_REST + 1.0);
-            match settle(&bed, Sphere { center, radius, index }) {
-                Some(grain) if grain.center.z < level + HIGHEST_REST => break grain,
-                Some(_) => level += PATIENCE * radius * radius * radius,
-                None => {}
-            }
-        };
+    // Grains that have found a pocket wait there, and the lowest goes in. That keeps the bed level, and fills its deepest
+    // pockets first, as the shaking of a real pour does.
+    let (mut waiting, mut top, mut index) = (memory::with_capacity::<Sphere>(WAITING)?, -SPARE, 0);
+    loop {
+        while waiting.len() < WAITING {
+            let grain = Sphere { center: DVec3::Z * (top + 1.0), radius: draw(unit())?, index };
+            waiting.push(drop_anywhere(&bed, grain, &mut unit));
+            index += 1;
+        }
+        let lower = |a: usize, b: usize| if waiting[b].center.z < waiting[a].center.z { b } else { a };
+        let grain = waiting.swap_remove((0..WAITING).fold(0, lower));
+        if grain.center.z > height + SPARE / 2.0 {
+            return Ok(bed);
+        }
         bed.insert(grain)?;
-        // The level follows the heights at which grains come to rest, over about a layer of them.
-        (level, index) = (level + (grain.center.z - level).max(0.0) * 8.0 * radius * radius / (side * side), index + 1);
+        top = top.max(grain.center.z);
+        for other in &mut waiting {
+            let apart = other.center - grain.center;
+            let nearest = |along: f64| along - side * f64::from(floor(along / side + 0.5));
+            let distance = grain.radius + other.radius;
+            if DVec3::new(nearest(apart.x), nearest(apart.y), apart.z).length_squared() < distance * distance {
+                *other = drop_anywhere(&bed, Sphere { center: DVec3::Z * (top + 1.0), ..*other }, &mut unit);
+            }
+        }
     }
-    Ok(bed)
+}
+
+/// Lets `grain` go from its height at random places, until it comes to rest.
+fn drop_anywhere(bed: &Bins, grain: Sphere, unit: &mut impl FnMut() -> f64) -> Sphere {
+    loop {
+        let center = DVec3::new(unit() * f64::from(ACROSS), unit() * f64::from(ACROSS), grain.center.z);
+        if let Some(rested) = settle(bed, Sphere { center, ..grain }) {
+            return rested;
+        }
+    }
 }

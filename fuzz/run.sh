@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 # A sanitizer would need nightly Rust. Valgrind watches the unsafe code instead.
-for target in snapshot mesh calls; do
+for target in snapshot mesh calls exchange; do
     cargo fuzz run --sanitizer none -O --debug-assertions "$target" -- \
         -max_total_time="${1:-1200}" -max_len=600 -len_control=20 -timeout=25
 done

@@ -53,3 +53,42 @@ impl From<Place> for Pose {
         Self { position: plain(position), rotation: Quaternion { w, x, y, z } }
     }
 }
+
+/// Most edits replace one whole value, so that the values after it are still read as what they are.
+#[derive(Arbitrary, Debug)]
+pub enum Edit {
+    Byte(u8),
+    Float(Number),
+    Varint { bits: u8, below: u8 },
+    Insert(Vec<u8>),
+    Remove(u8),
+}
+
+impl Edit {
+    fn apply(&self, bytes: &mut Vec<u8>, at: usize) {
+        let (length, new) = match *self {
+            Self::Byte(byte) => (1, vec![byte]),
+            Self::Float(number) => (8, number.0.to_le_bytes().to_vec()),
+            Self::Varint { bits, below } => {
+                let value = ((1_u128 << (bits % 65)) as u64).wrapping_sub(below.into());
+                let parts = std::iter::successors(Some(value), |&rest| (rest > 127).then_some(rest >> 7));
+                let old = bytes[at..].iter().take_while(|&&byte| byte > 127).count() + 1;
+                (old, parts.map(|rest| rest as u8 & 127 | u8::from(rest > 127) << 7).collect())
+            }
+            Self::Insert(ref new) => (0, new.clone()),
+            Self::Remove(count) => (count.into(), Vec::new()),
+        };
+        bytes.splice(at..bytes.len().min(at + length), new);
+    }
+}
+
+/// A snapshot with each edit made at its place, and its checksum repaired.
+pub fn altered(snapshot: &[u8], edits: &[(u16, Edit)]) -> Vec<u8> {
+    let mut bytes = snapshot[..snapshot.len() - 4].to_vec();
+    for (at, edit) in edits {
+        let at = usize::from(*at) % (bytes.len() + 1);
+        edit.apply(&mut bytes, at);
+    }
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    bytes
+}

@@ -1,10 +1,9 @@
-//! Alters snapshots of both kinds and repairs the checksum. They are refused, or what they give keeps working.
+//! Alters snapshots of fields and controllers, and repairs the checksum. They are refused, or what they give keeps working.
 
 #![no_main]
 
 use std::sync::LazyLock;
 
-use arbitrary::Arbitrary;
 use talus::{
     Error, Result,
     sleep::{self, Controller, Grain, Pool, WakeVolume},
@@ -13,35 +12,7 @@ use talus::{
         Velocity,
     },
 };
-use talus_fuzz::Number;
-
-/// Most edits replace one whole value, so that the values after it are still read as what they are.
-#[derive(Arbitrary, Debug)]
-enum Edit {
-    Byte(u8),
-    Float(Number),
-    Varint { bits: u8, below: u8 },
-    Insert(Vec<u8>),
-    Remove(u8),
-}
-
-impl Edit {
-    fn apply(&self, bytes: &mut Vec<u8>, at: usize) {
-        let (length, new) = match *self {
-            Self::Byte(byte) => (1, vec![byte]),
-            Self::Float(number) => (8, number.0.to_le_bytes().to_vec()),
-            Self::Varint { bits, below } => {
-                let value = ((1_u128 << (bits % 65)) as u64).wrapping_sub(below.into());
-                let parts = std::iter::successors(Some(value), |&rest| (rest > 127).then_some(rest >> 7));
-                let old = bytes[at..].iter().take_while(|&&byte| byte > 127).count() + 1;
-                (old, parts.map(|rest| rest as u8 & 127 | u8::from(rest > 127) << 7).collect())
-            }
-            Self::Insert(ref new) => (0, new.clone()),
-            Self::Remove(count) => (count.into(), Vec::new()),
-        };
-        bytes.splice(at..bytes.len().min(at + length), new);
-    }
-}
+use talus_fuzz::{Edit, altered};
 
 struct Row(Vec<Grain>);
 
@@ -194,12 +165,7 @@ fn use_controller(mut controller: Controller) -> Result<()> {
 
 libfuzzer_sys::fuzz_target!(|input: (u8, Vec<(u16, Edit)>)| {
     let which = usize::from(input.0) % ORIGINALS.len();
-    let mut bytes = ORIGINALS[which][..ORIGINALS[which].len() - 4].to_vec();
-    for (at, edit) in &input.1 {
-        let at = usize::from(*at) % (bytes.len() + 1);
-        edit.apply(&mut bytes, at);
-    }
-    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    let bytes = altered(&ORIGINALS[which], &input.1);
     let used = match which {
         0 => Controller::restore(&bytes).map(use_controller),
         _ => Field::restore(&bytes, InstructionSet::default()).map(use_field),

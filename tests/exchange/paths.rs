@@ -8,12 +8,12 @@ use talus::{
     Error,
     exchange::GrainState,
     sleep::{Policy, Shape, WakeVolume},
-    soil::{Field, Options, Preset, Rect, Up},
+    soil::{Field, Options, Preset, Rect, Up, Window},
 };
 
 use crate::{
     pool::Callback,
-    rig::{DT, Neighbours, RADIUS, Rig, options},
+    rig::{DT, Neighbours, RADIUS, Rig, exported, options},
 };
 
 /// The side of every site, in metres.
@@ -208,4 +208,25 @@ fn a_restored_exchange_goes_on_with_the_same_bits() {
         let (mut other_host, mut other) = (host.clone(), rig.restored());
         assert!(play(&mut host, &mut rig, false) == play(&mut other_host, &mut other, false), "seed {seed}");
     }
+}
+
+/// A snapshot does not hold the block, so a change to the grains of a seed also needs a new format.
+#[test]
+fn the_grains_and_the_ground_have_the_pinned_bits() {
+    let mut checksum = crc32fast::Hasher::new();
+    for seed in 0..3 {
+        let (mut host, mut rig) = Host::start(seed);
+        for _ in 0..10 {
+            let volumes = host.volumes(&rig);
+            _ = rig.update(&volumes);
+            let grains: Vec<_> =
+                rig.pool.grains.iter().step_by(16).map(|it| (it.position, it.radius, it.fixed)).collect();
+            checksum.update(format!("{grains:?}").as_bytes());
+            host.shove(&mut rig);
+        }
+        rig.release();
+        assert!(rig.exchange.stats().grains_added > 1000);
+        checksum.update(format!("{:?}", exported(&rig.field, Window::Hole)).as_bytes());
+    }
+    assert_eq!(checksum.finalize(), 1285052039);
 }

@@ -2,7 +2,7 @@
 #ifndef TALUS_LAMMPS_HPP
 #define TALUS_LAMMPS_HPP
 
-#include "lammps/pool.hpp"
+#include "lammps/checks.hpp"
 
 namespace talus {
 
@@ -23,8 +23,8 @@ public:
     /// Call it between runs; the next `run` must not say `pre no`.
     void arm(int steps, Volumes volumes) {
         if (pool_) throw std::logic_error("the controller is already armed: call release first");
-        require(steps > 0, "steps must be at least 1");
-        const int bit = checkedGroupBit();
+        lammps::require(steps > 0, "steps must be at least 1");
+        const int bit = lammps::checkedGroupBit(lmp_, group_);
         SleepOptions options = controller_.options();
         for (int axis = 0; axis < 3; ++axis) {
             options.period[axis] = lmp_.domain->periodicity[axis] ? lmp_.domain->prd[axis] : 0.0;
@@ -67,36 +67,6 @@ public:
     talus_sleep_stats stats() const { return controller_.stats(); }
 
 private:
-    static void require(bool holds, const std::string& remedy) {
-        if (!holds) throw std::invalid_argument("cannot sleep in LAMMPS: " + remedy);
-    }
-
-    int checkedGroupBit() const {
-        const int group = lmp_.group->find(group_);
-        require(group > 0, "'" + group_ + "' must be an existing group other than all");
-        require(!lmp_.group->dynamic[group], "'" + group_ + "' must not be a dynamic group");
-        require(lmp_.atom->radius_flag && lmp_.atom->omega_flag && lmp_.atom->tag_enable,
-                "the atoms must be spheres with ids");
-        require(!lmp_.atom->firstgroupname, "atom_modify first must be unset, and no other controller armed");
-        require(!lmp_.domain->triclinic, "the box must not be triclinic");
-        require(std::strncmp(lmp_.force->pair_style, "gran", 4) == 0, "the pair style must be granular or gran/*");
-        require(std::strcmp(lmp_.update->integrate_style, "verlet") == 0, "the run style must be verlet");
-        const int bit = lmp_.group->bitmask[group];
-
-        int sharedBits = 0;
-        for (int i = 0; i < lmp_.atom->nlocal; ++i) sharedBits |= lmp_.atom->mask[i] & bit ? lmp_.atom->mask[i] : 0;
-        // A serial build's stand-in for MPI has no MPI_BOR.
-        std::vector<int> ofEachRank;
-        lammps::gatherAll(lmp_.world, MPI_INT, std::vector{sharedBits}, ofEachRank);
-        for (int bits : ofEachRank) sharedBits |= bits;
-        for (int k = 0; k < lmp_.modify->nfix; ++k) {
-            const LAMMPS_NS::Fix& fix = *lmp_.modify->fix[k];
-            require(!fix.time_integrate || !(fix.groupbit & sharedBits & ~bit),
-                    "fix " + std::string(fix.id) + " would move sleepers, so it must act on '" + group_ + "'");
-        }
-        return bit;
-    }
-
     std::vector<LAMMPS_NS::tagint> gatherTags(int bit) const {
         std::vector<LAMMPS_NS::tagint> own, all;
         for (int i = 0; i < lmp_.atom->nlocal; ++i) {

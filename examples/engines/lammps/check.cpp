@@ -1,7 +1,8 @@
-// Tests the LAMMPS adapter, on any number of ranks.
+// Tests the LAMMPS adapters, on any number of ranks.
 #include "../../../cpp_tests/check.hpp"
 
 #include "../common/drop.hpp"
+#include "endless/checks.hpp"
 #include "tool.hpp"
 
 using talus::lammps::Hooks;

@@ -11,7 +11,7 @@ public:
     /// Gives the vector to a point from the nearest point of one part of a tool. The point is from the tool's centre.
     using Part = std::function<Vec3(Vec3)>;
 
-    /// `half` is half the tool's size along each axis. A wheel's axle is y.
+    /// `half` is half the tool's size along each axis. A wheel's axle is y until it turns.
     Tool(World& world, Shape shape, Vec3 half, Vec3 start)
         : Tool(world, {[this](Vec3 offset) { return outside(offset); }}, half, start) {
         shape_ = shape;
@@ -37,6 +37,7 @@ public:
     talus::WakeVolume volume() const {
         using talus::WakeVolume;
         return (shape_ == BALL ? WakeVolume::sphere(center, half_[0]) : WakeVolume::box(center, half_))
+            .rotated(std::cos(heading / 2), 0, 0, std::sin(heading / 2))
             .moving(velocity);
     }
 
@@ -50,6 +51,8 @@ public:
     /// Sets `velocity` and `spin` before each step.
     std::function<void()> drive = [] {};
     Vec3 center, velocity, spin, force, torque;
+    /// How far the tool has turned about z, in radians.
+    double heading = 0;
     double time = 0;
 
 private:
@@ -73,14 +76,20 @@ private:
     void touchGrains() {
         LAMMPS_NS::Atom& atom = *world_.lmp.atom;
         Vec3 totals[2];
-        const Vec3 reach = half_ + Vec3{LARGEST_RADIUS, LARGEST_RADIUS, LARGEST_RADIUS};
+        const double cos = std::cos(heading), sin = std::sin(heading);
+        const auto turned = [cos](Vec3 v, double by) {
+            return Vec3{cos * v[0] - by * v[1], by * v[0] + cos * v[1], v[2]};
+        };
+        const Vec3 reach = Vec3{std::abs(cos) * half_[0] + std::abs(sin) * half_[1],
+                                std::abs(sin) * half_[0] + std::abs(cos) * half_[1], half_[2]} +
+                           Vec3{LARGEST_RADIUS, LARGEST_RADIUS, LARGEST_RADIUS};
         const int count = atom.firstgroupname ? atom.nfirst : atom.nlocal;
         for (int i = 0; i < count; ++i) {
             const Vec3 offset = Vec3::from(atom.x[i]) - center;
             if (std::abs(offset[0]) > reach[0] || std::abs(offset[1]) > reach[1] || std::abs(offset[2]) > reach[2])
                 continue;
             for (size_t part = 0; part < parts_.size(); ++part) {
-                const Vec3 gap = parts_[part](offset);
+                const Vec3 gap = turned(parts_[part](turned(offset, -sin)), sin);
                 const double apart = norm(gap), radius = atom.radius[i];
                 if (apart >= radius || apart == 0) continue;
                 const Vec3 normal = gap / apart, arm = offset - gap;

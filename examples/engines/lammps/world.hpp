@@ -77,11 +77,7 @@ public:
 
     /// The `rough` spheres come after the grains, outside their group, and never move.
     void fill(double length, double width, std::vector<Sphere> grains, const std::vector<Sphere>& rough = {}) {
-        for (const char* line : {"units si", "atom_style sphere", "boundary f f f", "newton off", "processors 1 * 1"}) {
-            command(line);
-        }
-        command("region box block 0 ", length, " 0 ", width, " 0 2 units box");
-        command("create_box 1 box");
+        makeBox(length, width);
         const size_t grainCount = grains.size();
         grains.insert(grains.end(), rough.begin(), rough.end());
         std::vector<double> centers;
@@ -99,6 +95,13 @@ public:
         command("group grains id <= ", grainCount);
         numberPairStylesAnew();
         addPhysics();
+    }
+
+    /// No grains and no walls, for an exchange to fill.
+    void leaveEmpty() {
+        makeBox(1, 1);
+        command("group grains empty");
+        addContacts();
     }
 
     /// The last third has a drag on the grains, which stops those that would roll on for ever.
@@ -141,10 +144,22 @@ private:
     /// it if that differs. So call this just before a pair style is made.
     static void numberPairStylesAnew() { LAMMPS_NS::Pair::instance_total = 0; }
 
-    void addPhysics() {
+    void makeBox(double length, double width) {
+        for (const char* line : {"units si", "atom_style sphere", "boundary f f f", "newton off", "processors 1 * 1"}) {
+            command(line);
+        }
+        command("region box block 0 ", length, " 0 ", width, " 0 2 units box");
+        command("create_box 1 box");
+    }
+
+    static std::string contactLaw() {
         std::ostringstream law;
         law << STIFFNESS << " NULL " << DAMPING << " NULL " << FRICTION << " 1";
-        command("pair_style gran/hertz/history ", law.str());
+        return law.str();
+    }
+
+    void addContacts() {
+        command("pair_style gran/hertz/history ", contactLaw());
         command("pair_coeff * *");
         command("comm_modify vel yes");
         command("neighbor 0.008 bin");
@@ -153,9 +168,13 @@ private:
         command("thermo_style custom step");
         command("fix move grains nve/sphere");
         command("fix weight grains gravity ", GRAVITY, " vector 0 0 -1");
+    }
+
+    void addPhysics() {
+        addContacts();
         for (int axis = 0; axis < 3; ++axis) {
             const char name = "xyz"[axis];
-            command("fix wall_", name, " grains wall/gran hertz/history ", law.str(), " ", name, "plane 0 ",
+            command("fix wall_", name, " grains wall/gran hertz/history ", contactLaw(), " ", name, "plane 0 ",
                     lmp.domain->boxhi[axis]);
         }
     }

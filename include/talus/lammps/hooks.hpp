@@ -28,6 +28,8 @@ class Hooks : public LAMMPS_NS::Fix {
 public:
     using Hook = std::function<void()>;
 
+    /// At the start of a run, between the set-up of the pair style and that of the neighbour list.
+    Hook afterInit = [] {};
     /// After the atoms have moved, and before LAMMPS decides whether to rebuild its neighbour list.
     Hook afterMove = [] {};
     Hook beforeRebuild = [] {};
@@ -53,6 +55,7 @@ private:
         return POST_INTEGRATE | PRE_EXCHANGE | POST_NEIGHBOR | PRE_FORCE | POST_FORCE;
     }
 
+    void init() override { afterInit(); }
     void post_integrate() override { afterMove(); }
     void setup_pre_exchange() override { beforeRebuild(); }
     void pre_exchange() override { beforeRebuild(); }

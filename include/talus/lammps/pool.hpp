@@ -164,8 +164,25 @@ public:
         }
     }
 
-private:
+protected:
     static constexpr int NONE = -1;
+
+    /// Appends a sleeper, whose atom has to be made before the next rebuild ends.
+    void append(LAMMPS_NS::tagint tag) {
+        if (size_t(tag) >= indexOfTag_.size()) indexOfTag_.resize(size_t(tag) + 1, NONE);
+        indexOfTag_[tag] = int(tags_.size());
+        tags_.push_back(tag), asleep_.push_back(1), local_.push_back(NONE);
+    }
+
+    /// Moves the last grain into the place of another, whose atom is left in the group.
+    void swapOut(uint32_t index) {
+        clearHistory();
+        if (local_[index] != NONE) atom_.mask[local_[index]] |= groupBit_;
+        indexOfTag_[tags_.back()] = int(index);
+        indexOfTag_[tags_[index]] = NONE;
+        const auto swap = [&](auto&... lists) { ((lists[index] = lists.back(), lists.pop_back()), ...); };
+        swap(tags_, asleep_, local_);
+    }
 
     struct Exchanged {
         Xyz position, velocity, spin;
@@ -221,6 +238,7 @@ private:
     /// shown the new sleepers with no radius, at a point in the step where forces are about to be zeroed.
     void clearHistory() {
         if (justFrozen_.empty()) return;
+        std::sort(justFrozen_.begin(), justFrozen_.end());
         std::vector<std::pair<int, double>> radii;
         const auto shrink = [&](int i) { radii.emplace_back(i, std::exchange(atom_.radius[i], 0.0)); };
         for (uint32_t index : justFrozen_) {
@@ -250,7 +268,7 @@ private:
     LAMMPS_NS::LAMMPS& lmp_;
     LAMMPS_NS::Atom& atom_;
     const int groupBit_, sortFrequency_;
-    const std::vector<LAMMPS_NS::tagint> tags_;
+    std::vector<LAMMPS_NS::tagint> tags_;
     std::vector<int> indexOfTag_;
     /// By the pool's index.
     std::vector<uint8_t> asleep_;

@@ -22,6 +22,8 @@ RUNS = [
     ("column", "--instructions avx512", 1790),
     ("column", "--instructions avx2", 1790),
     ("column", "--instructions baseline", 1790),
+    ("column", "--order multigrid", 1790),
+    ("lidar", "--order multigrid", 5570),
     ("lidar", "--instructions avx512", 5570),
     ("lidar", "--instructions avx2", 5570),
     ("lidar", "--instructions baseline", 5570),
@@ -78,13 +80,14 @@ def has_same_heights(runners: list[Path], scene: str, flags: str) -> bool:
 def compare_with_commit(runner: Path, commit: str, round_count: int) -> None:
     source = export_commit(commit)
     runners = [runner, build_runner(source, source / "target")]
+    runs = [run for run in RUNS if "multigrid" not in run[1] or "multigrid" in output(runners[1], "--help")]
     times: dict[tuple[Path, str, str], list[float]] = {}
     for number in range(round_count):
-        for scene, flags, _ in RUNS:
+        for scene, flags, _ in runs:
             # They take turns to go first, since the second finds the scene's files in the cache.
             for each in runners[:: -1 if number % 2 else 1]:
                 times.setdefault((each, scene, flags), []).append(milliseconds(run_scene(each, scene, flags)))
-    for scene, flags, _ in RUNS:
+    for scene, flags, _ in runs:
         ours, theirs = (min(times[each, scene, flags]) for each in runners)
         name = f"{scene} {flags}".strip()
         bits = "the same heights" if has_same_heights(runners, scene, flags) else "DIFFERENT heights"
@@ -100,11 +103,12 @@ def compare_with_peer(runner: Path, round_count: int) -> None:
         rounds.append([run_scene(runner, scene, flags) for scene, flags, _ in RUNS])
         units += [float(output(yardstick)) for _ in range(3)]
     print(f"yardstick: {min(units):.1f} ms")
-    for (scene, _, peer), runs in zip(RUNS, zip(*rounds, strict=True), strict=True):
+    for (scene, flags, peer), runs in zip(RUNS, zip(*rounds, strict=True), strict=True):
         best = min(runs, key=milliseconds)
         tail = f", p99 {best['p99_us'] / 1000:.3f} ms" if "p99_us" in best else ""
         speed_up = peer * min(units) / milliseconds(best)
-        print(f"{scene} ({best['instructions']}): {milliseconds(best):.3f} ms{tail}, {speed_up:.0f} times the peer")
+        name = f"{scene} multigrid" if "multigrid" in flags else scene
+        print(f"{name} ({best['instructions']}): {milliseconds(best):.3f} ms{tail}, {speed_up:.0f} times the peer")
 
 
 def main() -> None:

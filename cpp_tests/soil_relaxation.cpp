@@ -6,7 +6,7 @@
 namespace {
 
 const double pi = std::acos(-1.0);
-const uint32_t orders[] = {TALUS_ORDER_SWEEP, TALUS_ORDER_SHUFFLED};
+const uint32_t orders[] = {TALUS_ORDER_SWEEP, TALUS_ORDER_SHUFFLED, TALUS_ORDER_MULTIGRID};
 
 talus::FieldOptions unitOptions(uint32_t columns, uint32_t rows, uint32_t order) {
     talus::FieldOptions options(columns, rows, 1);
@@ -113,7 +113,7 @@ TEST(the_three_areas) {
 }
 
 TEST(a_step_stops_at_max_iterations_and_the_next_resumes) {
-    for (uint32_t order : orders) {
+    for (uint32_t order : {TALUS_ORDER_SWEEP, TALUS_ORDER_SHUFFLED}) {
         talus::Field stepped(unitOptions(41, 41, order)), settled(unitOptions(41, 41, order));
         setHeight(stepped, 20, 20, 900);
         setHeight(settled, 20, 20, 900);
@@ -176,6 +176,33 @@ TEST(settling_can_be_cancelled_and_resumed) {
     CHECK(cancelled.settle([&](uint64_t, uint64_t active) { return lastActive = active, true; }).equilibrium == 1);
     whole.settle();
     CHECK(lastActive == 0 && cancelled.heights() == whole.heights());
+}
+
+TEST(a_multigrid_settle_reports_its_share_on_any_threads) {
+    talus::FieldOptions options = unitOptions(201, 201, TALUS_ORDER_MULTIGRID);
+    talus::Field alone(options);
+    options.threads = 0;
+    talus::Field shared(options);
+    shared.setThreads(3);
+    CHECK_REFUSED(TALUS_ERROR_INVALID_ARGUMENT, "threads", talus_field_set_threads(shared.get(), 5000));
+    CHECK(alone.options().threads == 1 && shared.options().threads == 3);
+    setHeight(alone, 100, 100, 1e5);
+    setHeight(shared, 100, 100, 1e5);
+    double share = 0;
+    const auto watch = [&](const talus_settle_progress& now) {
+        CHECK(now.struct_size == sizeof now && now.share >= share);
+        return share = now.share, true;
+    };
+    CHECK(shared.settle(watch).equilibrium == 1 && share == 1);
+    CHECK_OK(talus_field_settle_watched(alone.get(), nullptr, nullptr, nullptr));
+    CHECK(alone.heights() == shared.heights());
+}
+
+TEST(a_program_built_with_the_first_header_mixes_pairwise) {
+    talus::FieldOptions options(4, 4, 1);
+    CHECK(talus::Field(options).options().pairwise_mixing == 0);
+    options.struct_size = offsetof(talus_field_options, model);
+    CHECK(talus::Field(options).options().pairwise_mixing == 1);
 }
 
 TEST(arrays_of_any_type_and_stride_and_no_data) {

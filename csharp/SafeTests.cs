@@ -160,7 +160,7 @@ static class SafeTests
     public static void DisposalWaitsForTheCallInProgress()
     {
         Field field = Unsettled();
-        talus_report report = field.Settle((iterations, cells) =>
+        talus_report report = field.Settle(progress =>
         {
             var other = new Thread(field.Dispose);
             other.Start();
@@ -187,8 +187,8 @@ static class SafeTests
     {
         using (Field field = Unsettled())
         {
-            Thrown<FormatException>(() => field.Settle((iterations, cells) => { throw new FormatException(); }));
-            var nested = Thrown<TalusException>(() => field.Settle((iterations, cells) => field.Totals().steps > 0));
+            Thrown<FormatException>(() => field.Settle(progress => { throw new FormatException(); }));
+            var nested = Thrown<TalusException>(() => field.Settle(progress => field.Totals().steps > 0));
             Expect(nested.Status == TALUS_ERROR_BUSY, "a call from a callback is refused");
             Expect(field.Settle().equilibrium == 1, "the field still works");
         }
@@ -196,7 +196,7 @@ static class SafeTests
         {
             // A small pile is at rest before the first report.
             field.Pour(new Vector(2.5, 2.5, 0), 2);
-            Expect(field.Settle((iterations, cells) => false).equilibrium == 0, "it can be cancelled");
+            Expect(field.Settle(progress => false).equilibrium == 0, "it can be cancelled");
         }
     }
 

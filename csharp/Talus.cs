@@ -850,6 +850,13 @@ namespace Talus
         /// <summary>The most parcels in flight, from 1 to 2^22. Beyond it neighbours merge. The default is 8,192, which
         /// in the static model 0 also stands for.</summary>
         public uint max_parcels;
+        /// <summary>The most threads that `TALUS_ORDER_MULTIGRID` uses, the caller's among them: 1 by default, or 0 for
+        /// one on each core. It changes speed alone. The other orders use the caller's thread.</summary>
+        public uint threads;
+        /// <summary>1 makes `TALUS_ORDER_SWEEP` relax the tiles where loose materials meet pair by pair. That is tens
+        /// of times slower, and gives the bits of release 0.1.0. The default is 0, but a program that was built with
+        /// that release's header gets 1.</summary>
+        public uint pairwise_mixing;
     }
 
     /// <summary>A grid of numbers that the library reads. They need no alignment. With both strides 0 it is one
@@ -1000,6 +1007,29 @@ namespace Talus
     /// end at 0 but may rise first. It returns 0 to go on, and anything else to cancel.</summary>
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     public unsafe delegate int talus_progress(void* context, ulong iterations, ulong active_cells);
+
+    /// <summary>How far a settle has come.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_settle_progress
+    {
+        /// <summary>`sizeof` this struct, set by the library.</summary>
+        public uint struct_size;
+        /// <summary>0.</summary>
+        public uint reserved;
+        /// <summary>The iterations so far.</summary>
+        public ulong iterations;
+        /// <summary>The cells that are still being checked, and the parcels in flight. It ends at 0, but may rise
+        /// first.</summary>
+        public ulong active_cells;
+        /// <summary>An estimate of the share of this call's work that is done. It never falls, and is 1 at the end
+        /// alone.</summary>
+        public double share;
+    }
+
+    /// <summary>Is told how far a settle has come, on the thread that called it. It returns 0 to go on, and
+    /// anything else to cancel.</summary>
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    public unsafe delegate int talus_settle_watcher(void* context, talus_settle_progress* progress);
 
     /// <summary>A new pose for one body of a batch.</summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -1183,6 +1213,10 @@ namespace Talus
 
         /// <summary>Cells that may be unstable, and then their neighbours, in a seeded shuffle. Far slower.</summary>
         public const uint TALUS_ORDER_SHUFFLED = 1;
+
+        /// <summary>Like `TALUS_ORDER_SWEEP`, but wide avalanches share `threads`, and a settle moves them on coarser
+        /// grids first.</summary>
+        public const uint TALUS_ORDER_MULTIGRID = 3;
 
         /// <summary>The widest instructions that the CPU has.</summary>
         public const uint TALUS_INSTRUCTIONS_WIDEST = 0;
@@ -1763,6 +1797,15 @@ namespace Talus
         /// After `TALUS_ERROR_CANCELLED`, the next call carries on to the same bits as an unbroken one.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_settle(talus_field* field, talus_progress progress, void* context, talus_report* report);
+
+        /// <summary>Like `talus_field_settle`, with a callback that is also told the share done. `watcher` and `report`
+        /// may be null.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_settle_watched(talus_field* field, talus_settle_watcher watcher, void* context, talus_report* report);
+
+        /// <summary>Changes the option `threads`, which snapshots leave out: a restored field has 1.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_set_threads(talus_field* field, uint threads);
 
         /// <summary>Sets the poses in `moves`, and then steps `count` different fields on `threads` threads, or one for
         /// each core if that is 0. The results are those of one thread. `reports` may be null, or has one for each

@@ -98,6 +98,11 @@
 #define TALUS_ORDER_SHUFFLED 1
 
 /**
+ * Like `TALUS_ORDER_SWEEP`, but wide avalanches share `threads`, and a settle moves them on coarser grids first.
+ */
+#define TALUS_ORDER_MULTIGRID 3
+
+/**
  * The widest instructions that the CPU has.
  */
 #define TALUS_INSTRUCTIONS_WIDEST 0
@@ -1569,6 +1574,16 @@ typedef struct talus_field_options {
    * static model 0 also stands for.
    */
   uint32_t max_parcels;
+  /**
+   * The most threads that `TALUS_ORDER_MULTIGRID` uses, the caller's among them: 1 by default, or 0 for one on each
+   * core. It changes speed alone. The other orders use the caller's thread.
+   */
+  uint32_t threads;
+  /**
+   * 1 makes `TALUS_ORDER_SWEEP` relax the tiles where loose materials meet pair by pair. That is tens of times slower,
+   * and gives the bits of release 0.1.0. The default is 0, but a program that was built with that release's header gets 1.
+   */
+  uint32_t pairwise_mixing;
 } talus_field_options;
 
 /**
@@ -1800,6 +1815,37 @@ typedef struct talus_hit {
  * rise first. It returns 0 to go on, and anything else to cancel.
  */
 typedef int32_t (*talus_progress)(void *context, uint64_t iterations, uint64_t active_cells);
+
+/**
+ * How far a settle has come.
+ */
+typedef struct talus_settle_progress {
+  /**
+   * `sizeof` this struct, set by the library.
+   */
+  uint32_t struct_size;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+  /**
+   * The iterations so far.
+   */
+  uint64_t iterations;
+  /**
+   * The cells that are still being checked, and the parcels in flight. It ends at 0, but may rise first.
+   */
+  uint64_t active_cells;
+  /**
+   * An estimate of the share of this call's work that is done. It never falls, and is 1 at the end alone.
+   */
+  double share;
+} talus_settle_progress;
+
+/**
+ * Is told how far a settle has come, on the thread that called it. It returns 0 to go on, and anything else to cancel.
+ */
+typedef int32_t (*talus_settle_watcher)(void *context, const struct talus_settle_progress *progress);
 
 /**
  * A new pose for one body of a batch.
@@ -2678,6 +2724,19 @@ talus_status talus_field_settle(struct talus_field *field,
                                 talus_progress progress,
                                 void *context,
                                 struct talus_report *report);
+
+/**
+ * Like `talus_field_settle`, with a callback that is also told the share done. `watcher` and `report` may be null.
+ */
+talus_status talus_field_settle_watched(struct talus_field *field,
+                                        talus_settle_watcher watcher,
+                                        void *context,
+                                        struct talus_report *report);
+
+/**
+ * Changes the option `threads`, which snapshots leave out: a restored field has 1.
+ */
+talus_status talus_field_set_threads(struct talus_field *field, uint32_t threads);
 
 /**
  * Sets the poses in `moves`, and then steps `count` different fields on `threads` threads, or one for each core if

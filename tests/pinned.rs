@@ -17,12 +17,13 @@ use talus::{
 const SETS: [InstructionSet; 3] = [InstructionSet::Baseline, InstructionSet::Avx2, InstructionSet::Avx512];
 
 /// One checksum over several seeds, for each order and each kind of ground, which every instruction set must give.
-fn checksums(run: impl Fn(&mut Field, u64)) -> [u32; 4] {
+fn checksums(run: impl Fn(&mut Field, u64)) -> [u32; 5] {
     [
         (Order::Sweep, Soil::Plain),
         (Order::Shuffled, Soil::Plain),
-        (Order::Sweep, Soil::Mixed),
+        (Order::Sweep, Soil::MixedPairwise),
         (Order::Shuffled, Soil::Mixed),
+        (Order::Sweep, Soil::Mixed),
     ]
     .map(|(order, soil)| {
         let by_set = SETS.map(|set| {
@@ -39,7 +40,7 @@ fn checksums(run: impl Fn(&mut Field, u64)) -> [u32; 4] {
 
 #[test]
 fn settling_gives_the_pinned_bits() {
-    assert_eq!(checksums(|field, _| settle(field)), [1193058381, 92266030, 434560828, 3684613692]);
+    assert_eq!(checksums(|field, _| settle(field)), [1193058381, 92266030, 434560828, 3684613692, 3479192119]);
 }
 
 #[test]
@@ -48,7 +49,7 @@ fn digging_gives_the_pinned_bits() {
         let mut player = Player::new(seed, 2.5);
         (0..80).for_each(|_| player.step(field));
     };
-    assert_eq!(checksums(dig), [972233733, 1031761639, 3223564728, 3976104345]);
+    assert_eq!(checksums(dig), [972233733, 1031761639, 3223564728, 3976104345, 3426461093]);
 }
 
 /// A wheel that spins, throws soil and slides sideways, under a tray that is shaken while a stream falls on it.

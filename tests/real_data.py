@@ -46,6 +46,8 @@ class Scenes(unittest.TestCase):
 
     def test_lidar(self):
         self.assertAlmostEqual(self.play("lidar")[0]["cut"], 9997, delta=0.03 * 9997)
+        multigrid = self.play("lidar", "--order", "multigrid", "--threads", "2")[0]
+        self.assertAlmostEqual(multigrid["cut"], 9997, delta=0.03 * 9997)
         self.assertEqual(self.play("lidar", "--bank", "sand")[0]["cut"], 0)
 
     def test_buckets(self):

@@ -54,7 +54,7 @@ fn sixteen_neighbours_make_a_round_pile() {
 
 #[test]
 fn a_long_move_does_not_jump_a_wall() {
-    for order in [Order::Sweep, Order::Shuffled] {
+    for order in [Order::Sweep, Order::Shuffled, Order::Multigrid] {
         let mut options = Options::new(40, 40, 0.1);
         (options.neighbours, options.order) = (16, order);
         let side = |x: u32, y: u32| (x + y / 2).cmp(&30) as i32;

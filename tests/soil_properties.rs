@@ -25,7 +25,7 @@ fn config() -> ProptestConfig {
 }
 
 fn orders() -> impl Strategy<Value = Order> {
-    prop_oneof![Just(Order::Sweep), Just(Order::Shuffled)]
+    prop_oneof![Just(Order::Sweep), Just(Order::Shuffled), Just(Order::Multigrid)]
 }
 
 fn soils() -> impl Strategy<Value = Soil> {

@@ -11,7 +11,7 @@ namespace Talus.Safe
     public sealed unsafe partial class Field : Handle
     {
         // A static field keeps the delegate alive while the library holds its address.
-        static readonly talus_progress Teller = Tell;
+        static readonly talus_settle_watcher Teller = Tell;
 
         /// <summary>Flat ground, of `materials` if any are given.</summary>
         public Field(talus_field_options options, params talus_material[] materials)
@@ -105,24 +105,30 @@ namespace Talus.Safe
             return report;
         }
 
-        /// <summary>`goesOn(iterations, activeCells)` returns false to cancel, which gives a report with no equilibrium.</summary>
-        public talus_report Settle(Func<ulong, ulong, bool> goesOn = null)
+        /// <summary>Changes the option `threads`, which snapshots leave out.</summary>
+        public void SetThreads(uint threads)
+        {
+            using (var it = Borrow()) Check(talus_field_set_threads(it.Field, threads));
+        }
+
+        /// <summary>`goesOn` returns false to cancel, which gives a report with no equilibrium.</summary>
+        public talus_report Settle(Func<talus_settle_progress, bool> goesOn = null)
         {
             var report = new talus_report { struct_size = (uint)sizeof(talus_report) };
             using (var it = Borrow())
-            using (var call = new Callback<Func<ulong, ulong, bool>>(goesOn))
+            using (var call = new Callback<Func<talus_settle_progress, bool>>(goesOn))
             {
-                int status = talus_field_settle(it.Field, goesOn == null ? null : Teller, call.Context, &report);
+                int status = talus_field_settle_watched(it.Field, goesOn == null ? null : Teller, call.Context, &report);
                 call.Finish(status == TALUS_ERROR_CANCELLED ? TALUS_OK : status);
             }
             return report;
         }
 
-        [MonoPInvokeCallback(typeof(talus_progress))]
-        static int Tell(void* context, ulong iterations, ulong activeCells)
+        [MonoPInvokeCallback(typeof(talus_settle_watcher))]
+        static int Tell(void* context, talus_settle_progress* progress)
         {
-            var call = Callback<Func<ulong, ulong, bool>>.Of(context);
-            try { return call.Target(iterations, activeCells) ? 0 : 1; }
+            var call = Callback<Func<talus_settle_progress, bool>>.Of(context);
+            try { return call.Target(*progress) ? 0 : 1; }
             catch (Exception thrown) { return call.Keep(thrown); }
         }
     }

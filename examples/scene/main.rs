@@ -1,4 +1,4 @@
-//! Plays a scene file through the library's public interface on one thread, and prints its figures as JSON.
+//! Plays a scene file through the library's public interface, and prints its figures as JSON.
 
 mod ascii_grid;
 mod files;
@@ -42,6 +42,9 @@ struct Arguments {
     /// The order in which cells are relaxed.
     #[arg(long, value_enum, ignore_case = true, default_value = "sweep")]
     order: Order,
+    /// The most threads that the multigrid order uses, or 0 for one on each core.
+    #[arg(long, default_value_t = 1)]
+    threads: u32,
     /// The same seed gives the same bits.
     #[arg(long, default_value_t = 0)]
     seed: u64,
@@ -77,6 +80,7 @@ enum Model {
 enum Order {
     Sweep,
     Shuffled,
+    Multigrid,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -97,12 +101,13 @@ enum Soil {
 }
 
 const FRAMES: usize = 100;
+const BAR_STEPS: u64 = 1000;
 
 impl Arguments {
     fn adjust(&self, options: &mut soil::Options) {
-        options.order = [soil::Order::Sweep, soil::Order::Shuffled][self.order as usize];
+        options.order = [soil::Order::Sweep, soil::Order::Shuffled, soil::Order::Multigrid][self.order as usize];
         options.model = [soil::Model::Static, soil::Model::Dynamic][self.model as usize];
-        options.seed = self.seed;
+        (options.seed, options.threads) = (self.seed, self.threads);
         options.instruction_set =
             [InstructionSet::Baseline, InstructionSet::Avx2, InstructionSet::Avx512][self.instructions as usize];
         if let Some(soil) = self.bank {
@@ -142,12 +147,10 @@ fn add_unseen_soil(field: &Field, figures: &mut Value) {
 }
 
 fn settle(field: &mut Field) -> Result<Value> {
-    let bar = ProgressBar::new(1).with_style(ProgressStyle::with_template("{wide_bar} {msg}")?);
+    let bar = ProgressBar::new(BAR_STEPS).with_style(ProgressStyle::with_template("{wide_bar} {msg}")?);
     let began = Instant::now();
     let report = field.settle(|progress| {
-        // The work left is unknown, so the bar shows the share of the cells, once active, that have come to rest.
-        let most = bar.length().unwrap_or(1).max(progress.active_cells);
-        bar.update(|state| (state.set_len(most), state.set_pos(most - progress.active_cells)).0);
+        bar.set_position((progress.share * BAR_STEPS as f64) as u64);
         bar.set_message(format!("{} iterations, {} cells active", progress.iterations, progress.active_cells));
         true
     })?;

@@ -108,6 +108,18 @@ fn saved_in_motion() -> Result<Vec<u8>> {
     field.save()
 }
 
+/// Two materials by a rock and a hole, which the multigrid order has begun to relax.
+fn saved_in_multigrid() -> Result<Vec<u8>> {
+    let mut options = Options::new(34, 18, 0.2);
+    (options.height_step, options.order, options.neighbours) = (0.01, Order::Multigrid, 16);
+    options.materials = vec![Preset::DrySand.into(), Preset::Gravel.into()];
+    let mut field = Field::from_fn(&options, |x, y| if x + y == 3 { f64::NAN } else { 9.0 * f64::from(x < 9) })?;
+    field.write_materials(field.grid(), |x, y| (x + y) / 7 % 2)?;
+    field.write_bedrock(field.grid(), |x, _| if x == 20 { 0.0 } else { f64::NAN })?;
+    field.step(0.01)?;
+    field.save()
+}
+
 fn saved_controller() -> Result<Vec<u8>> {
     let (mut controller, mut pool) = (Controller::new(sleep::Options::accurate())?, Row::new());
     controller.arm(&mut pool)?;
@@ -124,9 +136,9 @@ const FORMAT_1: [&[u8]; 3] = [
 
 /// A controller, and then fields of each format.
 static ORIGINALS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
-    let newest = [saved_controller(), saved_field(false), saved_field(true), saved_assembly(), saved_in_motion()]
-        .map(Result::unwrap);
-    newest.into_iter().chain(FORMAT_1.map(Vec::from)).collect()
+    let fields = [saved_field(false), saved_field(true), saved_assembly(), saved_in_motion(), saved_in_multigrid()];
+    let newest = [saved_controller()].into_iter().chain(fields).map(Result::unwrap);
+    newest.chain(FORMAT_1.map(Vec::from)).collect()
 });
 
 fn use_field(mut field: Field) -> Result<()> {

@@ -6,6 +6,7 @@
 #include <array>
 #include <memory>
 #include <optional>
+#include <type_traits>
 #include <vector>
 
 #include "shapes.hpp"
@@ -268,21 +269,32 @@ public:
         return detail::filledBy<talus_report>([&](auto out) { return talus_field_step(get(), dt, out); });
     }
 
-    /// `progress(iterations, activeCells)` returns false to cancel, which gives a report with no equilibrium.
+    /// Changes the option `threads`, which snapshots leave out.
+    void setThreads(uint32_t threads) { check(talus_field_set_threads(get(), threads)); }
+
+    /// `progress` takes a `talus_settle_progress`, or else its `iterations` and `active_cells`. It returns false to
+    /// cancel, which gives a report with no equilibrium.
     template <class Progress>
     talus_report settle(Progress&& progress) {
         struct Call {
             Progress& progress;
             detail::CaughtException caught;
         } call{progress, {}};
-        const auto tell = [](void* context, uint64_t iterations, uint64_t activeCells) -> int32_t {
+        const auto tell = [](void* context, const talus_settle_progress* now) -> int32_t {
             Call& self = *static_cast<Call*>(context);
             bool goesOn = false;
-            self.caught.run([&] { goesOn = self.progress(iterations, activeCells); });
+            self.caught.run([&] {
+                if constexpr (std::is_invocable_v<Progress&, uint64_t&, uint64_t&>) {
+                    uint64_t iterations = now->iterations, activeCells = now->active_cells;
+                    goesOn = self.progress(iterations, activeCells);
+                } else {
+                    goesOn = self.progress(*now);
+                }
+            });
             return !goesOn;
         };
         return detail::filledBy<talus_report>([&](auto out) {
-            const talus_status status = talus_field_settle(get(), tell, &call, out);
+            const talus_status status = talus_field_settle_watched(get(), tell, &call, out);
             call.caught.finish(TALUS_OK);
             return status == TALUS_ERROR_CANCELLED ? TALUS_OK : status;
         });

@@ -17,7 +17,7 @@ from ._errors import (
 )
 from ._exchange import Exchange, ExchangeOptions, ExchangeStats, GrainState
 from ._exchange_pool import ArrayExchangePool, ExchangePool
-from ._field import Field, Report
+from ._field import Field, Progress, Report
 from ._forces import ForceOptions, Forces, Wrench
 from ._group import BodyGroup
 from ._help import list_attributes
@@ -70,6 +70,7 @@ __all__ = [
     "PoolFullError",
     "Pose",
     "PreparedShape",
+    "Progress",
     "Readings",
     "Rect",
     "Report",

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable
-from typing import Any, Self, Unpack
+from typing import Any, NamedTuple, Self, Unpack
 
 from ._abi import ffi, lib
 from ._arrays import ArrayLike, fetch, grid, numbers, shaped, unsigned
@@ -40,11 +40,25 @@ class Report(Record, c_type="talus_report"):
     """The soil dropped off the grid or on no-data so far, in m³."""
 
 
-@callback("talus_progress")
-def _tell_progress(context: Any, iterations: int, active_cells: int) -> int:
-    progress = ffi.from_handle(context)
-    answer = None if progress is None else progress(iterations, active_cells)
-    return answer is not None and not answer
+class Progress(NamedTuple):
+    """How far a settle has come."""
+
+    iterations: int
+    """The iterations so far."""
+    active_cells: int
+    """The cells that are still being checked, and the parcels in flight. It ends at 0, but may rise first."""
+    share: float
+    """An estimate of the share of this call's work that is done. It never falls, and is 1 at the end alone."""
+
+
+@callback("talus_settle_watcher")
+def _tell_progress(context: Any, now: Any) -> int:
+    progress, on_progress = ffi.from_handle(context)
+    answers = (
+        progress(now.iterations, now.active_cells) if progress is not None else None,
+        on_progress(Progress(now.iterations, now.active_cells, now.share)) if on_progress is not None else None,
+    )
+    return any(answer is not None and not answer for answer in answers)
 
 
 class Field(Queries, Layers):
@@ -134,19 +148,30 @@ class Field(Queries, Layers):
         check(lib.talus_field_step(self._handle, dt, report))
         return Report(report)
 
-    def settle(self, progress: Callable[[int, int], object] | None = None) -> Report:
+    def settle(
+        self,
+        progress: Callable[[int, int], object] | None = None,
+        *,
+        on_progress: Callable[[Progress], object] | None = None,
+    ) -> Report:
         """Moves the bodies to their poses and relaxes the soil until it is at rest. Soil in flight lands first.
 
-        `progress` gets the iterations so far and the cells still being checked. It may return False, which raises
-        `CancelledError`. After that, or after Ctrl-C, the next call carries on to the same bits as an unbroken one.
+        `on_progress` gets a `Progress`, with the share done. `progress` gets its first two values. Either may return
+        False, which raises `CancelledError`. After that, or after Ctrl-C, the next call carries on to the same bits as
+        an unbroken one.
         """
         # Ctrl-C is only noticed while the main thread runs Python code.
-        is_told = progress is not None or threading.current_thread() is threading.main_thread()
-        tell = _tell_progress if is_told else ffi.NULL
-        report = Report._ask(long_call, self, is_told, lib.talus_field_settle, tell, ffi.new_handle(progress))
+        is_main = threading.current_thread() is threading.main_thread()
+        is_told = progress is not None or on_progress is not None or is_main
+        tell, listeners = _tell_progress if is_told else ffi.NULL, ffi.new_handle((progress, on_progress))
+        report = Report._ask(long_call, self, is_told, lib.talus_field_settle_watched, tell, listeners)
         # The last call of `progress` comes when the work is done, and cannot fail it.
         raise_caught()
         return report
+
+    def set_threads(self, threads: int) -> None:
+        """Changes the option `threads`. Snapshots leave it out, so a restored, copied or unpickled field has 1."""
+        check(lib.talus_field_set_threads(self._handle, unsigned("threads", threads)))
 
     def mark_start(self) -> None:
         """Makes the terrain as it is now the one that `reset` returns to."""

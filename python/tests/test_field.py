@@ -51,6 +51,24 @@ def test_progress_cancels_raises_and_cannot_re_enter(spike):
         field.settle(lambda *_: 1 / 0)
 
 
+def test_multigrid_reports_a_share_and_resumes_on_other_threads():
+    heights = np.random.default_rng(1).normal(size=(25, 25)).repeat(20, 0).repeat(20, 1)
+    whole, broken = (ts.Field(heights, 0.05, order="multigrid", threads=threads) for threads in (1, 0))
+    reports = []
+    assert whole.settle(on_progress=reports.append).equilibrium
+    shares = [report.share for report in reports]
+    assert shares == sorted(shares) and 0 < shares[-2] < shares[-1] == 1 and reports[-1].active_cells == 0
+    with pytest.raises(ts.CancelledError):
+        broken.settle(on_progress=lambda now: now.share < 0.4)
+    broken = ts.Field.restore(broken.save())
+    broken.set_threads(3)
+    assert (broken.options["order"], broken.options["threads"]) == ("multigrid", 3)
+    broken.settle()
+    assert np.array_equal(broken.heights, whole.heights)
+    with pytest.raises(ValueError, match="threads"):
+        broken.set_threads(-1)
+
+
 def test_a_signal_interrupts_settling():
     # A shell has its background jobs ignore the signal.
     signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -14,7 +14,7 @@ use std::{
 
 use crate::{
     Result,
-    soil::{Workers, batch::workers::thread_count},
+    soil::{Workers, workers::thread_count},
 };
 
 /// Threads for batches, which start when they are first needed and sleep between calls.

@@ -38,6 +38,7 @@ mod shape;
 
 mod base;
 
+pub(crate) use base::workers;
 pub use base::{
     area::Rect,
     frame::{Pose, Quaternion},
@@ -45,13 +46,13 @@ pub use base::{
     options::{MAX_ITERATIONS, MAX_MATERIALS, MAX_PARCELS, MAX_SAMPLES, MAX_SIDE, Model, Options, Order, Up},
     rule,
     simd::InstructionSet,
+    workers::{MAX_THREADS, Workers},
 };
 pub use batch::{
     Batch, Member,
     drive::{Drive, DrivenBody},
     read::{PatchOptions, Readings},
     step_all,
-    workers::{MAX_THREADS, Workers},
 };
 pub use bodies::{BodyId, BodyOptions, MAX_BODIES};
 pub use field::{
@@ -65,9 +66,10 @@ pub use field::{
     mechanism::{Link, Mechanism},
     meshes::MAX_MESH_SAMPLES,
     parcels::Parcel,
+    progress::Progress,
     query::Sample,
     ray::{Hit, Ray},
-    step::{Progress, Report},
+    step::Report,
     window::Window,
 };
 pub use forces::{Contact, Dynamics, ForceOptions, Forces, Velocity, Wrench};

@@ -1,7 +1,17 @@
 //! The phases of a step, in order. `docs/architecture.md` walks through them.
 
-use super::solve::{Site, Unfinished, dynamic::sway::Sway};
-use crate::Result;
+use super::{
+    base::options::Order,
+    solve::{
+        Site, Unfinished,
+        dynamic::sway::Sway,
+        relax::{
+            Stride,
+            multigrid::{self, Round, Schedule},
+        },
+    },
+};
+use crate::{Result, memory};
 
 /// How far to relax the soil.
 #[derive(Clone, Copy)]
@@ -21,10 +31,11 @@ pub struct Tally {
 
 impl Site {
     /// Moves the bodies to their targets in sub-steps, and relaxes the soil after each. `may_go_on` is asked before each
-    /// sub-step and iteration, and after an error from it the next `Goal::Settle` carries on as if there had been none.
+    /// sub-step, iteration and multigrid round, and after an error from it the next `Goal::Settle` carries on as if there had been none.
     pub fn advance(&mut self, goal: Goal, may_go_on: impl FnMut(&Self, Tally) -> Result<()>) -> Result<Tally> {
         self.store.set_airborne(self.options.is_dynamic() && matches!(goal, Goal::Step(_)));
         let done = self.run_phases(goal, may_go_on);
+        self.relaxer.drop_coarse_grids();
         self.store.set_airborne(self.options.is_dynamic());
         done
     }
@@ -55,7 +66,11 @@ impl Site {
         }
         self.phase("parting assemblies", Self::part_assemblies)?;
         self.phase("teleporting", Self::teleport_bodies)?;
-        let mut left = paused.unwrap_or_else(|| Unfinished { substeps: self.count_substeps(), iterations: 0 });
+        let mut left = paused.unwrap_or_else(|| Unfinished {
+            substeps: self.count_substeps(),
+            iterations: 0,
+            schedule: Schedule::START,
+        });
         let mut tally = Tally { iterations: 0, substeps: left.substeps.max(1) };
         loop {
             let may_iterate = left.iterations > 0 || (matches!(goal, Goal::Settle) && left.substeps == 0);
@@ -69,12 +84,15 @@ impl Site {
                 return Ok(tally);
             }
             may_go_on(self, tally).inspect_err(|_| self.paused = Some(left))?;
-            if iterates {
-                self.iterate()?;
+            if iterates && left.iterations == 0 && self.is_for_multigrid() {
+                tally.iterations += self.multigrid_round(&mut left.schedule)?;
+            } else if iterates {
+                self.iterate(Stride::One)?;
                 (left.iterations, tally.iterations) = (left.iterations.saturating_sub(1), tally.iterations + 1);
             } else {
                 self.substep(left.substeps)?;
-                left = Unfinished { substeps: left.substeps - 1, iterations: self.budget(goal, tally.substeps) };
+                left =
+                    Unfinished { substeps: left.substeps - 1, iterations: self.budget(goal, tally.substeps), ..left };
             }
         }
     }
@@ -91,11 +109,34 @@ impl Site {
         Ok(())
     }
 
-    /// Lets all the soil avalanche by about a cell.
-    fn iterate(&mut self) -> Result<()> {
+    /// Coarse grids take a body for a wall, so they wait while soil may be flowing over one.
+    fn is_for_multigrid(&self) -> bool {
+        self.options.order == Order::Multigrid
+            && self.store.pending_cells() >= multigrid::FEWEST_CELLS
+            && !self.store.has_active_loads()
+    }
+
+    /// Does what is next in a multigrid settle, and gives the iterations that this counts as.
+    fn multigrid_round(&mut self, schedule: &mut Schedule) -> Result<u64> {
+        let round = schedule.next();
+        match round {
+            Round::Burst => self.iterate(Stride::Burst)?,
+            Round::Lines => self.phase("settling lines", |site| site.relaxer.settle_lines(&mut site.store))?,
+            Round::Correction { depth } => {
+                let bodies = memory::collect(self.body_areas())?;
+                let is_small =
+                    self.phase("correcting", |site| site.relaxer.correct(&mut site.store, depth, &bodies))?;
+                schedule.note_correction(is_small);
+            }
+        }
+        Ok(if round == Round::Burst { multigrid::BURST_ITERATIONS } else { 0 })
+    }
+
+    /// Lets all the soil avalanche by about a cell, or the terrain by a few in a burst.
+    fn iterate(&mut self, stride: Stride) -> Result<()> {
         let was_at_rest = self.store.is_at_rest();
         self.phase("failing walls", Self::fail_walls)?;
-        self.phase("relaxing the grid", |site| site.relaxer.iterate(&mut site.store))?;
+        self.phase("relaxing the grid", |site| site.relaxer.iterate(&mut site.store, stride))?;
         self.phase("relaxing riding loads", Self::relax_riding_loads)?;
         self.phase("landing", Self::land)?;
         self.phase("releasing held soil", Self::release_held)?;

@@ -48,7 +48,10 @@ impl View {
     /// `seed` picks the places of the reads that cannot cover the whole field.
     pub fn of(field: &Field, seed: u64) -> Result<Self> {
         let mut view = Self::default();
-        view.text("options", field.options());
+        // Snapshots leave the threads out.
+        let mut options = field.options().clone();
+        options.threads = 1;
+        view.text("options", options);
         view.text("materials", field.materials().collect::<Vec<_>>());
         view.text("grid and instruction set", (field.grid(), field.instruction_set()));
         view.text("the far corner", field.strata(field.grid().width - 1, field.grid().height - 1));

@@ -40,7 +40,7 @@ fn options(seed: u64, dice: &mut Dice) -> Options {
     (options.model, options.max_parcels) = (Model::Dynamic, [1, 7, 8192][seed as usize % 3]);
     (options.seed, options.neighbours) = (seed, 4 << dice.below(3));
     options.height_step = [0.001, 0.004][dice.below(2) as usize];
-    options.order = if dice.below(4) == 0 { Order::Shuffled } else { Order::Sweep };
+    options.order = [Order::Shuffled, Order::Sweep, Order::Sweep, Order::Multigrid][dice.below(4) as usize];
     options.up = if dice.below(3) == 0 { Up::Y } else { Up::Z };
     options.gravity = if dice.below(4) == 0 { 1.62 } else { 9.81 };
     let mixed = [Preset::Loam, Preset::DrySand, Preset::StiffClay];

@@ -26,10 +26,10 @@ use std::fmt::Display;
 use crate::{Result, error::invalid};
 
 /// The choice that a C enum's value stands for. `prefix` starts the names of its constants.
-fn choice<T: Copy>(name: impl Display, value: u32, choices: &[T], prefix: &str) -> Result<T> {
+fn choice<T>(name: impl Display, value: u32, choices: &[impl Copy + Into<Option<T>>], prefix: &str) -> Result<T> {
     choices
         .get(value as usize)
-        .copied()
+        .and_then(|&choice| choice.into())
         .ok_or_else(|| invalid(name, value, format_args!("be one of the {prefix} constants")))
 }
 

@@ -17,6 +17,8 @@ use crate::{
 pub const TALUS_ORDER_SWEEP: u32 = 0;
 /// Cells that may be unstable, and then their neighbours, in a seeded shuffle. Far slower.
 pub const TALUS_ORDER_SHUFFLED: u32 = 1;
+/// Like `TALUS_ORDER_SWEEP`, but wide avalanches share `threads`, and a settle moves them on coarser grids first.
+pub const TALUS_ORDER_MULTIGRID: u32 = 3;
 
 /// The widest instructions that the CPU has.
 pub const TALUS_INSTRUCTIONS_WIDEST: u32 = 0;
@@ -39,7 +41,8 @@ pub const TALUS_MODEL_STATIC: u32 = 0;
 pub const TALUS_MODEL_DYNAMIC: u32 = 1;
 
 const MODELS: [Model; 2] = [Model::Static, Model::Dynamic];
-const ORDERS: [Order; 2] = [Order::Sweep, Order::Shuffled];
+/// Programs written for 0.1.0 take 2 as an order that is refused.
+const ORDERS: [Option<Order>; 4] = [Some(Order::Sweep), Some(Order::Shuffled), None, Some(Order::Multigrid)];
 const AXES: [Up; 2] = [Up::Z, Up::Y];
 const SETS: [InstructionSet; 3] = [InstructionSet::Baseline, InstructionSet::Avx2, InstructionSet::Avx512];
 
@@ -100,6 +103,12 @@ pub struct talus_field_options {
     /// The most parcels in flight, from 1 to 2^22. Beyond it neighbours merge. The default is 8,192, which in the
     /// static model 0 also stands for.
     pub max_parcels: u32,
+    /// The most threads that `TALUS_ORDER_MULTIGRID` uses, the caller's among them: 1 by default, or 0 for one on each
+    /// core. It changes speed alone. The other orders use the caller's thread.
+    pub threads: u32,
+    /// 1 makes `TALUS_ORDER_SWEEP` relax the tiles where loose materials meet pair by pair. That is tens of times slower,
+    /// and gives the bits of release 0.1.0. The default is 0, but a program that was built with that release's header gets 1.
+    pub pairwise_mixing: u32,
 }
 
 // SAFETY: it is `repr(C)`, starts with its size, and is numbers and a pointer with no gaps.
@@ -131,7 +140,7 @@ impl talus_field_options {
             seed: options.seed,
             max_iterations: options.max_iterations,
             cell_buffer: options.cell_buffer,
-            order: number(options.order, &ORDERS),
+            order: number(Some(options.order), &ORDERS),
             instructions: TALUS_INSTRUCTIONS_WIDEST,
             up: number(options.up, &AXES),
             bank: options.bank.into(),
@@ -139,6 +148,8 @@ impl talus_field_options {
             material_count: options.materials.len(),
             model: number(options.model, &MODELS),
             max_parcels: options.max_parcels,
+            threads: options.threads,
+            pairwise_mixing: options.pairwise_mixing.into(),
         }
     }
 
@@ -148,6 +159,7 @@ impl talus_field_options {
         // SAFETY: as above.
         let materials =
             unsafe { pointers::read_structs("materials", given.materials, given.material_count, MAX_MATERIALS) }?;
+        let is_first_release = given.struct_size as usize == Self::FIRST_SIZE;
         let model = choice("model", given.model, &MODELS, "TALUS_MODEL_")?;
         // A program from before these two fields, built again, may leave them both 0.
         let is_unset = model == Model::Static && given.max_parcels == 0;
@@ -171,6 +183,8 @@ impl talus_field_options {
             bank: flag("bank", given.bank)?,
             model,
             max_parcels: if is_unset { Self::default().max_parcels } else { given.max_parcels },
+            threads: given.threads,
+            pairwise_mixing: flag("pairwise_mixing", given.pairwise_mixing)? || is_first_release,
         })
     }
 }

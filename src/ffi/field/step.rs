@@ -14,7 +14,7 @@ use crate::{
     memory,
     soil::{
         BodyId, Field, Progress, Report,
-        batch::workers::{self, OneCall},
+        workers::{self, OneCall},
     },
 };
 
@@ -82,6 +82,31 @@ pub struct talus_move {
 pub type talus_progress =
     Option<unsafe extern "C-unwind" fn(context: *mut c_void, iterations: u64, active_cells: u64) -> i32>;
 
+/// How far a settle has come.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct talus_settle_progress {
+    /// `sizeof` this struct, set by the library.
+    pub struct_size: u32,
+    /// 0.
+    pub reserved: u32,
+    /// The iterations so far.
+    pub iterations: u64,
+    /// The cells that are still being checked, and the parcels in flight. It ends at 0, but may rise first.
+    pub active_cells: u64,
+    /// An estimate of the share of this call's work that is done. It never falls, and is 1 at the end alone.
+    pub share: f64,
+}
+
+// SAFETY: it is `repr(C)`, starts with its size, and is numbers with no gaps.
+unsafe impl Growable for talus_settle_progress {
+    const FIRST_SIZE: usize = 32;
+}
+
+/// Is told how far a settle has come, on the thread that called it. It returns 0 to go on, and anything else to cancel.
+pub type talus_settle_watcher =
+    Option<unsafe extern "C-unwind" fn(context: *mut c_void, progress: *const talus_settle_progress) -> i32>;
+
 unsafe fn with_report(
     field: *mut talus_field,
     report: *mut talus_report,
@@ -121,6 +146,31 @@ pub unsafe extern "C" fn talus_field_settle(
         let goes_on = |now: Progress| progress.is_none_or(|tell| tell(context, now.iterations, now.active_cells) == 0);
         with_report(field, report, |field| field.settle(goes_on))
     }
+}
+
+/// Like `talus_field_settle`, with a callback that is also told the share done. `watcher` and `report` may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_field_settle_watched(
+    field: *mut talus_field,
+    watcher: talus_settle_watcher,
+    context: *mut c_void,
+    report: *mut talus_report,
+) -> talus_status {
+    let goes_on = |Progress { iterations, active_cells, share }| {
+        let struct_size = size_of::<talus_settle_progress>() as u32;
+        let progress = talus_settle_progress { struct_size, reserved: 0, iterations, active_cells, share };
+        // SAFETY: the ABI's contract, which covers the callback.
+        watcher.is_none_or(|tell| unsafe { tell(context, &raw const progress) } == 0)
+    };
+    // SAFETY: the ABI's contract.
+    unsafe { with_report(field, report, |field| field.settle(goes_on)) }
+}
+
+/// Changes the option `threads`, which snapshots leave out: a restored field has 1.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_field_set_threads(field: *mut talus_field, threads: u32) -> talus_status {
+    // SAFETY: the ABI's contract.
+    unsafe { guard::with(field, |field| field.set_threads(threads)) }
 }
 
 /// Checks a whole batch, so that a bad part changes no field.

@@ -10,6 +10,7 @@ pub mod options;
 pub mod rule;
 pub mod sets;
 pub mod simd;
+pub mod workers;
 
 /// An index that stands for no tile, layer, body or node.
 pub const NONE: u32 = u32::MAX;

@@ -4,7 +4,7 @@ use std::f64::consts::FRAC_PI_2;
 
 use serde::{Deserialize, Serialize};
 
-use super::{material::Material, simd::InstructionSet};
+use super::{material::Material, simd::InstructionSet, workers::MAX_THREADS};
 use crate::{
     Result,
     error::{in_range, invalid},
@@ -43,6 +43,8 @@ pub enum Order {
     Sweep,
     /// Cells that may be unstable, and then their neighbours, in a seeded shuffle. Far slower.
     Shuffled,
+    /// Like `Sweep`, but wide avalanches share [`Options::threads`], and a settle moves them on coarser grids first.
+    Multigrid,
 }
 
 /// The host's vertical axis. Left- and right-handed hosts need nothing more, since soil is the same in a mirror.
@@ -102,6 +104,18 @@ pub struct Options {
     /// The most parcels in flight, from 1 to [`MAX_PARCELS`]. Beyond it neighbours merge. The default is 8,192.
     #[serde(default = "default_parcels")]
     pub max_parcels: u32,
+    /// The most threads that [`Order::Multigrid`] uses, the caller's among them: 1 by default, or 0 for one on each
+    /// core. It changes speed alone, so snapshots leave it out.
+    #[serde(skip, default = "default_threads")]
+    pub threads: u32,
+    /// Whether [`Order::Sweep`] relaxes the tiles where loose materials meet pair by pair. That is tens of times
+    /// slower, and gives the bits of release 0.1.0.
+    #[serde(default)]
+    pub pairwise_mixing: bool,
+}
+
+fn default_threads() -> u32 {
+    1
 }
 
 fn default_parcels() -> u32 {
@@ -131,6 +145,8 @@ impl Options {
             bank: false,
             model: Model::Static,
             max_parcels: DEFAULT_PARCELS,
+            threads: default_threads(),
+            pairwise_mixing: false,
         }
     }
 
@@ -153,6 +169,7 @@ impl Options {
         in_range("cell_buffer", self.cell_buffer, 2..=MAX_SIDE)?;
         in_range("gravity", self.gravity, 1e-6..=1e3)?;
         in_range("max_parcels", self.max_parcels, 1..=MAX_PARCELS)?;
+        in_range("threads", self.threads, 0..=MAX_THREADS)?;
         if ![4, 8, 16].contains(&self.neighbours) {
             return Err(invalid("neighbours", self.neighbours, "be 4, 8 or 16"));
         }

@@ -3,11 +3,11 @@
 pub(super) mod drive;
 pub(super) mod read;
 mod reset;
-pub(crate) mod workers;
 
-use workers::{OneCall, Workers, for_each};
-
-use super::{BodyInput, Field, Report};
+use super::{
+    BodyInput, Field, Report,
+    base::workers::{OneCall, Workers, for_each},
+};
 use crate::{Result, error::invalid, memory};
 
 /// A field of a batch, or what guards one.

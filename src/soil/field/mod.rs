@@ -11,6 +11,7 @@ pub(super) mod loads;
 pub(super) mod mechanism;
 pub(super) mod meshes;
 pub(super) mod parcels;
+pub(super) mod progress;
 pub(super) mod query;
 pub(super) mod ray;
 pub(super) mod step;
@@ -110,6 +111,13 @@ impl Field {
     /// The instructions that it uses on this CPU.
     pub fn instruction_set(&self) -> InstructionSet {
         self.site.relaxer.instruction_set()
+    }
+
+    /// Sets [`Options::threads`], which a restored field has as 1.
+    pub fn set_threads(&mut self, threads: u32) -> Result<()> {
+        self.site.relaxer.set_threads(threads)?;
+        self.site.options.threads = threads;
+        Ok(())
     }
 
     /// Makes the terrain as it is now, with its materials and bedrock, the one that [`reset`](Self::reset) returns to.

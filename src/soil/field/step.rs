@@ -1,6 +1,9 @@
 //! Steps and settles a field, and reports on it.
 
-use super::Field;
+use super::{
+    Field,
+    progress::{Meter, Progress},
+};
 use crate::{
     Error, Result,
     error::in_range,
@@ -12,11 +15,6 @@ use crate::{
         step::{Goal, Tally},
     },
 };
-
-/// A settle reports after this many iterations and sub-steps, or this many cells, whichever is first. Either takes a few
-/// milliseconds at most, so a cancel is prompt and the callback costs little.
-const REPORT_ROUNDS: u64 = 64;
-const REPORT_CELLS: u64 = 1 << 20;
 
 /// What a step did.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -40,16 +38,6 @@ pub struct Report {
     pub exported: f64,
 }
 
-/// How far [`Field::settle`] has come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Progress {
-    /// The iterations so far.
-    pub iterations: u64,
-    /// The cells that are still being checked, and the parcels in flight. It ends at 0, but may rise first.
-    pub active_cells: u64,
-}
-
 impl Field {
     /// Moves the bodies to their poses and relaxes the soil. `dt` is the time step in seconds, and may be 0 unless
     /// `iterations_per_second` is set or the model is dynamic.
@@ -70,31 +58,22 @@ impl Field {
     /// Moves the bodies to their poses and relaxes the soil until it is at rest, which it always comes to. Soil in
     /// flight lands first, and what the bodies spill lands at once.
     ///
-    /// `progress` is called every few milliseconds of work at most, and once at the end. If it returns `false` the call
-    /// ends with [`Error::Cancelled`], and the next one carries on to the same bits as an unbroken one.
+    /// `progress` is called on the caller's thread every few milliseconds, or as often as a large site allows, and once
+    /// at the end. If it returns `false` the call ends with [`Error::Cancelled`], and the next one carries on to the same bits as an unbroken one.
     pub fn settle(&mut self, mut progress: impl FnMut(Progress) -> bool) -> Result<Report> {
-        let (mut rounds, mut cells) = (0, 0);
+        let mut meter = Meter::new(self.site.options.order);
         let tally = self.site.advance(Goal::Settle, |site, Tally { iterations, .. }| {
             let active_cells = (site.store.pending_cells() + site.store.fliers().len()) as u64;
-            if rounds >= REPORT_ROUNDS || cells >= REPORT_CELLS {
-                (rounds, cells) = (0, 0);
-                if !progress(Progress { iterations, active_cells }) {
-                    return Err(Error::Cancelled);
-                }
-            }
-            (rounds, cells) = (rounds + 1, cells + active_cells);
-            Ok(())
+            if meter.read(iterations, active_cells).is_none_or(&mut progress) { Ok(()) } else { Err(Error::Cancelled) }
         })?;
-        progress(Progress { iterations: tally.iterations, active_cells: 0 });
+        progress(Progress { iterations: tally.iterations, active_cells: 0, share: 1.0 });
         Ok(self.report(tally))
     }
 
     fn report(&mut self, Tally { iterations, substeps }: Tally) -> Report {
         let (layers, site) = (self.site.store.host_layer_area(), &self.site);
         let (store, step_volume) = (&site.store, site.frame.step_volume());
-        let boxes =
-            site.bodies.leaders().map(|(slot, _)| store.carrier(slot).bounds().transformed(&site.to_field(slot)));
-        let on_grid = boxes.fold(layers, |all, bounds| all.union(bounds.area(0).clip(store.grid())));
+        let on_grid = site.body_areas().fold(layers, |all, (area, _)| all.union(area));
         let padded = |area: Area| area.grown(site.options.cell_buffer as i32).clip(store.grid());
         let (body, relax) = (padded(on_grid), padded(store.avalanched()));
         Report {

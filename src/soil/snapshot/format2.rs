@@ -5,21 +5,25 @@
 use serde::{Deserialize, Serialize};
 
 pub use super::format1::{
-    Area, Cell, Contact, ForceOptions, HostLayer, Material, Mesh, Options, Order, Parcel, Patch, Plane, Planes, Pose,
-    Span, Twist, Up,
+    Area, Cell, Contact, ForceOptions, HostLayer, Material, Mesh, Options, Parcel, Patch, Plane, Planes, Pose, Span,
+    Twist, Up,
 };
 use crate::snapshot::List;
 
 #[derive(Serialize, Deserialize)]
 pub struct Field {
     pub options: Options,
+    /// It overrides the one in `options`.
+    pub order: Order,
+    pub pairwise_mixing: bool,
     pub model: Model,
     pub max_parcels: u32,
     /// The state of Xoshiro256++.
     pub random: [u64; 4],
     pub iteration_credit: f64,
-    /// What a cancelled settle has left: sub-steps, and iterations before the next of them.
-    pub paused: Option<[u32; 2]>,
+    /// What a cancelled settle has left: sub-steps, and iterations before the next of them. Then the multigrid
+    /// corrections that it has made, and the rounds before the next.
+    pub paused: Option<[u32; 4]>,
     pub terrain: Terrain,
     pub soil: Soil,
     pub window: List<Lent>,
@@ -36,6 +40,13 @@ pub struct Lent {
     /// The steps of loose `material` that have been taken from under `height`.
     pub taken: i64,
     pub material: u8,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum Order {
+    Sweep,
+    Shuffled,
+    Multigrid,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

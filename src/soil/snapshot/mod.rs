@@ -20,7 +20,7 @@ use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use super::{
     base::{options::Options, simd::InstructionSet},
-    solve::{Site, Unfinished},
+    solve::{Site, Unfinished, relax::multigrid::Schedule},
 };
 use crate::{
     Error, Result,
@@ -41,11 +41,15 @@ fn state_of(random: &Xoshiro256PlusPlus) -> Result<[u64; 4]> {
 pub fn save(site: &Site) -> Result<Vec<u8>> {
     let saved = format::Field {
         options: values::save_options(&site.options)?,
+        order: site.options.order.into(),
         model: site.options.model.into(),
+        pairwise_mixing: site.options.pairwise_mixing,
         max_parcels: site.options.max_parcels,
-        random: state_of(&site.relaxer.random)?,
+        random: state_of(&site.relaxer.dice.random)?,
         iteration_credit: site.relaxer.iteration_credit,
-        paused: site.paused.map(|left| [left.substeps, left.iterations]),
+        paused: site
+            .paused
+            .map(|left| [left.substeps, left.iterations, left.schedule.corrections, left.schedule.rounds_left]),
         terrain: terrain::save(site)?,
         soil: soil::save(&site.store)?,
         window: window::save(&site.store)?,
@@ -66,21 +70,24 @@ pub fn restore(bytes: &[u8], instruction_set: InstructionSet) -> Result<Site> {
 }
 
 fn build(saved: format::Field, instruction_set: InstructionSet) -> Result<Site> {
-    let (model, max_parcels) = (saved.model.into(), saved.max_parcels);
-    let options = Options { instruction_set, model, max_parcels, ..values::restore_options(saved.options)? };
+    let (order, model, max_parcels) = (saved.order.into(), saved.model.into(), saved.max_parcels);
+    let (pairwise_mixing, first) = (saved.pairwise_mixing, values::restore_options(saved.options)?);
+    let options = Options { instruction_set, order, pairwise_mixing, model, max_parcels, ..first };
     options.validate()?;
     let mut site = Site::new(&options)?;
     let seed = std::array::from_fn(|byte| saved.random[byte / 8].to_le_bytes()[byte % 8]);
-    site.relaxer.random = Xoshiro256PlusPlus::from_seed(seed);
+    site.relaxer.dice.random = Xoshiro256PlusPlus::from_seed(seed);
     site.relaxer.iteration_credit = in_range("the iterations earned", saved.iteration_credit, -1.0..=1.0)?;
     terrain::restore(&mut site.store, saved.terrain)?;
     soil::restore(&mut site.store, saved.soil, &options)?;
     window::restore(&mut site.store, saved.window)?;
     bodies::restore(&mut site, saved.bodies)?;
     terrain::check_room(&site.store)?;
-    if let Some([substeps, iterations]) = saved.paused {
+    if let Some([substeps, iterations, corrections, rounds_left]) = saved.paused {
         require(substeps <= bodies::MOST_SUBSTEPS && iterations <= options.max_iterations, "unfinished settle")?;
-        site.paused = Some(Unfinished { substeps, iterations });
+        let schedule = Schedule { corrections, rounds_left };
+        require(schedule.is_possible(), "unfinished settle")?;
+        site.paused = Some(Unfinished { substeps, iterations, schedule });
     }
     Ok(site)
 }

@@ -123,6 +123,11 @@ pub fn from_format1(old: format1::Field) -> Result<format2::Field> {
         format2::Flight { fliers: List(Vec::new()), last_id: 0 },
     );
     Ok(format2::Field {
+        order: match options.order {
+            format1::Order::Sweep => format2::Order::Sweep,
+            format1::Order::Shuffled => format2::Order::Shuffled,
+        },
+        pairwise_mixing: true,
         options,
         model: format2::Model::Static,
         max_parcels: DEFAULT_PARCELS,

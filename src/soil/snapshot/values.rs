@@ -49,7 +49,7 @@ macro_rules! twins {
     };
 }
 
-twins!(enum Order, format::Order: Sweep, Shuffled);
+twins!(enum Order, format::Order: Sweep, Shuffled, Multigrid);
 twins!(enum Model, format::Model: Static, Dynamic);
 twins!(enum Up, format::Up: Z, Y);
 twins!(enum Arrival, format::Arrival: Sweep, Teleport, Appear);
@@ -101,7 +101,7 @@ pub fn save_options(options: &Options) -> Result<format::Options> {
         iterations_per_second: options.iterations_per_second,
         cell_buffer: options.cell_buffer,
         neighbours: options.neighbours,
-        order: options.order.into(),
+        order: super::format1::Order::Sweep,
         seed: options.seed,
         up: options.up.into(),
         gravity: options.gravity,
@@ -122,7 +122,6 @@ pub fn restore_options(saved: format::Options) -> Result<Options> {
         iterations_per_second,
         cell_buffer,
         neighbours,
-        order: saved.order.into(),
         seed,
         up: saved.up.into(),
         gravity,

@@ -19,10 +19,10 @@ mod walls;
 use dynamic::sway::Sway;
 use glam::{DAffine3, DVec3};
 pub use motion::{DEEP, MAX_DEEP_SUBSTEPS, MAX_SUBSTEPS};
-use relax::Relaxer;
+use relax::{Relaxer, multigrid::Schedule};
 
 use super::{
-    base::{frame::Frame, options::Options},
+    base::{area::Area, frame::Frame, options::Options},
     bodies::{Arrival, Bodies, Body},
     forces::{ForceState, ForceStates, Pace, Surroundings, spatial::Spatial},
     shape::raster::Raster,
@@ -36,6 +36,7 @@ use crate::{Result, memory};
 pub struct Unfinished {
     pub substeps: u32,
     pub iterations: u32,
+    pub schedule: Schedule,
 }
 
 /// All of a field's state, room by room.
@@ -134,6 +135,12 @@ impl Site {
     pub fn to_field(&self, slot: u32) -> DAffine3 {
         let leader = self.bodies.leader(slot);
         self.store.carrier(leader).to_field(self.bodies[leader].pose, &self.frame)
+    }
+
+    /// The cells under the box round each body or assembly, and the height of its underside in steps.
+    pub fn body_areas(&self) -> impl Iterator<Item = (Area, f64)> {
+        let bounds = |(slot, _)| self.store.carrier(slot).bounds().transformed(&self.to_field(slot));
+        self.bodies.leaders().map(bounds).map(|bounds| (bounds.area(0).clip(self.store.grid()), bounds.min.z))
     }
 
     /// The wrench of a body's load and of the parcels that have hit it in the last step, if the host is given that.

@@ -15,6 +15,7 @@ pub mod palette;
 mod resample;
 mod riding;
 mod saved;
+mod swept;
 mod transfer;
 mod window;
 
@@ -31,6 +32,7 @@ use resample::Resampler;
 pub use riding::RidingLoad;
 use rustc_hash::FxHashMap;
 pub use saved::{SavedCarrier, SavedSoil};
+pub use swept::Leftover;
 pub use transfer::Press;
 pub use window::Lent;
 

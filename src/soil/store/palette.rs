@@ -1,13 +1,16 @@
 //! A field's materials in whole steps and mass units, and the exchange of soil between them.
 
 use super::packing;
-use crate::soil::{
-    base::{
-        material::Material,
-        options::Options,
-        rule::{self, HIGHEST, Source, Surface},
+use crate::{
+    Result, memory,
+    soil::{
+        base::{
+            material::Material,
+            options::Options,
+            rule::{self, HIGHEST, Source, Surface},
+        },
+        shape::patch::Span,
     },
-    shape::patch::Span,
 };
 
 /// Some loose soil.
@@ -57,6 +60,12 @@ impl Palette {
     #[inline]
     pub fn get(&self, material: u8) -> &Entry {
         &self.entries[material as usize]
+    }
+
+    /// The same materials with other limits.
+    pub fn with_limits(&self, change: impl Fn(i32) -> i32) -> Result<Self> {
+        let entries = self.entries.iter().map(|entry| Entry { limits: entry.limits.map(&change), ..*entry });
+        Ok(Self { entries: memory::collect(entries)? })
     }
 
     pub fn entries(&self) -> &[Entry] {

@@ -1,17 +1,15 @@
 //! Takes soil from a place on the grid and puts it on one, with no mass gained or lost.
 
-use std::ops::Range;
-
 use glam::{DVec3, IVec2};
 
 use super::{Falling, Parcel, Store, palette::Lump};
 use crate::{
     Result,
     soil::{
-        base::{NONE, area::Area, rule::HIGHEST, simd::row_by_row},
+        base::{NONE, area::Area, rule::HIGHEST},
         terrain::{
             Place, Spot,
-            tile::{NO_DATA, Plane, SIDE},
+            tile::{NO_DATA, Plane},
         },
     },
 };
@@ -139,31 +137,6 @@ impl Store {
             self.place_changed(to);
         }
         Ok(())
-    }
-
-    /// Overwrites the first `WIDTH` heights of a tile's `rows` with those that a sweep of one loose `material` has left,
-    /// and gives a value for each column that is 0 only if it is unchanged. The sweep's parts must add up as before.
-    #[inline(always)]
-    pub fn write_swept<const WIDTH: usize>(
-        &mut self,
-        tile: u32,
-        material: u8,
-        rows: Range<usize>,
-        mut swept: impl FnMut(usize) -> [i32; WIDTH],
-    ) -> [i32; WIDTH] {
-        let (planes, mut differences) = (self.terrain.planes_mut(tile), [0; WIDTH]);
-        planes.admit(material);
-        let heights = &mut *planes.heights;
-        for y in rows {
-            let new = swept(y);
-            let old: &mut [i32; WIDTH] = heights[y % SIDE * SIDE..].first_chunk_mut().expect("within a row");
-            for x in 0..WIDTH {
-                differences[x] |= old[x] ^ new[x];
-            }
-            *old = new;
-            row_by_row();
-        }
-        differences
     }
 
     /// Notes the lowest level at which a cell is known to hold up the walls round it.

@@ -5,6 +5,7 @@
 
 mod changes;
 mod layers;
+mod lend;
 mod lists;
 mod open;
 pub mod planes;
@@ -16,6 +17,7 @@ mod work;
 
 use glam::IVec2;
 pub use layers::{GridLayer, HOST, MAX_LAYERS, Place};
+pub use lend::LentTile;
 use lists::Lists;
 use planes::{Planes, Profile};
 use start::Start;

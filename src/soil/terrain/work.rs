@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     Result,
-    soil::base::{area::Area, options::Order},
+    soil::base::{area::Area, options::Order, sets::each_bit},
 };
 
 /// Adds `more` to an area of a tile, and lists the tile when that area stops being empty.
@@ -73,12 +73,24 @@ impl Terrain {
     /// The heights in `area` have changed.
     #[inline]
     pub fn heights_changed(&mut self, area: Area) {
+        self.note_change::<true>(area);
+    }
+
+    /// The heights in `area` have changed, and the caller notes which of them are still pending.
+    pub fn heights_relaxed(&mut self, area: Area) {
+        self.note_change::<false>(area);
+    }
+
+    #[inline(always)]
+    fn note_change<const IS_PENDING: bool>(&mut self, area: Area) {
         let is_bank = self.is_bank;
         self.each_tile(
             area.grown(self.reach),
             #[inline(always)]
             |tile, piece, lists, id| {
-                note(&mut tile.pending, piece, &mut lists.pending, id);
+                if IS_PENDING {
+                    note(&mut tile.pending, piece, &mut lists.pending, id);
+                }
                 activate(tile, piece, &mut lists.active, id);
                 let inner = Area { min: piece.min.max(area.min), max: piece.max.min(area.max) };
                 if !inner.is_empty() {
@@ -117,7 +129,7 @@ impl Terrain {
     pub fn load_changed(&mut self, near: u32, area: Area) {
         let (tile, around) =
             (&mut self.tiles[near as usize], Area { min: area.min - self.reach, max: area.max + self.reach });
-        if self.order == Order::Sweep && tile.area().contains(around.min) && tile.area().contains(around.max - 1) {
+        if self.order != Order::Shuffled && tile.area().contains(around.min) && tile.area().contains(around.max - 1) {
             activate(tile, around, &mut self.lists.active, near);
         } else {
             self.load_changed_anywhere(area);
@@ -142,6 +154,11 @@ impl Terrain {
         self.tiles[tile as usize].pending
     }
 
+    /// The tiles that have pending cells, in no fixed order.
+    pub fn pending_tiles(&self) -> &[u32] {
+        &self.lists.pending
+    }
+
     /// The number of cells that are pending.
     pub fn pending_cells(&self) -> usize {
         self.lists.pending.iter().map(|&tile| self.pending(tile).count()).sum()
@@ -149,6 +166,16 @@ impl Terrain {
 
     pub fn has_active_columns(&self) -> bool {
         !self.lists.active.is_empty()
+    }
+
+    /// Whether any active column has soil on a layer.
+    pub fn has_active_loads(&self) -> bool {
+        self.lists.active.iter().any(|&id| {
+            let Tile { corner, cover: Some(cover), .. } = &self.tiles[id as usize] else { return false };
+            let rows = (0..).zip(cover.active).filter(|&(_, bits)| bits != 0);
+            let cells = rows.flat_map(|(y, bits)| each_bit(bits).map(move |x| corner + IVec2::new(x as i32, y)));
+            cells.flat_map(|cell| self.stack(Spot { cell, tile: id })).any(|(_, layer)| layer.soil > 0)
+        })
     }
 
     /// The cells that soil has avalanched from or to in this step.
@@ -194,6 +221,14 @@ impl Work<'_> {
     /// Has the next iteration check the terrain in `area`.
     pub fn keep_pending(self, area: Area) {
         self.0.note_pending(area);
+    }
+
+    /// Like [`keep_pending`](Self::keep_pending), where soil may be flowing through the rest of those tiles too.
+    pub fn keep_flowing(self, area: Area) {
+        self.0.each_tile(area, |tile, piece, lists, id| {
+            note(&mut tile.pending, piece, &mut lists.pending, id);
+            tile.has_flowed = tile.has_flowed.map(|_| true);
+        });
     }
 
     pub fn take_undercut_tiles(self, tiles: &mut Vec<u32>) -> Result<()> {

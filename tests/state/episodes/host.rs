@@ -34,6 +34,7 @@ impl Host {
     pub fn restore(&mut self) -> Result<()> {
         let field = &self.field;
         self.field = Field::restore(&field.save()?, field.options().instruction_set)?;
+        self.field.set_threads(2)?;
         let options = self.field.options();
         self.heights.fill(Field::new(options)?.strata(0, 0)?.height);
         Ok(())

@@ -19,7 +19,7 @@ pub fn options(seed: u64) -> Options {
     }
     (options.height_step, options.repose_angle, options.origin) = (0.01, dice.between(0.5, 0.9), [-3.0, 7.5]);
     (options.seed, options.neighbours, options.max_iterations) = (seed, 4 << (seed % 3), 1 + dice.below(4));
-    options.order = if dice.below(3) == 0 { Order::Shuffled } else { Order::Sweep };
+    options.order = [Order::Shuffled, Order::Sweep, Order::Multigrid][dice.below(3) as usize];
     options.up = if dice.below(3) == 0 { Up::Y } else { Up::Z };
     options.base_height = if dice.below(3) == 0 { 0.1 } else { 0.0 };
     options.iterations_per_second = if dice.below(4) == 0 { 230.0 } else { 0.0 };

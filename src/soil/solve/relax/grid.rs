@@ -100,7 +100,7 @@ fn leaves(store: &Store, from: Place, to: Place, lump: Lump) -> Option<u32> {
     (is_off && store.is_flight(layer.top - store.surface(to).top, lump)).then_some(layer.owner)
 }
 
-/// Relaxes the terrain of `area`, where loose materials meet.
+/// Relaxes the terrain of `area`, where loose materials meet, to the bits of release 0.1.0.
 #[inline(never)]
 pub fn relax_mixed(store: &mut Store, area: Area, salt: u64) -> Result<bool> {
     /// Gives the cells round one different numbers.

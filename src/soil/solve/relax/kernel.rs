@@ -1,6 +1,6 @@
 //! The avalanche rule between two terrain surfaces, a row of pairs at a time. Plain loops, for the compiler to vectorise.
 
-use std::ops::Range;
+use std::ops::{Index, IndexMut, Range};
 
 use glam::{IVec2, USizeVec2};
 
@@ -30,9 +30,39 @@ pub struct Class {
     pub parity: usize,
 }
 
-type Row = [i32; SIDE];
+pub type Row = [i32; SIDE];
+
+/// The largest stable difference in height, which may differ from pair to pair.
+pub trait Limits: Copy {
+    /// The limits of a row of pairs. `pick` gives any sheet's values at their two ends.
+    fn of_pairs(self, pick: impl Fn(&Sheet) -> [Row; 2]) -> Row;
+}
+
+impl Limits for i32 {
+    #[inline(always)]
+    fn of_pairs(self, _: impl Fn(&Sheet) -> [Row; 2]) -> Row {
+        [self; SIDE]
+    }
+}
+
+/// Limits that are raised by the larger of the margins of a pair's cells.
+#[derive(Clone, Copy)]
+pub struct WithMargins<'a, L>(pub L, pub &'a Sheet);
+
+impl<L: Limits> Limits for WithMargins<'_, L> {
+    #[inline(always)]
+    fn of_pairs(self, pick: impl Fn(&Sheet) -> [Row; 2]) -> Row {
+        let ([own, other], mut limits) = (pick(self.1), self.0.of_pairs(pick));
+        for x in 0..SIDE {
+            limits[x] = limits[x].wrapping_add(own[x].max(other[x]));
+        }
+        limits
+    }
+}
 
 impl Sheet {
+    pub const ZERO: Self = Self([[0; SIDE + 16]; SIDE + 2]);
+
     #[inline(always)]
     pub fn row(&self, at: USizeVec2) -> &Row {
         self.0[at.y][at.x..].first_chunk().expect("rows are padded")
@@ -41,6 +71,22 @@ impl Sheet {
     #[inline(always)]
     pub fn row_mut(&mut self, at: USizeVec2) -> &mut Row {
         self.0[at.y][at.x..].first_chunk_mut().expect("rows are padded")
+    }
+}
+
+impl Index<USizeVec2> for Sheet {
+    type Output = i32;
+
+    #[inline(always)]
+    fn index(&self, at: USizeVec2) -> &i32 {
+        &self.0[at.y][at.x]
+    }
+}
+
+impl IndexMut<USizeVec2> for Sheet {
+    #[inline(always)]
+    fn index_mut(&mut self, at: USizeVec2) -> &mut i32 {
+        &mut self.0[at.y][at.x]
     }
 }
 
@@ -66,15 +112,22 @@ fn partners(mut row: Row) -> Row {
     row
 }
 
+/// The two cells of the first pair that a tile owns along a direction, and the two that a long move passes.
+#[inline(always)]
+pub fn first_pair(direction: Direction) -> ([USizeVec2; 2], [USizeVec2; 2]) {
+    let (start, between) = (IVec2::new((-direction.offset.x).max(0), 0), direction.between());
+    let from_start = |offset: IVec2| (start + offset).as_usizevec2();
+    ([from_start(IVec2::ZERO), from_start(direction.offset)], [from_start(between[0]), from_start(between[1])])
+}
+
 impl Window {
     pub fn new() -> Self {
-        let sheet = Sheet([[0; SIDE + 16]; SIDE + 2]);
-        Self { heights: sheet.clone(), lowest: sheet.clone(), highest: sheet }
+        Self { heights: Sheet::ZERO, lowest: Sheet::ZERO, highest: Sheet::ZERO }
     }
 
     /// Relaxes the pairs of `class` whose lower cell is in `rows`.
     #[inline(always)]
-    pub fn relax<const BOUNDED: bool>(&mut self, class: Class, rows: Range<usize>, limit: i32) {
+    pub fn relax<const BOUNDED: bool>(&mut self, class: Class, rows: Range<usize>, limit: impl Limits) {
         let (offset, rows) = (class.direction.offset, rows.start..rows.end.min(SIDE));
         if offset.y == 0 {
             for y in rows {
@@ -92,10 +145,7 @@ impl Window {
             }
             return;
         }
-        let start = IVec2::new((-offset.x).max(0), 0);
-        let from_start = |offset: IVec2| (start + offset).as_usizevec2();
-        let (near, far, between) = (from_start(IVec2::ZERO), from_start(offset), class.direction.between());
-        let between = [from_start(between[0]), from_start(between[1])];
+        let ([near, far], between) = first_pair(class.direction);
         for y in rows {
             if (y >> (far.y - 1)) & 1 == class.parity {
                 let up = USizeVec2::new(0, y);
@@ -105,13 +155,17 @@ impl Window {
     }
 
     #[inline(always)]
-    fn along_row<const BOUNDED: bool>(&mut self, at: USizeVec2, limit: i32) {
+    fn along_row<const BOUNDED: bool>(&mut self, at: USizeVec2, limit: impl Limits) {
+        let limits = limit.of_pairs(
+            #[inline(always)]
+            |sheet| [*sheet.row(at), partners(*sheet.row(at))],
+        );
         let (old, lowest, highest) = (*self.heights.row(at), self.lowest.row(at), self.highest.row(at));
         let (other, other_lowest, other_highest) = (partners(old), partners(*lowest), partners(*highest));
         let mut new = [0; SIDE];
         for x in 0..SIDE {
             let sum = old[x].wrapping_add(other[x]);
-            new[x] = settled(old[x], sum, limit);
+            new[x] = settled(old[x], sum, limits[x]);
             if BOUNDED {
                 new[x] = bounded(new[x], sum, (lowest[x], highest[x]), (other_lowest[x], other_highest[x]));
             }
@@ -125,14 +179,18 @@ impl Window {
         a: USizeVec2,
         b: USizeVec2,
         between: Option<[USizeVec2; 2]>,
-        limit: i32,
+        limit: impl Limits,
     ) {
+        let limits = limit.of_pairs(
+            #[inline(always)]
+            |sheet| [*sheet.row(a), *sheet.row(b)],
+        );
         let Self { heights, lowest, highest } = self;
         let (old_a, old_b) = (*heights.row(a), *heights.row(b));
         let (mut new_a, mut new_b) = ([0; SIDE], [0; SIDE]);
         for x in 0..SIDE {
             let sum = old_a[x].wrapping_add(old_b[x]);
-            new_a[x] = settled(old_a[x], sum, limit);
+            new_a[x] = settled(old_a[x], sum, limits[x]);
             if BOUNDED {
                 let (own, other) = ((lowest.row(a)[x], highest.row(a)[x]), (lowest.row(b)[x], highest.row(b)[x]));
                 new_a[x] = bounded(new_a[x], sum, own, other);

@@ -94,7 +94,7 @@ impl Site {
             return self.relax_riding(slot, passes, Some(lean));
         };
         for _ in 0..passes {
-            let (salt, count) = (self.relaxer.next_salt(), self.store.carrier(slot).patch().spans.len());
+            let (salt, count) = (self.relaxer.dice.salt(), self.store.carrier(slot).patch().spans.len());
             let mut has_moved = false;
             for turn in 0..count {
                 let (carrier, index) = (self.store.carrier(slot), if salt & 1 == 0 { turn } else { count - 1 - turn });

@@ -1,25 +1,29 @@
 //! Avalanches. One iteration on the grid relaxes the terrain, and then the soil on layers.
 
+mod block;
+mod dice;
 pub mod grid;
 mod kernel;
 pub mod lean;
+mod mixed;
+pub mod multigrid;
 mod pair;
 mod riding;
 mod screen;
 mod sweep;
 
+use dice::Dice;
 use grid::relax_place;
-use kernel::{Class, Window};
+use multigrid::Crew;
 use pair::in_random_order;
-use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use crate::{
-    Result, memory,
+    Result,
     soil::{
         base::{
             NONE,
             area::Area,
-            direction::{DIRECTIONS, Direction},
+            direction::Direction,
             options::{Options, Order},
             simd::InstructionSet,
         },
@@ -33,53 +37,50 @@ const CREDIT_ROUNDING: f64 = 1e-9;
 
 /// The random generator, the iterations earned, and memory that iterations reuse.
 pub struct Relaxer {
-    pub random: Xoshiro256PlusPlus,
+    pub dice: Dice,
     /// The part of an iteration that `iterations_per_second` has earned and not yet run.
     pub iteration_credit: f64,
-    instruction_set: InstructionSet,
-    /// For each direction, which of its two classes goes first. It follows from the seed.
-    first_parities: u64,
-    window: Vec<Window>,
+    mixes_pairwise: bool,
+    crew: Crew,
     tiles: Vec<u32>,
     spots: Vec<Spot>,
 }
 
-/// Fisher and Yates's shuffle on the generator's raw output, which unlike rand's own is the same in every version.
-fn shuffle<T>(items: &mut [T], random: &mut Xoshiro256PlusPlus) {
-    for last in (1..items.len()).rev() {
-        items.swap(last, ((u128::from(random.next_u64()) * (last as u128 + 1)) >> 64) as usize);
-    }
-}
-
-fn first_parities(seed: u64) -> u64 {
-    Xoshiro256PlusPlus::seed_from_u64(!seed).next_u64()
+/// How many iterations a call makes on the terrain.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stride {
+    One,
+    /// [`multigrid::BURST_ITERATIONS`].
+    Burst,
 }
 
 impl Relaxer {
     pub fn new(options: &Options) -> Result<Self> {
         Ok(Self {
-            random: Xoshiro256PlusPlus::seed_from_u64(options.seed),
+            dice: Dice::new(options.seed),
             iteration_credit: 0.0,
-            instruction_set: options.instruction_set.available(),
-            first_parities: first_parities(options.seed),
-            window: memory::filled(Window::new(), 1)?,
+            mixes_pairwise: options.pairwise_mixing && options.order == Order::Sweep,
+            crew: Crew::new(options)?,
             tiles: Vec::new(),
             spots: Vec::new(),
         })
     }
 
     pub fn try_clone(&self) -> Result<Self> {
-        let (random, window) = (self.random.clone(), memory::filled(Window::new(), 1)?);
-        Ok(Self { random, window, tiles: Vec::new(), spots: Vec::new(), ..*self })
+        let (dice, crew) = (self.dice.clone(), self.crew.try_clone()?);
+        Ok(Self { dice, crew, tiles: Vec::new(), spots: Vec::new(), ..*self })
     }
 
     pub fn restart(&mut self, seed: u64) {
-        self.random = Xoshiro256PlusPlus::seed_from_u64(seed);
-        (self.first_parities, self.iteration_credit) = (first_parities(seed), 0.0);
+        (self.dice, self.iteration_credit) = (Dice::new(seed), 0.0);
     }
 
     pub fn instruction_set(&self) -> InstructionSet {
-        self.instruction_set
+        self.crew.instruction_set()
+    }
+
+    pub fn set_threads(&mut self, threads: u32) -> Result<()> {
+        self.crew.set_threads(threads)
     }
 
     /// Adds to the iterations earned, and gives the whole ones.
@@ -90,16 +91,14 @@ impl Relaxer {
         whole
     }
 
-    /// One random number, from which many cells derive their own orders.
-    fn next_salt(&mut self) -> u64 {
-        self.random.next_u64()
-    }
-
-    pub fn iterate(&mut self, store: &mut Store) -> Result<()> {
+    pub fn iterate(&mut self, store: &mut Store, stride: Stride) -> Result<()> {
         store.work().take_pending_tiles(&mut self.tiles)?;
         if !self.tiles.is_empty() {
             let result = match store.order() {
-                Order::Sweep => self.sweep_terrain(store),
+                Order::Multigrid if stride == Stride::Burst || self.tiles.len() >= multigrid::TILES_TO_SHARE => {
+                    multigrid::relax(store, &mut self.tiles, &mut self.crew, &mut self.dice, stride)
+                }
+                Order::Sweep | Order::Multigrid => self.sweep_terrain(store),
                 Order::Shuffled => self.shuffle_terrain(store),
             };
             store.work().give_back_pending_tiles(&mut self.tiles);
@@ -117,27 +116,32 @@ impl Relaxer {
     }
 
     fn sweep_terrain(&mut self, store: &mut Store) -> Result<()> {
-        let (mut turns, count): ([usize; 16], _) = (std::array::from_fn(|turn| turn & !1), store.directions().len());
-        shuffle(&mut turns[..count], &mut self.random);
-        // A direction's two classes always alternate, since the same one twice running finds little to move.
-        let mut parities = self.first_parities;
-        let classes = turns.map(|way| {
-            parities ^= 1 << way;
-            Class { direction: DIRECTIONS[way], parity: (parities >> way & 1) as usize }
-        });
-        let (classes, salt) = (&classes[..count], self.next_salt());
+        let count = store.directions().len();
+        let classes = self.dice.classes(count);
+        let (classes, salt) = (&classes[..count], self.dice.salt());
+        let (is_backwards, pairwise_salt) = (salt & 2 == 0, self.mixes_pairwise.then_some(salt));
         // Soil crosses a seam sooner in the direction that the tiles are taken.
-        if salt & 2 == 0 {
+        if is_backwards {
             self.tiles.reverse();
         }
-        let (window, tiles) = (&mut self.window[0], &mut self.tiles);
-        self.instruction_set.run(sweep::Sweep { store, window, classes, tiles, salt })
+        let (set, workspace, tiles) = (self.instruction_set(), self.crew.own_workspace(), &mut self.tiles);
+        set.run(sweep::Sweep { store, workspace, classes, tiles, is_backwards, pairwise_salt, set })
     }
 
-    fn shuffled_directions(&mut self, store: &Store) -> impl Iterator<Item = Direction> + use<> {
-        let (mut directions, count) = (DIRECTIONS, store.directions().len());
-        shuffle(&mut directions[..count], &mut self.random);
-        directions.into_iter().take(count)
+    /// See [`multigrid::correct`].
+    pub fn correct(&mut self, store: &mut Store, depth: usize, bodies: &[(Area, f64)]) -> Result<bool> {
+        multigrid::correct(store, &mut self.crew, &mut self.dice, depth, bodies)
+    }
+
+    /// See [`multigrid::settle_lines`].
+    pub fn settle_lines(&mut self, store: &mut Store) -> Result<()> {
+        multigrid::settle_lines(store, &mut self.crew, &mut self.dice)
+    }
+
+    /// Frees what only a settle needs.
+    #[inline]
+    pub fn drop_coarse_grids(&mut self) {
+        self.crew.drop_coarse_grids();
     }
 
     /// Lists the cells that may be unstable, shuffles them, and checks each against its shuffled neighbours.
@@ -157,9 +161,9 @@ impl Relaxer {
                 source.soil > 0 && store.directions().iter().any(is_steep)
             }));
         }
-        shuffle(&mut self.spots, &mut self.random);
+        self.dice.shuffle(&mut self.spots);
         for index in 0..self.spots.len() {
-            let directions = self.shuffled_directions(store);
+            let directions = self.dice.directions(store.directions().len());
             relax_place(store, Place::terrain(self.spots[index]), directions)
                 .inspect_err(|_| self.wake_spots(store))?;
         }
@@ -167,10 +171,10 @@ impl Relaxer {
     }
 
     fn relax_layers(&mut self, store: &mut Store) -> Result<()> {
-        let (salt, is_shuffled) = (self.next_salt(), store.order() == Order::Shuffled);
+        let (salt, is_shuffled) = (self.dice.salt(), store.order() == Order::Shuffled);
         store.work().take_active_columns(salt, &mut self.spots)?;
         if is_shuffled {
-            shuffle(&mut self.spots, &mut self.random);
+            self.dice.shuffle(&mut self.spots);
         } else {
             self.spots.iter().try_for_each(|&spot| relax_onto_layers(store, spot, salt))?;
         }
@@ -181,7 +185,7 @@ impl Relaxer {
                 let (from, layer) = (Place { spot, layer: id }, &store.all_layers()[id as usize]);
                 id = layer.next;
                 if layer.soil > 0 && is_shuffled {
-                    relax_place(store, from, self.shuffled_directions(store))?;
+                    relax_place(store, from, self.dice.directions(store.directions().len()))?;
                 } else if layer.soil > 0 {
                     let ways = screen::steep_ways(store, from);
                     if ways != 0 {

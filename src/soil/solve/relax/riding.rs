@@ -158,7 +158,7 @@ impl Site {
     }
 
     fn pass_over(&mut self, slot: u32, lean: Option<&Lean>) -> Result<()> {
-        let (salt, to_field, directions) = (self.relaxer.next_salt(), self.to_field(slot), self.store.directions());
+        let (salt, to_field, directions) = (self.relaxer.dice.salt(), self.to_field(slot), self.store.directions());
         let mut bounds = self.store.carrier(slot).patch().bounds();
         let mut load = self.store.relax_load(slot, to_field, &mut self.scratch.due)?;
         // Each arm is compiled on its own, so the usual one pays nothing for the other.

@@ -1,12 +1,11 @@
-//! The `SWEEP` order on the terrain: copies each pending tile into a window, relaxes every class, and copies it back.
+//! The `SWEEP` order on the terrain: relaxes the pending rows of one tile after another.
 
-use std::ops::Range;
-
-use glam::{IVec2, USizeVec2};
+use glam::IVec2;
 
 use super::{
+    block::{Block, Part, Passes, Workspace, part_offset},
     grid::relax_mixed,
-    kernel::{Class, Sheet, Window},
+    kernel::Class,
 };
 use crate::{
     Result,
@@ -14,29 +13,23 @@ use crate::{
         base::{
             NONE,
             area::Area,
-            rule::{HIGHEST, LOWEST},
-            simd::{Vectorised, row_by_row},
+            simd::{InstructionSet, Vectorised},
         },
-        store::Store,
-        terrain::tile::{NO_DATA, Plane, SIDE, Tile},
+        store::{Leftover, Store},
+        terrain::tile::{SIDE, Tile},
     },
 };
 
 /// One iteration over `tiles`, which are taken from its end. Those left after a failure are still pending.
 pub struct Sweep<'a> {
     pub store: &'a mut Store,
-    pub window: &'a mut Window,
+    pub workspace: &'a mut Workspace,
     pub classes: &'a [Class],
     pub tiles: &'a mut Vec<u32>,
-    /// A random number for the tiles that are relaxed pair by pair.
-    pub salt: u64,
-}
-
-/// A tile, and those right of it, above it, and both. One that is `NONE` is flat, or past the grid's edge.
-struct TileBlock {
-    corner: IVec2,
-    tiles: [u32; 4],
-    is_off_grid: [bool; 4],
+    pub is_backwards: bool,
+    /// A random number for the tiles where loose materials meet, if they are to be relaxed pair by pair.
+    pub pairwise_salt: Option<u64>,
+    pub set: InstructionSet,
 }
 
 impl Vectorised for Sweep<'_> {
@@ -68,189 +61,49 @@ impl Sweep<'_> {
     /// Relaxes the rows of `area` in the tile at `corner`, and tells whether anything changed.
     #[inline(always)]
     fn relax(&mut self, corner: IVec2, area: Area) -> Result<bool> {
-        let (store, window) = (&mut *self.store, &mut *self.window);
-        let mut block = TileBlock { corner, tiles: [NONE; 4], is_off_grid: [false; 4] };
-        let (mut kinds, mut has_holes, mut is_bounded) = (0, false, false);
+        let Self { ref mut store, ref mut workspace, classes, is_backwards, set, .. } = *self;
+        let (mut ids, mut parts) = ([NONE; 4], [Part::Wall; 4]);
         for part in 0..4 {
-            let cell = corner + IVec2::new(part as i32 & 1, part as i32 >> 1) * SIDE as i32;
-            block.is_off_grid[part] = !store.grid().contains(cell);
-            has_holes |= block.is_off_grid[part];
+            let cell = corner + part_offset(part);
             if let Some(spot) = store.spot(cell) {
                 let Tile { planes, cover, .. } = store.tile(spot);
-                block.tiles[part] = spot.tile;
-                kinds |= planes.kinds;
-                has_holes |= planes.has_holes;
-                is_bounded |= cover.is_some() || planes.floor.is_some();
-            } else if !block.is_off_grid[part] {
-                kinds |= store.background().kinds;
-                has_holes |= store.background().height == NO_DATA;
+                (ids[part], parts[part]) = (spot.tile, Part::Tile(planes, cover.as_ref().map(|it| &it.ceiling)));
+            } else if store.grid().contains(cell) {
+                parts[part] = Part::Flat(store.background());
             }
         }
-        if kinds == 0 {
-            return Ok(false);
-        } else if !kinds.is_power_of_two() {
+        if let Some(salt) = self.pairwise_salt.filter(|_| Part::kinds(parts).count_ones() > 1) {
             let rows =
                 Area { min: area.min.with_x(corner.x), max: area.max.with_x(corner.x + SIDE as i32) + store.reach() };
-            return relax_mixed(store, rows, self.salt);
+            return relax_mixed(store, rows, salt);
         }
-        let material = kinds.ilog2() as u8;
-        let limits = store.palette().get(material).limits;
         let owned = (area.min.y - corner.y) as usize..(area.max.y - corner.y) as usize;
-        let rows = owned.start..owned.end + store.reach() as usize;
+        let (palette, reach, mut leftover) = (store.palette(), store.reach() as usize, Leftover::default());
+        let passes = Passes { palette, classes, classes_in_a_pass: classes.len(), reach, is_backwards, set };
+        if !workspace.relax(&Block { corner, parts, owned, margins: None }, passes, &mut leftover)? {
+            return Ok(false);
+        }
 
-        block.gather(
-            store,
-            &mut window.heights,
-            rows.clone(),
-            |tile| Some(&tile.planes.heights),
-            store.background().height,
-        );
-        if is_bounded || has_holes {
-            block.gather(store, &mut window.lowest, rows.clone(), |tile| tile.planes.floor.as_ref(), LOWEST);
-            block.gather(store, &mut window.highest, rows.clone(), |tile| Some(&tile.cover.as_ref()?.ceiling), HIGHEST);
-            pin_walls(window, rows.clone());
-            for &class in self.classes {
-                window.relax::<true>(class, owned.clone(), limits[class.direction.length]);
-            }
-        } else {
-            for &class in self.classes {
-                window.relax::<false>(class, owned.clone(), limits[class.direction.length]);
+        let mut changed_rows = [0..0, 0..0, 0..0, 0..0];
+        for (part, rows) in changed_rows.iter_mut().enumerate() {
+            let Some(tile) = store.tiles().get(ids[part] as usize) else { continue };
+            *rows = workspace.changed_rows(part, &tile.planes);
+            if rows.start < rows.end {
+                store.open(ids[part])?;
             }
         }
-        let changed = block.scatter(store, &window.heights, rows, material)?;
-        store.work().note_avalanche(changed);
-        store.note_heights(changed);
+        if leftover.mass != 0 {
+            store.open_cell(leftover.cell)?;
+            store.reserve_held(1)?;
+        }
+        let mut changed = Area::EMPTY;
+        for (part, rows) in changed_rows.into_iter().enumerate() {
+            if rows.start < rows.end {
+                changed = changed.union(workspace.write(part, store.lend_planes(ids[part]), rows));
+            }
+        }
+        store.note_avalanched(changed);
+        store.return_leftover(leftover);
         Ok(!changed.is_empty())
     }
-}
-
-/// Leaves a cell with no data, or rock inside a body, no way to move.
-#[inline(always)]
-fn pin_walls(window: &mut Window, rows: Range<usize>) {
-    for y in rows {
-        let (heights, lowest, highest) = (&window.heights.0[y], &mut window.lowest.0[y], &mut window.highest.0[y]);
-        for x in 0..SIDE + 8 {
-            lowest[x] = lowest[x].min(heights[x]);
-            highest[x] = if heights[x] == NO_DATA { NO_DATA } else { highest[x].max(heights[x]) };
-        }
-        row_by_row();
-    }
-}
-
-/// The window's rows that fall in the lower pair of tiles, and those in the upper.
-#[inline(always)]
-fn halves(rows: Range<usize>) -> [Range<usize>; 2] {
-    [rows.start..rows.end.min(SIDE), SIDE..rows.end.min(SIDE + 2)]
-}
-
-impl TileBlock {
-    #[inline(always)]
-    fn gather(
-        &self,
-        store: &Store,
-        sheet: &mut Sheet,
-        rows: Range<usize>,
-        plane: fn(&Tile) -> Option<&Plane>,
-        absent: i32,
-    ) {
-        for (half, rows) in halves(rows).into_iter().enumerate() {
-            let plane = |part: usize| store.tiles().get(self.tiles[part] as usize).and_then(plane);
-            let absent = |part: usize| if self.is_off_grid[part] { NO_DATA } else { absent };
-            load::<SIDE>(sheet, 0, plane(2 * half), absent(2 * half), rows.clone());
-            load::<2>(sheet, SIDE, plane(2 * half + 1), absent(2 * half + 1), rows);
-        }
-    }
-
-    /// Copies the window back, and gives the cells that changed.
-    #[inline(always)]
-    fn scatter(&self, store: &mut Store, sheet: &Sheet, rows: Range<usize>, material: u8) -> Result<Area> {
-        let halves = halves(rows);
-        let mut changed_rows = [0..0, 0..0, 0..0, 0..0];
-        for (part, changed) in changed_rows.iter_mut().enumerate() {
-            let Some(tile) = store.tiles().get(self.tiles[part] as usize) else { continue };
-            let (old, rows) = (tile.planes.heights.rows(), halves[part / 2].clone());
-            *changed = if part % 2 == 0 {
-                differing::<SIDE>(old, sheet, 0, rows)
-            } else {
-                differing::<2>(old, sheet, SIDE, rows)
-            };
-            if changed.start < changed.end {
-                store.open(self.tiles[part])?;
-            }
-        }
-        let mut area = Area::EMPTY;
-        for (part, rows) in changed_rows.into_iter().enumerate() {
-            if rows.is_empty() {
-                continue;
-            }
-            let columns = if part % 2 == 0 {
-                write::<SIDE>(store, self.tiles[part], material, sheet, 0, rows.clone())
-            } else {
-                write::<2>(store, self.tiles[part], material, sheet, SIDE, rows.clone())
-            };
-            let at = |x, y| self.corner + USizeVec2::new(x, y).as_ivec2();
-            area = area.union(Area { min: at(columns.start, rows.start), max: at(columns.end, rows.end) });
-        }
-        Ok(area)
-    }
-}
-
-/// Copies the first `WIDTH` columns of a tile's `rows` to the window's from `left`, or fills those with `absent`.
-#[inline(always)]
-fn load<const WIDTH: usize>(sheet: &mut Sheet, left: usize, plane: Option<&Plane>, absent: i32, rows: Range<usize>) {
-    let (plane, flat) = (plane.map(Plane::rows), [absent; SIDE]);
-    for y in rows {
-        sheet.0[y][left..][..WIDTH].copy_from_slice(&plane.map_or(&flat, |plane| &plane[y % SIDE])[..WIDTH]);
-        row_by_row();
-    }
-}
-
-/// The rows from the first to the last in which the window's `WIDTH` columns from `left` differ from the tile's.
-#[inline(always)]
-fn differing<const WIDTH: usize>(
-    old: &[[i32; SIDE]],
-    sheet: &Sheet,
-    left: usize,
-    mut rows: Range<usize>,
-) -> Range<usize> {
-    while rows.start < rows.end && is_same::<WIDTH>(old, sheet, left, rows.start) {
-        rows.start += 1;
-    }
-    while rows.start < rows.end && is_same::<WIDTH>(old, sheet, left, rows.end - 1) {
-        rows.end -= 1;
-    }
-    rows
-}
-
-#[inline(always)]
-fn is_same<const WIDTH: usize>(old: &[[i32; SIDE]], sheet: &Sheet, left: usize, y: usize) -> bool {
-    let mut difference = 0;
-    for (old, new) in old[y % SIDE][..WIDTH].iter().zip(&sheet.0[y][left..][..WIDTH]) {
-        difference |= old ^ new;
-    }
-    difference == 0
-}
-
-/// Copies `rows` into a tile, and gives the window's columns from the first to the last that changed.
-#[inline(always)]
-fn write<const WIDTH: usize>(
-    store: &mut Store,
-    tile: u32,
-    material: u8,
-    sheet: &Sheet,
-    left: usize,
-    rows: Range<usize>,
-) -> Range<usize> {
-    let differences = store.write_swept::<WIDTH>(
-        tile,
-        material,
-        rows,
-        #[inline(always)]
-        |y| *sheet.0[y][left..].first_chunk().expect("rows are padded"),
-    );
-    // Hidden from the compiler, which otherwise takes some lanes of that loop out of their vectors.
-    let differences = std::hint::black_box(differences);
-    let unchanged_left = differences.iter().take_while(|&&difference| difference == 0).count();
-    let unchanged_right = differences.iter().rev().take_while(|&&difference| difference == 0).count();
-    left + unchanged_left..left + WIDTH - unchanged_right
 }

@@ -12,7 +12,7 @@ use crate::{Result, error::in_range};
 /// The most threads that one call uses.
 pub const MAX_THREADS: u32 = 1024;
 
-/// Threads for a [`Batch`](super::Batch): a [`Threads`](crate::Threads), or a host's own.
+/// Threads for a [`Batch`](crate::soil::Batch): a [`Threads`](crate::Threads), or a host's own.
 pub trait Workers {
     /// Calls `task` on any threads, and returns when those calls have. Each takes jobs until none is left, so more than
     /// `jobs` calls are of no use. With no call at all, the batch does the jobs on its own thread.
@@ -70,6 +70,28 @@ pub(crate) fn for_each<T: Send>(
     }
     drain();
     first_failure.into_inner().unwrap_or_else(PoisonError::into_inner).1
+}
+
+/// Like [`for_each`], on a thread for each of `scratch`, which is that thread's alone.
+pub(crate) fn for_each_with<T: Send, S: Send>(
+    items: &mut [T],
+    scratch: &mut [S],
+    work: impl Fn(&mut T, &mut S) -> Result<()> + Sync,
+) -> Result<()> {
+    if let [only] = scratch {
+        return items.iter_mut().try_for_each(|item| work(item, only));
+    }
+    let (queue, threads) = (items.into_con_iter(), OneCall(scratch.len()));
+    for_each(scratch, &threads, |own| queue.item_puller().try_for_each(|item| work(item, own)))
+}
+
+/// The items at these rising `indices`, all borrowed at once.
+pub(crate) fn pick<'a, T>(items: &'a mut [T], indices: &[u32]) -> impl Iterator<Item = &'a mut T> {
+    let (mut rest, mut next) = (items.iter_mut(), 0);
+    indices.iter().map(move |&index| {
+        let skipped = index - std::mem::replace(&mut next, index + 1);
+        rest.nth(skipped as usize).expect("the indices rise, and are in range")
+    })
 }
 
 #[cfg(test)]

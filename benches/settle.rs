@@ -1,0 +1,101 @@
+//! What a settle costs in the multigrid order against the sweep: by width, with threads, and with two materials.
+
+#[allow(dead_code, reason = "the tests use the rest")]
+#[path = "../tests/state/allocation.rs"]
+mod allocation;
+#[allow(dead_code, reason = "the tests use the rest")]
+#[path = "../tests/multigrid/sites.rs"]
+mod sites;
+#[path = "../tests/soil_support/mod.rs"]
+mod soil_support;
+#[allow(dead_code, reason = "other benchmarks use the rest")]
+mod timing;
+
+use sites::{disc, hills, options};
+use soil_support::{settle, site};
+use talus::soil::{Field, Order, Preset};
+use timing::{is_picked, seconds};
+
+/// The least milliseconds that each field takes to settle, in `rounds` of turns.
+fn times<const N: usize>(rounds: usize, fields: [Field; N]) -> [f64; N] {
+    let time = |field: &Field| {
+        let mut field = field.try_clone().unwrap();
+        1e3 * seconds(|| settle(&mut field))
+    };
+    let rounds = (0..rounds).map(|_| fields.each_ref().map(time));
+    rounds.fold([f64::MAX; N], |best, round| std::array::from_fn(|index| best[index].min(round[index])))
+}
+
+/// The `column` scene, `scale` times as wide and as tall.
+fn column(scale: u32, order: Order) -> Field {
+    let (mut options, size) = (site(512 * scale + 1, 0.55), f64::from(scale));
+    options.order = order;
+    Field::from_fn(&options, |x, y| 8.0 * size * disc([x, y], [256.0 * size; 2], 40.0 * size)).unwrap()
+}
+
+/// A block on the middle fifth of a square of sand, which is gravel wherever `is_gravel`.
+fn block(side: u32, order: Order, is_gravel: Option<&dyn Fn(u32, u32) -> bool>) -> Field {
+    let mut options = options([side; 2], order);
+    options.materials = [Preset::DrySand.into()].into_iter().chain(is_gravel.map(|_| Preset::Gravel.into())).collect();
+    let mut field =
+        Field::from_fn(&options, |x, y| 0.02 * f64::from(side * u32::from(is_on_block(side, x, y)))).unwrap();
+    if let Some(is_gravel) = is_gravel {
+        field.write_materials(field.grid(), |x, y| is_gravel(x, y).into()).unwrap();
+    }
+    field
+}
+
+fn is_on_block(side: u32, x: u32, y: u32) -> bool {
+    5 * x / side == 2 && 5 * y / side == 2
+}
+
+/// Hills of three widths, most of them too steep.
+fn rough(side: u32, order: Order, threads: u32) -> Field {
+    let (mut options, [broad, middle, fine]) = (options([side; 2], order), [40, 12, 3].map(|it| hills(it.into(), it)));
+    options.threads = threads;
+    Field::from_fn(&options, |x, y| 1.5 * broad(x, y) + 0.5 * middle(x, y) + 0.1 * fine(x, y)).unwrap()
+}
+
+/// The multigrid's peak memory over the sweep's: in making the field and settling it, and in the settled field alone.
+fn memory(make: impl Fn(Order) -> Field) -> [f64; 2] {
+    let [sweep, multigrid] = [Order::Sweep, Order::Multigrid].map(|order| {
+        let mut field = None;
+        let making = allocation::peak_bytes(|| field = Some(make(order)));
+        let settling = allocation::peak_bytes(|| settle(&mut field.as_ref().unwrap().try_clone().unwrap()));
+        [making.max(settling) as f64, settling as f64]
+    });
+    [0, 1].map(|index| multigrid[index] / sweep[index])
+}
+
+fn main() {
+    const ORDERS: [Order; 2] = [Order::Sweep, Order::Multigrid];
+    for (scale, rounds) in [(1, 15), (4, 1)].into_iter().filter(|_| is_picked("column")) {
+        let [sweep, multigrid] = times(rounds, ORDERS.map(|order| column(scale, order)));
+        println!("column x{scale}: sweep {sweep:.1} ms, multigrid {multigrid:.2} ms, {:.1} times", sweep / multigrid);
+    }
+    if is_picked("width") {
+        println!(
+            "block, 500 to 4000 across: {:.1?} ms",
+            times(5, [500, 1000, 2000, 4000].map(|it| block(it, ORDERS[1], None)))
+        );
+        println!("column, 513 to 4097 across: {:.1?} ms", times(5, [1, 2, 4, 8].map(|it| column(it, ORDERS[1]))));
+    }
+    if is_picked("threads") {
+        let [one, two] = times(5, [1, 2].map(|threads| rough(4000, Order::Multigrid, threads)));
+        println!("rough, 4000 across: one thread {one:.0} ms, two {two:.0} ms, {:.2} times", one / two);
+    }
+    for order in ORDERS.into_iter().filter(|_| is_picked("materials")) {
+        let (heap, patches) = (|x, y| is_on_block(400, x, y), hills(1, 25));
+        let maps: [Option<&dyn Fn(u32, u32) -> bool>; 4] =
+            [None, Some(&heap), Some(&|x, _| x < 200), Some(&|x, y| patches(x, y) > 0.0)];
+        let [one, rest @ ..] = times(3, maps.map(|map| block(400, order, map)));
+        println!("{order:?}, two materials over one, as a heap, halves and patches: {:.1?}", rest.map(|it| it / one));
+    }
+    if is_picked("memory") {
+        println!("memory over the sweep's, in all and once made: rough {:.2?}", memory(|order| rough(1000, order, 1)));
+        println!(
+            "memory over the sweep's, in all and once made: block {:.2?}",
+            memory(|order| block(2000, order, None))
+        );
+    }
+}

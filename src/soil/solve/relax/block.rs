@@ -1,0 +1,287 @@
+//! Copies a tile and its border into a window, relaxes them there, and copies back what changed.
+
+use std::ops::Range;
+
+use glam::{IVec2, USizeVec2};
+
+use super::{
+    kernel::{Class, Limits, Sheet, Window, WithMargins},
+    mixed::{Labelling, Mixing, Mixture},
+};
+use crate::{
+    Result, memory,
+    soil::{
+        base::{
+            area::Area,
+            rule::{HIGHEST, LOWEST},
+            simd::{InstructionSet, row_by_row},
+        },
+        store::{Leftover, palette::Palette},
+        terrain::{
+            planes::{Planes, Profile},
+            tile::{NO_DATA, Plane, SIDE},
+        },
+    },
+};
+
+/// One tile of a block.
+#[derive(Clone, Copy)]
+pub enum Part<'a> {
+    /// With the underside of the lowest layer, if it has any.
+    Tile(&'a Planes, Option<&'a Plane>),
+    Flat(&'a Profile),
+    Wall,
+}
+
+impl Part<'_> {
+    /// A bit for each loose material in a block.
+    #[inline(always)]
+    pub fn kinds(parts: [Self; 4]) -> u32 {
+        let of = |part| match part {
+            Self::Tile(planes, _) => planes.kinds,
+            Self::Flat(flat) => flat.kinds,
+            Self::Wall => 0,
+        };
+        of(parts[0]) | of(parts[1]) | of(parts[2]) | of(parts[3])
+    }
+}
+
+/// A tile, and those right of it, above it, and both.
+pub struct Block<'a> {
+    pub corner: IVec2,
+    pub parts: [Part<'a>; 4],
+    /// The window's rows that hold the lower ends of the pairs to relax.
+    pub owned: Range<usize>,
+    /// What each cell adds to the limits of its pairs.
+    pub margins: Option<&'a Sheet>,
+}
+
+/// What to do in every window.
+#[derive(Clone, Copy)]
+pub struct Passes<'a> {
+    pub palette: &'a Palette,
+    /// The classes of one pass after another.
+    pub classes: &'a [Class],
+    pub classes_in_a_pass: usize,
+    pub reach: usize,
+    /// Whether pairs of two materials are taken from the top row down.
+    pub is_backwards: bool,
+    pub set: InstructionSet,
+}
+
+/// A window, and what the last block has left in it.
+pub struct Workspace {
+    window: Window,
+    /// Empty until two loose materials meet.
+    mixture: Vec<Mixture>,
+    corner: IVec2,
+    rows: Range<usize>,
+    /// The block's loose material, unless it has several.
+    material: Option<u8>,
+}
+
+/// From a block's corner to that of one of its parts.
+#[inline(always)]
+pub fn part_offset(part: usize) -> IVec2 {
+    IVec2::new(part as i32 & 1, part as i32 >> 1) * SIDE as i32
+}
+
+/// The window's `rows` that fall in a part.
+#[inline(always)]
+pub fn rows_in(part: usize, rows: &Range<usize>) -> Range<usize> {
+    if part < 2 { rows.start..rows.end.min(SIDE) } else { SIDE..rows.end.clamp(SIDE, SIDE + 2) }
+}
+
+/// Fills a sheet's `rows`. For each part, `source` gives a plane, or else one value for all its cells.
+#[inline(always)]
+pub fn gather<'a, T: Copy + Into<i32> + 'a>(
+    sheet: &mut Sheet,
+    rows: &Range<usize>,
+    source: impl Fn(usize) -> (Option<&'a Plane<T>>, T),
+) {
+    for part in [0, 2] {
+        load::<SIDE, T>(sheet, 0, source(part), rows_in(part, rows));
+        load::<2, T>(sheet, SIDE, source(part + 1), rows_in(part, rows));
+    }
+}
+
+/// Copies the first `WIDTH` columns of a tile's `rows` to the window's from `left`, or fills those with `absent`.
+#[inline(always)]
+fn load<const WIDTH: usize, T: Copy + Into<i32>>(
+    sheet: &mut Sheet,
+    left: usize,
+    (plane, absent): (Option<&Plane<T>>, T),
+    rows: Range<usize>,
+) {
+    let (plane, flat) = (plane.map(Plane::rows), [absent; SIDE]);
+    for y in rows {
+        let row: &[T; WIDTH] = plane.map_or(&flat, |plane| &plane[y % SIDE]).first_chunk().expect("within a row");
+        let mut wide = [0; WIDTH];
+        for x in 0..WIDTH {
+            wide[x] = row[x].into();
+        }
+        sheet.0[y][left..][..WIDTH].copy_from_slice(&wide);
+        row_by_row();
+    }
+}
+
+impl Workspace {
+    pub fn new() -> Self {
+        Self { window: Window::new(), mixture: Vec::new(), corner: IVec2::ZERO, rows: 0..0, material: None }
+    }
+
+    #[cold]
+    fn make_mixture(&mut self) -> Result<()> {
+        memory::collect([Mixture::new()]).map(|mixture| self.mixture = mixture)
+    }
+
+    /// Relaxes a block in the window, unless it has no loose soil, and tells whether it has.
+    #[inline(always)]
+    pub fn relax(&mut self, block: &Block, passes: Passes, leftover: &mut Leftover) -> Result<bool> {
+        let (kinds, mut has_holes, mut is_bounded) = (Part::kinds(block.parts), false, false);
+        for part in block.parts {
+            let (is_holed, has_bounds) = match part {
+                Part::Tile(it, ceiling) => (it.has_holes, it.floor.is_some() || ceiling.is_some()),
+                Part::Flat(flat) => (flat.height == NO_DATA, false),
+                Part::Wall => (true, false),
+            };
+            (has_holes, is_bounded) = (has_holes | is_holed, is_bounded | has_bounds);
+        }
+        // A hole's margin keeps soil out of it, but does not stop a long move that passes it.
+        is_bounded |= has_holes && (block.margins.is_none() || passes.classes_in_a_pass > 4);
+        if kinds == 0 {
+            return Ok(false);
+        } else if !kinds.is_power_of_two() && self.mixture.is_empty() {
+            self.make_mixture()?;
+        }
+        (self.corner, self.rows) = (block.corner, block.owned.start..block.owned.end + passes.reach);
+        self.material = kinds.is_power_of_two().then(|| kinds.ilog2() as u8);
+        if let (None, [mixture]) = (self.material, &mut self.mixture[..]) {
+            self.material = passes.set.run(Labelling { mixture, block, passes });
+        }
+        gather(&mut self.window.heights, &self.rows, |part| match block.parts[part] {
+            Part::Tile(planes, _) => (Some(&planes.heights), 0),
+            Part::Flat(flat) => (None, flat.height),
+            Part::Wall => (None, NO_DATA),
+        });
+        if is_bounded {
+            self.gather_bounds(block);
+        }
+        let window = &mut self.window;
+        if let Some(material) = self.material {
+            let limits = passes.palette.get(material).limits;
+            if is_bounded {
+                for &class in passes.classes {
+                    relax_class::<true>(window, block, class, limits[class.direction.length]);
+                }
+            } else {
+                for &class in passes.classes {
+                    relax_class::<false>(window, block, class, limits[class.direction.length]);
+                }
+            }
+        } else if let [mixture] = &mut self.mixture[..] {
+            passes.set.run(Mixing { mixture, window, block, passes, is_bounded, leftover });
+        }
+        Ok(true)
+    }
+
+    /// Leaves a cell with no data, or rock inside a body, no way to move.
+    #[inline(always)]
+    fn gather_bounds(&mut self, block: &Block) {
+        let Window { heights, lowest, highest } = &mut self.window;
+        gather(lowest, &self.rows, |part| match block.parts[part] {
+            Part::Tile(planes, _) => (planes.floor.as_ref(), LOWEST),
+            _ => (None, LOWEST),
+        });
+        gather(highest, &self.rows, |part| match block.parts[part] {
+            Part::Tile(_, ceiling) => (ceiling, HIGHEST),
+            _ => (None, HIGHEST),
+        });
+        for y in self.rows.clone() {
+            let (heights, lowest, highest) = (&heights.0[y], &mut lowest.0[y], &mut highest.0[y]);
+            for x in 0..SIDE + 8 {
+                lowest[x] = lowest[x].min(heights[x]);
+                highest[x] = if heights[x] == NO_DATA { NO_DATA } else { highest[x].max(heights[x]) };
+            }
+            row_by_row();
+        }
+    }
+
+    /// The rows from the first to the last in which the window differs from the planes of a part.
+    #[inline(always)]
+    pub fn changed_rows(&self, part: usize, planes: &Planes) -> Range<usize> {
+        let (old, mut rows) = (planes.heights.rows(), rows_in(part, &self.rows));
+        while rows.start < rows.end && self.is_same(part, old, rows.start) {
+            rows.start += 1;
+        }
+        while rows.start < rows.end && self.is_same(part, old, rows.end - 1) {
+            rows.end -= 1;
+        }
+        rows
+    }
+
+    #[inline(always)]
+    fn is_same(&self, part: usize, old: &[[i32; SIDE]], y: usize) -> bool {
+        let (old, new) = (&old[y % SIDE], &self.window.heights.0[y]);
+        let has_heights =
+            if part.is_multiple_of(2) { is_equal::<SIDE>(old, new) } else { is_equal::<2>(old, &new[SIDE..]) };
+        has_heights && (self.material.is_some() || self.mixture[0].relabelled(part, y) == 0)
+    }
+
+    /// Copies the window's `rows` into the planes of a part, and gives the cells that changed.
+    #[inline(always)]
+    pub fn write(&self, part: usize, planes: &mut Planes, rows: Range<usize>) -> Area {
+        let sheet = &self.window.heights;
+        let mut relabelled = Area::EMPTY;
+        match self.material {
+            Some(material) => planes.admit(material),
+            None => relabelled = self.mixture[0].write_labels(part, planes, sheet, rows.clone()),
+        }
+        let columns = if part.is_multiple_of(2) {
+            store::<SIDE>(planes, sheet, 0, rows.clone())
+        } else {
+            store::<2>(planes, sheet, SIDE, rows.clone())
+        };
+        let at = |x, y| USizeVec2::new(x, y).as_ivec2();
+        let Area { min, max } =
+            relabelled.union(Area { min: at(columns.start, rows.start), max: at(columns.end, rows.end) });
+        Area { min: self.corner + min, max: self.corner + max }
+    }
+}
+
+#[inline(always)]
+pub fn relax_class<const BOUNDED: bool>(window: &mut Window, block: &Block, class: Class, limits: impl Limits) {
+    match block.margins {
+        None => window.relax::<BOUNDED>(class, block.owned.clone(), limits),
+        Some(margins) => window.relax::<BOUNDED>(class, block.owned.clone(), WithMargins(limits, margins)),
+    }
+}
+
+#[inline(always)]
+fn is_equal<const WIDTH: usize>(old: &[i32], new: &[i32]) -> bool {
+    let mut difference = 0;
+    for (old, new) in old[..WIDTH].iter().zip(&new[..WIDTH]) {
+        difference |= old ^ new;
+    }
+    difference == 0
+}
+
+/// Copies `rows` into a tile, and gives the window's columns from the first to the last that changed.
+#[inline(always)]
+fn store<const WIDTH: usize>(planes: &mut Planes, sheet: &Sheet, left: usize, rows: Range<usize>) -> Range<usize> {
+    let (heights, mut differences) = (&mut *planes.heights, [0; WIDTH]);
+    for y in rows {
+        let new: [i32; WIDTH] = *sheet.0[y][left..].first_chunk().expect("rows are padded");
+        let old: &mut [i32; WIDTH] = heights[y % SIDE * SIDE..].first_chunk_mut().expect("within a row");
+        for x in 0..WIDTH {
+            differences[x] |= old[x] ^ new[x];
+        }
+        *old = new;
+        row_by_row();
+    }
+    // Hidden from the compiler, which otherwise takes some lanes of that loop out of their vectors.
+    let differences = std::hint::black_box(differences);
+    let unchanged_left = differences.iter().take_while(|&&difference| difference == 0).count();
+    let unchanged_right = differences.iter().rev().take_while(|&&difference| difference == 0).count();
+    left + unchanged_left..left + WIDTH - unchanged_right
+}

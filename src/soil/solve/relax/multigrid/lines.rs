@@ -1,0 +1,296 @@
+//! Finishes thin streams of soil, which coarse grids cannot see, and which would creep a cell or two in an iteration.
+//!
+//! Along one line of cells the rule has a direct solution. Add to each height the limits of the pairs above it: the line
+//! is stable if those sums never fall. So runs that do fall are pooled to their mean, which is isotonic regression. The
+//! rule's own moves along that line would end in the same place.
+
+use glam::IVec2;
+
+use super::{
+    super::kernel::is_wall,
+    board::Ground,
+    crew::{Crew, Desk, Task},
+};
+use crate::{
+    Result, memory,
+    soil::{
+        base::{area::Area, direction::Direction, rule::HIGHEST, sets::each_bit, simd::row_by_row},
+        store::{Leftover, palette::Palette},
+        terrain::{
+            LentTile, Spot,
+            planes::Planes,
+            tile::{NO_DATA, SIDE},
+        },
+    },
+};
+
+/// With more tiles than this, the ground is cut into about [`STRIPS`] for threads to share.
+const MOST_TILES_IN_ONE: usize = 1024;
+const STRIPS: usize = 32;
+/// In tiles. A slanting line near the edge of a strip is cut short, so most lines must be far from one.
+const NARROWEST_STRIP: usize = 4;
+/// A run that would change a cell by more limits than this is left alone, since soil should go sideways from it too.
+const MOST_CHANGE: i64 = 2;
+/// The most cells of a line on either side of where it was found, which keeps its sums within 64 bits.
+const LONGEST: usize = 1 << 13;
+/// The longest move, in cells along an axis.
+const PADDING: usize = 2;
+
+struct Plot<'a> {
+    tile: LentTile<'a>,
+    /// Its strip, and then the y and x of its corner.
+    key: [i32; 3],
+    is_pending: bool,
+    changed: Area,
+    leftover: Leftover,
+}
+
+/// The tiles whose lines are to be settled.
+pub struct Plots<'a>(Vec<Plot<'a>>);
+
+impl<'a> Plots<'a> {
+    /// Each of the `tiles` comes with whether it is pending.
+    pub fn new(tiles: impl Iterator<Item = (bool, LentTile<'a>)>) -> Result<Self> {
+        let plots = tiles.map(|(is_pending, tile)| {
+            let (corner, changed, leftover) = (tile.corner(), Area::EMPTY, Leftover::default());
+            Plot { tile, key: [0, corner.y, corner.x], is_pending, changed, leftover }
+        });
+        memory::collect(plots).map(Self)
+    }
+
+    /// Settles the lines that run along `direction` or against it. Threads share strips of tiles that run the same way,
+    /// whose edges `salt` places. After an error no soil is lost, and the outcomes hold.
+    pub fn settle(&mut self, palette: &Palette, direction: Direction, salt: u64, crew: &mut Crew) -> Result<()> {
+        let (tiles, offset) = (self.0.len(), direction.offset);
+        let width = (tiles.isqrt() / STRIPS).max(NARROWEST_STRIP) as i32 * offset.abs().element_sum();
+        for Plot { key: [strip, y, x], .. } in self.0.iter_mut().filter(|_| tiles > MOST_TILES_IN_ONE) {
+            *strip = (offset.perp_dot(IVec2::new(*x, *y) / SIDE as i32) + i32::from(salt as u16)).div_euclid(width);
+        }
+        self.0.sort_unstable_by_key(|plot| plot.key);
+        let lines = Lines { palette, directions: [direction, Direction { offset: -offset, ..direction }] };
+        crew.share(&mut memory::collect(self.0.chunk_by_mut(|a, b| a.key[0] == b.key[0]))?, tiles, &lines)
+    }
+
+    pub fn outcomes(self) -> impl Iterator<Item = (Area, Leftover)> {
+        self.0.into_iter().map(|plot| (plot.changed, plot.leftover))
+    }
+}
+
+/// Settles the lines of a strip, one way and then the other.
+struct Lines<'a> {
+    palette: &'a Palette,
+    directions: [Direction; 2],
+}
+
+impl Task<&mut [Plot<'_>]> for Lines<'_> {
+    #[inline(always)]
+    fn run(&self, plots: &mut &mut [Plot], _: &mut Desk) -> Result<()> {
+        let mut strip = Strip { plots, palette: self.palette, cells: Vec::new(), pools: Vec::new() };
+        for direction in self.directions {
+            for tile in 0..strip.plots.len() {
+                let plot = &strip.plots[tile];
+                let limits = each_bit(plot.tile.planes().kinds).map(|it| self.palette.get(it as u8).limits);
+                let Some(limits) = limits.min().filter(|_| plot.is_pending) else { continue };
+                let corner = plot.tile.corner();
+                for (y, bits) in (0..).zip(steep_cells(plot.tile.planes(), direction.offset, limits[direction.length]))
+                {
+                    for cell in each_bit(bits).map(|x| corner + IVec2::new(x as i32, y)) {
+                        strip.settle(Spot { cell, tile: tile as u32 }, direction)?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A bit for each cell of a tile that is over `limit` above the cell at `offset`, if that is in the tile too.
+#[inline(always)]
+fn steep_cells(planes: &Planes, offset: IVec2, limit: i32) -> [u32; SIDE] {
+    let (heights, mut rows) = (planes.heights.rows(), [0; SIDE]);
+    // The heights again, between cells that are too high to take soil.
+    let mut padded = [[HIGHEST; SIDE + 2 * PADDING]; SIDE + 2 * PADDING];
+    for (padded, row) in padded[PADDING..].iter_mut().zip(heights) {
+        padded[PADDING..][..SIDE].copy_from_slice(row);
+    }
+    let start = (offset + PADDING as i32).as_usizevec2();
+    for y in 0..SIDE {
+        let (from, to, mut steep) = (&heights[y], &padded[start.y + y][start.x..][..SIDE], 0);
+        for x in 0..SIDE {
+            steep |= (limit.wrapping_sub(from[x]).wrapping_add(to[x]) >> 31) as u32 & (1 << x);
+        }
+        rows[y] = steep;
+        row_by_row();
+    }
+    rows
+}
+
+/// A cell under the open sky. Its spot's tile is an index of its strip's plots.
+#[derive(Clone, Copy)]
+struct Cell {
+    spot: Spot,
+    height: i32,
+    floor: i32,
+    material: u8,
+    /// The sum of the limits from the top of its line down to it.
+    fall: i64,
+}
+
+/// Cells in a row down a line, which end as one slope at the limit.
+#[derive(Clone, Copy)]
+struct Pool {
+    cells: usize,
+    /// The sums of their densities, and of those times their heights with their falls added.
+    density: i64,
+    mass: i64,
+    /// That height at its top and at its foot, where any steps left over go.
+    first: i64,
+    last: i64,
+}
+
+struct Strip<'a, 'b> {
+    plots: &'a mut [Plot<'b>],
+    palette: &'a Palette,
+    /// The line in hand, from the top down.
+    cells: Vec<Cell>,
+    pools: Vec<Pool>,
+}
+
+impl Strip<'_, '_> {
+    #[inline(always)]
+    fn cell(&self, spot: Spot) -> Option<Cell> {
+        let (tile, index) = (&self.plots[spot.tile as usize].tile, spot.index());
+        let (planes, is_open) = (tile.planes(), tile.ceiling().is_none_or(|ceiling| ceiling[index] == HIGHEST));
+        let (height, floor, material) = (planes.heights[index], planes.floor(index), planes.loose_material(index));
+        (is_open && height != NO_DATA).then_some(Cell { spot, height, floor, material, fall: 0 })
+    }
+
+    #[inline(always)]
+    fn beside(&self, from: Spot, offset: IVec2) -> Option<Cell> {
+        let (cell, mut tile) = (from.cell + offset, from.tile);
+        if ((cell ^ from.cell) >> SIDE.ilog2()) != IVec2::ZERO {
+            let corner = cell & !(SIDE as i32 - 1);
+            tile = self.plots.binary_search_by_key(&[corner.y, corner.x], |it| [it.key[1], it.key[2]]).ok()? as u32;
+        }
+        self.cell(Spot { cell, tile })
+    }
+
+    /// The next cell of a line, unless a wall stands between, or soil would change the material of a bare cell.
+    #[inline(always)]
+    fn next(&self, from: Cell, direction: Direction) -> Option<Cell> {
+        let to = self.beside(from.spot, direction.offset)?;
+        let is_passable = |offset| {
+            self.beside(from.spot, offset).is_some_and(|it| !is_wall(it.floor, HIGHEST, from.height.min(to.height)))
+        };
+        let keeps_labels = from.material == to.material || (from.height > from.floor && to.height > to.floor);
+        (keeps_labels && (direction.length == 0 || direction.between().into_iter().all(is_passable))).then_some(to)
+    }
+
+    /// Settles the line through a cell, if soil would slide from there.
+    #[inline(never)]
+    fn settle(&mut self, seed: Spot, direction: Direction) -> Result<()> {
+        let limit = |cell: Cell| self.palette.get(cell.material).limits[direction.length];
+        let Some(seed) = self.cell(seed).filter(|it| it.height > it.floor) else { return Ok(()) };
+        if self.next(seed, direction).is_none_or(|below| seed.height - below.height <= limit(seed)) {
+            return Ok(());
+        }
+        self.cells.clear();
+        memory::push(&mut self.cells, seed)?;
+        for is_up in [true, false] {
+            let (mut last, offset) = (seed, if is_up { -direction.offset } else { direction.offset });
+            for _ in 0..LONGEST {
+                let Some(mut cell) = self.next(last, Direction { offset, ..direction }) else { break };
+                let (high, low) = if is_up { (cell, last) } else { (last, cell) };
+                let (drop, limit) = (high.height - low.height, limit(high));
+                // Bare rock that stands over the next cell has nothing to give.
+                if drop > limit && high.height == high.floor {
+                    break;
+                }
+                cell.fall = last.fall + i64::from(if is_up { -limit } else { limit });
+                memory::push(&mut self.cells, cell)?;
+                // Where the slope eases, the soil stops.
+                if drop < limit - limit / 2 {
+                    break;
+                }
+                last = cell;
+            }
+            if is_up {
+                self.cells.reverse();
+            }
+        }
+        self.pool()?;
+        let mut first = 0;
+        for index in 0..self.pools.len() {
+            let pool = self.pools[index];
+            if pool.cells > 1 {
+                self.lay(first, pool)?;
+            }
+            first += pool.cells;
+        }
+        Ok(())
+    }
+
+    fn density(&self, cell: &Cell) -> i64 {
+        self.palette.get(cell.material).loose_density
+    }
+
+    fn pool(&mut self) -> Result<()> {
+        self.pools.clear();
+        self.pools.try_reserve(self.cells.len())?;
+        for cell in &self.cells {
+            let (level, own) = (i64::from(cell.height) + cell.fall, self.density(cell));
+            let mut pool = Pool { cells: 1, density: own, mass: level * own, first: level, last: level };
+            while let Some(above) = self.pools.pop_if(|above| above.last > pool.first) {
+                let (cells, density, mass) =
+                    (pool.cells + above.cells, pool.density + above.density, pool.mass + above.mass);
+                let first = mass.div_euclid(density);
+                pool = Pool { cells, density, mass, first, last: first + i64::from(mass - first * density >= own) };
+            }
+            self.pools.push(pool);
+        }
+        Ok(())
+    }
+
+    /// Gives the cells from `first` on their pool's slope, unless one would go under its floor or change too much.
+    fn lay(&mut self, first: usize, pool: Pool) -> Result<()> {
+        let (run, mut spare) = (&self.cells[first..][..pool.cells], pool.mass - pool.first * pool.density);
+        let mut lower = run.len();
+        while spare >= self.density(&run[lower - 1]) {
+            lower -= 1;
+            spare -= self.density(&run[lower]);
+        }
+        let laid = run.iter().enumerate().map(|(at, cell)| (cell, pool.first + i64::from(at >= lower) - cell.fall));
+        let (changes, most) =
+            (laid.filter(|&(cell, new)| new != cell.height.into()), MOST_CHANGE * (run[1].fall - run[0].fall));
+        let mut last = None;
+        for (cell, new) in changes.clone() {
+            if new < cell.floor.into() || (new - i64::from(cell.height)).abs() > most {
+                return Ok(());
+            }
+            self.plots[cell.spot.tile as usize].tile.open()?;
+            last = Some(cell.spot);
+        }
+        for (cell, new) in changes {
+            let Plot { tile, changed, .. } = &mut self.plots[cell.spot.tile as usize];
+            let planes = tile.open()?;
+            planes.heights[cell.spot.index()] = new as i32;
+            planes.label(cell.spot.index(), cell.material);
+            *changed = changed.union(Area::cell(cell.spot.cell));
+        }
+        if let Some(spot) = last.filter(|_| spare > 0) {
+            self.keep(spot, spare)?;
+        }
+        Ok(())
+    }
+
+    /// Adds mass that made no whole step to the leftover of an open plot, and lays any step that they make together.
+    fn keep(&mut self, spot: Spot, mass: i64) -> Result<()> {
+        let Plot { tile, leftover, .. } = &mut self.plots[spot.tile as usize];
+        let planes = tile.open()?;
+        let (mass, density) =
+            (mass + leftover.mass, self.palette.get(planes.loose_material(spot.index())).loose_density);
+        planes.heights[spot.index()] += (mass / density) as i32;
+        *leftover = Leftover { cell: spot.cell, mass: mass % density };
+        Ok(())
+    }
+}

@@ -259,11 +259,18 @@ def test_each_code_has_its_own_slope(settle, hill):
     assert [steepest(part) for part in np.hsplit(read(), 3)] == pytest.approx([38.4, 28.4, 20.4], abs=0.5)
 
 
+def test_threads_change_nothing(settle, hill):
+    write(np.tile(hill, (3, 3)))
+    settle("--threads", 1, target="one.tif")
+    settle("--threads", 3)
+    np.testing.assert_array_equal(read(), read("one.tif"))
+
+
 def test_it_moves_what_the_library_does(settle, hill):
     write(hill)
     field = ts.Field(hill, 2, repose_angle=math.radians(20), neighbours=16)
     field.settle()
-    assert settle()[0] == pytest.approx(4 * np.maximum(hill - field.heights, 0).sum(), rel=0.01)
+    assert settle("--order", "sweep")[0] == pytest.approx(4 * np.maximum(hill - field.heights, 0).sum(), rel=0.01)
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from rasterio.errors import NotGeoreferencedWarning, RasterioError
 from tqdm import tqdm
 
 from .._errors import TalusError
-from .._field import Field
+from .._field import Field, Progress
 from . import _staging
 from ._output import Output
 from ._picture import Picture, check_format
@@ -24,14 +24,13 @@ _GDAL_CACHE_BYTES = 128 << 20
 
 
 def _relax(field: Field, is_quiet: bool) -> None:
-    with tqdm(total=1, desc="settling", bar_format=BAR, disable=is_quiet) as bar:
+    with tqdm(total=1, desc="settling", miniters=0, bar_format=BAR, disable=is_quiet) as bar:
 
-        def show(iterations: int, active_cells: int) -> None:
-            bar.total = max(bar.total, active_cells)
-            bar.set_postfix_str(f"{iterations} iterations", refresh=False)
-            bar.update(max(0, bar.total - active_cells - bar.n))
+        def show(progress: Progress) -> None:
+            bar.set_postfix_str(f"{progress.iterations} iterations", refresh=False)
+            bar.update(progress.share - bar.n)
 
-        show(field.settle(show).iterations, 0)
+        field.settle(on_progress=show)
 
 
 def _write(site: Site, output: Output, folder: Path, picture: Picture | None, is_quiet: bool) -> tuple[float, float]:

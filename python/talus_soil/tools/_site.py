@@ -92,6 +92,8 @@ class Site:
             self.cell,
             height_step=step,
             neighbours=arguments.neighbours,
+            order=arguments.order,
+            threads=arguments.threads,
             materials=materials,
             bank=arguments.bank,
         )

@@ -7,9 +7,9 @@
 constexpr const char* USAGE =
     "options:\n"
     "  --seed N          of the packing, and of the fully dynamic bed (default 1)\n"
-    "  --halo M          the sleep halo, in metres (default 0.2)\n"
-    "  --margin M        how far to the side of the wheel grains may wake (default 0.35)\n"
-    "  --depth M         how far under it they may (default 0.3)\n"
+    "  --halo M          the sleep halo, in metres (default 0.27)\n"
+    "  --margin M        how far to the side of the wheel grains may wake (default 0.4)\n"
+    "  --depth M         how far under it they may (default 0.35)\n"
     "  --steps N         time steps in an update (default 32)\n"
     "  --reuse           take the fully dynamic run from the cache, with the time that it took then\n"
     "  --picture FILE    draw the second lap from above, as a PNG\n"
@@ -89,10 +89,13 @@ public:
         return {drag, taken / metres};
     }
 
-    void sink() {
+    /// The `wheel` scene's pass from a point of the surface. It gives the drag over the level stretch.
+    double startAt(Vec3 start, double curvature = 0) {
         const Stopwatch watch;
+        wheel.liftTo(start);
         wheel.sink();
         seconds += watch.seconds();
+        return roll(Reference::MEASURED, curvature).drag;
     }
 
     /// Holds the wheel over the stretch that a `Rut` covers, and measures the grains that are made there.
@@ -132,12 +135,11 @@ void wakeOnSlopes(int seed, double radius, double seconds) {
 void checkBriefly(const Settings& settings) {
     wakeOnSlopes(settings.reach.seed, 0.2, 0.15);
     Journey journey({0.06, 0.1, 0.1, settings.reach.seed});
-    journey.sink();
-    const double drag = journey.roll(0.3, 1).drag;
+    const double drag = journey.startAt({}, 1);
     const talus_exchange_stats stats = journey.site.grains.exchange().stats();
     require(stats.grains_removed > 0 && stats.grain_count == journey.site.world.lmp.atom->natoms, "atoms come and go");
     journey.finish();
-    const double rut = journey.site.field.heights(Site::rectOf({0.4, 0.04, 0}, {0.42, 0.06, 0}))[0];
+    const double rut = journey.site.field.heights(Site::rectOf({0.36, 0.02, 0}, {0.38, 0.04, 0}))[0];
     print(stdout, "small", {{"mass_drift", journey.worstDrift}, {"drag", drag}, {"rut_height", rut}});
     require(journey.worstDrift == 0, "no mass drifts");
     require(drag > 100 && rut < -Wheel::DEPTH / 2, "the wheel meets the grains, and leaves a rut in the field");
@@ -147,10 +149,9 @@ void crossTheSite(const Settings& settings) {
     const Reference dynamic = Reference::of(settings.reach.seed, settings.reuse);
     Journey journey(settings.reach);
     Wheel& wheel = journey.wheel;
-    journey.sink();
     // A heap grows ahead of the wheel and raises its drag, so each stretch is compared with the same one of the dynamic
     // run.
-    const double drag = journey.roll(Reference::MEASURED).drag, toFirstMetre = 1 - wheel.distance;
+    const double drag = journey.startAt({}), toFirstMetre = 1 - wheel.distance;
     const double intoSecond = Reference::FURTHER - toFirstMetre;
     const Journey::Leg first = journey.roll(toFirstMetre), early = journey.roll(intoSecond),
                        rest = journey.roll(1 - intoSecond);
@@ -165,9 +166,7 @@ void crossTheSite(const Settings& settings) {
     double steadyDrag = 0;
     for (const Journey::Leg& leg : straight) steadyDrag += leg.drag / double(straight.size());
     Figures report{{"distance", wheel.distance},
-                   {"drag", drag},
                    {"drag_dynamic", dynamic.drag},
-                   {"drag_error", drag / dynamic.drag - 1},
                    {"later_drag", laterDrag},
                    {"later_drag_dynamic", dynamic.laterDrag},
                    {"later_drag_error", laterDrag / dynamic.laterDrag - 1},
@@ -188,9 +187,18 @@ void crossTheSite(const Settings& settings) {
     const Rut found = journey.surveyGrains({}, level);
     report["second_lap_rut_error_mm"] = 1000 * found.distanceTo(dynamic.rut);
     report["second_lap_rut_depth_mm"] = 1000 * found.depth();
-    wheel.liftTo({});
-    journey.sink();
-    journey.roll(Reference::MEASURED);
+
+    // The scene's stretch is six grains long, so one pass is a matter of luck. Three more are made on untouched ground.
+    std::vector<double> drags{drag};
+    for (double y : {-20, -30, -40}) drags.push_back(journey.startAt({y, y, 0}));
+    report["drag"] = std::accumulate(drags.begin(), drags.end(), 0.0) / double(drags.size());
+    report["drag_error"] = report["drag"] / dynamic.drag - 1;
+    for (double each : drags) {
+        const double error = each / dynamic.drag - 1;
+        if (std::abs(error) > std::abs(report["drag_error_worst"])) report["drag_error_worst"] = error;
+    }
+
+    journey.startAt({});
     report["second_lap_drag"] = journey.roll(Reference::FURTHER).drag;
     if (!settings.picture.empty()) drawFromAbove(journey.site, {-0.8, -1.1, 0}, {6.4, 2.4, 0}, settings.picture);
     report["grains_thrown"] = double(journey.site.grains.exchange().stats().grains_thrown);

@@ -7,7 +7,7 @@
 
 /// How much of the site is grains. The lengths are in metres.
 struct Reach {
-    double halo = 0.2, margin = 0.35, depth = 0.3;
+    double halo = 0.27, margin = 0.4, depth = 0.35;
     int seed = 1, stepsPerUpdate = 32;
     uint32_t mostGrains = 30000;
 

@@ -259,7 +259,20 @@ def test_each_code_has_its_own_slope(settle, hill):
     assert [steepest(part) for part in np.hsplit(read(), 3)] == pytest.approx([38.4, 28.4, 20.4], abs=0.5)
 
 
-def test_threads_change_nothing(settle, hill):
+def test_rasters_of_the_wrong_thing_are_named(settle, hill, capsys):
+    write(hill + 0.25)
+    with pytest.raises(SystemExit, match="codes must be whole numbers"):
+        settle("--materials", "in.tif")
+    for lift, is_noted in [(50, True), (-1, False)]:
+        write(hill + lift, "rock.tif")
+        main(["settle", "in.tif", "out.tif", "--no-picture", "--bedrock", "rock.tif"])
+        assert ("nowhere under the ground" in capsys.readouterr().err) == is_noted
+
+
+def test_threads_change_nothing(settle, hill, capsys):
+    with pytest.raises(SystemExit):
+        settle("--threads", -1)
+    assert "--threads must be" in capsys.readouterr().err
     write(np.tile(hill, (3, 3)))
     settle("--threads", 1, target="one.tif")
     settle("--threads", 3)

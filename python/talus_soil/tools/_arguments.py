@@ -100,6 +100,8 @@ def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
         settle.error("--material needs --materials, the raster of codes")
     if len(dict(parsed.material)) < len(parsed.material):
         settle.error("--material names a code twice")
+    if parsed.threads < 0:
+        settle.error("--threads must be 0, for every core, or more")
     if parsed.picture and parsed.no_picture:
         settle.error("give --picture or --no-picture, not both")
     if not parsed.target.name or parsed.target.is_dir():

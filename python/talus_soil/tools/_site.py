@@ -135,15 +135,23 @@ class Site:
                 is_code = values == code
                 labels[is_code], is_known = index, is_known | is_code
             if (unknown := values[~is_known & ~np.isnan(self.heights.read(strip))]).size:
+                if not float(unknown[0]).is_integer():
+                    raise ValueError(f"it holds {unknown[0]:g}, and codes must be whole numbers")
                 raise ValueError(f"code {unknown[0]:g} has no soil: give one, as in --material={unknown[0]:g}=loam")
             self.field.write_materials(labels, strip)
 
     def _write_bedrock(self, bedrock: Raster, z_unit: float) -> None:
         checked_range(bedrock, z_unit)
         levels = dataclasses.replace(self.levels, z_unit=z_unit)
+        has_soil = False
         for strip in bedrock.strips():
             steps = np.clip(levels.steps(bedrock.read(strip)), -_MOST_STEPS - 1, _MOST_STEPS + 1)
             self.field.write_bedrock(steps * levels.step, strip)
+            # Rock with no data is no rock, and ground with no data is no soil.
+            rock = np.nan_to_num(steps, nan=-math.inf)
+            has_soil = has_soil or bool((self.levels.steps(self.heights.read(strip)) > rock).any())
+        if not has_soil:
+            print("note: the bedrock is nowhere under the ground, so no soil can move", file=sys.stderr)
 
     def moved_steps(self, strip: Rect, before: Floats) -> Floats:
         """The whole steps by which each cell has risen from the heights `before`, and 0 for no data."""

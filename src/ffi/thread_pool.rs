@@ -8,7 +8,10 @@ use std::{
     mem,
     panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
     process,
-    sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError},
+    sync::{
+        Arc, Condvar, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicU32, Ordering::Relaxed},
+    },
     thread::{self, JoinHandle},
 };
 
@@ -16,6 +19,10 @@ use crate::{
     Result,
     soil::{Workers, workers::thread_count},
 };
+
+/// How often an eager thread yields and looks again before it sleeps: for about a millisecond. Waking one can take a
+/// tenth of that, and a settle hands out hundreds of tasks.
+const EAGER_POLLS: u32 = 2000;
 
 /// Threads for batches, which start when they are first needed and sleep between calls.
 ///
@@ -37,6 +44,9 @@ struct Board {
     notice: Mutex<Notice>,
     posted: Condvar,
     finished: Condvar,
+    polls: u32,
+    /// Counts the changes to the notice that someone may wait for, so that polling takes no lock.
+    changes: AtomicU32,
 }
 
 #[derive(Default)]
@@ -54,11 +64,33 @@ impl Board {
         self.notice.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    fn wait_while<'a>(
+        &'a self,
+        signal: &Condvar,
+        mut notice: MutexGuard<'a, Notice>,
+        waits: impl Fn(&mut Notice) -> bool,
+    ) -> MutexGuard<'a, Notice> {
+        let mut polls = 0..self.polls;
+        while !polls.is_empty() && waits(&mut notice) {
+            let seen = self.changes.load(Relaxed);
+            drop(notice);
+            while polls.next().is_some() && self.changes.load(Relaxed) == seen {
+                thread::yield_now();
+            }
+            notice = self.notice();
+        }
+        signal.wait_while(notice, waits).unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn announce(&self, signal: &Condvar) {
+        self.changes.fetch_add(1, Relaxed);
+        signal.notify_all();
+    }
+
     fn help(&self) {
         let mut notice = self.notice();
         loop {
-            let waited = self.posted.wait_while(notice, |it| it.wanted == 0 && !it.is_closed);
-            notice = waited.unwrap_or_else(PoisonError::into_inner);
+            notice = self.wait_while(&self.posted, notice, |it| it.wanted == 0 && !it.is_closed);
             let Some(task) = notice.task else { return };
             (notice.wanted, notice.working) = (notice.wanted - 1, notice.working + 1);
             drop(notice);
@@ -66,7 +98,7 @@ impl Board {
             notice = self.notice();
             notice.working -= 1;
             notice.panic = notice.panic.take().or(outcome.err());
-            self.finished.notify_one();
+            self.announce(&self.finished);
         }
     }
 
@@ -76,11 +108,11 @@ impl Board {
         let mut notice = self.notice();
         (notice.task, notice.wanted) = (Some(lent), helpers);
         drop(notice);
-        self.posted.notify_all();
+        self.announce(&self.posted);
         let outcome = catch_unwind(AssertUnwindSafe(task));
         let mut notice = self.notice();
         (notice.task, notice.wanted) = (None, 0);
-        notice = self.finished.wait_while(notice, |it| it.working > 0).unwrap_or_else(PoisonError::into_inner);
+        notice = self.wait_while(&self.finished, notice, |it| it.working > 0);
         let panic = notice.panic.take().or(outcome.err());
         drop(notice);
         if let Some(panic) = panic {
@@ -90,8 +122,8 @@ impl Board {
 }
 
 impl Crew {
-    fn new() -> Self {
-        Self { process: process::id(), board: Arc::default(), helpers: Vec::new() }
+    fn new(polls: u32) -> Self {
+        Self { process: process::id(), board: Arc::new(Board { polls, ..Board::default() }), helpers: Vec::new() }
     }
 
     /// If the system refuses a thread, the others do its share.
@@ -111,7 +143,7 @@ impl Drop for Crew {
             return self.helpers.drain(..).for_each(mem::forget);
         }
         self.board.notice().is_closed = true;
-        self.board.posted.notify_all();
+        self.board.announce(&self.board.posted);
         self.helpers.drain(..).for_each(|helper| drop(helper.join()));
     }
 }
@@ -119,7 +151,12 @@ impl Drop for Crew {
 impl Threads {
     /// `count` threads, the caller's among them, or one for each core if that is 0.
     pub fn new(count: u32) -> Result<Self> {
-        Ok(Self { count: thread_count(count)?, crew: Mutex::new(Crew::new()) })
+        Ok(Self { count: thread_count(count)?, crew: Mutex::new(Crew::new(0)) })
+    }
+
+    /// For tasks that follow each other closely.
+    pub(crate) fn eager(count: usize) -> Self {
+        Self { count, crew: Mutex::new(Crew::new(EAGER_POLLS)) }
     }
 }
 
@@ -129,7 +166,7 @@ impl Workers for Threads {
         match self.crew.try_lock() {
             Ok(mut crew) if helpers > 0 => {
                 if crew.process != process::id() {
-                    *crew = Crew::new();
+                    *crew = Crew::new(crew.board.polls);
                 }
                 crew.grow_to(helpers);
                 crew.board.run(helpers, task);
@@ -148,13 +185,15 @@ mod tests {
 
     #[test]
     fn the_same_threads_serve_every_call() {
-        let (threads, all_in, seen) = (Threads::new(3).unwrap(), Barrier::new(3), Mutex::new(HashSet::new()));
-        let task = || {
-            all_in.wait();
-            seen.lock().unwrap().insert(thread::current().id());
-        };
-        (0..20).for_each(|_| threads.run(8, &task).unwrap());
-        assert_eq!(seen.lock().unwrap().len(), 3);
+        for threads in [Threads::new(3).unwrap(), Threads::eager(3)] {
+            let (all_in, seen) = (Barrier::new(3), Mutex::new(HashSet::new()));
+            let task = || {
+                all_in.wait();
+                seen.lock().unwrap().insert(thread::current().id());
+            };
+            (0..20).for_each(|_| threads.run(8, &task).unwrap());
+            assert_eq!(seen.lock().unwrap().len(), 3);
+        }
     }
 
     #[test]

@@ -35,7 +35,7 @@ impl Site {
     pub fn advance(&mut self, goal: Goal, may_go_on: impl FnMut(&Self, Tally) -> Result<()>) -> Result<Tally> {
         self.store.set_airborne(self.options.is_dynamic() && matches!(goal, Goal::Step(_)));
         let done = self.run_phases(goal, may_go_on);
-        self.relaxer.drop_coarse_grids();
+        self.relaxer.end_call();
         self.store.set_airborne(self.options.is_dynamic());
         done
     }

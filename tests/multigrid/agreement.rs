@@ -180,6 +180,22 @@ fn a_heap_that_tops_a_wall_of_rock_spills_as_much_as_in_the_sweep() {
 }
 
 #[test]
+fn as_much_soil_pours_over_a_ledge_as_in_the_sweep() {
+    for (neighbours, lip) in [(4, 96), (8, 96), (16, 86), (16, 96)] {
+        let outcome = both(|order| {
+            let mut options = options([160; 2], order);
+            options.neighbours = neighbours;
+            let ground = |x, y| 6.0 * disc([x, y], [56.0, 80.0], 18.0) - if x < lip { 0.0 } else { 1.5 };
+            let mut field = Field::from_fn(&options, ground).unwrap();
+            field.write_bedrock(field.grid(), |x, _| if x < lip { 0.0 } else { f64::NAN }).unwrap();
+            field
+        });
+        assert!(!outcome.is_untouched_right_of(lip));
+        assert!(outcome.error() < 0.02, "{} with {neighbours} neighbours and a lip at {lip}", outcome.error());
+    }
+}
+
+#[test]
 fn a_heap_flows_round_and_over_bodies() {
     // A slab that the soil never reaches must leave no shadow.
     for (seed, height, most) in [(0, 0.1, 0.02), (1, 0.6, 0.02), (0, 3.0, 0.006), (2, 3.0, 0.006)] {

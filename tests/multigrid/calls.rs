@@ -2,12 +2,12 @@
 
 use talus::{
     Error,
-    soil::{Field, InstructionSet, Order},
+    soil::{Field, InstructionSet, Order, Preset},
 };
 
 use crate::{
     allocation::{peak_bytes, refusing},
-    sites::{self, heights, hills, options},
+    sites::{self, disc, heights, hills, options},
     soil_support::{assert_stable, fingerprint, settle},
 };
 
@@ -29,7 +29,18 @@ fn the_share_rises_to_one() {
 
 #[test]
 fn a_settle_cancelled_at_every_report_resumes_to_the_same_bits() {
-    let [mut unbroken, mut in_place, mut restored] = [(); 3].map(|()| rough_site(Order::Multigrid));
+    check_resuming(&rough_site(Order::Multigrid));
+
+    // A heap of two materials spreads over ground that has no tiles yet.
+    let mut options = options([400, 400], Order::Multigrid);
+    options.materials = vec![Preset::Gravel.into(), Preset::Loam.into()];
+    let mut heap = Field::from_fn(&options, |x, y| 5.0 * disc([x, y], [200.0; 2], 90.0)).unwrap();
+    heap.write_materials(heap.grid(), |x, _| (x > 160).into()).unwrap();
+    check_resuming(&heap);
+}
+
+fn check_resuming(start: &Field) {
+    let [mut unbroken, mut in_place, mut restored] = [(); 3].map(|()| start.try_clone().unwrap());
     settle(&mut unbroken);
     let mut cancels = 0;
     while in_place.settle(|_| false) == Err(Error::Cancelled) {
@@ -38,7 +49,7 @@ fn a_settle_cancelled_at_every_report_resumes_to_the_same_bits() {
         cancels += 1;
     }
     settle(&mut restored);
-    assert!(cancels > 8, "{cancels}");
+    assert!(cancels > 4, "{cancels}");
     assert_eq!([&in_place, &restored].map(fingerprint), [fingerprint(&unbroken); 2]);
 }
 

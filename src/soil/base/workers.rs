@@ -76,13 +76,11 @@ pub(crate) fn for_each<T: Send>(
 pub(crate) fn for_each_with<T: Send, S: Send>(
     items: &mut [T],
     scratch: &mut [S],
+    workers: &dyn Workers,
     work: impl Fn(&mut T, &mut S) -> Result<()> + Sync,
 ) -> Result<()> {
-    if let [only] = scratch {
-        return items.iter_mut().try_for_each(|item| work(item, only));
-    }
-    let (queue, threads) = (items.into_con_iter(), OneCall(scratch.len()));
-    for_each(scratch, &threads, |own| queue.item_puller().try_for_each(|item| work(item, own)))
+    let queue = items.into_con_iter();
+    for_each(scratch, workers, |own| queue.item_puller().try_for_each(|item| work(item, own)))
 }
 
 /// The items at these rising `indices`, all borrowed at once.

@@ -66,6 +66,7 @@ pub struct Passes<'a> {
     pub reach: usize,
     /// Whether pairs of two materials are taken from the top row down.
     pub is_backwards: bool,
+    pub is_coarse: bool,
     pub set: InstructionSet,
 }
 
@@ -166,6 +167,7 @@ impl Workspace {
         });
         if is_bounded {
             self.gather_bounds(block);
+            self.window.is_coarse = passes.is_coarse;
         }
         let window = &mut self.window;
         if let Some(material) = self.material {
@@ -188,7 +190,7 @@ impl Workspace {
     /// Leaves a cell with no data, or rock inside a body, no way to move.
     #[inline(always)]
     fn gather_bounds(&mut self, block: &Block) {
-        let Window { heights, lowest, highest } = &mut self.window;
+        let Window { heights, lowest, highest, .. } = &mut self.window;
         gather(lowest, &self.rows, |part| match block.parts[part] {
             Part::Tile(planes, _) => (planes.floor.as_ref(), LOWEST),
             _ => (None, LOWEST),

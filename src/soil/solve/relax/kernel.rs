@@ -21,6 +21,8 @@ pub struct Window {
     /// How low each cell may go. Only a bounded pass reads this and `highest`.
     pub lowest: Sheet,
     pub highest: Sheet,
+    /// Whether its cells are wide. A long move over a ledge would then bare far too much of it, and is not made.
+    pub is_coarse: bool,
 }
 
 /// Every second pair along one direction, so that no two share a cell and all can be relaxed at once.
@@ -122,7 +124,7 @@ pub fn first_pair(direction: Direction) -> ([USizeVec2; 2], [USizeVec2; 2]) {
 
 impl Window {
     pub fn new() -> Self {
-        Self { heights: Sheet::ZERO, lowest: Sheet::ZERO, highest: Sheet::ZERO }
+        Self { heights: Sheet::ZERO, lowest: Sheet::ZERO, highest: Sheet::ZERO, is_coarse: false }
     }
 
     /// Relaxes the pairs of `class` whose lower cell is in `rows`.
@@ -185,7 +187,7 @@ impl Window {
             #[inline(always)]
             |sheet| [*sheet.row(a), *sheet.row(b)],
         );
-        let Self { heights, lowest, highest } = self;
+        let Self { heights, lowest, highest, is_coarse } = self;
         let (old_a, old_b) = (*heights.row(a), *heights.row(b));
         let (mut new_a, mut new_b) = ([0; SIDE], [0; SIDE]);
         for x in 0..SIDE {
@@ -197,6 +199,13 @@ impl Window {
             }
         }
         if let (true, Some([c, d])) = (BOUNDED, between) {
+            if *is_coarse {
+                for x in 0..SIDE {
+                    let is_ledge =
+                        lowest.row(c)[x].max(lowest.row(d)[x]).wrapping_sub(limits[x]) > old_a[x].min(old_b[x]);
+                    new_a[x] = if is_ledge { old_a[x] } else { new_a[x] };
+                }
+            }
             for x in 0..SIDE {
                 let (floor, ceiling) =
                     (lowest.row(c)[x].max(lowest.row(d)[x]), highest.row(c)[x].min(highest.row(d)[x]));

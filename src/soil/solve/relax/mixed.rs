@@ -209,7 +209,8 @@ impl Mixture {
         let (from, to) = if window.heights[a] > window.heights[b] { (a, b) } else { (b, a) };
         let bounds = |at| if BOUNDED { (window.lowest[at], window.highest[at]) } else { (LOWEST, HIGHEST) };
         let (top, material) = (window.heights[from], self.labels[from] as u8);
-        if BOUNDED && length > 0 && between.iter().any(|&at| is_wall(bounds(at).0, bounds(at).1, top)) {
+        let is_ledge = |at| window.is_coarse && bounds(at).0 - self.limits[length][from] > window.heights[to];
+        if BOUNDED && length > 0 && between.iter().any(|&at| is_wall(bounds(at).0, bounds(at).1, top) || is_ledge(at)) {
             return;
         }
         let source = Source { top, soil: top - bounds(from).0, base: None };

@@ -138,10 +138,10 @@ impl Relaxer {
         multigrid::settle_lines(store, &mut self.crew, &mut self.dice)
     }
 
-    /// Frees what only a settle needs.
+    /// Stops the threads, and frees the coarse grids.
     #[inline]
-    pub fn drop_coarse_grids(&mut self) {
-        self.crew.drop_coarse_grids();
+    pub fn end_call(&mut self) {
+        self.crew.end_call();
     }
 
     /// Lists the cells that may be unstable, shuffles them, and checks each against its shuffled neighbours.

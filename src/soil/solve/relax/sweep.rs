@@ -79,7 +79,8 @@ impl Sweep<'_> {
         }
         let owned = (area.min.y - corner.y) as usize..(area.max.y - corner.y) as usize;
         let (palette, reach, mut leftover) = (store.palette(), store.reach() as usize, Leftover::default());
-        let passes = Passes { palette, classes, classes_in_a_pass: classes.len(), reach, is_backwards, set };
+        let passes =
+            Passes { palette, classes, classes_in_a_pass: classes.len(), reach, is_backwards, is_coarse: false, set };
         if !workspace.relax(&Block { corner, parts, owned, margins: None }, passes, &mut leftover)? {
             return Ok(false);
         }

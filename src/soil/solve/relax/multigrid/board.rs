@@ -65,14 +65,23 @@ pub struct Wanted {
 pub fn tiles_for(pending: &[Area], range: i32, grid: Area) -> Result<FxHashMap<IVec2, Wanted>> {
     let mut wanted: FxHashMap<IVec2, Wanted> = FxHashMap::default();
     wanted.try_reserve(pending.len())?;
+    // Most areas follow their neighbour, which has listed most of the tiles round them.
+    let mut listed = Area::EMPTY;
     for &area in pending {
         let reached = area.grown(range);
-        for corner in corners(reached.clip(grid)) {
-            wanted.try_reserve(1)?;
+        let tiles = tiles_under(reached.clip(grid));
+        wanted.try_reserve(tiles.count())?;
+        for y in tiles.min.y..tiles.max.y {
+            for place in (tiles.min.x..tiles.max.x).map(|x| IVec2::new(x, y)).filter(|&it| !listed.contains(it)) {
+                wanted.entry(place << SIDE.ilog2()).or_default();
+            }
+        }
+        listed = tiles;
+        corners(area.clip(grid)).for_each(|corner| {
             let (tile, entry) = (tile_at(corner), wanted.entry(corner).or_default());
             entry.pending = entry.pending.union(tile.clip(area));
             entry.is_surrounded |= reached.encloses(tile.grown(1));
-        }
+        });
     }
     Ok(wanted)
 }
@@ -81,10 +90,14 @@ pub fn tile_at(corner: IVec2) -> Area {
     Area::sized(corner, IVec2::splat(SIDE as i32))
 }
 
+/// The tiles that an area touches, counted in tiles.
+fn tiles_under(area: Area) -> Area {
+    Area { min: area.min >> SIDE.ilog2(), max: ((area.max - 1) >> SIDE.ilog2()) + 1 }
+}
+
 /// The corners of the tiles that an area touches.
 pub fn corners(area: Area) -> impl Iterator<Item = IVec2> {
-    let tiles = Area { min: area.min >> SIDE.ilog2(), max: ((area.max - 1) >> SIDE.ilog2()) + 1 };
-    tiles.cells().map(|tile| tile << SIDE.ilog2())
+    tiles_under(area).cells().map(|tile| tile << SIDE.ilog2())
 }
 
 struct Slot<G> {
@@ -164,6 +177,7 @@ impl<G: Ground> Board<G> {
                 classes_in_a_pass: neighbours,
                 reach: reach as usize,
                 is_backwards,
+                is_coarse: !G::IS_EXACT,
                 set: crew.instruction_set(),
             };
             for parity in [first_rows, 1 - first_rows] {

@@ -2,7 +2,7 @@
 
 use super::{super::block::Workspace, level::Level};
 use crate::{
-    Result, memory,
+    Result, Threads, memory,
     soil::{
         base::{
             options::Options,
@@ -13,7 +13,7 @@ use crate::{
     },
 };
 
-/// A thread is started for this many tiles or more, which take longer to relax than it does to start.
+/// A thread is used for this many tiles or more, which take longer to relax than it does to start.
 pub const TILES_FOR_A_THREAD: usize = 96;
 
 /// What one thread works in.
@@ -44,6 +44,8 @@ pub struct Crew {
     threads: usize,
     /// The caller's, and one for each other thread that has been needed.
     desks: Vec<Desk>,
+    /// They last until the end of the call that first needs them.
+    helpers: Option<Threads>,
     /// Kept through a settle for their memory alone.
     pub(super) coarse_grids: Vec<Level>,
 }
@@ -54,7 +56,7 @@ impl Crew {
     }
 
     fn of(instruction_set: InstructionSet, threads: usize) -> Result<Self> {
-        let mut crew = Self { instruction_set, threads, desks: Vec::new(), coarse_grids: Vec::new() };
+        let mut crew = Self { instruction_set, threads, desks: Vec::new(), helpers: None, coarse_grids: Vec::new() };
         crew.furnish(1).map(|()| crew)
     }
 
@@ -76,8 +78,8 @@ impl Crew {
         &mut self.desks[0].workspace
     }
 
-    pub fn drop_coarse_grids(&mut self) {
-        self.coarse_grids = Vec::new();
+    pub fn end_call(&mut self) {
+        (self.helpers, self.coarse_grids) = (None, Vec::new());
     }
 
     fn furnish(&mut self, threads: usize) -> Result<()> {
@@ -94,6 +96,11 @@ impl Crew {
         // With no memory for another thread, those that have some do its share.
         let threads = self.furnish(wanted).map_or(self.desks.len(), |()| wanted);
         let set = self.instruction_set;
-        for_each_with(items, &mut self.desks[..threads], |item, desk| set.run(Call(task, item, desk)))
+        let work = |item: &mut Item, desk: &mut Desk| set.run(Call(task, item, desk));
+        if threads == 1 {
+            return items.iter_mut().try_for_each(|item| work(item, &mut self.desks[0]));
+        }
+        let helpers = self.helpers.get_or_insert_with(|| Threads::eager(self.threads));
+        for_each_with(items, &mut self.desks[..threads], helpers, work)
     }
 }

@@ -209,7 +209,7 @@ impl Cycle<'_> {
         spent.iter().try_for_each(|&area| coarser.outdate(area))?;
         coarser.news.clear();
         self.outdate_over(depth + 1, spent)?;
-        leftovers.into_iter().try_for_each(|leftover| self.absorb(depth, leftover))
+        in_order_of_place(leftovers).try_for_each(|leftover| self.absorb(depth, leftover))
     }
 
     /// Adds to a level the whole quarter steps that a leftover makes there, and keeps the rest.
@@ -246,9 +246,15 @@ impl Cycle<'_> {
             Ok(())
         })?;
         areas.into_iter().for_each(|area| store.note_avalanched(area));
-        leftovers.into_iter().for_each(|leftover| store.return_leftover(leftover));
+        in_order_of_place(leftovers).for_each(|leftover| store.return_leftover(leftover));
         Ok(largest)
     }
+}
+
+/// They are gathered in the order in which tiles were made, which a cancel or a snapshot changes.
+fn in_order_of_place(mut leftovers: Vec<Leftover>) -> impl Iterator<Item = Leftover> {
+    leftovers.sort_unstable_by_key(|it| (it.cell.y, it.cell.x, it.mass));
+    leftovers.into_iter()
 }
 
 fn note(areas: &mut Vec<Area>, area: Area) -> Result<()> {

@@ -85,8 +85,10 @@ struct Lines<'a> {
 impl Task<&mut [Plot<'_>]> for Lines<'_> {
     #[inline(always)]
     fn run(&self, plots: &mut &mut [Plot], _: &mut Desk) -> Result<()> {
-        let mut strip = Strip { plots, palette: self.palette, cells: Vec::new(), pools: Vec::new() };
+        let seen = memory::filled([0; SIDE], plots.len())?;
+        let mut strip = Strip { plots, palette: self.palette, cells: Vec::new(), pools: Vec::new(), seen };
         for direction in self.directions {
+            strip.seen.fill([0; SIDE]);
             for tile in 0..strip.plots.len() {
                 let plot = &strip.plots[tile];
                 let limits = each_bit(plot.tile.planes().kinds).map(|it| self.palette.get(it as u8).limits);
@@ -94,8 +96,13 @@ impl Task<&mut [Plot<'_>]> for Lines<'_> {
                 let corner = plot.tile.corner();
                 for (y, bits) in (0..).zip(steep_cells(plot.tile.planes(), direction.offset, limits[direction.length]))
                 {
-                    for cell in each_bit(bits).map(|x| corner + IVec2::new(x as i32, y)) {
-                        strip.settle(Spot { cell, tile: tile as u32 }, direction)?;
+                    for x in each_bit(bits) {
+                        if strip.seen[tile][y as usize] >> x & 1 == 0 {
+                            strip.settle(
+                                Spot { cell: corner + IVec2::new(x as i32, y), tile: tile as u32 },
+                                direction,
+                            )?;
+                        }
                     }
                 }
             }
@@ -154,6 +161,8 @@ struct Strip<'a, 'b> {
     /// The line in hand, from the top down.
     cells: Vec<Cell>,
     pools: Vec<Pool>,
+    /// For each plot, a bit for each cell of the runs that were left alone. Each would walk its whole line again in vain.
+    seen: Vec<[u32; SIDE]>,
 }
 
 impl Strip<'_, '_> {
@@ -222,8 +231,10 @@ impl Strip<'_, '_> {
         let mut first = 0;
         for index in 0..self.pools.len() {
             let pool = self.pools[index];
-            if pool.cells > 1 {
-                self.lay(first, pool)?;
+            if pool.cells > 1 && !self.lay(first, pool)? {
+                for Cell { spot, .. } in &self.cells[first..][..pool.cells] {
+                    self.seen[spot.tile as usize][spot.index() / SIDE] |= 1 << (spot.index() % SIDE);
+                }
             }
             first += pool.cells;
         }
@@ -252,7 +263,8 @@ impl Strip<'_, '_> {
     }
 
     /// Gives the cells from `first` on their pool's slope, unless one would go under its floor or change too much.
-    fn lay(&mut self, first: usize, pool: Pool) -> Result<()> {
+    /// It tells whether it has.
+    fn lay(&mut self, first: usize, pool: Pool) -> Result<bool> {
         let (run, mut spare) = (&self.cells[first..][..pool.cells], pool.mass - pool.first * pool.density);
         let mut lower = run.len();
         while spare >= self.density(&run[lower - 1]) {
@@ -265,7 +277,7 @@ impl Strip<'_, '_> {
         let mut last = None;
         for (cell, new) in changes.clone() {
             if new < cell.floor.into() || (new - i64::from(cell.height)).abs() > most {
-                return Ok(());
+                return Ok(false);
             }
             self.plots[cell.spot.tile as usize].tile.open()?;
             last = Some(cell.spot);
@@ -280,7 +292,7 @@ impl Strip<'_, '_> {
         if let Some(spot) = last.filter(|_| spare > 0) {
             self.keep(spot, spare)?;
         }
-        Ok(())
+        Ok(true)
     }
 
     /// Adds mass that made no whole step to the leftover of an open plot, and lays any step that they make together.

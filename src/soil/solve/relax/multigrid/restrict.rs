@@ -158,6 +158,7 @@ impl Restriction<'_> {
         let materials = each_bit(labels_in(finer.planes)).map(|material| self.palette().get(material as u8).limits);
         let (limits, scale) = (materials.min().unwrap_or_default(), self.scale());
         let (shift, range, mut holes) = ((QUARTERS / scale).ilog2(), RANGE / scale, [0; HALF]);
+        let wedge = limits[0] * scale / 2;
         for y in 0..HALF {
             let ([a, b, c, d], at) = (fours(&finer.planes.heights, y), start + y * SIDE);
             // A cell is left to finer grids if any of its margins is negative. Signs vectorise better than tests do.
@@ -183,7 +184,8 @@ impl Restriction<'_> {
                         let sill = highest.max(LOWEST / scale).wrapping_mul(scale);
                         // Rock that stands over a cell beside it is a wall. It passes on only the soil that tops it.
                         heights[x] = if highest.wrapping_sub(least[x]) > limits[0] { sill } else { heights[x] };
-                        floors[x] = sill.min(heights[x]);
+                        // Soil that slopes down to the edge of a ledge leaves a wedge on it.
+                        floors[x] = sill.wrapping_add(wedge).min(heights[x]);
                     }
                 }
                 plane[at..][..HALF].copy_from_slice(&floors);

@@ -80,9 +80,9 @@ fn main() {
         );
         println!("column, 513 to 4097 across: {:.1?} ms", times(5, [1, 2, 4, 8].map(|it| column(it, ORDERS[1]))));
     }
-    if is_picked("threads") {
-        let [one, two] = times(5, [1, 2].map(|threads| rough(4000, Order::Multigrid, threads)));
-        println!("rough, 4000 across: one thread {one:.0} ms, two {two:.0} ms, {:.2} times", one / two);
+    for side in [1000, 2000, 4000].into_iter().filter(|_| is_picked("threads")) {
+        let [one, two] = times(7, [1, 2].map(|threads| rough(side, Order::Multigrid, threads)));
+        println!("rough, {side} across: one thread {one:.0} ms, two {two:.0} ms, {:.2} times", one / two);
     }
     for order in ORDERS.into_iter().filter(|_| is_picked("materials")) {
         let (heap, patches) = (|x, y| is_on_block(400, x, y), hills(1, 25));

@@ -1,5 +1,6 @@
 """`talus settle`."""
 
+import functools
 import math
 import re
 import resource
@@ -349,7 +350,9 @@ def test_an_old_result_takes_its_sidecars_with_it(settle, hill):
 def test_an_interrupted_run_leaves_the_old_result(tmp_path, stop, stage):
     write(np.random.default_rng(1).uniform(0, 3, (1000, 1000)).astype(np.float32))
     (tmp_path / "out.tif").write_text("old")
-    with subprocess.Popen([*SCRIPT, "in.tif", "out.tif"], stderr=subprocess.PIPE) as process:
+    # A shell's background job passes on SIGINT as ignored.
+    heed = functools.partial(signal.signal, stop, signal.SIG_DFL)
+    with subprocess.Popen([*SCRIPT, "in.tif", "out.tif"], stderr=subprocess.PIPE, preexec_fn=heed) as process:
         shown = b""
         while stage not in shown and (more := process.stderr.read1()):
             shown += more

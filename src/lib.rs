@@ -8,6 +8,7 @@
 //! Units are SI, angles are radians, and the same input gives the same bits on every CPU.
 
 #![deny(unsafe_code)]
+#![cfg_attr(test, allow(dead_code, unused_imports, reason = "unit tests leave out the C entry points"))]
 
 // maturin runs cbindgen over the whole crate, so the modules that are not the C ABI are marked for it to pass over.
 mod error;

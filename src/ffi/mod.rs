@@ -8,10 +8,14 @@
 
 #![allow(non_camel_case_types, clippy::missing_safety_doc)]
 
+// No unit test calls the entry points, and they would have the whole library compiled a second time.
+#[cfg(not(test))]
 pub mod exchange;
+#[cfg(not(test))]
 pub mod field;
 mod guard;
 mod pointers;
+#[cfg(not(test))]
 pub mod sleep;
 pub mod status;
 pub(crate) mod thread_pool;

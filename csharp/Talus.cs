@@ -1372,7 +1372,7 @@ namespace Talus
         /// <summary>A fault inside the library. The handle that met it can only be destroyed.</summary>
         public const int TALUS_ERROR_POISONED = 12;
 
-        /// <summary>An exchange's windows need more than `max_grains`. They did not grow, and the rest of the update
+        /// <summary>An exchange's windows need more than `max_grains`. Some did not grow, and the rest of the update
         /// was done.</summary>
         public const int TALUS_ERROR_POOL_FULL = 13;
 

@@ -2101,7 +2101,7 @@ typedef struct talus_pool {
 #define TALUS_ERROR_POISONED 12
 
 /**
- * An exchange's windows need more than `max_grains`. They did not grow, and the rest of the update was done.
+ * An exchange's windows need more than `max_grains`. Some did not grow, and the rest of the update was done.
  */
 #define TALUS_ERROR_POOL_FULL 13
 

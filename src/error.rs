@@ -30,7 +30,9 @@ pub enum Error {
         now: usize,
     },
     /// The controller is armed on another pool.
-    #[error("pool id {given} is not the armed pool, {armed}: use one controller for each pool")]
+    #[error(
+        "pool id {given} is not the armed pool, {armed}: use one controller for each pool, or attach it to this one"
+    )]
     WrongPool {
         /// The id given to `arm`.
         armed: u64,

@@ -30,7 +30,7 @@ class StateError(TalusError, RuntimeError):
 
 
 class PoolFullError(TalusError, RuntimeError):
-    """An exchange's windows need more than `max_grains`. They did not grow, and the rest of the update was done."""
+    """An exchange's windows need more than `max_grains`. Some did not grow, and the rest of the update was done."""
 
 
 class BusyError(TalusError, RuntimeError):

@@ -80,7 +80,14 @@ impl Layout {
     /// Checks `options`, in which no default is left to fill in, against the grid.
     pub fn new(grid: Grid, options: &Options) -> Result<Self> {
         let smallest = in_range("smallest_radius", options.smallest_radius, 1e-6..=1e3)?;
-        let largest = in_range("largest_radius", options.largest_radius, smallest..=3.0 * smallest * (1.0 + 1e-12))?;
+        let largest = options.largest_radius;
+        if !(smallest..=3.0 * smallest * (1.0 + 1e-12)).contains(&largest) {
+            return Err(invalid(
+                "largest_radius",
+                largest,
+                format_args!("be 1 to 3 times smallest_radius, {smallest}"),
+            ));
+        }
         let density = in_range("density", options.density, 1.0..=1e5)?;
         in_range("margin", options.margin, 0.0..=1e4 * largest)?;
         in_range("depth", options.depth, 0.0..=1e4 * largest)?;
@@ -119,7 +126,9 @@ impl Layout {
 
 /// The cells or patches from `first` to `last`, x fastest.
 pub(super) fn between(first: IVec2, last: IVec2) -> impl Iterator<Item = IVec2> + Clone {
-    (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| IVec2::new(x, y)))
+    // Nested inclusive ranges compile to a branch that Valgrind takes for a read of unset memory.
+    let end = last.saturating_add(IVec2::ONE);
+    (first.y..end.y).flat_map(move |y| (first.x..end.x).map(move |x| IVec2::new(x, y)))
 }
 
 /// A patch and the eight round it.

@@ -130,7 +130,8 @@ impl Exchange {
         }
         if field.window_cells() != self.ledger.window_cells {
             let must = format_args!(
-                "be the exchange's, {}: give a field one exchange, and release it before a reset",
+                "be the exchange's, {}: give a field one exchange, restore their snapshots together, and release it \
+                 before a reset, or else make a new one with an empty pool",
                 self.ledger.window_cells
             );
             return Err(invalid("the number of cells in the field's window", field.window_cells(), must));

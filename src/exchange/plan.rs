@@ -8,7 +8,7 @@ use super::{
     layout::{around, between},
     window::{Patches, Survey},
 };
-use crate::{Error, Result, soil::Field};
+use crate::{Error, Result, memory, soil::Field};
 
 /// How far beyond the margin a plan reaches, in sides of a patch.
 #[derive(Clone, Copy)]
@@ -76,7 +76,14 @@ impl Exchange {
         })
     }
 
-    pub(super) fn plan(&self, field: &Field, footprints: &[Footprint], slack: Slack) -> Result<Patches<Goal>> {
+    /// With `alone`, the footprint with that index gets what it needs, and the others keep what they have.
+    pub(super) fn plan(
+        &self,
+        field: &Field,
+        footprints: &[Footprint],
+        slack: Slack,
+        alone: Option<usize>,
+    ) -> Result<Patches<Goal>> {
         let [open, keep] = [slack.open, slack.keep].map(|sides| self.reach() + sides * self.layout.side);
         let linger = if slack.lingers { keep + self.options.margin } else { keep };
         let mut busy = Patches::default();
@@ -85,18 +92,25 @@ impl Exchange {
             busy.insert(self.layout.patch_at(self.grains[index].position.truncate()), ());
         }
         let mut goals = Patches::<Goal>::default();
-        for footprint in footprints {
-            for (key, distance) in self.under(footprint, linger)? {
+        for (index, footprint) in footprints.iter().enumerate() {
+            let grows = alone.is_none_or(|it| it == index);
+            let patches = if grows {
+                memory::collect(self.under(footprint, linger)?)?
+            } else {
+                memory::collect(self.patches.keys().map(|&key| (key, footprint.distance(self.layout.center(key)))))?
+            };
+            for (key, distance) in patches {
+                let is_needed = grows && distance <= open;
                 let before = self.patches.get(&key).map_or(f64::INFINITY, |patch| patch.wanted);
-                let stays = before < f64::INFINITY && (distance <= keep || busy.contains_key(&key));
-                if distance <= open || stays {
+                let stays = before < f64::INFINITY && (distance <= keep || grows && busy.contains_key(&key));
+                if is_needed || stays {
                     let goal = self.goal(&mut goals, field, key)?;
-                    let level = if distance <= open { self.level(footprint, &goal.survey) } else { before };
+                    let level = if is_needed { self.level(footprint, &goal.survey) } else { before };
                     goal.wanted = goal.wanted.min(before).min(level);
                 }
             }
         }
-        let wanted = crate::memory::collect(goals.iter().map(|(&key, goal)| (key, goal.wanted)))?;
+        let wanted = memory::collect(goals.iter().map(|(&key, goal)| (key, goal.wanted)))?;
         for (key, level) in wanted.into_iter().filter(|&(_, level)| level < f64::INFINITY) {
             for key in around(key).filter(|key| key.min_element() >= 0 && key.cmple(self.layout.last_patch()).all()) {
                 let goal = self.goal(&mut goals, field, key)?;

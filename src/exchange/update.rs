@@ -58,14 +58,23 @@ impl Exchange {
 
     fn move_windows(&mut self, field: &mut Field, pool: &mut dyn Pool, footprints: &[Footprint]) -> Result<()> {
         self.read_moving(pool)?;
-        let mut try_with = |slack| {
-            let goals = self.plan(field, footprints, slack)?;
-            self.pursue(field, pool, &goals)
+        let mut fits = |exchange: &mut Self, slack, alone| match exchange
+            .plan(field, footprints, slack, alone)
+            .and_then(|goals| exchange.pursue(field, pool, &goals))
+        {
+            Err(Error::PoolFull { .. }) => Ok(false),
+            outcome => outcome.map(|()| true),
         };
-        match try_with(Slack::USUAL) {
-            Err(Error::PoolFull { .. }) => try_with(Slack::NONE),
-            outcome => outcome,
+        if fits(self, Slack::USUAL, None)? || fits(self, Slack::NONE, None)? {
+            return Ok(());
         }
+        // One volume that does not fit must not stop the windows of the others.
+        for index in (0..footprints.len()).filter(|_| footprints.len() > 1) {
+            if !self.covers(&footprints[index..=index]) {
+                fits(self, Slack::NONE, Some(index))?;
+            }
+        }
+        Err(self.full())
     }
 
     /// Closing comes first, since it makes room in the pool.

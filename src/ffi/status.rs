@@ -35,7 +35,7 @@ pub const TALUS_ERROR_STALE_BODY: talus_status = 10;
 pub const TALUS_ERROR_BAD_SNAPSHOT: talus_status = 11;
 /// A fault inside the library. The handle that met it can only be destroyed.
 pub const TALUS_ERROR_POISONED: talus_status = 12;
-/// An exchange's windows need more than `max_grains`. They did not grow, and the rest of the update was done.
+/// An exchange's windows need more than `max_grains`. Some did not grow, and the rest of the update was done.
 pub const TALUS_ERROR_POOL_FULL: talus_status = 13;
 
 /// The major version of this header. `talus_version` gives that of the library, which may be newer.

@@ -56,6 +56,20 @@ fn a_full_pool_is_reported_and_the_window_goes_on_afterwards() {
 }
 
 #[test]
+fn a_volume_that_does_not_fit_leaves_the_others_their_ground() {
+    let mut options = options();
+    options.max_grains = 3000;
+    let (mut rig, greedy) = (Rig::new(field(|_, _| 0.0), &options), WakeVolume::sphere([3.0, 3.0, 0.5], 0.6));
+    for step in 0..30 {
+        let x = 0.6 + 0.05 * f64::from(step);
+        assert_eq!(rig.update(&[greedy, ball(x, 1.0, 0.1)]), Err(Error::PoolFull { most: 3000 }));
+        let is_under = |at: [f64; 3]| (at[0] - x).hypot(at[1] - 1.0) < 0.1;
+        assert!(rig.pool.grains.iter().filter(|it| is_under(it.position)).count() > 20, "at {x}");
+    }
+    rig.release();
+}
+
+#[test]
 fn bad_values_are_named() {
     let refusal = |change: fn(&mut Options)| {
         let mut options = options();

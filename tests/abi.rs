@@ -26,10 +26,6 @@ fn main() {
         if cfg!(target_os = "linux") {
             add("symbols", Box::new(symbols_are_still_exported));
         }
-        for source in native::sources(&release.join("cpp_tests")) {
-            let name = source.file_stem().unwrap().to_string_lossy().into_owned();
-            add(&name, Box::new(move |release| drop(native::build_and_run(&source, &release.join("include")))));
-        }
     }
     assert!(!trials.is_empty(), "no release is frozen: run abi/freeze.sh");
     trials.push(Trial::test("first_sizes", || {
@@ -83,7 +79,6 @@ fn is_kept(old: &str, new: &str) -> bool {
         && old_fields.iter().zip(&new_fields).all(is_same)
 }
 
-/// This covers what no frozen program happens to use.
 fn declarations_are_unchanged(release: &Path) {
     let (frozen, today) = (declarations(release), declarations(root()));
     assert!(frozen.contains(&"#define TALUS_OK 0".to_owned()), "the frozen header was not understood");

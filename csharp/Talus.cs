@@ -1322,14 +1322,14 @@ namespace Talus
         public const uint TALUS_VERSION_MAJOR = 0;
 
         /// <summary>The minor version of this header.</summary>
-        public const uint TALUS_VERSION_MINOR = 2;
+        public const uint TALUS_VERSION_MINOR = 3;
 
         /// <summary>The patch version of this header.</summary>
         public const uint TALUS_VERSION_PATCH = 0;
 
         /// <summary>This header's version as one number to compare: major * 1000000 + minor * 1000 + patch. 0.1.0 does
         /// not define it.</summary>
-        public const uint TALUS_VERSION_NUMBER = 2000;
+        public const uint TALUS_VERSION_NUMBER = 3000;
 
         /// <summary>Success.</summary>
         public const int TALUS_OK = 0;

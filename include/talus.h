@@ -261,7 +261,7 @@
 /**
  * The minor version of this header.
  */
-#define TALUS_VERSION_MINOR 2
+#define TALUS_VERSION_MINOR 3
 
 /**
  * The patch version of this header.
@@ -271,7 +271,7 @@
 /**
  * This header's version as one number to compare: major * 1000000 + minor * 1000 + patch. 0.1.0 does not define it.
  */
-#define TALUS_VERSION_NUMBER 2000
+#define TALUS_VERSION_NUMBER 3000
 
 /**
  * Turns a field's soil into a pool's grains round moving objects, and back behind them. It has its own sleep controller.

@@ -10,7 +10,7 @@ if(TALUS_GIT)
     FetchContent_Declare(talus GIT_REPOSITORY "${TALUS_GIT}" GIT_TAG "${TALUS_GIT_TAG}")
     FetchContent_MakeAvailable(talus)
 else()
-    find_package(talus 0.1 REQUIRED)
+    find_package(talus 0.3 REQUIRED)
 endif()
 
 set(CMAKE_C_STANDARD 99)

@@ -41,11 +41,11 @@ pub const TALUS_ERROR_POOL_FULL: talus_status = 13;
 /// The major version of this header. `talus_version` gives that of the library, which may be newer.
 pub const TALUS_VERSION_MAJOR: u32 = 0;
 /// The minor version of this header.
-pub const TALUS_VERSION_MINOR: u32 = 2;
+pub const TALUS_VERSION_MINOR: u32 = 3;
 /// The patch version of this header.
 pub const TALUS_VERSION_PATCH: u32 = 0;
 /// This header's version as one number to compare: major * 1000000 + minor * 1000 + patch. 0.1.0 does not define it.
-pub const TALUS_VERSION_NUMBER: u32 = 2000;
+pub const TALUS_VERSION_NUMBER: u32 = 3000;
 
 const MESSAGE_BYTES: usize = 512;
 

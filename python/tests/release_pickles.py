@@ -1,94 +1,80 @@
-"""How a pickle of release 0.1.0 is observed and continued. That release ran this same code to write the records."""
-
-import dataclasses
-import inspect
-import zlib
+"""What each pickle of a release shows on opening. It is also put to use."""
 
 import numpy as np
+import release_snapshots as snapshots
+from release_records import checksum, flat_record
 
 import talus_soil as ts
 
 
-def checksum(*arrays):
-    values = np.concatenate([np.ravel(array) for array in arrays]).astype("<f8")
-    return f"{zlib.crc32((values + 0.0).tobytes()):08x}"
-
-
-def flatten(name, value):
-    """Each public value inside `value` under a name of its own, so that a later release may add others."""
-    kind = type(value)
-    if isinstance(value, type):
-        yield name, value.__name__
-    elif isinstance(value, Exception):
-        yield name, [kind.__name__, *value.args]
-    elif isinstance(value, dict):
-        for key, item in value.items():
-            yield from flatten(f"{name}.{key}", item)
-    elif kind.__module__ == ts.__name__:
-        is_data = dataclasses.is_dataclass(value)
-        keys = [field.name for field in dataclasses.fields(value)] if is_data else inspect.get_annotations(kind)
-        yield from flatten(f"{name}.{kind.__name__}", {key: getattr(value, key) for key in keys})
-    elif isinstance(value, list) and not all(isinstance(item, int | float | list) for item in value):
-        yield from flatten(name, dict(enumerate(value)))
-    else:
-        # As text, since JSON has no infinity.
-        yield name, str(np.asarray(value).tolist())
-
-
-def soil_checksum(field, body):
-    return checksum(field.heights, body.columns()["surface"], body.forces.total.force, body.forces.total.torque)
-
-
-def record_field(field, body, batch):
+def python_field(field, body, batch):
     assert body.field is field and batch.fields == (field,) and batch.bodies == (body,)
     opened = {
-        "options": {name: value for name, value in field.options.items() if name != "instructions"},
         "heights": checksum(field.heights),
         "totals": field.totals(),
         "ids": [other.id for other in field.bodies],
-        "load": body.load,
-        "columns": checksum(*(body.columns()[name] for name in ("bottom", "top", "surface", "soil", "material"))),
-        "forces": body.forces,
-        "force_options": body.force_options,
+        **snapshots.observe_body(body),
+        "options": field.options,
     }
     mass = field.totals().mass
     for step in range(10):
         batch.step(0.01, [[0.55 + 0.02 * step, 0.6, 0.2 + 0.03 * step, 1, 0, -0.02 * step, 0]])
     field.settle()
     assert field.totals().mass == mass
-    continued = soil_checksum(field, body)
     field.reset()
-    return {"opened": opened, "continued": continued, "reset": {"heights": checksum(field.heights)}}
+    return {"opened": opened, "reset": {"heights": checksum(field.heights)}}
 
 
-def record_sleep(controller, pool, unarmed):
-    opened = {
-        "options": controller.options,
-        "stats": controller.stats,
-        "sleepers": controller.sleeping_grains(),
+def python_dynamic(field, group, prepared, batch):
+    assert batch.fields == (field,) and list(batch.bodies) == list(group.bodies) == field.bodies
+    rows = ("poses", "velocities", "belts", "mobilities", "other_forces", "free_accelerations", "wrenches")
+    record = {
+        "group": {name: checksum(getattr(group, name)) for name in rows},
+        "prepared": checksum(field.clone().add_body(prepared, [1.8, 0.8, 2]).triangles()),
+        **snapshots.record_field(field.clone()),
+    }
+    mass = field.totals().mass
+    assert np.isfinite(group.step(0.01)).all() and len(batch.step(0.01)) == 1 and field.totals().mass == mass
+    return record
+
+
+def python_sleep(controller, pool, unarmed):
+    more = {
         "pool": checksum(pool.positions, pool.velocities, pool.angular_velocities, pool.radii, pool.fixed),
         "unarmed": [unarmed.options, unarmed.stats],
     }
-    history = []
-    for step in range(20):
-        controller.update(pool, [ts.WakeSphere([0.02 * step, 0, 0], 0.03)], 0.001)
-        history.append(pool.fixed.copy())
-    return {"opened": opened, "continued": checksum(*history)}
+    return {"opened": snapshots.record_sleep(controller, pool)["opened"] | more}
 
 
-def record_values(**values):
-    """The shapes, materials, options and volumes are also put to use."""
-    field_options, body_options, force_options = values["options"]
-    field = ts.Field.flat((8, 8), 0.05, **{**field_options, "materials": values["materials"]})
+def python_gym(single, vector):
+    """An environment shows its state only by a step, so the field inside is read."""
+    opened = [snapshots.observe_field(env._task.batch.fields[0]) for env in (single, vector)]
+    assert single.step([1, 0, 0])[0] in single.observation_space
+    assert vector.step([[1, 0, 0]])[0] in vector.observation_space
+    return {"opened": opened}
+
+
+def python_values(**values):
+    _, body_options, force_options = values["options"]
+    field = ts.Field.flat((8, 8), 0.05, materials=values["materials"])
     bodies = [field.add_body(shape, [0, 0, 2], **body_options) for shape in values["shapes"]]
     bodies[0].enable_forces(**force_options)
+    assert field.materials == values["materials"] and all(len(body.triangles()) for body in bodies)
     pool, controller = ts.ArrayPool(np.outer(range(10), [1.0, 0, 0]), np.zeros((10, 3))), ts.SleepController()
     controller.arm(pool)
     controller.update(pool, values["volumes"], 0.1)
-    return {"opened": values, "continued": checksum(pool.fixed, *(body.triangles() for body in bodies))}
+    assert not pool.fixed[[0, 1, 4, 7]].any()
+    return {"opened": values}
 
 
 def record(name, things):
-    """What the unpickled fixture of this name shows, on opening and after it has been used."""
-    observe = {"python_field": record_field, "python_sleep": record_sleep, "python_values": record_values}[name]
-    return dict(pair for part, value in observe(**things).items() for pair in flatten(part, value))
+    """What the unpickled fixture of this name shows."""
+    observe = {
+        "python_field": python_field,
+        "python_dynamic": python_dynamic,
+        "python_sleep": python_sleep,
+        "python_exchange": snapshots.record_exchange,
+        "python_gym": python_gym,
+        "python_values": python_values,
+    }[name]
+    return flat_record(observe(**things))

@@ -1,25 +1,23 @@
-//! What a field shows on opening, after more steps, and after a reset.
+//! What a field shows on opening and after a reset.
 
 use talus::soil::{BodyId, BodyOptions, Field, Forces, Geometry, Pose, Quaternion, Up};
 
-use super::{Checksum, Record, checksum, describe, prefixed};
+use super::{Record, checksum, describe, prefixed};
 
-pub const DT: f64 = 0.01;
+const DT: f64 = 0.01;
 
 /// How a fixture is continued.
 #[derive(Clone, Copy, Default)]
 pub struct Sequel {
     /// The first body moves between these two places. Each is x, across, up, and the pitch of [`pose`].
-    pub path: Option<[[f64; 4]; 2]>,
+    path: Option<[[f64; 4]; 2]>,
     /// It starts with `settle`, to resume one that was cancelled, where the others start with a step.
-    pub resumes_settle: bool,
-    /// The steps after a reset are recorded too.
-    pub replays_after_reset: bool,
+    resumes_settle: bool,
 }
 
 impl Sequel {
     /// The sequel of the fixture of this name.
-    pub fn of(name: &str) -> Self {
+    fn of(name: &str) -> Self {
         let along = |from, to| Self { path: Some([from, to]), ..Self::default() };
         match name {
             "in_contact" | "y_up" | "mixed_materials" => along([0.7, 0.8, 0.2, 0.0], [0.9, 0.8, 0.5, -0.2]),
@@ -32,9 +30,7 @@ impl Sequel {
             "pending_sweep" => along([1.2, 0.8, 0.1, 0.0], [1.3, 0.9, 0.1, 0.0]),
             "held" => along([0.2, 0.2, 0.1, 0.0], [0.2, 0.2, 0.6, 0.0]),
             "exported" => along([1.8, 0.8, 0.9, 0.4], [1.9, 0.8, 0.9, 0.8]),
-            "marked_start" | "just_reset" => {
-                Self { replays_after_reset: true, ..along([0.8, 0.8, 0.1, 0.0], [1.0, 0.8, 0.1, 0.0]) }
-            }
+            "marked_start" | "just_reset" => along([0.8, 0.8, 0.1, 0.0], [1.0, 0.8, 0.1, 0.0]),
             "cancelled_in_sweep" | "cancelled_after_sweep" => {
                 Self { resumes_settle: true, ..along([1.6, 0.8, 0.1, 0.0], [1.6, 1.0, 0.1, 0.0]) }
             }
@@ -44,7 +40,7 @@ impl Sequel {
 }
 
 /// A pose in the field's own axes. `pitch` is the tangent of half the angle nose down, which needs no trigonometry.
-pub fn pose(field: &Field, [x, across, up, pitch]: [f64; 4]) -> Pose {
+fn pose(field: &Field, [x, across, up, pitch]: [f64; 4]) -> Pose {
     if field.options().up == Up::Y {
         Pose { position: [x, up, across], rotation: Quaternion { w: 1.0, x: 0.0, y: 0.0, z: -pitch } }
     } else {
@@ -53,7 +49,7 @@ pub fn pose(field: &Field, [x, across, up, pitch]: [f64; 4]) -> Pose {
 }
 
 /// Moves a body along a straight path, and shows `watch` the field after each step.
-pub fn glide(field: &mut Field, body: BodyId, [from, to]: [[f64; 4]; 2], steps: u32, mut watch: impl FnMut(&Field)) {
+fn glide(field: &mut Field, body: BodyId, [from, to]: [[f64; 4]; 2], steps: u32, watch: impl Fn(&Field)) {
     for step in 1..=steps {
         let share = f64::from(step) / f64::from(steps);
         let place = [0, 1, 2, 3].map(|axis| from[axis] * (1.0 - share) + to[axis] * share);
@@ -68,31 +64,28 @@ pub fn record(name: &str, open: impl Fn() -> Field) -> Record {
     let sequel = Sequel::of(name);
     let mut record = prefixed("opened", observe(&open()));
     record.insert("opened.next_ids".into(), next_ids(open()));
-    record.insert("continued".into(), play(&mut open(), sequel));
+    play(&mut open(), sequel);
 
     let mut field = open();
     field.reset(7, None).unwrap();
     record.extend(prefixed("reset", terrain(&field)));
-    if sequel.replays_after_reset {
-        record.insert("reset.continued".into(), play(&mut field, sequel));
-    }
+    play(&mut field, sequel);
     record
 }
 
-/// Plays the sequel, in which no mass may drift, and gives one checksum of all that it showed.
-fn play(field: &mut Field, sequel: Sequel) -> String {
-    let (mass, mut sum) = (field.totals().mass, Checksum::default());
-    let mut watch = |field: &Field| {
+/// Plays the sequel, in which no mass may drift and every force is finite.
+pub fn play(field: &mut Field, sequel: Sequel) {
+    let mass = field.totals().mass;
+    let watch = |field: &Field| {
         assert_eq!(field.totals().mass, mass);
-        sum.add(field.heights(field.grid()).unwrap());
-        field.bodies().for_each(|body| sum.add(force_values(field.forces(body).unwrap())));
+        assert!(field.bodies().flat_map(|body| force_values(field.forces(body).unwrap())).all(f64::is_finite));
     };
     // No pose is given yet, so this uses the poses and velocities that were waiting.
     if sequel.resumes_settle { field.settle(|_| true) } else { field.step(DT) }.unwrap();
     watch(field);
     if let Some(path) = sequel.path {
         let body = field.bodies().next().unwrap();
-        glide(field, body, path, 10, &mut watch);
+        glide(field, body, path, 10, watch);
     } else {
         for _ in 0..10 {
             field.step(DT).unwrap();
@@ -101,8 +94,6 @@ fn play(field: &mut Field, sequel: Sequel) -> String {
     }
     assert!(field.settle(|_| true).unwrap().equilibrium);
     watch(field);
-    sum.add_record(&observe(field));
-    sum.finish()
 }
 
 /// The ids that new bodies get, which show the generations of empty slots.

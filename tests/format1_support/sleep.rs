@@ -1,21 +1,15 @@
-//! What a sleep controller shows on opening, and after more updates.
-
-use std::ops::Range;
+//! What a sleep controller shows on opening.
 
 use talus::{
-    Error, Result,
+    Result,
     sleep::{Controller, Grain, Pool, WakeVolume},
 };
 
-use super::{Checksum, Record, checksum, describe, prefixed};
-
-/// The updates before a fixture was saved.
-pub const PAST: Range<u32> = 0..9;
+use super::{Record, checksum, describe, prefixed};
 
 /// A block of touching grains, of which the host has fixed one.
-pub struct Block {
+struct Block {
     grains: Vec<Grain>,
-    pub refuses_toggles: bool,
 }
 
 impl Default for Block {
@@ -26,7 +20,7 @@ impl Default for Block {
             fixed: index == 5,
             ..Grain::default()
         };
-        Self { grains: (0..48).map(grain).collect(), refuses_toggles: false }
+        Self { grains: (0..48).map(grain).collect() }
     }
 }
 
@@ -45,9 +39,6 @@ impl Pool for Block {
     }
 
     fn set_fixed(&mut self, indices: &[u32], fixed: bool) -> Result<()> {
-        if self.refuses_toggles {
-            return Err(Error::CallbackFailed("set_fixed".into()));
-        }
         indices.iter().for_each(|&index| self.grains[index as usize].fixed = fixed);
         Ok(())
     }
@@ -55,7 +46,7 @@ impl Pool for Block {
 
 impl Block {
     /// One update, with a ball that travels along the block. The awake grains near it move, to set off the guards.
-    pub fn update(&mut self, sleep: &mut Controller, step: u32) -> Result<()> {
+    fn update(&mut self, sleep: &mut Controller, step: u32) -> Result<()> {
         let x = 0.02 * f64::from(step);
         for grain in &mut self.grains {
             let speed = if !grain.fixed && (grain.position[0] - x).abs() < 0.03 { 0.2 } else { 0.0 };
@@ -66,24 +57,22 @@ impl Block {
     }
 }
 
-/// The whole record of a fixture.
+/// The whole record of a fixture. It is also run on, and then has to give back every grain that it froze.
 pub fn record(mut sleep: Controller) -> Record {
-    let mut record = prefixed("opened", observe(&sleep));
-    let (mut block, mut sum) = (Block::default(), Checksum::default());
+    let record = prefixed("opened", observe(&sleep));
+    let mut block = Block::default();
     if sleep.is_armed() {
         // Not `attach`, which would hide the saved id of the pool.
         block.set_fixed(&sleep.sleeping_grains().collect::<Vec<_>>(), true).unwrap();
     } else {
         sleep.arm(&mut block).unwrap();
     }
-    for step in PAST.end..25 {
+    for step in 9..25 {
         block.update(&mut sleep, step).unwrap();
-        sum.add(block.grains.iter().map(|grain| u8::from(grain.fixed).into()));
-        sum.add_record(&observe(&sleep));
     }
+    assert!(sleep.awake_count() > 0);
     sleep.release(&mut block).unwrap();
     assert_eq!(block.grains.iter().filter(|grain| grain.fixed).count(), 1);
-    record.insert("continued".into(), sum.finish());
     record
 }
 

@@ -1,7 +1,7 @@
 //! What a settle costs in the multigrid order against the sweep: by width, with threads, and with two materials.
 
 #[allow(dead_code, reason = "the tests use the rest")]
-#[path = "../tests/state/allocation.rs"]
+#[path = "../tests/allocation.rs"]
 mod allocation;
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../tests/multigrid/sites.rs"]

@@ -1,11 +1,15 @@
 //! The cost of an update through the C ABI, on pools of equal depth with 16,000 and 1,000,000 grains.
 
-#[path = "../tests/sleep_support/c_host.rs"]
+#[allow(dead_code, reason = "the tests use the rest")]
+#[path = "../tests/allocation.rs"]
+mod allocation;
+#[path = "../tests/sleep/support/c_host.rs"]
 mod c_host;
 
 use std::time::Instant;
 
-use c_host::{CHost, LAP, allocations};
+use allocation::allocations;
+use c_host::{CHost, LAP};
 use serde_json::{Map, json};
 
 const ROUNDS: usize = 15;

@@ -1,5 +1,5 @@
 /* Talus: diggable soil and affordable grain pools. MIT OR Apache-2.0.
- * Generated from src/ffi; to refresh it, run `TALUS_BLESS=1 cargo test --test header`. */
+ * Generated from src/ffi; to refresh it, run `TALUS_BLESS=1 cargo test --test native header::`. */
 
 #ifndef TALUS_H
 #define TALUS_H

@@ -26,4 +26,4 @@ keeps_lines() {
 }
 
 # released_docs LANGUAGE: runs the programs of the release's docs with today's library.
-released_docs() { TALUS_DOCS=$1 TALUS_DOCS_ROOT=$release cargo test --quiet --test docs; }
+released_docs() { TALUS_DOCS=$1 TALUS_DOCS_ROOT=$release cargo test --quiet --test native docs::; }

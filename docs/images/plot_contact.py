@@ -1,6 +1,6 @@
 """Plots depth against rate and force against cell size, beside this file: plot_contact.py [FOLDER]
 
-FOLDER has the tables of `TALUS_SWEEP=full cargo test --release --test contact`, and is target/contact by default.
+FOLDER has the tables of `TALUS_SWEEP=full cargo test --release --test rust contact::`, and is target/contact by default.
 It needs matplotlib.
 """
 

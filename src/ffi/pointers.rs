@@ -83,7 +83,7 @@ pub(super) unsafe fn write_list<T>(
 /// It is `repr(C)`, starts with `struct_size: u32`, has no implicit padding, and is valid for any bytes.
 pub(super) unsafe trait Growable: Copy + Default {
     /// Its size when first released, which is the least `struct_size` accepted. It is a literal, plus so many pointers,
-    /// so that it stays when the struct grows. `tests/abi.rs` checks it against the frozen headers.
+    /// so that it stays when the struct grows. `tests/native/abi.rs` checks it against the frozen headers.
     const FIRST_SIZE: usize;
 }
 

@@ -5,7 +5,7 @@ use std::f64::consts::FRAC_PI_2;
 use glam::{DQuat, DVec3};
 use talus::soil::{ForceOptions, Geometry, Shape};
 
-use crate::{
+use super::{
     check::highest,
     host::pose,
     meshes::{LUGGED_WHEEL, Mesh, REAL_BUCKET, VIPER_WHEEL},

@@ -3,7 +3,7 @@
 use glam::DVec3;
 use talus::soil::{Field, Write};
 
-use crate::{
+use super::{
     bodies::{Body, cube},
     check::{Check, conclude},
     host::{Freedom, GRAVITY, Host},

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::sweep::Case;
+use super::sweep::Case;
 
 /// Unlike `f64::max`, it keeps a NaN.
 pub fn highest(values: impl IntoIterator<Item = f64>) -> f64 {

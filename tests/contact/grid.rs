@@ -4,7 +4,7 @@ use glam::{DQuat, DVec3};
 use serde::Deserialize;
 use talus::soil::{BodyOptions, Field, ForceOptions};
 
-use crate::{
+use super::{
     bodies::{Body, bucket, mesh_wheel, real_bucket},
     check::{Check, conclude, highest, mean},
     host::Host,

@@ -3,7 +3,7 @@
 use glam::{DMat3, DQuat, DVec3};
 use talus::soil::{BodyId, BodyOptions, Dynamics, Field, Pose, Quaternion, Velocity};
 
-use crate::sweep::Case;
+use super::sweep::Case;
 
 /// In m/s², as the field has it by default.
 pub const GRAVITY: f64 = 9.81;

@@ -3,7 +3,7 @@
 use glam::DVec3;
 use talus::soil::{BodyOptions, Dynamics, Field, Velocity};
 
-use crate::{
+use super::{
     bodies::plate,
     check::{Check, conclude, range},
     host::{GRAVITY, pose},

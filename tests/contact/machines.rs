@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec3};
 use talus::soil::{Field, ForceOptions, Geometry};
 
-use crate::{
+use super::{
     bodies::{Body, round_foot},
     check::{Check, conclude, highest, range},
     host::{Freedom, GRAVITY, Host},

@@ -59,6 +59,6 @@ fn data_file(name: &str) -> PathBuf {
 }
 
 fn read(name: &str) -> Mesh {
-    let mesh = crate::files::mesh(&data_file(name)).unwrap();
+    let mesh = super::files::mesh(&data_file(name)).unwrap();
     Mesh { vertices: mesh.vertices, triangles: mesh.triangles }
 }

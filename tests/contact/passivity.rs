@@ -6,7 +6,7 @@ use glam::{DQuat, DVec3};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use talus::soil::Geometry;
 
-use crate::{
+use super::{
     bodies::{Body, bucket, cube, mesh_wheel, round_foot},
     check::{Check, conclude},
     host::Host,

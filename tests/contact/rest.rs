@@ -2,7 +2,7 @@
 
 use talus::soil::Geometry;
 
-use crate::{
+use super::{
     bodies::{Body, mesh_wheel},
     check::{Check, conclude, highest},
     host::{Freedom, Host},

@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec3};
 use talus::soil::{Field, ForceOptions, Geometry};
 
-use crate::{
+use super::{
     bodies::Body,
     check::{Check, conclude, highest},
     host::{Freedom, GRAVITY, Host},

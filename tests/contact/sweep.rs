@@ -6,7 +6,7 @@ use glam::{DQuat, DVec3};
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
 use talus::soil::{Material, Options, Preset};
 
-use crate::bodies::Body;
+use super::bodies::Body;
 
 /// In Hz: from a game's to a robot simulator's.
 pub const RATES: [u32; 4] = [60, 120, 240, 1000];

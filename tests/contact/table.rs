@@ -2,7 +2,7 @@
 
 use std::{fmt::Write, fs, path::Path};
 
-use crate::sweep::{Case, is_full};
+use super::sweep::{Case, is_full};
 
 #[derive(Default)]
 pub struct Table(String);

@@ -2,7 +2,7 @@
 
 use glam::{DQuat, DVec3};
 
-use crate::{
+use super::{
     bodies::{Body, bucket, cube, mesh_wheel, plate, real_bucket, round_foot},
     check::{Check, conclude, highest, range},
     host::{Freedom, GRAVITY, Host},

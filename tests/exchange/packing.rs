@@ -8,7 +8,7 @@ use talus::{
     sleep::WakeVolume,
 };
 
-use crate::rig::{Neighbours, RADIUS, Rig, ball, field, options};
+use super::rig::{Neighbours, RADIUS, Rig, ball, field, options};
 
 /// A window with more than one period of the packing in it, each way.
 fn deep(smallest: f64, seed: u64) -> Rig {

@@ -11,7 +11,7 @@ use talus::{
     soil::{Field, Options, Preset, Rect, Up, Window},
 };
 
-use crate::{
+use super::{
     pool::Callback,
     rig::{DT, Neighbours, RADIUS, Rig, exported, options},
 };

@@ -10,7 +10,7 @@ use talus::{
     soil::{self, Field, Format, Up, Window},
 };
 
-use crate::pool::PlainPool;
+use super::pool::PlainPool;
 
 pub const RADIUS: f64 = 0.02;
 pub const DT: f64 = 0.01;

@@ -6,7 +6,7 @@ use talus::{
     soil::{BodyOptions, Field, Geometry, Options, Pose, Preset, Rect, Window, Write},
 };
 
-use crate::rig::{RADIUS, Rig, ball, exported, field, options};
+use super::rig::{RADIUS, Rig, ball, exported, field, options};
 
 fn bits(heights: Vec<f64>) -> Vec<u64> {
     heights.into_iter().map(f64::to_bits).collect()

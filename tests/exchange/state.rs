@@ -8,7 +8,7 @@ use talus::{
     soil::Field,
 };
 
-use crate::rig::{Rig, ball, field, options};
+use super::rig::{Rig, ball, field, options};
 
 #[test]
 fn windows_merge_and_part() {

@@ -5,7 +5,7 @@ use std::f64::consts::FRAC_PI_2;
 use glam::{DQuat, DVec3};
 use talus::soil::{Geometry, Material, Preset};
 
-use crate::rig::{Rig, assert_near, feeling, mean, site, spread};
+use super::rig::{Rig, assert_near, feeling, mean, site, spread};
 
 pub fn bekker(material: &Material, width: f64, sinkage: f64) -> f64 {
     (material.bekker_kc / width + material.bekker_kphi) * sinkage.powf(material.bekker_n)

@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec3};
 use talus::soil::{BodyOptions, Geometry, Material, Preset, Rect, Write};
 
-use crate::rig::{Rig, assert_near, feeling, flat_blade, mean, site, spread};
+use super::rig::{Rig, assert_near, feeling, flat_blade, mean, site, spread};
 
 fn soil(density: f64, cohesion: f64, friction_degrees: f64) -> Material {
     let mut material = Material::from(Preset::DrySand);

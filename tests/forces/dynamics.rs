@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec3};
 use talus::soil::{Geometry, Material, Preset, Write};
 
-use crate::rig::{GRAVITY, Rig, assert_near, feeling, site, spread};
+use super::rig::{GRAVITY, Rig, assert_near, feeling, site, spread};
 
 const RATES: [usize; 2] = [240, 1000];
 
@@ -78,7 +78,7 @@ fn a_box_holds_on_a_slope() {
 #[test]
 fn a_blade_stalls_under_its_limit_moves_over_it_and_is_not_thrown_back() {
     for rate in RATES {
-        let (options, blade) = (site(Preset::StiffClay, 0.05, 3.0), crate::rig::flat_blade(0.5, 0.5, 1.2));
+        let (options, blade) = (site(Preset::StiffClay, 0.05, 3.0), super::rig::flat_blade(0.5, 0.5, 1.2));
         let mut rig = Rig::new(&options, blade, DVec3::Z * -0.1, DQuat::IDENTITY, feeling(|it| it.mass = 300.0));
         rig.dt = 1.0 / rate as f64;
         let limit = -rig.drag(DVec3::X * 0.02, 20)[19].cutting_limit.force[0];

@@ -7,7 +7,7 @@ use talus::{
     soil::{Field, ForceOptions, Forces, Geometry, InstructionSet, Options, Preset, Up, Velocity, Wrench},
 };
 
-use crate::rig::{Rig, assert_near, feeling, flat_blade, pose, site};
+use super::rig::{Rig, assert_near, feeling, flat_blade, pose, site};
 
 const BUCKET: Geometry =
     Geometry::Bucket { joint: [-0.1, 0.0, 0.3], base: [-0.3, 0.0, -0.1], teeth: [0.2, 0.0, -0.15], width: 0.5 };

@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec3};
 use talus::soil::{BodyOptions, Field, Layer, Preset};
 
-use crate::rig::*;
+use super::rig::*;
 
 fn sand(cell: f64) -> Field {
     Field::new(&site(Preset::DrySand, cell)).unwrap()

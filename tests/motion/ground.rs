@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec3};
 use talus::soil::{Field, ForceOptions, Geometry, Model, Options, Preset, Rect, Write};
 
-use crate::rig::*;
+use super::rig::*;
 
 /// The compaction at the origin.
 fn compaction(field: &Field) -> f64 {

@@ -6,7 +6,7 @@ use glam::{DQuat, DVec3};
 use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
 use talus::soil::{Field, Model, Preset};
 
-use crate::rig::*;
+use super::rig::*;
 
 /// A tray 0.8 m square at `height`, with as much sand as it holds, that has been at rest.
 fn heaped(model: Model, cell: f64, height: f64, rotation: DQuat) -> (Field, Mover) {

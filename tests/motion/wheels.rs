@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec3};
 use talus::soil::{Field, Options, Preset, Write};
 
-use crate::rig::*;
+use super::rig::*;
 
 const RADIUS: f64 = 0.25;
 const MASS: f64 = 50.0;

@@ -2,10 +2,8 @@
 
 use talus::soil::{BodyOptions, Field, Geometry, Order, Rect};
 
-use crate::{
-    sites::{self, CELL, disc, heights, hills, options},
-    soil_support::{assert_no_soil_in_layers, assert_stable, cells, pose, settle, site},
-};
+use super::sites::{self, CELL, disc, heights, hills, options};
+use crate::soil_support::{assert_no_soil_in_layers, assert_stable, cells, pose, settle, site};
 
 struct Outcome {
     start: Vec<f64>,

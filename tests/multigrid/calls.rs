@@ -5,9 +5,9 @@ use talus::{
     soil::{Field, InstructionSet, Order, Preset},
 };
 
+use super::sites::{self, disc, heights, hills, options};
 use crate::{
     allocation::{peak_bytes, refusing},
-    sites::{self, disc, heights, hills, options},
     soil_support::{assert_stable, fingerprint, settle},
 };
 

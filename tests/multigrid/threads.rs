@@ -2,10 +2,8 @@
 
 use talus::soil::{Field, InstructionSet, Order, Preset};
 
-use crate::{
-    sites::{self, hills, options},
-    soil_support::{fingerprint, settle},
-};
+use super::sites::{self, hills, options};
+use crate::soil_support::{fingerprint, settle};
 
 /// Rough ground of enough tiles for sixteen threads to have a share.
 fn large_site(threads: u32, is_mixed: bool) -> Field {

@@ -1,6 +1,6 @@
 //! What the soil's tests share: poses, checks of the invariants, and a seeded player of random digs.
 
-#![allow(dead_code, reason = "each test program uses its own part")]
+#![allow(dead_code, reason = "each benchmark uses its own part")]
 
 pub mod player;
 

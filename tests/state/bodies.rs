@@ -7,9 +7,9 @@ use talus::{
     soil::{BodyOptions, Field, Geometry, Options, Pose, Preset, Rect, Up, Write},
 };
 
+use super::cases::{check_all, product};
 use crate::{
     allocation::peak_bytes,
-    cases::{check_all, product},
     soil_support::{BUCKET, add, fingerprint, parts_of, pose, settle},
 };
 

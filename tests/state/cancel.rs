@@ -7,11 +7,11 @@ use talus::{
     soil::{BodyOptions, Field, ForceOptions, Geometry, InstructionSet, Options, Order, Preset, Rect, Write},
 };
 
-use crate::{
+use super::{
     cases::{check_all, product},
-    soil_support::{BUCKET, player::Dice, pose},
     view::View,
 };
+use crate::soil_support::{BUCKET, player::Dice, pose};
 
 #[derive(Clone, Copy, Debug)]
 struct Work {

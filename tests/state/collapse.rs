@@ -3,10 +3,8 @@
 use anyhow::{Result, bail, ensure};
 use talus::soil::{Field, Material, Options, Preset, Rect, Write};
 
-use crate::{
-    cases::{check_all, product},
-    soil_support::settle,
-};
+use super::cases::{check_all, product};
+use crate::soil_support::settle;
 
 const PRESETS: [Preset; 5] = [Preset::DrySand, Preset::Gravel, Preset::Loam, Preset::StiffClay, Preset::LunarRegolith];
 /// The cells in a hole's depth, and the neighbours.

@@ -3,10 +3,8 @@
 use anyhow::ensure;
 use talus::soil::{BodyOptions, Field, Geometry, Options, Pose};
 
-use crate::{
-    cases::{check_all, product},
-    soil_support::{assert_no_soil_in_layers, settle},
-};
+use super::cases::{check_all, product};
+use crate::soil_support::{assert_no_soil_in_layers, settle};
 
 #[test]
 fn a_crowd_that_sinks_holds_no_soil_and_favours_no_side() {

@@ -9,10 +9,8 @@ use talus::{
     soil::{BodyId, BodyOptions, Dynamics, Field, ForceOptions, Geometry, Pose, Up, Velocity, Wrench},
 };
 
-use crate::{
-    soil_support::{pose_of, site},
-    view::upright,
-};
+use super::view::upright;
+use crate::soil_support::{pose_of, site};
 
 const MASS: f64 = 200.0;
 const WEIGHT: f64 = MASS * 9.81;

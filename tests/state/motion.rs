@@ -10,8 +10,7 @@ use talus::{
     soil::{BodyOptions, Field, Geometry, InstructionSet, MAX_PARCELS, Model, Options, Pose, Velocity},
 };
 
-use crate::{
-    allocation::refusing,
+use super::{
     cancel::Resume,
     cancel::settle_in_parts,
     cases::check_all,
@@ -19,6 +18,7 @@ use crate::{
     view::{View, upright},
     yard::Yard,
 };
+use crate::allocation::refusing;
 
 /// Enough for the machines to sink in and for what is poured to reach them.
 const STEPS: u32 = 40;

@@ -4,11 +4,11 @@ use anyhow::{Result, ensure};
 use glam::DVec3;
 use talus::soil::{BodyId, BodyOptions, Field, Layer, Options, Pose, Rect, Write};
 
-use crate::{
+use super::{
     cases::{check_all, product},
     parts::Plate,
-    soil_support::{cells, glide, settle},
 };
+use crate::soil_support::{cells, glide, settle};
 
 const CELL: f64 = 0.05;
 /// The field reaches this far from the origin each way.

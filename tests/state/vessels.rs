@@ -4,12 +4,12 @@ use anyhow::{Result, ensure};
 use glam::{DQuat, DVec3};
 use talus::soil::{BodyId, BodyOptions, Field, Geometry, Options, Pose, Shape};
 
-use crate::{
+use super::{
     cases::{check_all, product},
     parts::Plate,
-    soil_support::{player::Dice, pose_of, settle},
     view::View,
 };
+use crate::soil_support::{player::Dice, pose_of, settle};
 
 const BOOM: f64 = 3.0;
 const HEIGHT: f64 = 2.5;

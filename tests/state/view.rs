@@ -5,7 +5,8 @@ use std::fmt::Debug;
 use anyhow::{Result, bail, ensure};
 use talus::soil::{Field, Format, Options, Pair, Pose, Ray, Rect, SurfaceMesh, Up};
 
-use crate::{meshes::closed_volume, soil_support::player::Dice};
+use super::meshes::closed_volume;
+use crate::soil_support::player::Dice;
 
 /// The point at a column and row, and a height in metres, in the host's axes.
 pub fn point_at(options: &Options, [column, row]: [f64; 2], height: f64) -> [f64; 3] {

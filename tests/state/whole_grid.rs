@@ -3,11 +3,13 @@
 use anyhow::{Context, Result, ensure};
 use talus::soil::{Field, InstructionSet, Options, Pose, Preset, Rect, Write};
 
+use super::{
+    cases::{check_all, product},
+    view::{SPARSE_SIZE, View},
+};
 use crate::{
     allocation::peak_bytes,
-    cases::{check_all, product},
     soil_support::{BUCKET, add, play, settle},
-    view::{SPARSE_SIZE, View},
 };
 
 /// It has 15,876 tiles, and their heights alone would take 64 MB.

@@ -6,10 +6,8 @@ use talus::soil::{
     BodyId, BodyOptions, Field, ForceOptions, Geometry, Layer, Model, Options, Order, Pose, Preset, Up, Velocity,
 };
 
-use crate::{
-    soil_support::{player::Dice, pose_of},
-    view::upright,
-};
+use super::view::upright;
+use crate::soil_support::{player::Dice, pose_of};
 
 /// A body that swings to and fro. Its vectors have z up.
 #[derive(Clone)]

@@ -10,7 +10,7 @@ use talus::soil::{
 
 use crate::{
     soil_support::{parts_of, player::Dice, pose_of},
-    view::{point_at, upright, window},
+    state::view::{point_at, upright, window},
 };
 
 const MOST_BODIES: u32 = 4;

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use talus::soil::{BodyId, BodyInput, Episode, Field, Format, Options, Pose, Shape, Velocity};
 
 use super::call::{Call, Values};
-use crate::{
+use crate::state::{
     sound::ensure_sound,
     view::{is_same, window},
 };

@@ -15,9 +15,11 @@ use host::Host;
 use talus::soil::{Episode, Preset, Write};
 
 use crate::{
-    cases::check_all,
     soil_support::player::Dice,
-    view::{SPARSE_SIZE, View},
+    state::{
+        cases::check_all,
+        view::{SPARSE_SIZE, View},
+    },
 };
 
 /// Twelve are static, and the rest dynamic.

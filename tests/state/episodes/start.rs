@@ -7,7 +7,7 @@ use super::{
     call::{Call, Picker, Values},
     host::Host,
 };
-use crate::{soil_support::player::Dice, view::SPARSE_SIZE};
+use crate::{soil_support::player::Dice, state::view::SPARSE_SIZE};
 
 /// Any twelve seeds in a row give each kind of soil with each number of neighbours. Every second dozen is dynamic.
 pub fn options(seed: u64) -> Options {

@@ -5,13 +5,12 @@ use talus::soil::{BodyId, BodyOptions, Field, Geometry, InstructionSet, Options,
 
 use super::{closed_volume, corners};
 use crate::{
-    parts::Plate,
     soil_support::{
         BUCKET, add, cells, parts_of, play,
         player::{self, Dice, Player, Soil},
         pose, pose_of, scoop_poses, settle, site,
     },
-    view::upright,
+    state::{parts::Plate, view::upright},
 };
 
 const CELL: f64 = 0.05;

@@ -4,7 +4,7 @@ use glam::DVec3;
 use talus::soil::{Field, Options, Preset, Rect, SurfaceMesh, Up, Write};
 
 use super::corners;
-use crate::view::{SPARSE_SIZE, point_at, upright};
+use crate::state::view::{SPARSE_SIZE, point_at, upright};
 
 /// The columns and rows of the disturbed samples in a rectangle at the grid's corner that takes in two tiles.
 fn marks(field: &Field) -> Vec<[u32; 2]> {

@@ -1,10 +1,6 @@
 //! Promises about the soil's state that hold for a whole kind of case, tested through the public API alone.
 
-#[path = "../soil_support/mod.rs"]
-mod soil_support;
-
-mod allocation;
-mod cases;
+pub mod cases;
 mod parts;
 mod sound;
 mod view;

@@ -1,15 +1,14 @@
 //! An armed controller's snapshot: the committed one still opens, and damaged ones are refused.
 
-mod sleep_support;
-
-use sleep_support::Host;
 use talus::{
     Error,
     sleep::{Controller, Options, Removal, WakeVolume},
 };
 
+use super::support::Host;
+
 /// `first_part` as format 1 saved it. Never make it again: every later version has to open these bytes.
-const FIXTURE: &[u8] = include_bytes!("fixtures/sleep_v1.snapshot");
+const FIXTURE: &[u8] = include_bytes!("../fixtures/sleep_v1.snapshot");
 
 fn advance(sleep: &mut Controller, host: &mut Host, steps: std::ops::Range<u32>) {
     for step in steps {

@@ -1,21 +1,26 @@
-//! Runs or checks each fenced block of the README and of `docs/`. An argument picks blocks by page.
+//! Runs or checks each fenced block of the README and of `docs/`.
 //!
 //! Blocks in `OPT_IN` languages need more than Rust and a C++ compiler, so they run only when `TALUS_DOCS` names one.
+//! With `TALUS_DOCS_ROOT`, the folder of a release's files, it runs that release's programs on today's library.
 
-mod blocks;
-#[path = "../native/mod.rs"]
-mod native;
+use std::{
+    env, fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
 
-use std::{env, fs, path::PathBuf, process::Command};
+use libtest_mimic::Trial;
 
-use blocks::Block;
-use libtest_mimic::{Arguments, Trial};
-use native::{BUILD, root, run};
+use crate::{
+    blocks::{self, Block},
+    build::{self, BUILD, root, run},
+    trial,
+};
 
 const OPT_IN: [&str; 2] = ["python", "csharp"];
 const NOT_CODE: [&str; 6] = ["", "text", "json", "toml", "csv", "mermaid"];
 
-fn main() {
+pub fn trials() -> Vec<Trial> {
     let chosen = env::var("TALUS_DOCS").ok();
     let is_wanted = |block: &Block| {
         let (language, is_excerpt) = (block.language.as_str(), block.excerpt_of.is_some());
@@ -24,29 +29,33 @@ fn main() {
             None => is_excerpt || !(OPT_IN.contains(&language) || NOT_CODE.contains(&language)),
         }
     };
-    let trials = blocks::all().into_iter().filter(is_wanted).map(|block| {
-        Trial::test(format!("{} ({})", block.name, block.language), move || {
-            check(&block);
-            Ok(())
-        })
-    });
-    let trials: Vec<_> = trials.collect();
+    let release = env::var_os("TALUS_DOCS_ROOT").map(PathBuf::from);
+    let mut trials = Vec::new();
+    for block in blocks::all(release.as_deref().unwrap_or(root())).into_iter().filter(is_wanted) {
+        let name = format!("docs::{}.{}", block.name, block.language);
+        if let Some(release) = release.clone().filter(|_| ["c", "cpp"].contains(&block.language.as_str())) {
+            let block = block.clone();
+            trials.push(trial(format!("{name}::as_built_then"), move || check(&block, &release)));
+        }
+        trials.push(trial(name, move || check(&block, root())));
+    }
     assert!(!trials.is_empty(), "the docs have no such blocks");
-    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+    trials
 }
 
-fn check(block: &Block) {
+/// C and C++ are built with the headers of `checkout`.
+fn check(block: &Block, checkout: &Path) {
     let Block { name, language, code, excerpt_of } = block;
     if let Some(path) = excerpt_of {
         return check_excerpt(code, path);
     }
     let save = |extension: &str, text: &str| -> PathBuf {
-        let path = BUILD.join(format!("{name}.{extension}"));
+        let path = BUILD.join(format!("{}-{name}.{extension}", checkout.file_name().unwrap().display()));
         fs::write(&path, text).unwrap();
         path
     };
     match language.as_str() {
-        "c" | "cpp" => native::build_and_run(&save(language, code), &root().join("include")),
+        "c" | "cpp" => build::build_and_run(&save(language, code), &checkout.join("include")),
         "rust" => run_doctest(save("md", &format!("```rust\n{code}```\n"))),
         "python" => run(Command::new("python").args(["-W", "error"]).arg(save("py", code)).current_dir(&*BUILD)),
         "csharp" => run_csharp(save("cs", code)),
@@ -79,7 +88,7 @@ fn check_shell_names(code: &str) {
         let folder = match index.checked_sub(1).map(|before| words[before]) {
             Some("--example") => "examples",
             Some("--bench") => "benches",
-            Some("--test") => "tests",
+            Some("--test") if *word != "rust" => "tests",
             _ => "",
         };
         let path = root().join(folder).join(word);
@@ -92,7 +101,7 @@ fn check_shell_names(code: &str) {
 }
 
 fn run_doctest(page: PathBuf) -> String {
-    let library = native::library().with_file_name("libtalus.rlib");
+    let library = build::built("libtalus.rlib");
     let mut rustdoc = Command::new("rustdoc");
     rustdoc.args(["--edition", "2024", "--test"]).arg(page).arg("-L").arg(library.parent().unwrap());
     run(rustdoc.arg("--extern").arg(format!("talus={}", library.display())).current_dir(&*BUILD))
@@ -101,6 +110,6 @@ fn run_doctest(page: PathBuf) -> String {
 fn run_csharp(source: PathBuf) -> String {
     let binding = ["csharp/Talus.cs", "csharp/Safe/*.cs"].map(|files| root().join(files));
     run(Command::new("mcs").args(["-unsafe", "-warnaserror"]).arg(&source).args(binding));
-    let libraries = native::library().with_file_name("");
+    let libraries = build::library().with_file_name("");
     run(Command::new("mono").arg(source.with_extension("exe")).env("LD_LIBRARY_PATH", libraries))
 }

@@ -1,9 +1,7 @@
 //! A warm update allocates nothing.
 
-#[path = "sleep_support/c_host.rs"]
-mod c_host;
-
-use c_host::{CHost, allocations};
+use super::support::c_host::CHost;
+use crate::allocation::allocations;
 
 #[test]
 fn a_warm_update_allocates_nothing() {

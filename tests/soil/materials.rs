@@ -1,10 +1,9 @@
 //! Piles, walls of bank soil, swell, and materials that meet.
 
-mod soil_support;
-
 use glam::DVec2;
-use soil_support::{BUCKET, add, assert_stable, cells, glide, height, play, pose, settle, site};
 use talus::soil::{Field, Geometry, Material, Options, Order, Pose, Preset, Rect, Write};
+
+use crate::soil_support::{BUCKET, add, assert_stable, cells, glide, height, play, pose, settle, site};
 
 fn bank(width: u32, height: u32, cell_size: f64, preset: Preset) -> Options {
     let mut options = Options::new(width, height, cell_size);

@@ -1,7 +1,5 @@
 //! Builds and runs C and C++ programs against the real shared library.
 
-#![allow(dead_code, reason = "each test program uses its own part")]
-
 use std::{
     env, fs,
     path::{Path, PathBuf},
@@ -13,16 +11,22 @@ pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
-/// `cargo test` leaves the shared library beside the test programs.
+/// `cargo test` leaves the libraries beside the test programs.
+pub fn built(name: &str) -> PathBuf {
+    env::current_exe().unwrap().with_file_name(name)
+}
+
+/// The shared library, unless `TALUS_LIBRARY` names another build of it.
 pub fn library() -> PathBuf {
-    env::current_exe().unwrap().with_file_name(format!("{}talus{}", env::consts::DLL_PREFIX, env::consts::DLL_SUFFIX))
+    let own = || built(&format!("{}talus{}", env::consts::DLL_PREFIX, env::consts::DLL_SUFFIX));
+    env::var_os("TALUS_LIBRARY").map_or_else(own, PathBuf::from)
 }
 
 /// Where programs are built, with the library under the versioned names that cargo does not make.
 pub static BUILD: LazyLock<PathBuf> = LazyLock::new(|| {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(env!("CARGO_CRATE_NAME"));
     // CI checks the docs of two languages at once.
-    let folder = folder.join(env::var("TALUS_DOCS").unwrap_or_default());
+    let folder =
+        Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("native{}", env::var("TALUS_DOCS").unwrap_or_default()));
     fs::create_dir_all(&folder).unwrap();
     for name in ["libtalus.so.1", "libtalus.1.dylib"] {
         fs::copy(library(), folder.join(name)).unwrap();
@@ -51,9 +55,7 @@ pub fn run(command: &mut Command) -> String {
 
 /// Builds one source file against the headers in `include` and runs it, under `TALUS_TEST_RUNNER` if that is set.
 pub fn build_and_run(source: &Path, include: &Path) -> String {
-    // Each frozen release has programs of the same names.
-    let owner = include.parent().unwrap().file_name().unwrap();
-    let program = BUILD.join(format!("{}-{}", owner.display(), source.file_stem().unwrap().display()));
+    let program = BUILD.join(source.file_stem().unwrap());
     let standard = if source.extension().unwrap() == "c" { "c99" } else { "c++17" };
     let mut build = compiler(standard);
     build.arg("-I").arg(include).arg(source).arg(library()).args(["-pthread", "-lm", "-o"]).arg(&program);
@@ -64,10 +66,7 @@ pub fn build_and_run(source: &Path, include: &Path) -> String {
     run(Command::new(words.next().unwrap()).args(words).current_dir(&*BUILD).env("TALUS_ROOT", root()))
 }
 
-/// The C and C++ sources in a folder, sorted.
-pub fn sources(folder: &Path) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let mut sources: Vec<_> = paths.filter(|path| path.extension().is_some_and(|e| e == "c" || e == "cpp")).collect();
-    sources.sort();
-    sources
+/// The names that the shared library exports, one a line.
+pub fn symbols() -> String {
+    run(Command::new("nm").args(["-D", "--defined-only", "-j"]).arg(library()))
 }

@@ -1,12 +1,11 @@
 //! The controller agrees with the naive model, toggle for toggle, whatever the host does.
 
-mod sleep_support;
-
 use glam::DVec3;
 use proptest::{prelude::*, test_runner::RngSeed};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
-use sleep_support::{Fault, Host, model::Model};
 use talus::sleep::{Controller, Grain, Options, Policy, Removal, Shape, UpAxis, WakeVolume};
+
+use super::support::{Fault, Host, model::Model};
 
 /// Makes the random parts of a run.
 struct Dice {

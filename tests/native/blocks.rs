@@ -1,9 +1,8 @@
 //! Finds the fenced blocks of the README and of `docs/`.
 
-use std::{env, fs, path::PathBuf};
+use std::{fs, path::Path};
 
-use crate::native::root;
-
+#[derive(Clone)]
 pub struct Block {
     /// The page and the line, such as `install_12`.
     pub name: String,
@@ -13,9 +12,8 @@ pub struct Block {
     pub excerpt_of: Option<String>,
 }
 
-pub fn all() -> Vec<Block> {
-    // The release gates name a release's folder, to run its docs on today's library.
-    let top = env::var_os("TALUS_DOCS_ROOT").map_or(root().to_owned(), PathBuf::from);
+/// The blocks of the checkout at `top`.
+pub fn all(top: &Path) -> Vec<Block> {
     let pages = fs::read_dir(top.join("docs")).unwrap().map(|entry| entry.unwrap().path());
     let mut pages: Vec<_> = pages.filter(|page| page.extension().is_some_and(|end| end == "md")).collect();
     pages.sort();

@@ -1,9 +1,8 @@
 //! What the wedge, the sweep and the guards promise.
 
-mod sleep_support;
-
-use sleep_support::{Host, RADIUS, grain_at};
 use talus::sleep::{Controller, Options, Policy, Removal, Shape, UpAxis, WakeVolume};
+
+use super::support::{Host, RADIUS, grain_at};
 
 const GRAVITY: f64 = 9.81;
 

@@ -1,7 +1,6 @@
 //! A pool that records what the controller does to it.
 
-#![allow(dead_code, reason = "each test program uses its own part")]
-
+pub mod c_host;
 pub mod model;
 
 use talus::{
@@ -27,7 +26,6 @@ pub struct Host {
 }
 
 /// Struct update syntax, which `Options` does not allow outside its crate: `options!(base; field: value, ...)`.
-#[macro_export]
 macro_rules! options {
     ($base:expr; $($field:ident: $value:expr),+ $(,)?) => {{
         let mut options = $base;

@@ -1,9 +1,8 @@
 //! The specified rules, on pools small enough to work out on paper.
 
-mod sleep_support;
-
-use sleep_support::{Host, grain_at};
 use talus::sleep::{Controller, Grain, Options, Policy, WakeVolume};
+
+use super::support::{Host, grain_at};
 
 const POLICIES: [Policy; 3] = [Policy::Radius, Policy::Quiet, Policy::WakeOnce];
 

@@ -1,17 +1,16 @@
 //! Results that are the same bits on every CPU and in every release, and snapshots that every release opens.
 
-mod soil_support;
-
 use std::{env, fs, path::Path};
 
-use soil_support::{
-    fingerprint,
-    player::{self, Player, Soil},
-    pose, settle, site,
-};
 use talus::{
     Error,
     soil::{Field, ForceOptions, Geometry, InstructionSet, Model, Options, Order},
+};
+
+use crate::soil_support::{
+    fingerprint,
+    player::{self, Player, Soil},
+    pose, settle, site,
 };
 
 const SETS: [InstructionSet; 3] = [InstructionSet::Baseline, InstructionSet::Avx2, InstructionSet::Avx512];

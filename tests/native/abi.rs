@@ -1,38 +1,30 @@
 //! The ABI gate: what was built against each release in `abi/` works with today's library.
 
-mod native;
-
 use std::{
     collections::BTreeSet,
     fs,
     path::{Path, PathBuf},
-    process::Command,
 };
 
-use libtest_mimic::{Arguments, Trial};
-use native::{root, run};
+use libtest_mimic::Trial;
 
-fn main() {
-    let mut trials = Vec::new();
+use crate::{
+    build::{self, BUILD, compiler, root, run},
+    trial,
+};
+
+pub fn trials() -> Vec<Trial> {
+    let mut trials = vec![trial("abi::first_sizes", first_sizes_are_those_first_released)];
     for release in frozen_releases() {
-        let mut add = |name: &str, check: Box<dyn FnOnce(&Path) + Send>| {
-            let release = release.clone();
-            trials.push(Trial::test(format!("{}/{name}", release.file_name().unwrap().display()), move || {
-                check(&release);
-                Ok(())
-            }));
-        };
-        add("declarations", Box::new(declarations_are_unchanged));
+        let name = format!("abi::{}", release.file_name().unwrap().display());
         if cfg!(target_os = "linux") {
-            add("symbols", Box::new(symbols_are_still_exported));
+            let release = release.clone();
+            trials.push(trial(format!("{name}::symbols"), move || symbols_are_still_exported(&release)));
         }
+        trials.push(trial(format!("{name}::declarations"), move || declarations_are_unchanged(&release)));
     }
-    assert!(!trials.is_empty(), "no release is frozen: run abi/freeze.sh");
-    trials.push(Trial::test("first_sizes", || {
-        first_sizes_are_those_first_released();
-        Ok(())
-    }));
-    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+    assert!(trials.len() > 1, "no release is frozen: run abi/freeze.sh");
+    trials
 }
 
 /// The folders of `abi/`, oldest first.
@@ -47,7 +39,7 @@ fn frozen_releases() -> Vec<PathBuf> {
 }
 
 fn symbols_are_still_exported(release: &Path) {
-    let exported = run(Command::new("nm").args(["-D", "--defined-only", "-j"]).arg(native::library()));
+    let exported = build::symbols();
     for symbol in fs::read_to_string(release.join("symbols.txt")).unwrap().lines() {
         assert!(exported.lines().any(|line| line == symbol), "{symbol} is gone");
     }
@@ -62,16 +54,19 @@ fn declarations(folder: &Path) -> Vec<String> {
     items.filter(|item| item.starts_with("#define TALUS_") || item.ends_with(';')).collect()
 }
 
-/// A struct with a `struct_size` may gain fields at its end, and any may give a reserved field a name.
+/// A struct with a `struct_size` may gain fields at its end. Any may give a reserved field a name, or leave a deleted
+/// option's slot reserved.
 fn is_kept(old: &str, new: &str) -> bool {
     let (Some((old_fields, name)), Some((new_fields, new_name))) = (old.split_once("; }"), new.split_once("; }"))
     else {
         return old == new;
     };
     let (old_fields, new_fields): (Vec<_>, Vec<_>) = (old_fields.split(';').collect(), new_fields.split(';').collect());
-    let is_same = |(old, new): (&&str, &&str)| match old.strip_suffix("reserved") {
-        Some(kind) => new.strip_prefix(kind).is_some_and(|name| !name.contains(['*', '['])),
-        None => old == new,
+    let is_same = |(old, new): (&&str, &&str)| {
+        let ((old_kind, old_name), (kind, name)) = (old.rsplit_once(' ').unwrap(), new.rsplit_once(' ').unwrap());
+        let names = [old_name, name];
+        let is_slot = names.iter().any(|it| it.starts_with("reserved")) && !names.concat().contains(['*', '[']);
+        old == new || (is_slot && old_kind == kind)
     };
     let has_grown = old.contains("struct_size") && new_fields.len() > old_fields.len();
     name == new_name
@@ -106,9 +101,9 @@ fn first_sizes_are_those_first_released() {
                 checks += &format!("static_assert(sizeof({name}) =={size}, \"the FIRST_SIZE of {name}\");\n");
             }
         }
-        let path = native::BUILD.join("first_sizes.cpp");
+        let path = BUILD.join("first_sizes.cpp");
         fs::write(&path, checks).unwrap();
-        run(native::compiler("c++17").arg("-fsyntax-only").arg("-I").arg(folder.join("include")).arg(path));
+        run(compiler("c++17").arg("-fsyntax-only").arg("-I").arg(folder.join("include")).arg(path));
     }
     assert!(seen.contains("talus_pool"), "the headers were not understood");
 }

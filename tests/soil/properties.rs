@@ -1,15 +1,14 @@
 //! What holds for any field and any digging. `PROPTEST_CASES` asks for more cases.
 
-mod soil_support;
-
 use glam::{DVec3, Vec3Swizzles};
 use proptest::{prelude::*, test_runner::RngSeed};
-use soil_support::{
+use talus::soil::{Field, Geometry, InstructionSet, Order};
+
+use crate::soil_support::{
     assert_no_soil_in_layers, assert_stable, cells, fingerprint,
     player::{self, Player, Soil},
     settle,
 };
-use talus::soil::{Field, Geometry, InstructionSet, Order};
 
 const WIDEST: InstructionSet = InstructionSet::Avx512;
 

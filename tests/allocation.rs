@@ -1,4 +1,4 @@
-//! An allocator that counts each thread's bytes, so that cost is judged with no clock, and refuses one on request.
+//! An allocator that counts each thread's bytes and allocations, so that cost is judged with no clock, and refuses one on request.
 
 use std::{
     alloc::{GlobalAlloc, Layout, System},
@@ -8,7 +8,13 @@ use std::{
 thread_local! {
     static LIVE: Cell<isize> = const { Cell::new(0) };
     static PEAK: Cell<isize> = const { Cell::new(0) };
+    static COUNT: Cell<u64> = const { Cell::new(0) };
     static GRANTS: Cell<Option<usize>> = const { Cell::new(None) };
+}
+
+/// How often this thread has allocated.
+pub fn allocations() -> u64 {
+    COUNT.get()
 }
 
 /// The most bytes that `work` held at once, beyond those held before it.
@@ -38,6 +44,7 @@ unsafe impl GlobalAlloc for Counting {
         if GRANTS.replace(GRANTS.get().and_then(|left| left.checked_sub(1))) == Some(0) {
             return std::ptr::null_mut();
         }
+        COUNT.set(COUNT.get() + 1);
         LIVE.set(LIVE.get() + layout.size() as isize);
         PEAK.set(PEAK.get().max(LIVE.get()));
         // SAFETY: the caller's promises are the same.

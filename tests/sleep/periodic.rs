@@ -1,10 +1,9 @@
-//! Reaches and guards wrap round a periodic box. `sleep_model.rs` also plays random hosts with seams through the pool.
-
-mod sleep_support;
+//! Reaches and guards wrap round a periodic box. `model.rs` also plays random hosts with seams through the pool.
 
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
-use sleep_support::{Host, RADIUS, grain_at};
 use talus::sleep::{Controller, Options, Removal, Shape, WakeVolume};
+
+use super::support::{Host, RADIUS, grain_at};
 
 #[test]
 fn a_volume_wakes_what_its_copies_in_the_boxes_around_would() {

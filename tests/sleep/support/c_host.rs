@@ -1,11 +1,6 @@
-//! A settled pool behind the C ABI, with one wake sphere that circles in it, and an allocator that counts.
+//! A settled pool behind the C ABI, with one wake sphere that circles in it.
 
-use std::{
-    alloc::{GlobalAlloc, Layout, System},
-    cell::Cell,
-    ffi::c_void,
-    ptr,
-};
+use std::{ffi::c_void, ptr};
 
 use talus::ffi::{
     sleep::{controller::*, options::*, pool::*, stats::*, volume::*},
@@ -16,32 +11,6 @@ use talus::ffi::{
 pub const LAP: usize = 480;
 const LAYERS: usize = 8;
 const RADIUS: f64 = 0.02;
-
-thread_local!(static ALLOCATIONS: Cell<u64> = const { Cell::new(0) });
-
-/// How often this thread has allocated.
-pub fn allocations() -> u64 {
-    ALLOCATIONS.get()
-}
-
-struct Counting;
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
-// SAFETY: the system's allocator does the work.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        // SAFETY: the caller's promises are the same.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        // SAFETY: the caller's promises are the same.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
 
 unsafe extern "C-unwind" fn read(
     context: *mut c_void,

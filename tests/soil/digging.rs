@@ -1,15 +1,14 @@
 //! What tools and their loads do.
 
-mod soil_support;
-
 use glam::{DQuat, DVec3};
-use soil_support::{
-    BUCKET, add, assert_stable, glide, height, parts_of, play, player::Dice, pose, pose_of, scoop_poses, settle, site,
-    volume,
-};
 use talus::{
     Error,
     soil::{BodyId, BodyOptions, Field, Geometry, Options, Pose, Progress, Shape},
+};
+
+use crate::soil_support::{
+    BUCKET, add, assert_stable, glide, height, parts_of, play, player::Dice, pose, pose_of, scoop_poses, settle, site,
+    volume,
 };
 
 const LIFTED: usize = 412;

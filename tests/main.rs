@@ -1,0 +1,16 @@
+//! The tests of the Rust API, in one program. An argument picks tests by name, such as `sleep::guards`.
+
+mod allocation;
+mod soil_support;
+
+mod contact;
+mod exchange;
+mod forces;
+mod fuzz_findings;
+mod motion;
+mod multigrid;
+mod rooms;
+mod sleep;
+mod soil;
+mod state;
+mod stored;

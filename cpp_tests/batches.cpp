@@ -82,6 +82,18 @@ TEST(any_threads_give_the_same_bits) {
     CHECK(loans > 0);
 }
 
+TEST(a_reset_with_no_seed_keeps_the_fields_own) {
+    Sites sites;
+    std::vector<std::optional<talus::Episode>> episodes(count, talus::Episode{{}, {0.1}});
+    for (size_t index = 0; index < count; ++index) sites.fields[index].reset(10 + index);
+    episodes[1]->seed = 0;
+    talus::Batch(sites.fields, sites.bodies, 1).reset(episodes);
+    talus::resetTo(sites.fields[2], {});
+    for (size_t index = 0; index < count; ++index) {
+        CHECK(sites.fields[index].options().seed == (index == 1 ? 0 : 10 + index));
+    }
+}
+
 TEST(what_a_lender_throws_is_thrown_again) {
     Sites sites;
     const auto before = sites.saved();

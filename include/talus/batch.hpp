@@ -29,9 +29,9 @@ struct Drive : talus_drive {
     Drive() { check(talus_drive_init(this, sizeof(talus_drive))); }
 };
 
-/// What is new in an episode. A list that is empty stays as it is.
+/// What is new in an episode. With no seed the field keeps its own, and a list that is empty stays as it is.
 struct Episode {
-    uint64_t seed = 0;
+    std::optional<uint64_t> seed = {};
     std::vector<double> heights = {};
     std::vector<talus_material> materials = {};
     std::vector<uint8_t> materialMap = {};
@@ -56,10 +56,14 @@ Struct* sizedRows(std::vector<Struct>& rows, size_t count) {
     return rows.data();
 }
 
-inline talus_episode episodeOf(const Episode& given) {
+inline uint64_t seedOf(talus_field* field) {
+    return filledBy<talus_field_options>([&](auto out) { return talus_field_get_options(field, out); }).seed;
+}
+
+inline talus_episode episodeOf(const Episode& given, talus_field* field) {
     talus_episode episode;
     check(talus_episode_init(&episode, sizeof episode));
-    episode.seed = given.seed;
+    episode.seed = given.seed ? *given.seed : seedOf(field);
     episode.heights = given.heights.data(), episode.height_count = given.heights.size();
     episode.materials = given.materials.data(), episode.material_count = given.materials.size();
     episode.material_map = given.materialMap.data(), episode.material_map_count = given.materialMap.size();
@@ -87,7 +91,7 @@ inline Readings readBodies(const Field& field, const std::vector<talus_body>& bo
 
 /// `talus_field_reset_to`.
 inline void resetTo(Field& field, const Episode& episode) {
-    const talus_episode given = detail::episodeOf(episode);
+    const talus_episode given = detail::episodeOf(episode, field.get());
     check(talus_field_reset_to(field.get(), &given));
 }
 
@@ -136,11 +140,13 @@ public:
     void reset(const std::vector<std::optional<Episode>>& episodes, const std::vector<talus_pose>& poses = {}) {
         std::vector<uint8_t> mask;
         std::vector<talus_episode> given;
-        for (const auto& episode : episodes) {
-            mask.push_back(episode.has_value());
-            given.push_back(episode ? detail::episodeOf(*episode) : detail::episodeOf({}));
+        detail::rowsOf("episodes", episodes, fields_.size());
+        const Episode unused{0};
+        for (size_t index = 0; index < episodes.size(); ++index) {
+            mask.push_back(episodes[index].has_value());
+            given.push_back(detail::episodeOf(episodes[index] ? *episodes[index] : unused, fields_[index]));
         }
-        call(talus_batch_reset, mask.data(), detail::rowsOf("episodes", given, fields_.size()), rows("poses", poses));
+        call(talus_batch_reset, mask.data(), given.empty() ? nullptr : given.data(), rows("poses", poses));
     }
 
 private:

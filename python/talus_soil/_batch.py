@@ -168,7 +168,7 @@ class Batch:
         self,
         mask: ArrayLike | None = None,
         *,
-        seeds: Sequence[int] | Array,
+        seeds: Sequence[int | None] | Array | None = None,
         heights: Sequence[ArrayLike] | Floats | None = None,
         materials: Sequence[Materials] | None = None,
         material_maps: Sequence[ArrayLike] | Array | None = None,
@@ -176,8 +176,8 @@ class Batch:
     ) -> None:
         """Does `Field.reset` in the fields where `mask` is True, or in all.
 
-        `seeds`, `heights`, `materials` and `material_maps` have an item for each of those fields only. `poses` has a
-        row for every body, and those of the other fields are ignored.
+        `seeds`, `heights`, `materials` and `material_maps` have an item for each of those fields only. A field with
+        no seed keeps its own. `poses` has a row for every body, and those of the other fields are ignored.
         """
         count = len(self._fields)
         flags = np.ones(count, bool) if mask is None else shaped("mask", np.asarray(mask), (count,))
@@ -190,9 +190,11 @@ class Batch:
                 raise invalid(f"the length of {name}", len(part), f"be {len(chosen)}, one for each field to reset")
         episodes, keep = ffi.new("talus_episode[]", [(ffi.sizeof("talus_episode"),)] * count), list[Any]()
         for item, field in enumerate(chosen):
-            grid, soils, labels = (None if part is None else part[item] for part in list(parts.values())[1:])
+            seed, grid, soils, labels = (None if part is None else part[item] for part in parts.values())
+            if seed is None:
+                seed = self._fields[field]._options().seed
             try:
-                episodes[field] = episode_struct(self._shapes[field], seeds[item], grid, soils, labels, keep)[0]
+                episodes[field] = episode_struct(self._shapes[field], seed, grid, soils, labels, keep)[0]
             except InvalidArgumentError as error:
                 raise InvalidArgumentError(f"in the episode of field {field}, {error}") from None
         c_poses = ffi.NULL if poses is None else pointer("talus_pose", packed(self._each("poses", poses, 7)))

@@ -179,7 +179,7 @@ class Field(Queries, Layers):
 
     def reset(
         self,
-        seed: int = 0,
+        seed: int | None = None,
         repose_angle: float | None = None,
         *,
         heights: ArrayLike | None = None,
@@ -189,13 +189,15 @@ class Field(Queries, Layers):
         """Starts a new episode: the terrain returns to its start, and loads and parcels are gone.
 
         Bodies stay, as if each had just been added at the last pose that it was given: they keep their options, and
-        lose their dynamics. `seed` replaces the field's, even when it is left at 0, and `repose_angle` replaces that of
-        the first material.
+        lose their dynamics. `seed` replaces the field's, and `repose_angle` replaces that of the first material. What
+        is left out stays as it is.
 
         `heights`, a grid or one number, makes the ground as in a new field, with no bedrock, and `material_map` gives
         its samples their materials by index. `materials` replace the field's, and without `heights` must be as many.
         Later resets return to all three.
         """
+        if seed is None:
+            seed = self._options().seed
         if heights is None and materials is None and material_map is None:
             angle = ffi.NULL if repose_angle is None else [repose_angle]
             return check(lib.talus_field_reset(self._handle, unsigned("seed", seed, 64), angle))

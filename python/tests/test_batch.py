@@ -165,3 +165,19 @@ def test_a_motor_stalls_at_bekkers_depth_however_the_steps_are_grouped():
     np.testing.assert_allclose(whole.read().wrenches[:, 2], limits, rtol=0.01)
     depths = (limits / 0.2**2 / (soil.bekker_kc / 0.2 + soil.bekker_kphi)) ** (1 / soil.bekker_n)
     np.testing.assert_allclose(0.1 - poses[:, 2], depths, rtol=0.1)
+
+
+@pytest.mark.parametrize("new", [{}, {"repose_angle": 0.4}, {"heights": 0.5}, {"materials": ["gravel"]}])
+def test_a_reset_with_no_seed_keeps_the_fields_own(new):
+    field = ts.Field.flat((9, 9), 0.1, seed=7)
+    field.reset(**new)
+    assert field.options["seed"] == 7
+    field.reset(0, **new)
+    assert field.options["seed"] == 0
+
+
+def test_a_batch_keeps_the_seeds_that_it_is_not_given():
+    batch = ts.Batch(ts.Field.flat((9, 9), 0.1, seed=seed) for seed in (7, 8, 9))
+    batch.reset(heights=[0, 1, 2])
+    batch.reset([False, True, True], seeds=[None, 0])
+    assert [field.options["seed"] for field in batch.fields] == [7, 8, 0]

@@ -49,6 +49,11 @@ static class SafeTests
             "hits and volumes match");
     }
 
+    public static void TheMaterialsOfOptionsAreNotDropped()
+    {
+        using (Field field = Sand()) Thrown<ArgumentException>(() => new Field(field.Options));
+    }
+
     public static void APlateRestsAtBekkersDepth()
     {
         const double Mass = 200, Dt = 1.0 / 240;

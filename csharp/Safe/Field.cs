@@ -21,6 +21,8 @@ namespace Talus.Safe
         public Field(talus_field_options options, float[,] heights, params talus_material[] materials)
         {
             if (heights != null) CheckSize(heights, options.width, options.height, nameof(heights));
+            if (options.material_count != UIntPtr.Zero && (materials?.Length ?? 0) == 0)
+                throw new ArgumentException("the options count materials: give them as arguments", nameof(materials));
             talus_field* made;
             fixed (talus_material* first = materials)
             fixed (float* data = heights)

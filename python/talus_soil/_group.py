@@ -75,6 +75,12 @@ class BodyGroup:
         }
         self.read()
 
+    def _input(self, name: str, option: str) -> Floats:
+        """An array that is not sent cannot be had, since filling it would do nothing."""
+        if not self._given[option]:
+            raise invalid(option, False, f"be True for the group to send its {name}")
+        return self._views[name]
+
     @property
     def bodies(self) -> tuple[Body, ...]:
         """The body of each row."""
@@ -88,27 +94,27 @@ class BodyGroup:
     @property
     def velocities(self) -> Floats:
         """(n, 6): linear and then angular, in world axes."""
-        return self._views["velocities"]
+        return self._input("velocities", "velocities")
 
     @property
     def belts(self) -> Floats:
         """(n, 3): the velocity of a track's ground run relative to its body."""
-        return self._views["belts"]
+        return self._input("belts", "velocities")
 
     @property
     def mobilities(self) -> Floats:
         """(n, 6, 6): the acceleration that each unit of wrench gives."""
-        return self._views["mobilities"]
+        return self._input("mobilities", "dynamics")
 
     @property
     def other_forces(self) -> Floats:
         """(n, 6): the force and torque of what else acts in the host's next step."""
-        return self._views["other_forces"]
+        return self._input("other_forces", "dynamics")
 
     @property
     def free_accelerations(self) -> Floats:
         """(n, 6): the same as an acceleration. The two are added."""
-        return self._views["free_accelerations"]
+        return self._input("free_accelerations", "dynamics")
 
     @property
     def wrenches(self) -> Floats:

@@ -73,6 +73,8 @@ class Material:
         values = known | {name: value for name, value in others.items() if value is not None}
         if any(value is None for value in others.values()):
             values = _derived(known | {"gravity": gravity}) | values
+        elif gravity != 9.81:
+            raise invalid("gravity", gravity, "be left out when no value is left to estimate, as in a preset")
         for name, value in values.items():
             object.__setattr__(self, name, value)
 

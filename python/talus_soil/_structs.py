@@ -173,7 +173,7 @@ class Record:
     def __setstate__(self, state: bytes) -> None:
         self._struct = ffi.new(f"{self._c_type} *")
         ffi.memmove(self._struct, state, min(len(state), ffi.sizeof(self._c_type)))
-        # An earlier release's struct may be shorter, and still has to equal today's of the same values.
+        # A stored pickle may hold a shorter struct. The fields that it lacks are 0, as in a new record.
         self._struct.struct_size = ffi.sizeof(self._c_type)
 
     def __eq__(self, other: object) -> bool:

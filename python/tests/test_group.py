@@ -67,3 +67,9 @@ def test_a_copy_carries_on_alike():
     fill(group, 5)
     copy = pickle.loads(pickle.dumps(group))
     assert copy.step(0.01).tolist() == group.step(0.01).tolist() and copy.wrenches.any()
+
+
+@pytest.mark.parametrize("array", ["velocities", "belts", "mobilities", "other_forces", "free_accelerations"])
+def test_an_array_that_is_not_sent_cannot_be_filled(array):
+    with pytest.raises(ts.InvalidArgumentError, match=f"send its {array}"):
+        getattr(ts.BodyGroup(feet()[1], velocities=False), array)[:] = 1

@@ -55,3 +55,8 @@ def test_every_preset_is_named_and_makes_a_field():
     names = typing.get_args(Preset)
     assert set(names) == set(choices("TALUS_PRESET_"))
     assert len(set(ts.Field.flat((4, 4), 0.1, materials=names).materials)) == len(names)
+
+
+def test_a_gravity_that_nothing_is_estimated_from_is_refused():
+    with pytest.raises(ts.InvalidArgumentError, match="gravity"):
+        ts.Material.preset("lunar_regolith", gravity=1.62)

@@ -311,3 +311,10 @@ def test_a_time_step_as_a_count_and_another_models_data_are_named():
         coupling.step(DT)
     with pytest.raises(ts.InvalidArgumentError, match="another model"):
         attach(coupling.model, mujoco.MjData(spec_of("").compile()), sand())
+
+
+def test_an_argument_that_would_do_nothing_is_refused():
+    with pytest.raises(ts.InvalidArgumentError, match="come with supports"):
+        add_terrain(spec_of(FOOT), sand(), footing_cell=0.1)
+    with pytest.raises(ts.InvalidArgumentError, match="only with an MjvScene"):
+        couple(spec_of(FOOT), sand()).draw(object(), object())

@@ -29,6 +29,8 @@ class Canvas(NamedTuple):
 
 
 def canvas_of(model: mujoco.MjModel, target: Any, context: mujoco.MjrContext | None) -> Canvas:
+    if context is not None and not isinstance(target, mujoco.MjvScene):
+        raise invalid("context", "given", "come only with an MjvScene, since a Renderer or a viewer has its own")
     if hasattr(target, "user_scn"):
         target.user_scn.ngeom = 0
         return Canvas(target.user_scn, target.update_hfield, target.update_texture, target.update_mesh)

@@ -32,6 +32,8 @@ def add_terrain(
         if not 0 < value < np.inf:
             raise invalid(name, value, "be above 0")
     props = {name: spec.body(name) for name in ([supports] if isinstance(supports, str) else supports)}
+    if footing_cell != 0.2 and not props:
+        raise invalid("footing_cell", footing_cell, "come with supports, the bodies that stand on the footing")
     for name, prop in props.items():
         if prop is None or not any(geom.contype or geom.conaffinity for geom in prop.geoms):
             raise invalid("an item of supports", repr(name), "name a body with a geom that can collide")

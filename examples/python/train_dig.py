@@ -85,7 +85,8 @@ def main() -> None:
     parser.add_argument("--generations", type=int, default=40)
     parser.add_argument("--sites", type=int, default=4, help="episodes for each policy of a generation")
     parser.add_argument("--threads", type=int, default=0, help="0 is one for each core")
-    parser.add_argument("--plot", type=Path, default=Path("out/train_dig.png"), help="the weights are saved beside it")
+    parser.add_argument("--plot", type=Path, default=Path("out/train_dig.png"))
+    parser.add_argument("--weights", type=Path, default=Path("out/train_dig.npy"))
     arguments = parser.parse_args()
     if min(arguments.generations, arguments.sites) < 1:
         parser.error("--generations and --sites must be at least 1")
@@ -96,7 +97,10 @@ def main() -> None:
     trained = lifted(envs, unseen, partial(act, np.tile(weights, (TEST_SITES, 1)))).mean()
     random = lifted(envs, unseen, lambda _: envs.action_space.sample()).mean()
     plot(history, trained, random, arguments.plot)
-    np.save(arguments.plot.with_suffix(".npy"), weights)
+    arguments.weights.parent.mkdir(parents=True, exist_ok=True)
+    # Given a name, NumPy would add its own extension.
+    with arguments.weights.open("wb") as file:
+        np.save(file, weights)
     print(json.dumps({"trained_litres": round(trained, 2), "random_litres": round(random, 2)}))
     if trained <= GOAL * random:
         sys.exit(f"The policy does not lift {GOAL} times what random actions do: train for more generations.")

@@ -49,10 +49,13 @@ def test_one_of_a_vector_passes_the_checker():
     checker.check_env(Last(), skip_render_check=True, skip_close_check=True)
 
 
-@pytest.mark.parametrize("threads", [1, 2, 7])
-def test_a_vector_gives_the_bits_of_gymnasiums_own_loop_over_single_environments(threads):
-    ours = gymnasium.make_vec(ID, num_envs=5, threads=threads, max_episode_steps=20)
-    theirs = gymnasium.vector.SyncVectorEnv([lambda: gymnasium.make(ID, max_episode_steps=20)] * 5)
+@pytest.mark.parametrize(
+    ("threads", "mode"), [(1, "NextStep"), (2, "NextStep"), (7, "NextStep"), (2, "SameStep"), (2, "Disabled")]
+)
+def test_a_vector_gives_the_bits_of_gymnasiums_own_loop_over_single_environments(threads, mode):
+    ours = gymnasium.make_vec(ID, num_envs=5, threads=threads, max_episode_steps=20, autoreset_mode=mode)
+    theirs = gymnasium.vector.SyncVectorEnv([lambda: gymnasium.make(ID, max_episode_steps=20)] * 5, autoreset_mode=mode)
+    assert ours.metadata["autoreset_mode"] is theirs.metadata["autoreset_mode"]
     random, some, felt = np.random.default_rng(0), np.array([True, False, False, True, False]), 0
     assert checker.data_equivalence(ours.reset(seed=3), theirs.reset(seed=3), exact=True)
     for step in range(50):
@@ -63,7 +66,32 @@ def test_a_vector_gives_the_bits_of_gymnasiums_own_loop_over_single_environments
         result = ours.step(actions)
         assert checker.data_equivalence(result, theirs.step(actions), exact=True)
         felt += np.count_nonzero(result[0]["wrench"])
+        if mode == "Disabled" and result[3].any():
+            with pytest.raises(gymnasium.error.ResetNeeded):
+                ours.step(actions)
+            pair = (envs.reset(options={"reset_mask": result[3]}) for envs in (ours, theirs))
+            assert checker.data_equivalence(*pair, exact=True)
     assert felt > 100
+
+
+def test_the_action_of_an_episode_that_has_ended_is_ignored():
+    results = []
+    for ignored in 0, 1, np.nan, np.inf:
+        envs = gymnasium.make_vec(ID, num_envs=2, max_episode_steps=2)
+        envs.reset(seed=0)
+        envs.step(np.ones((2, 3)))
+        envs.reset(options={"reset_mask": np.array([False, True])})
+        assert envs.step(np.ones((2, 3)))[3].tolist() == [True, False]
+        results.append(envs.step([[ignored] * 3, [1, 1, 1]]))
+    assert all(checker.data_equivalence(result, results[0], exact=True) for result in results)
+
+
+def test_an_option_that_the_task_lacks_is_refused():
+    for env in gymnasium.make(ID), gymnasium.make_vec(ID):
+        with pytest.raises(ts.InvalidArgumentError, match="relief"):
+            env.reset(options={"relief": 0})
+    with pytest.raises(ts.InvalidArgumentError, match="'SameStep'"):
+        gymnasium.make_vec(ID, autoreset_mode="never")
 
 
 def test_only_soil_that_is_lifted_clear_is_rewarded():

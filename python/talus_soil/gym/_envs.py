@@ -13,7 +13,7 @@ from gymnasium.vector.utils import batch_space
 from .._arrays import Array, ArrayLike, Floats, Mask, numbers, shaped
 from .._errors import invalid
 from ._picture import draw
-from ._task import ACTION_SECONDS, Observation, Task, action_space, observation_space
+from ._task import ACTION_SECONDS, AXES, Observation, Task, action_space, observation_space
 
 EPISODE_STEPS = 100
 """Five seconds: one scoop, with time to spare."""
@@ -24,6 +24,18 @@ def _checked_mode(render_mode: str | None) -> str | None:
     if render_mode not in (None, "rgb_array"):
         raise invalid("render_mode", repr(render_mode), 'be "rgb_array" or None')
     return render_mode
+
+
+def _checked_autoreset(mode: AutoresetMode | str) -> AutoresetMode:
+    try:
+        return AutoresetMode(mode)
+    except ValueError:
+        words = ", ".join(repr(known.value) for known in AutoresetMode)
+        raise invalid("autoreset_mode", repr(mode), f"be an AutoresetMode, or one of {words}") from None
+
+
+def _row(observations: Observation, site: int) -> Observation:
+    return {name: rows[site] for name, rows in observations.items()}
 
 
 class DigEnv(gymnasium.Env[Observation, ArrayLike]):
@@ -45,12 +57,14 @@ class DigEnv(gymnasium.Env[Observation, ArrayLike]):
 
     def _observe(self) -> tuple[Observation, float]:
         observations, gains = self._task.observe()
-        return {name: rows[0] for name, rows in observations.items()}, float(gains[0])
+        return _row(observations, 0), float(gains[0])
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         """Draws new terrain, soil and a place to start."""
+        if options:
+            raise invalid("options", sorted(options), "be empty, since the task has none")
         super().reset(seed=seed)
         self._task.reset(np.ones(1, bool), [self.np_random])
         self._has_reset = True
@@ -71,7 +85,8 @@ class DigEnv(gymnasium.Env[Observation, ArrayLike]):
 class DigVectorEnv(VectorEnv[Observation, ArrayLike, Any]):
     """`num_envs` of `DigEnv` in one batch, on `threads` threads or on every core. Each gives the bits of a single one.
 
-    An episode that has ended is reset by the next step, which ignores its action.
+    `autoreset_mode` is Gymnasium's. By default an episode that has ended is reset by the next step, which ignores its
+    action.
     """
 
     metadata = _METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
@@ -82,7 +97,9 @@ class DigVectorEnv(VectorEnv[Observation, ArrayLike, Any]):
         threads: int = 0,
         max_episode_steps: int = EPISODE_STEPS,
         render_mode: str | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
     ) -> None:
+        self.metadata = self.metadata | {"autoreset_mode": _checked_autoreset(autoreset_mode)}
         for name, value in (("num_envs", num_envs), ("max_episode_steps", max_episode_steps)):
             if value < 1:
                 raise invalid(name, value, "be at least 1")
@@ -116,9 +133,10 @@ class DigVectorEnv(VectorEnv[Observation, ArrayLike, Any]):
             raise invalid("reset_mask", repr(mask), f"be {self.num_envs} of True or False")
         if not (self._has_reset or mask.all()):
             raise ResetNeeded("reset every environment before resetting some")
-        for site in np.flatnonzero(mask).tolist():
-            if (one := seeds[site]) is not None:
-                self._generators[site] = seeding.np_random(int(one))[0]
+        self._generators = [
+            seeding.np_random(int(one))[0] if is_reset and one is not None else generator
+            for generator, one, is_reset in zip(self._generators, seeds, mask, strict=True)
+        ]
         self._reset(mask)
         self._has_reset = True
         return self._task.observe()[0], {}
@@ -127,13 +145,23 @@ class DigVectorEnv(VectorEnv[Observation, ArrayLike, Any]):
         """Takes five steps of 10 ms in each."""
         if not self._has_reset:
             raise ResetNeeded("call reset before step")
-        ended = self._steps >= self._most_steps
+        mode, ended = self.metadata["autoreset_mode"], self._steps >= self._most_steps
+        if mode is AutoresetMode.DISABLED and ended.any():
+            raise ResetNeeded(f'episode {ended.argmax()} has ended: reset it with options={{"reset_mask": truncated}}')
+        given = shaped("actions", numbers("actions", actions), (self.num_envs, len(AXES)))
         if not ended.all():
-            self._task.act(actions)
+            self._task.act(np.where(ended[:, None], 0, given))
         self._steps += 1
         if ended.any():
             self._reset(ended)
-        return *self._task.observe(), np.zeros(self.num_envs, bool), self._steps >= self._most_steps, {}
+        (observations, rewards), truncated = self._task.observe(), self._steps >= self._most_steps
+        infos: dict[str, Any] = {}
+        if mode is AutoresetMode.SAME_STEP and truncated.any():
+            for site in np.flatnonzero(truncated).tolist():
+                infos = self._add_info(infos, {"final_obs": _row(observations, site), "final_info": {}}, site)
+            self._reset(truncated)
+            observations = self._task.observe()[0]
+        return observations, rewards, np.zeros(self.num_envs, bool), truncated, infos
 
     def render(self) -> tuple[Array, ...] | None:
         """With the mode "rgb_array", a picture of each site."""

@@ -231,11 +231,26 @@ def test_bank_stands_up_to_its_height_and_swells_when_it_fails(settle):
         assert cut == fill == 0 if stands else fill > 1.2 * cut > 0
 
 
-def test_walls_fail_alike_in_bands(settle, hill, monkeypatch):
+def test_the_size_of_a_site_does_not_change_how_its_walls_fail(settle, hill, monkeypatch):
     write(hill)
-    whole = settle("--bank", "--preset", "loam")
-    monkeypatch.setattr(_site, "_WALL_CELLS", 14 * hill.shape[1])
+    with monkeypatch.context() as patch:
+        patch.setattr(_raster, "_STRIP_CELLS", hill.size)
+        whole = settle("--bank", "--preset", "loam", target="whole.tif")
+    monkeypatch.setattr(_site, "_WALL_CELLS", hill.size // 20)
+    settle("--bank", "--preset", "loam")
+    np.testing.assert_array_equal(read(), read("whole.tif"))
+    # Only more steep cells than memory should list make some of them wait.
+    monkeypatch.setattr(_site, "_WALL_CELLS", 1)
     assert settle("--bank", "--preset", "loam") == pytest.approx(whole, rel=0.05) and whole[0] > 100
+
+
+def test_bedrock_is_in_the_unit_that_it_states_or_else_in_that_of_the_heights(settle, hill):
+    rock = np.where(hill > 105, 106, np.nan)
+    for ours, theirs, metres in [(None, None, 0.5), (None, "m", 1), ("m", "m", 0.5), ("m", "ft", 0.3048)]:
+        write(hill * 2, unit=ours)
+        write(rock / metres, "rock.tif", unit=theirs)
+        settle("--bedrock", "rock.tif", "--z-unit", 0.5)
+        assert read()[hill > 105].min() == pytest.approx(212, abs=0.02)
 
 
 def test_bedrock_does_not_move(settle, hill):
@@ -274,6 +289,9 @@ def test_threads_change_nothing(settle, hill, capsys):
     with pytest.raises(SystemExit):
         settle("--threads", -1)
     assert "--threads must be" in capsys.readouterr().err
+    with pytest.raises(SystemExit):
+        settle("--threads", 2, "--order", "sweep")
+    assert "runs on one thread" in capsys.readouterr().err
     write(np.tile(hill, (3, 3)))
     settle("--threads", 1, target="one.tif")
     settle("--threads", 3)

@@ -84,7 +84,7 @@ def _add_settle(parser: argparse.ArgumentParser) -> None:
 
     add = parser.add_argument_group("the output").add_argument
     add("--driver", metavar="NAME", help="GDAL's name for the format of OUT, such as COG")
-    add("--picture", type=Path, metavar="FILE", help="the map of cut and fill; by default OUT with the extension .png")
+    add("--picture", type=Path, metavar="FILE", help="the map of cut and fill; by default a .png beside OUT")
     add("--no-picture", action="store_true", help="draw no map")
     add("--quiet", action="store_true", help="show no progress")
 
@@ -102,10 +102,10 @@ def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
         settle.error("--material names a code twice")
     if parsed.threads < 0:
         settle.error("--threads must be 0, for every core, or more")
+    if parsed.threads > 1 and parsed.order != "multigrid":
+        settle.error(f"--order {parsed.order} runs on one thread: leave out --threads, or use --order multigrid")
     if parsed.picture and parsed.no_picture:
         settle.error("give --picture or --no-picture, not both")
     if not parsed.target.name or parsed.target.is_dir():
         settle.error(f"OUT must name a file, and {parsed.target} is a folder")
-    if not parsed.no_picture:
-        parsed.picture = parsed.picture or parsed.target.with_suffix(".png")
     return parsed

@@ -1,4 +1,7 @@
-"""Finds values that mean no data in a raster that does not say so. As heights they would swallow or bury the site."""
+"""Finds values that mean no data in a raster that does not say so. As heights they would swallow or bury the site.
+
+examples/scene/no_data.rs has the same rule, and tests/cases/ascii_grids.json holds both to it.
+"""
 
 import numpy as np
 

@@ -11,12 +11,12 @@ import rasterio
 import rasterio.shutil
 from rasterio._err import CPLE_BaseError
 from rasterio.drivers import driver_from_extension
-from rasterio.enums import MaskFlags
 from rasterio.errors import RasterioError
 
 from .._arrays import Array, Mask
 from .._structs import Rect
 from ._raster import Raster, open_raster
+from ._side_files import PRJ_TAG, prj_checksum
 from ._site import Site
 
 _LOSSLESS = ("lzw", "deflate", "zstd", "lzma", "packbits")
@@ -54,11 +54,10 @@ class Output:
         largest = (site.reach / abs(site.levels.z_unit) + abs(source.offset)) / abs(source.scale)
         is_fine = largest * _SINGLE_PRECISION > self._step / abs(source.scale)
         self._dtype = np.result_type(source.dtype, np.float64 if is_fine else np.float32)
-        flags = source.file.mask_flag_enums[source.band - 1]
-        has_mask = MaskFlags.per_dataset in flags
-        self._keeps_mask = has_mask and self._driver in ("GTiff", "COG")
+        self._tags = {key: value for key, value in source.file.tags().items() if key != PRJ_TAG}
+        self._keeps_mask = source.has_mask and self._driver in ("GTiff", "COG")
         named = [source.no_data, *(value for value in source.more_no_data if not math.isnan(value))]
-        named += [float(np.finfo(np.float32).min)] if has_mask and not self._keeps_mask else []
+        named += [float(np.finfo(np.float32).min)] if source.has_mask and not self._keeps_mask else []
         self._no_data = next((value for value in named if value is not None), None)
 
     @contextlib.contextmanager
@@ -76,7 +75,7 @@ class Output:
             place["transform"] = rasterio.Affine(self._cell, 0, 0, 0, -self._cell, self._cell * shape[0])
         values = {"dtype": self._dtype, "nodata": self._no_data, "bigtiff": "if_safer"}
         with rasterio.open(path, "w", "GTiff", shape[1], shape[0], 1, **place, **values, **layout) as made:
-            made.update_tags(**file.tags())
+            made.update_tags(**self._tags)
             tags = file.tags(source.band).items()
             made.update_tags(1, **{key: value for key, value in tags if not key.startswith("STATISTICS_")})
             made.scales, made.offsets, made.units = [source.scale], [source.offset], [source.unit or ""]
@@ -114,6 +113,8 @@ class Output:
             sample[1, 1] = self._no_data
         with self._staged(folder, (_TRIAL_SIDE, _TRIAL_SIDE)) as file:
             file.write(sample, 1)
+        if checksum := prj_checksum(folder / self._name):
+            self._tags[PRJ_TAG] = checksum
 
     @contextlib.contextmanager
     def _staged(self, folder: Path, shape: tuple[int, int]) -> Iterator[Any]:

@@ -1,6 +1,10 @@
 """The map of cut and fill."""
 
+import itertools
 import math
+import os
+import zlib
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +18,26 @@ from ._raster import Raster
 
 _MOST_SAMPLES = 1000
 """Along a side: about the pixels that the map has."""
+_END_BYTES = 12
+"""Of the chunk that ends a PNG file."""
+
+
+def _signature(body: bytes) -> bytes:
+    """A PNG text chunk that vouches for the bytes before it, so that a map which has been drawn on is not ours."""
+    chunk = b"tEXtComment\0Drawn by talus settle, %08x" % zlib.crc32(body)
+    return (len(chunk) - 4).to_bytes(4) + chunk + zlib.crc32(chunk).to_bytes(4)
+
+
+def _is_ours(path: Path) -> bool:
+    data = path.read_bytes()[:-_END_BYTES] if path.is_file() and os.access(path, os.R_OK) else b""
+    return data.endswith(_signature(data[: -len(_signature(b""))]))
+
+
+def default_path(target: Path, is_taken: Callable[[Path], bool]) -> Path:
+    """The first of site.png, site-2.png and so on that is free, or is an older map."""
+    ends = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
+    paths = (target.with_name(f"{target.stem}{end}.png") for end in ends)
+    return next(path for path in paths if not is_taken(path) and (not os.path.lexists(path) or _is_ours(path)))
 
 
 def check_format(path: Path) -> None:
@@ -63,3 +87,7 @@ class Picture:
         axes.set(title=title, xlabel="east", ylabel="north")
         figure.colorbar(image, label="cut (red) and fill (blue), m", extend="both")
         figure.savefig(path, dpi=130, bbox_inches="tight")
+        if path.suffix.lower() == ".png":
+            data = path.read_bytes()
+            body, end = data[:-_END_BYTES], data[-_END_BYTES:]
+            path.write_bytes(body + _signature(body) + end)

@@ -8,12 +8,13 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import rasterio
-from rasterio.enums import ColorInterp
+from rasterio.enums import ColorInterp, MaskFlags
 from rasterio.windows import Window
 
 from .._arrays import Array, Floats, Mask
 from .._structs import Rect
 from . import _ascii_grid
+from ._ascii_grid import is_mark
 
 MOST_CELLS = 1 << 31
 """About 46,000 a side, which takes 9 GB."""
@@ -33,6 +34,14 @@ class Raster:
         index = self.band - 1
         self.dtype, self.no_data = file.dtypes[index], file.nodatavals[index]
         self.scale, self.offset, self.unit = file.scales[index], file.offsets[index], file.units[index]
+        # GDAL heeds an alpha band only if it is of whole numbers, is the last, and has no mask or no-data beside it.
+        self._alphas = [band for band in _alpha_bands(file) if band != self.band]
+        colours = file.colormap(self.band) if file.colorinterp[index] == ColorInterp.palette else {}
+        self._clear = [value for value, (*_, alpha) in colours.items() if not alpha]
+        is_plain = file.mask_flag_enums[index] in ([MaskFlags.all_valid], [MaskFlags.nodata])
+        self.has_mask = bool(not is_plain or self._alphas or self._clear)
+        """Whether anything but a no-data value hides cells."""
+        self.has_unread_prj = False
         if "complex" in self.dtype:
             raise ValueError("it holds complex numbers")
         if not self.scale or not math.isfinite(self.scale + self.offset):
@@ -63,10 +72,14 @@ class Raster:
         window = self.window(strip)
         values = self.file.read(self.band, window=window)
         is_void = (self.file.read_masks(self.band, window=window) == 0) | np.isnan(values)
+        for band in self._alphas:
+            alpha = self.file.read(band, window=window)
+            is_void |= ~(alpha > 0) | (alpha == self.file.nodatavals[band - 1])
+        if self._clear:
+            is_void |= np.isin(values, self._clear)
         # A mask band hides the no-data value from GDAL.
         for value in [*self.more_no_data, *([] if self.no_data is None else [self.no_data])]:
-            # The limits of a float are often written with 6 digits.
-            is_void |= np.isclose(values, np.float64(value), rtol=1e-5 if abs(value) > 1e30 else 1e-7, atol=0)
+            is_void |= is_mark(values, value)
         return self.turned(values), self.turned(is_void)
 
     def scaled(self, values: Array, is_void: Mask) -> Floats:
@@ -82,14 +95,21 @@ class Raster:
         return is_straight and self.shape == other.shape and np.allclose(self.extent, other.extent, 0, tolerance)
 
 
+def _alpha_bands(file: rasterio.DatasetReader) -> list[int]:
+    return [band for band, kind in zip(file.indexes, file.colorinterp, strict=True) if kind == ColorInterp.alpha]
+
+
 def _band(file: rasterio.DatasetReader, band: int | None) -> int:
     if file.count == 0:
         raise ValueError(f"it has no band: give one of its parts, {', '.join(file.subdatasets)}")
-    if band is None and len([kind for kind in file.colorinterp if kind != ColorInterp.alpha]) > 1:
+    bands = [band for band in file.indexes if band not in _alpha_bands(file)]
+    if band is None and len(bands) > 1:
         raise ValueError(f"it has {file.count} bands: pick one with `rio stack --bidx`, or for IN with --band")
     if band is not None and band not in file.indexes:
         raise ValueError(f"--band is {band}, and its bands are 1 to {file.count}")
-    return band or 1
+    if not bands or (band and band not in bands):
+        raise ValueError(f"band {band or 1} is an alpha band, which hides cells and holds no heights")
+    return band or int(bands[0])
 
 
 @contextlib.contextmanager
@@ -102,4 +122,5 @@ def open_raster(name: str, band: int | None = None, no_data: Sequence[float] = (
             path, files = _ascii_grid.convert(path, Path(stack.enter_context(TemporaryDirectory(prefix="talus-"))))
         raster = Raster(stack.enter_context(rasterio.open(path if files else name)), band, no_data)
         raster.files += files
+        raster.has_unread_prj = not raster.file.crs and any(file.suffix.lower() == ".prj" for file in files)
         yield raster

@@ -13,9 +13,9 @@ from tqdm import tqdm
 
 from .._errors import TalusError
 from .._field import Field, Progress
-from . import _staging
+from . import _side_files, _staging
 from ._output import Output
-from ._picture import Picture, check_format
+from ._picture import Picture, check_format, default_path
 from ._raster import open_raster
 from ._site import BAR, Site
 
@@ -51,17 +51,25 @@ def _write(site: Site, output: Output, folder: Path, picture: Picture | None, is
     return cut * volume, fill * volume
 
 
-def _check_outputs(site: Site, output: Output, target: Path, picture: Path | None) -> None:
+def _check_outputs(site: Site, output: Output, target: Path) -> list[Path]:
+    """Gives the files that the picture must keep clear of."""
     with _staging.folder_near(target) as folder:
         output.try_format(folder)
-        places = _staging.moves(folder, target, site.files).values()
-    if picture:
-        check_format(picture)
-        is_taken = _staging.is_among(picture, site.files) or picture.resolve() in map(Path.resolve, places)
-        if is_taken or picture.is_dir():
-            raise ValueError(f"the picture would replace {picture}: give --picture another name, or --no-picture")
-        with _staging.folder_near(picture):
-            pass
+        return _side_files.check(folder, target, site.files) + site.files
+
+
+def _picture_path(named: Path | None, target: Path, taken: list[Path]) -> Path:
+    def is_taken(path: Path) -> bool:
+        return path.is_dir() or _side_files.is_among(path, taken) or path.resolve() in map(Path.resolve, taken)
+
+    path = named or default_path(target, is_taken)
+    check_format(path)
+    if is_taken(path):
+        raise ValueError(f"the picture would replace {path}: give --picture another name, or --no-picture")
+    if not named and path != (usual := target.with_suffix(".png")):
+        print(f"note: {usual} is another file, so the map goes to {path}", file=sys.stderr)
+    with _staging.folder_near(path):
+        return path
 
 
 def _settle(arguments: argparse.Namespace) -> str:
@@ -69,7 +77,8 @@ def _settle(arguments: argparse.Namespace) -> str:
     with contextlib.ExitStack() as stack:
         site = Site(stack.enter_context(open_raster(arguments.source, arguments.band, arguments.nodata)), arguments)
         output = Output(site, target, arguments.driver)
-        _check_outputs(site, output, target, arguments.picture)
+        taken = _check_outputs(site, output, target)
+        map_path = None if arguments.no_picture else _picture_path(arguments.picture, target, taken)
 
         before = site.field.totals()
         if arguments.bank:
@@ -77,17 +86,15 @@ def _settle(arguments: argparse.Namespace) -> str:
         _relax(site.field, arguments.quiet)
         after = site.field.totals()
 
-        picture = Picture(site.heights, site.cell) if arguments.picture else None
+        picture = Picture(site.heights, site.cell) if map_path else None
         folder = stack.enter_context(_staging.folder_near(target))
         cut, fill = _write(site, output, folder, picture, arguments.quiet)
-        files = _staging.moves(folder, target, site.files)
-        if picture:
-            drawn = stack.enter_context(_staging.folder_near(arguments.picture)) / arguments.picture.name
+        files, stale = _side_files.plan(folder, target, site.files)
+        if picture and map_path:
+            drawn = stack.enter_context(_staging.folder_near(map_path)) / map_path.name
             picture.save(drawn, f"cut {cut:,.2f} m³, fill {fill:,.2f} m³")
-            files = {drawn: arguments.picture, **files}
-        _staging.publish(
-            files, [old for old in _staging.old_sidecars(target) if not _staging.is_among(old, site.files)]
-        )
+            files = {drawn: map_path, **files}
+        _staging.publish(files, stale)
     # Soil that swells, or that becomes another material, keeps its mass and not its volume.
     if arguments.bank or arguments.materials:
         drift = f"{(after.mass - before.mass) * after.step_volume:g} kg"

@@ -17,11 +17,11 @@ from .._materials import Material
 from .._structs import Rect
 from ._no_data import checked_range
 from ._raster import Raster, open_raster
-from ._units import cell_size, height_unit, stated_height_unit
+from ._units import bedrock_unit, cell_size, height_unit
 
 BAR = "{l_bar}{bar}| {elapsed}{postfix}"
 _WALL_CELLS = 1 << 23
-"""The most cells whose walls fail at once. The field lists every failing face, in about 100 bytes each."""
+"""The most steep cells whose walls fail at once. The field lists every failing face, in about 100 bytes each."""
 _DEFAULT_DEGREES = 34.0
 _STEPS_IN_A_RISE = 100
 """The least height steps by which the repose slope rises over a cell. Rounding then moves 20° by under 0.3°."""
@@ -69,7 +69,7 @@ class Site:
     def __init__(self, heights: Raster, arguments: argparse.Namespace) -> None:
         self.heights, self.files = heights, list(heights.files)
         self.cell = cell_size(heights, arguments.xy_unit)
-        z_unit = arguments.z_unit or height_unit(heights, arguments.xy_unit)
+        z_unit = height_unit(heights, arguments.xy_unit, arguments.z_unit)
         if (found := checked_range(heights, z_unit)) is None:
             raise ValueError("every cell is no-data")
         lowest, highest = found
@@ -104,19 +104,29 @@ class Site:
                 self._write_materials(codes, {code: materials.index(soil) for code, soil in soils.items()})
         if arguments.bedrock:
             with self._beside(arguments.bedrock, "--bedrock", arguments.nodata) as bedrock:
-                self._write_bedrock(bedrock, arguments.z_unit or stated_height_unit(bedrock) or z_unit)
+                self._write_bedrock(bedrock, bedrock_unit(bedrock, heights, z_unit))
 
     def fail_walls(self, is_quiet: bool) -> None:
         """Brings down the faces of bank that are too tall to stand, which a field leaves as they were surveyed."""
-        for band in tqdm(self.heights.strips(_WALL_CELLS), desc="walls", bar_format=BAR, disable=is_quiet):
-            self.field.disturb(band)
-            self.field.step()
+        rise = self.cell * min(math.tan(material.friction_angle) for material in self.field.materials)
+        steep = 0
+        for strip in tqdm(self.heights.strips(), desc="walls", bar_format=BAR, disable=is_quiet):
+            # Faces that fail at different times fill each other's hollows, so they all wait while memory allows.
+            if steep >= _WALL_CELLS:
+                self.field.step()
+                steep = 0
+            heights = self.field.read_heights(strip)
+            steep += sum(int(np.count_nonzero(np.abs(np.diff(heights, axis=axis)) > rise)) for axis in (0, 1))
+            self.field.disturb(strip)
+        self.field.step()
 
     @contextlib.contextmanager
     def _beside(self, name: str, flag: str, no_data: list[float]) -> Iterator[Raster]:
         """Opens a raster that must lie on the heights' grid, and names it in what goes wrong."""
         try:
             with open_raster(name, no_data=no_data) as raster:
+                if raster.has_unread_prj and self.heights.file.crs:
+                    raise ValueError("its .prj is not a coordinate system that GDAL knows: mend or remove it")
                 ours, theirs = _projection(self.heights), _projection(raster)
                 # Formats spell one CRS differently, and only one of the two may have a vertical part.
                 keys = ours.keys() & theirs.keys() & {"proj", "zone", "lon_0", "lat_0", "x_0", "y_0", "units"}

@@ -8,12 +8,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import rasterio
-from rasterio.errors import RasterioError
-
-_SIDECARS = (".aux.xml", ".msk", ".ovr", ".prj", ".tfw")
-"""Files beside a raster that would describe the new one wrongly."""
-
 
 @contextlib.contextmanager
 def folder_near(path: Path) -> Iterator[Path]:
@@ -25,32 +19,6 @@ def folder_near(path: Path) -> Iterator[Path]:
         raise OSError(f"cannot write {path}: {error.strerror}") from None
     with folder as name:
         yield Path(name)
-
-
-def is_among(path: Path, files: Sequence[Path]) -> bool:
-    return path.exists() and any(file.exists() and path.samefile(file) for file in files)
-
-
-def moves(folder: Path, target: Path, inputs: Sequence[Path]) -> dict[Path, Path]:
-    """Where each file in `folder` goes. The target comes last, so that it is never there without its sidecars."""
-    found = {}
-    for file in sorted(folder.iterdir(), key=lambda file: file.name == target.name):
-        if (place := target.with_name(file.name)).is_dir():
-            raise ValueError(f"{place} is a folder")
-        if not is_among(place, inputs):
-            found[file] = place
-        elif file.suffix != ".prj":
-            raise ValueError(f"writing {target} would replace {place}, which is an input: choose another name")
-    return found
-
-
-def old_sidecars(target: Path) -> list[Path]:
-    try:
-        with rasterio.open(target) as old:
-            files = [Path(name) for name in old.files]
-    except RasterioError:
-        files = [Path(f"{target}{suffix}") for suffix in _SIDECARS]
-    return [file for file in files if file.name.startswith(f"{target.stem}.") and file.name.endswith(_SIDECARS)]
 
 
 @contextlib.contextmanager

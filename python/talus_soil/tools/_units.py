@@ -99,6 +99,8 @@ def _check_not_degrees(raster: Raster, cell: float) -> None:
 def cell_size(raster: Raster, xy_unit: float | None) -> float:
     """The side of the cells on the ground, in metres."""
     file, crs = raster.file, raster.file.crs
+    if xy_unit is None and raster.has_unread_prj:
+        raise ValueError("its .prj is not a coordinate system that GDAL knows: mend or remove it, or give --xy-unit")
     if xy_unit is None and crs and crs.is_geographic:
         raise ValueError(f"its cells are geographic, in degrees: {_remedy(raster)}")
     if xy_unit is None and file.transform.is_identity:
@@ -117,26 +119,46 @@ def cell_size(raster: Raster, xy_unit: float | None) -> float:
     return _projected_cell(raster, stated, horizontal) if horizontal["type"] == "ProjectedCRS" else stated
 
 
-def stated_height_unit(raster: Raster) -> float | None:
-    """The metres in one unit of height, if the band or a vertical CRS says. It is negative for depths."""
+def _vertical_axis(raster: Raster) -> dict[str, Any]:
     crs = raster.file.crs
     parts = _parts(crs.to_dict(projjson=True)) if crs else []
     axes = [axis for part in parts for axis in part.get("coordinate_system", {}).get("axis", [])]
-    vertical = next((axis for axis in axes if axis["direction"] in ("up", "down")), None)
-    sign = -1 if vertical and vertical["direction"] == "down" else 1
+    return next((axis for axis in axes if axis["direction"] in ("up", "down")), {})
+
+
+def _sign(raster: Raster) -> int:
+    return -1 if _vertical_axis(raster).get("direction") == "down" else 1
+
+
+def _stated_unit(raster: Raster) -> float | str | None:
+    """What the band or a vertical CRS says of the heights: the metres in a unit, or a name that is not known."""
     if name := (raster.unit or "").strip():
-        if name.lower() not in _HEIGHT_UNITS:
-            raise ValueError(f"it measures in {name}: give --z-unit, the metres in one unit of height")
-        return sign * _HEIGHT_UNITS[name.lower()]
-    if vertical is None:
+        return _HEIGHT_UNITS.get(name.lower(), name)
+    if not (axis := _vertical_axis(raster)):
         return None
-    return sign * (1.0 if vertical["unit"] == "metre" else float(vertical["unit"]["conversion_factor"]))
+    return 1.0 if axis["unit"] == "metre" else float(axis["unit"]["conversion_factor"])
 
 
-def height_unit(raster: Raster, xy_unit: float | None) -> float:
-    """The metres in one unit of height. A map in feet may have heights in either, so it has to say which."""
-    if (stated := stated_height_unit(raster)) is not None:
-        return stated
+def bedrock_unit(bedrock: Raster, heights: Raster, z_unit: float) -> float:
+    """Like `height_unit`. Rock that states no unit, or that of the `heights`, is in their `z_unit`."""
+    stated = _stated_unit(bedrock)
+    if stated is None:
+        return z_unit
+    if stated == _stated_unit(heights):
+        return _sign(bedrock) * abs(z_unit)
+    if isinstance(stated, str):
+        raise ValueError(f"it measures in {stated}: give it a known unit with `rio edit-info --units`")
+    return _sign(bedrock) * stated
+
+
+def height_unit(raster: Raster, xy_unit: float | None, z_unit: float | None) -> float:
+    """The metres in one unit of height, which are negative for depths."""
+    stated = z_unit or _stated_unit(raster)
+    if isinstance(stated, str):
+        raise ValueError(f"it measures in {stated}: give --z-unit, the metres in one unit of height")
+    if stated:
+        return _sign(raster) * stated
+    # A map in feet may have heights in either, so it has to say which.
     crs = raster.file.crs
     name, metres = crs.units_factor if crs and not crs.is_geographic else ("metre", 1.0)
     if not crs and xy_unit is not None and math.isclose(xy_unit, _HEIGHT_UNITS["foot"], rel_tol=1e-3):

@@ -3,7 +3,10 @@
 mod ascii_grid;
 mod files;
 #[cfg(test)]
+mod grid_tests;
+#[cfg(test)]
 mod mesh_tests;
+mod no_data;
 mod picture;
 mod scene;
 mod units;
@@ -36,9 +39,9 @@ struct Arguments {
     /// Whether the soil has momentum.
     #[arg(long, value_enum, ignore_case = true, default_value = "static")]
     model: Model,
-    /// The seconds that each step stands for, since scenes give no times.
-    #[arg(long, default_value_t = 0.01, value_name = "SECONDS")]
-    dt: f64,
+    /// The seconds that each step stands for, since scenes give no times. The default is 0.01.
+    #[arg(long, value_name = "SECONDS")]
+    dt: Option<f64>,
     /// The order in which cells are relaxed.
     #[arg(long, value_enum, ignore_case = true, default_value = "sweep")]
     order: Order,
@@ -100,10 +103,21 @@ enum Soil {
     FineSand,
 }
 
+const DT: f64 = 0.01;
 const FRAMES: usize = 100;
 const BAR_STEPS: u64 = 1000;
 
 impl Arguments {
+    /// Refuses a flag that would do nothing.
+    fn check_use(&self, scene: &Scene) -> Result<()> {
+        let flags = [("--animation", self.animation.is_some()), ("--forces", self.forces), ("--dt", self.dt.is_some())];
+        for (flag, is_given) in flags {
+            ensure!(!is_given || scene.has_bodies(), "{flag} needs a scene with poses");
+        }
+        ensure!(self.threads <= 1 || matches!(self.order, Order::Multigrid), "--threads needs --order multigrid");
+        Ok(())
+    }
+
     fn adjust(&self, options: &mut soil::Options) {
         options.order = [soil::Order::Sweep, soil::Order::Shuffled, soil::Order::Multigrid][self.order as usize];
         options.model = [soil::Model::Static, soil::Model::Dynamic][self.model as usize];
@@ -203,7 +217,7 @@ fn play(field: &mut Field, scene: &Scene, tracks: &[Track], start: &Start, argum
                 .set_pose(track.body, track.poses[step.min(track.poses.len() - 1)])
                 .with_context(|| format!("at step {step}"))?;
         }
-        let report = field.step(arguments.dt)?;
+        let report = field.step(arguments.dt.unwrap_or(DT))?;
         peak_force = glam::DVec3::from(field.forces(tracks[0].body)?.total.force).length().max(peak_force);
         times.push(began.elapsed());
         for (name, _) in scene.marks.iter().filter(|&(_, &at)| at == step) {
@@ -241,12 +255,12 @@ fn write_heights(field: &Field, path: &PathBuf) -> Result<()> {
 
 fn run(arguments: &Arguments) -> Result<Value> {
     let scene = Scene::read(&arguments.file).with_context(|| format!("in {:?}", arguments.file))?;
-    let (mut field, start) = scene.field(arguments.units, |options| arguments.adjust(options))?;
+    arguments.check_use(&scene)?;
+    let (mut field, start) = scene.field(&arguments.units, |options| arguments.adjust(options))?;
     let tracks = scene.cast(&mut field, BodyOptions::default())?;
     for track in tracks.iter().filter(|_| arguments.forces) {
         field.set_force_options(track.body, soil::ForceOptions::default())?;
     }
-    ensure!(arguments.animation.is_none() || !tracks.is_empty(), "--animation needs a scene with poses");
     let slanted = (!tracks.is_empty()).then(|| follow(&field, &tracks, &start, 1100)).transpose()?;
     let before = field.totals();
     let mut figures = match tracks[..] {

@@ -10,10 +10,7 @@ use glam::{DQuat, DVec3};
 use serde::Deserialize;
 use talus::soil::{BodyId, BodyOptions, Field, Geometry, Options, Pose, Quaternion};
 
-use crate::{
-    ascii_grid, files,
-    units::{self, Units},
-};
+use crate::{files, units::Units};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -39,7 +36,7 @@ pub struct Scene {
 }
 
 #[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "lowercase", deny_unknown_fields)]
 enum Terrain {
     Cylinder { radius_cells: f64, height: f64 },
     File(PathBuf),
@@ -100,19 +97,29 @@ impl Scene {
     pub fn read(path: &Path) -> Result<Self> {
         let mut scene: Self = serde_json::from_str(&files::text(path)?)?;
         ensure!(scene.body.is_some() != scene.poses.is_empty(), "a scene needs both a body and poses, or neither");
+        ensure!(scene.has_bodies() || scene.marks.is_empty(), "marks need a scene with poses");
         scene.folder = path.parent().unwrap_or(Path::new("")).to_owned();
         Ok(scene)
     }
 
+    pub fn has_bodies(&self) -> bool {
+        self.body.is_some() || !self.actors.is_empty()
+    }
+
     /// Makes the field, with the options as `adjust` leaves them.
-    pub fn field(&self, units: Units, adjust: impl FnOnce(&mut Options)) -> Result<(Field, Start)> {
+    pub fn field(&self, units: &Units, adjust: impl FnOnce(&mut Options)) -> Result<(Field, Start)> {
+        let has_file = matches!(self.terrain, Some(Terrain::File(_)));
+        ensure!(has_file || *units == Units::default(), "--xy-unit, --z-unit and --nodata need a terrain file");
         let (mut options, start): (_, Start) = match (&self.terrain, self.cells, self.cell_size) {
             (Some(Terrain::File(file)), ..) => {
                 let path = self.folder.join(file);
-                let raster = files::text(&path)
-                    .and_then(|text| ascii_grid::parse(&text))
-                    .and_then(|raster| units.to_metres(raster, units::prj_beside(&path)?.as_deref()))
-                    .with_context(|| format!("in {path:?}"))?;
+                let raster = units.read(&path).with_context(|| format!("in {path:?}"))?;
+                let (size, cell) = (raster.size, raster.cell_size);
+                ensure!(
+                    self.cells.is_none_or(|it| it == size)
+                        && self.cell_size.is_none_or(|it| (it / cell - 1.0).abs() < 1e-6),
+                    "{path:?} has {size:?} cells of {cell} m: leave out the scene's cells and cell_size"
+                );
                 let mut options = Options::new(raster.size[0], raster.size[1], raster.cell_size);
                 options.origin = raster.origin;
                 (options, Box::new(move |x, y| raster.heights[y as usize * raster.size[0] as usize + x as usize]))

@@ -233,14 +233,12 @@ def test_bank_stands_up_to_its_height_and_swells_when_it_fails(settle):
 
 def test_the_size_of_a_site_does_not_change_how_its_walls_fail(settle, hill, monkeypatch):
     write(hill)
-    with monkeypatch.context() as patch:
-        patch.setattr(_raster, "_STRIP_CELLS", hill.size)
-        whole = settle("--bank", "--preset", "loam", target="whole.tif")
-    monkeypatch.setattr(_site, "_WALL_CELLS", hill.size // 20)
+    whole = settle("--bank", "--preset", "loam", target="whole.tif")
+    monkeypatch.setattr(_site, "_WALL_CELLS", 14 * hill.shape[1])
     settle("--bank", "--preset", "loam")
     np.testing.assert_array_equal(read(), read("whole.tif"))
     # Only more steep cells than memory should list make some of them wait.
-    monkeypatch.setattr(_site, "_WALL_CELLS", 1)
+    monkeypatch.setattr(_site, "_STEEP_PAIRS", 0)
     assert settle("--bank", "--preset", "loam") == pytest.approx(whole, rel=0.05) and whole[0] > 100
 
 

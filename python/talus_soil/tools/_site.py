@@ -21,7 +21,9 @@ from ._units import bedrock_unit, cell_size, height_unit
 
 BAR = "{l_bar}{bar}| {elapsed}{postfix}"
 _WALL_CELLS = 1 << 23
-"""The most steep cells whose walls fail at once. The field lists every failing face, in about 100 bytes each."""
+"""The cells of a band whose walls are checked together. The field lists every failing face, in about 100 bytes each."""
+_STEEP_PAIRS = 1 << 21
+"""The steep pairs of cells that may wait for the next band."""
 _DEFAULT_DEGREES = 34.0
 _STEPS_IN_A_RISE = 100
 """The least height steps by which the repose slope rises over a cell. Rounding then moves 20° by under 0.3°."""
@@ -49,6 +51,10 @@ def _height_step(rise: float, relief: float) -> float:
     finest, coarsest = _STEP_RANGE
     wanted = min(10.0 ** math.floor(math.log10(rise / _STEPS_IN_A_RISE)), coarsest)
     return float(max(wanted, 10.0 ** math.ceil(math.log10(max(relief / 2 / _MOST_STEPS, finest)))))
+
+
+def _steep_pairs(heights: Floats, rise: float) -> int:
+    return sum(int(np.count_nonzero(np.abs(np.diff(heights, axis=axis)) > rise)) for axis in (0, 1))
 
 
 @dataclasses.dataclass(frozen=True)
@@ -110,14 +116,13 @@ class Site:
         """Brings down the faces of bank that are too tall to stand, which a field leaves as they were surveyed."""
         rise = self.cell * min(math.tan(material.friction_angle) for material in self.field.materials)
         steep = 0
-        for strip in tqdm(self.heights.strips(), desc="walls", bar_format=BAR, disable=is_quiet):
+        for band in tqdm(self.heights.strips(_WALL_CELLS), desc="walls", bar_format=BAR, disable=is_quiet):
             # Faces that fail at different times fill each other's hollows, so they all wait while memory allows.
-            if steep >= _WALL_CELLS:
+            if steep > _STEEP_PAIRS:
                 self.field.step()
                 steep = 0
-            heights = self.field.read_heights(strip)
-            steep += sum(int(np.count_nonzero(np.abs(np.diff(heights, axis=axis)) > rise)) for axis in (0, 1))
-            self.field.disturb(strip)
+            steep += _steep_pairs(self.field.read_heights(band), rise)
+            self.field.disturb(band)
         self.field.step()
 
     @contextlib.contextmanager

@@ -7,15 +7,35 @@ namespace {
 struct GrowingPool : TestPool {
     GrowingPool() : TestPool(0) {}
 
-    void addParticle(const Vec<3>& position, double radius) {
+    void addParticle(const Vec<3>& position, double radius, double mass) {
         onChange();
         add(position);
-        radii.back() = radius;
+        radii.back() = radius, massAdded += mass;
     }
     void removeParticle(size_t index) { onChange(), remove(index); }
 
     std::function<void()> onChange = [] {};
+    double massAdded = 0;
 };
+
+/// As RaiSim's, it starts with a grain and has one density. Its third parameter is no mass.
+struct OneDensityPool : TestPool {
+    OneDensityPool() : TestPool(1) {}
+
+    void addParticle(const Vec<3>& position, double radius, bool isFixed = false) {
+        add(position);
+        radii.back() = radius, fixed.back() = isFixed;
+    }
+    void removeParticle(size_t index) { remove(index); }
+};
+
+const std::array<talus::WakeSphere, 1> BALL{{{{2, 2, 0.1}, 0.1}}};
+
+bool isWhole(const talus::Field& field) {
+    const std::vector<double> heights = field.heights();
+    const auto isHole = [](double height) { return std::isnan(height); };
+    return field.totals().mass == 0 && std::none_of(heights.begin(), heights.end(), isHole);
+}
 
 struct Site {
     explicit Site(uint32_t maxGrains = 50000) : exchange(field, optionsWith(maxGrains)) {}
@@ -123,6 +143,54 @@ TEST(a_restored_exchange_carries_on) {
     CHECK(pool.radii == site.pool.radii && pool.fixed == site.pool.fixed && field.save() == site.field.save());
 }
 
+TEST(a_pool_is_given_the_mass_that_the_exchange_books) {
+    Site site;
+    site.moveTo(2);
+    const talus_exchange_stats stats = site.exchange.stats();
+    CHECK_NEAR(site.pool.massAdded / (double(stats.grain_mass) * stats.mass_unit), 1, 1e-4);
+}
+
+TEST(a_pool_of_one_density_is_booked_at_that_or_refused_and_keeps_its_own_grain) {
+    OneDensityPool pool;
+    talus::ExchangeOptions options = Site::optionsWith(50000);
+    talus::Field sand(talus::FieldOptions(101, 101, 0.04), {talus::material(TALUS_PRESET_DRY_SAND)});
+    CHECK_THROWS(std::invalid_argument, talus::Exchange(sand, options).update(pool, BALL, 0));
+    talus::Field plain(talus::FieldOptions(101, 101, 0.04));
+    for (talus::Field* field : {&plain, &sand}) {
+        options.density = field == &sand ? 2500 : 0;
+        talus::Exchange exchange(*field, options);
+        exchange.update(pool, BALL, 0);
+        CHECK(exchange.options().density == (field == &sand ? 2500 : 1600));
+        CHECK(exchange.stats().host_count == 1 && exchange.grainStates()[0] == talus::Exchange::GrainState::HOST);
+        exchange.release(pool);
+        CHECK(isWhole(*field) && pool.radii == std::vector{0.5} && !pool.fixed[0]);
+    }
+}
+
+TEST(a_field_is_whole_once_its_exchange_is_destroyed_and_a_copy_can_close_its_windows) {
+    Site site;
+    site.moveTo(2);
+    for (size_t k = 0; k < site.pool.radii.size(); k += 5) site.pool.positions[k][0] += site.pool.fixed[k] ? 0 : 1.5;
+    site.moveTo(2);
+    talus::Field clone = site.field.clone(), restored = talus::Field::restore(site.field.save());
+    talus::Exchange::restore(restored, site.exchange.save());
+    CHECK(site.exchange.stats().grains_thrown > 0 && isWhole(restored) && !isWhole(clone) && !isWhole(site.field));
+    { const talus::Exchange gone = std::move(site.exchange); }
+    clone.closeWindows();
+    CHECK(isWhole(site.field) && isWhole(clone));
+}
+
+TEST(an_exchange_whose_field_was_assigned_to_says_so_and_can_go_on_with_the_new_one) {
+    Site site;
+    const std::vector<uint8_t> start = site.field.save();
+    site.moveTo(2);
+    site.field = talus::Field::restore(start);
+    CHECK_THROWS(std::logic_error, site.moveTo(2));
+    site.exchange = talus::Exchange::restore(site.field, site.exchange.save());
+    site.exchange.release(site.pool);
+    CHECK(isWhole(site.field) && site.pool.radii.empty() && site.exchange.stats().restarts == 1);
+}
+
 TEST(the_c_functions_name_what_is_missing) {
     Site site;
     talus_exchange* made = nullptr;
@@ -135,6 +203,7 @@ TEST(the_c_functions_name_what_is_missing) {
     CHECK_OK(talus_exchange_pool_init(&pool, sizeof pool));
     CHECK_REFUSED(INVALID, "pool.read", talus_exchange_release(site.exchange.handle(), site.field.get(), &pool));
     CHECK_REFUSED(INVALID, "exchange", talus_exchange_release(nullptr, site.field.get(), &pool));
+    CHECK_REFUSED(INVALID, "field", talus_exchange_claim(site.exchange.handle(), nullptr));
     CHECK_REFUSED(TALUS_ERROR_BAD_SNAPSHOT, "truncated", talus_exchange_restore(nullptr, 0, &made));
     CHECK(made == nullptr);
 }

@@ -186,9 +186,10 @@ namespace Talus
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     public unsafe delegate int talus_remove_grains(void* context, uint* indices, UIntPtr count, UIntPtr* done);
 
-    /// <summary>A host's grains, which start as none and which only the exchange adds or removes. It is passed to
-    /// each call and never kept. Start from `talus_exchange_pool_init`, and set all four callbacks. None of them
-    /// gets an empty list.</summary>
+    /// <summary>A host's grains. Those that it has while the exchange has none are the host's own, and stay at its
+    /// start. While the exchange has grains, only that adds or removes any. The struct is passed to each call and
+    /// never kept. Start from `talus_exchange_pool_init`, and set all four callbacks. None of them gets an empty
+    /// list.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct talus_exchange_pool
     {
@@ -211,6 +212,10 @@ namespace Talus
         public IntPtr remove;
         /// <summary>Must be null.</summary>
         public void* reserved;
+        /// <summary>0 if `add` gives each grain its mass. Otherwise the density that the pool gives its grains, in
+        /// kg/m^3, unless the exchange's options say what it is. A field with materials refuses one that does not suit
+        /// its soil.</summary>
+        public double own_density;
     }
 
     /// <summary>A volume that holds the whole of one moving object. Zero it first: a sphere then needs only
@@ -254,7 +259,7 @@ namespace Talus
         public uint struct_size;
         /// <summary>0.</summary>
         public uint reserved;
-        /// <summary>All the pool's grains: awake, asleep and rim.</summary>
+        /// <summary>The grains that the exchange has made: awake, asleep and rim.</summary>
         public uint grain_count;
         /// <summary>Those that the host moves.</summary>
         public uint awake_count;
@@ -270,7 +275,8 @@ namespace Talus
         public ulong grains_removed;
         /// <summary>Those of them that left a window while awake.</summary>
         public ulong grains_thrown;
-        /// <summary>The sum over the pool of each grain's mass, rounded to the nearest `mass_unit`.</summary>
+        /// <summary>The sum over those of the exchange of each grain's mass, rounded to the nearest
+        /// `mass_unit`.</summary>
         public long grain_mass;
         /// <summary>What the field has lost less what the grains have, in the same units. With the default density it
         /// is only rounding: under one height step of a cell for each time that an open patch was filled, and one
@@ -280,6 +286,11 @@ namespace Talus
         public double mass_unit;
         /// <summary>The density of a new bed with its voids, in kg/m^3.</summary>
         public double bulk_density;
+        /// <summary>The host's own grains, which come before the exchange's in the pool.</summary>
+        public uint host_count;
+        /// <summary>How often the field's windows were not the exchange's, as after a reset, so that it began
+        /// anew.</summary>
+        public uint restarts;
     }
 
     /// <summary>Where a controller stands, and what it has done since its last `arm`. Set `struct_size` before
@@ -1168,6 +1179,9 @@ namespace Talus
         /// <summary>A grain of a window's wall or floor, which nothing wakes.</summary>
         public const uint TALUS_STATE_RIM = 2;
 
+        /// <summary>A grain that is the host's own, and no soil. The exchange never changes it.</summary>
+        public const uint TALUS_STATE_HOST = 3;
+
         /// <summary>The array holds `double`.</summary>
         public const uint TALUS_F64 = 0;
 
@@ -1381,8 +1395,9 @@ namespace Talus
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_exchange_create(talus_field* field, talus_exchange_options* options, talus_sleep_options* sleep_options, talus_exchange** exchange);
 
-        /// <summary>Frees an exchange, or does nothing with null. It calls no callback, so release it first, or the
-        /// field keeps its window.</summary>
+        /// <summary>Frees an exchange, or does nothing with null. Its field closes the windows with no soil lost, and
+        /// may be freed before or after it. It calls no callback, so release it first if the pool is to be used
+        /// again.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_exchange_destroy(talus_exchange* exchange);
 
@@ -1390,12 +1405,13 @@ namespace Talus
         /// those that have left the windows into soil. Call it before every step of the host; `dt` is the time in
         /// seconds until the next update. After a failed callback or `TALUS_ERROR_POOL_FULL` no soil is lost, the rest
         /// of the update has been tried, and the next one tries again. A callback that calls the field or the exchange
-        /// gets `TALUS_ERROR_BUSY`.</summary>
+        /// gets `TALUS_ERROR_BUSY`. If the field's windows are no longer the exchange's, as after a reset, the field
+        /// keeps all its soil, and the exchange removes its grains and begins anew.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_exchange_update(talus_exchange* exchange, talus_field* field, talus_exchange_pool* pool, talus_wake_volume* volumes, UIntPtr volume_count, double dt);
 
         /// <summary>Turns every grain back into soil, and closes the windows. A later update opens new ones. Call it
-        /// before the field is reset or its start is marked.</summary>
+        /// before the field's start is marked.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_exchange_release(talus_exchange* exchange, talus_field* field, talus_exchange_pool* pool);
 
@@ -1403,6 +1419,11 @@ namespace Talus
         /// sleepers and the rim.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_exchange_attach(talus_exchange* exchange, talus_exchange_pool* pool);
+
+        /// <summary>Tells a restored field that its windows are this restored exchange's, so that they close if the
+        /// exchange is freed before its first update. It does nothing if they are not.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_exchange_claim(talus_exchange* exchange, talus_field* field);
 
         /// <summary>Lists a `TALUS_STATE_` value for each grain of the pool. `count` gets their number, and `states` as
         /// many as fit in `capacity`; it may be null if that is 0.</summary>
@@ -1635,6 +1656,13 @@ namespace Talus
         /// returns to.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_mark_start(talus_field* field);
+
+        /// <summary>Turns every window of grains back into terrain with no exchange, and with exactly the soil that the
+        /// field lent. It is for a clone or a snapshot that was taken while windows were open, and goes on without
+        /// their exchange. The ground comes back as `TALUS_WINDOW_FILLED` shows it. Their exchange, if there is one,
+        /// removes its grains in its next call.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_close_windows(talus_field* field);
 
         /// <summary>Starts a new episode, at a cost that follows the area touched. The terrain returns to what it was
         /// when the field was made or last marked. Loads, the host's layers, and held and exported soil are gone.

@@ -23,6 +23,11 @@
 #define TALUS_STATE_RIM 2
 
 /**
+ * A grain that is the host's own, and no soil. The exchange never changes it.
+ */
+#define TALUS_STATE_HOST 3
+
+/**
  * The array holds `double`.
  */
 #define TALUS_F64 0
@@ -503,8 +508,9 @@ typedef int32_t (*talus_add_grains)(void *context, const struct talus_new_grain 
 typedef int32_t (*talus_remove_grains)(void *context, const uint32_t *indices, size_t count, size_t *done);
 
 /**
- * A host's grains, which start as none and which only the exchange adds or removes. It is passed to each call and never
- * kept. Start from `talus_exchange_pool_init`, and set all four callbacks. None of them gets an empty list.
+ * A host's grains. Those that it has while the exchange has none are the host's own, and stay at its start. While the
+ * exchange has grains, only that adds or removes any. The struct is passed to each call and never kept.
+ * Start from `talus_exchange_pool_init`, and set all four callbacks. None of them gets an empty list.
  */
 typedef struct talus_exchange_pool {
   /**
@@ -543,6 +549,11 @@ typedef struct talus_exchange_pool {
    * Must be null.
    */
   void *reserved;
+  /**
+   * 0 if `add` gives each grain its mass. Otherwise the density that the pool gives its grains, in kg/m^3, unless the
+   * exchange's options say what it is. A field with materials refuses one that does not suit its soil.
+   */
+  double own_density;
 } talus_exchange_pool;
 
 /**
@@ -613,7 +624,7 @@ typedef struct talus_exchange_stats {
    */
   uint32_t reserved;
   /**
-   * All the pool's grains: awake, asleep and rim.
+   * The grains that the exchange has made: awake, asleep and rim.
    */
   uint32_t grain_count;
   /**
@@ -645,7 +656,7 @@ typedef struct talus_exchange_stats {
    */
   uint64_t grains_thrown;
   /**
-   * The sum over the pool of each grain's mass, rounded to the nearest `mass_unit`.
+   * The sum over those of the exchange of each grain's mass, rounded to the nearest `mass_unit`.
    */
   int64_t grain_mass;
   /**
@@ -661,6 +672,14 @@ typedef struct talus_exchange_stats {
    * The density of a new bed with its voids, in kg/m^3.
    */
   double bulk_density;
+  /**
+   * The host's own grains, which come before the exchange's in the pool.
+   */
+  uint32_t host_count;
+  /**
+   * How often the field's windows were not the exchange's, as after a reset, so that it began anew.
+   */
+  uint32_t restarts;
 } talus_exchange_stats;
 
 /**
@@ -2119,7 +2138,8 @@ talus_status talus_exchange_create(const struct talus_field *field,
                                    struct talus_exchange **exchange);
 
 /**
- * Frees an exchange, or does nothing with null. It calls no callback, so release it first, or the field keeps its window.
+ * Frees an exchange, or does nothing with null. Its field closes the windows with no soil lost, and may be freed before
+ * or after it. It calls no callback, so release it first if the pool is to be used again.
  */
 talus_status talus_exchange_destroy(struct talus_exchange *exchange);
 
@@ -2128,6 +2148,8 @@ talus_status talus_exchange_destroy(struct talus_exchange *exchange);
  * the windows into soil. Call it before every step of the host; `dt` is the time in seconds until the next update.
  * After a failed callback or `TALUS_ERROR_POOL_FULL` no soil is lost, the rest of the update has been tried, and the next
  * one tries again. A callback that calls the field or the exchange gets `TALUS_ERROR_BUSY`.
+ * If the field's windows are no longer the exchange's, as after a reset, the field keeps all its soil, and the exchange
+ * removes its grains and begins anew.
  */
 talus_status talus_exchange_update(struct talus_exchange *exchange,
                                    struct talus_field *field,
@@ -2137,8 +2159,8 @@ talus_status talus_exchange_update(struct talus_exchange *exchange,
                                    double dt);
 
 /**
- * Turns every grain back into soil, and closes the windows. A later update opens new ones. Call it before the field is
- * reset or its start is marked.
+ * Turns every grain back into soil, and closes the windows. A later update opens new ones. Call it before the field's
+ * start is marked.
  */
 talus_status talus_exchange_release(struct talus_exchange *exchange,
                                     struct talus_field *field,
@@ -2148,6 +2170,13 @@ talus_status talus_exchange_release(struct talus_exchange *exchange,
  * Moves an exchange, usually a restored one, to a copy of its pool: takes its id, and fixes the sleepers and the rim.
  */
 talus_status talus_exchange_attach(struct talus_exchange *exchange, const struct talus_exchange_pool *pool);
+
+/**
+ * Tells a restored field that its windows are this restored exchange's, so that they close if the exchange is freed before
+ * its first update. It does nothing if they are not.
+ */
+talus_status talus_exchange_claim(struct talus_exchange *exchange,
+                                  struct talus_field *field);
 
 /**
  * Lists a `TALUS_STATE_` value for each grain of the pool.
@@ -2471,6 +2500,13 @@ talus_status talus_field_destroy(struct talus_field *field);
  * Makes the terrain as it is now, with its materials and bedrock, the one that `talus_field_reset` returns to.
  */
 talus_status talus_field_mark_start(struct talus_field *field);
+
+/**
+ * Turns every window of grains back into terrain with no exchange, and with exactly the soil that the field lent. It is
+ * for a clone or a snapshot that was taken while windows were open, and goes on without their exchange. The ground comes
+ * back as `TALUS_WINDOW_FILLED` shows it. Their exchange, if there is one, removes its grains in its next call.
+ */
+talus_status talus_field_close_windows(struct talus_field *field);
 
 /**
  * Starts a new episode, at a cost that follows the area touched. The terrain returns to what it was when the field was

@@ -21,8 +21,8 @@ impl Kind {
     /// The newest format that this library writes and reads.
     fn version(self) -> u32 {
         match self {
-            Self::Exchange => 1,
-            Self::Field => 2,
+            Self::Exchange => 2,
+            Self::Field => 3,
             Self::Sleep => 2,
         }
     }

@@ -32,7 +32,7 @@ int main() {
     talus::ExchangeOptions options(SMALLEST_RADIUS, LARGEST_RADIUS);
     options.margin = 0.3;
     talus::Exchange exchange(field, options, sleep);
-    GranularSystem grains(LENGTH, WIDTH, exchange.options().density);
+    GranularSystem grains(LENGTH, WIDTH);
     GranularSystem::Ball& ball = grains.ball;
     const double height = field.heightAt({START, WIDTH / 2, 0}) + BALL_RADIUS + 2 * LARGEST_RADIUS;
     ball = {{START, WIDTH / 2, height}, {}, {}, BALL_RADIUS, BALL_MASS};

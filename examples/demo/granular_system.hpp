@@ -17,19 +17,20 @@ public:
         double radius, mass;
     };
 
-    /// No grains and no box, for a site from the origin to `length` and `width`. `density` is a solid grain's.
-    GranularSystem(double length, double width, double density)
+    /// No grains and no box, for a site from the origin to `length` and `width`.
+    GranularSystem(double length, double width)
         : length_(length),
           width_(width),
-          density_(density),
           columnsAlong_(int(length / COLUMN) + 3),
           columns_(columnsAlong_ * (int(width / COLUMN) + 3)) {}
 
     /// Grains in an open box.
-    GranularSystem(const Bed& bed, const std::vector<Sphere>& grains)
-        : GranularSystem(bed.length, bed.width, GRAIN_DENSITY) {
+    GranularSystem(const Bed& bed, const std::vector<Sphere>& grains) : GranularSystem(bed.length, bed.width) {
         hasBox_ = true;
-        for (const Sphere& grain : grains) addParticle(Vec3::from(grain.center), grain.radius);
+        for (const Sphere& grain : grains) {
+            const double radius = grain.radius;
+            addParticle(Vec3::from(grain.center), radius, GRAIN_DENSITY * 4 / 3 * PI * radius * radius * radius);
+        }
     }
 
     size_t getNumParticles() const { return positions_.size(); }
@@ -40,10 +41,10 @@ public:
     const std::vector<uint8_t>& getFixedParticleFlags() const { return fixed_; }
     double getMass(size_t index) const { return state_[index].mass; }
 
-    void addParticle(Vec3 position, double radius) {
+    void addParticle(Vec3 position, double radius, double mass) {
         positions_.push_back(position), radii_.push_back(radius);
         velocities_.emplace_back(), spins_.emplace_back(), fixed_.push_back(false);
-        state_.emplace_back().mass = density_ * 4 / 3 * PI * radius * radius * radius;
+        state_.emplace_back().mass = mass;
         list(uint32_t(radii_.size() - 1));
     }
 
@@ -221,7 +222,7 @@ private:
         links.erase(far, links.end());
     }
 
-    double length_, width_, density_;
+    double length_, width_;
     bool hasBox_ = false;
     std::vector<Vec3> positions_, velocities_, spins_;
     std::vector<double> radii_;

@@ -25,6 +25,7 @@ enum Call {
     Fail { callback: u8, done: u8 },
     Step,
     Release,
+    CloseWindows,
 }
 
 /// A window of a few hundred grains on a bank with a hole, so that each snapshot is under 64 kB.
@@ -42,15 +43,18 @@ fn start() -> Result<([Vec<u8>; 2], PlainPool)> {
 static START: LazyLock<([Vec<u8>; 2], PlainPool)> = LazyLock::new(|| start().unwrap());
 
 fn drive(mut field: Field, mut exchange: Exchange, calls: &[Call]) {
-    let mass = |field: &Field, exchange: &Exchange| {
-        field.totals().mass.wrapping_add(exchange.stats().grain_mass).wrapping_add(exchange.stats().remainder)
+    // An exchange that does not agree with its field begins anew, so it is the field's own books that must hold.
+    let mass = |field: &Field| {
+        let mut alone = field.try_clone().unwrap();
+        alone.close_windows().unwrap();
+        alone.totals().mass
     };
     let options = field.options();
     // Longer work is what such options ask for, and no fault.
     if exchange.options().max_grains > 50_000 || options.max_iterations > 100 || options.iterations_per_second > 1e4 {
         return;
     }
-    let (before, mut pool) = (mass(&field, &exchange), START.1.clone());
+    let (before, mut pool) = (mass(&field), START.1.clone());
     for call in calls {
         match *call {
             Call::Update { center, half_extents, velocity, dt } => {
@@ -70,8 +74,9 @@ fn drive(mut field: Field, mut exchange: Exchange, calls: &[Call]) {
             }
             Call::Step => _ = field.step(0.01),
             Call::Release => _ = exchange.release(&mut field, &mut pool),
+            Call::CloseWindows => _ = field.close_windows(),
         }
-        assert_eq!(mass(&field, &exchange), before, "the mass drifted");
+        assert_eq!(mass(&field), before, "the mass drifted");
     }
 }
 

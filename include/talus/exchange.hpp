@@ -16,16 +16,50 @@ struct ExchangeOptions : talus_exchange_options {
     }
 };
 
+namespace detail {
+
+/// Becomes a double and nothing else, so that a third parameter that is a flag or an index is not taken for a mass.
+struct Kilograms {
+    double value;
+    template <class T, class = std::enable_if_t<std::is_same_v<T, double>>>
+    operator T() const { return value; }
+};
+
+template <class Pool>
+using PositionOf = std::decay_t<decltype(std::declval<Pool&>().getPositions()[0])>;
+
+template <class Pool, class = void>
+constexpr bool takesMass = false;
+template <class Pool>
+constexpr bool takesMass<Pool, std::void_t<decltype(std::declval<Pool&>().addParticle(
+                                   std::declval<PositionOf<Pool>&>(), 0.0, Kilograms{}))>> = true;
+
+template <class Access, class = void>
+constexpr double ownDensity = 0;
+template <class Access>
+constexpr double ownDensity<Access, std::void_t<decltype(Access::OWN_DENSITY)>> = Access::OWN_DENSITY;
+
+}  // namespace detail
+
 /// How the exchange adds and removes a pool's grains; `PoolAccess` does the rest. This one calls
-/// `addParticle(position, radius)`, `setParticleFixed` and `removeParticle(index)`. Specialise it for other pools.
+/// `addParticle(position, radius, double mass)`, or else `addParticle(position, radius)`, and `setParticleFixed` and
+/// `removeParticle(index)`. Specialise it for other pools.
 template <class Pool>
 struct ExchangeAccess {
+    /// The `own_density` of `talus_exchange_pool`: RaiSim's default, if the pool takes no masses. A specialisation that
+    /// passes them on leaves it out.
+    static constexpr double OWN_DENSITY = detail::takesMass<Pool> ? 0 : 1600;
+
     /// Appends the grains in order, at rest and fixed.
     static void add(Pool& pool, const talus_new_grain* grains, size_t count) {
         for (const talus_new_grain* grain = grains; grain != grains + count; ++grain) {
-            std::decay_t<decltype(pool.getPositions()[0])> position{};
+            detail::PositionOf<Pool> position{};
             for (size_t axis = 0; axis < 3; ++axis) position[axis] = grain->position[axis];
-            pool.addParticle(position, grain->radius);
+            if constexpr (detail::takesMass<Pool>) {
+                pool.addParticle(position, grain->radius, detail::Kilograms{grain->mass});
+            } else {
+                pool.addParticle(position, grain->radius);
+            }
             pool.setParticleFixed(PoolAccess<Pool>::count(pool) - 1, true);
         }
     }
@@ -44,20 +78,26 @@ struct BatchedExchangeAccess {
 };
 
 /// Turns a field's soil into a pool's grains round moving objects, and back behind them. It has its own sleep
-/// controller, whose up axis is the field's. The pool starts empty, and only the exchange adds or removes its grains.
+/// controller, whose up axis is the field's. Grains that the pool starts with stay the host's own. While the exchange
+/// has grains, only it adds or removes any.
 ///
 /// Bad values throw `std::invalid_argument`, calls out of turn `std::logic_error`, and a full pool
 /// `std::length_error`; what the pool throws passes on. None of them loses soil.
-/// The field must outlive the exchange. Call `release` first, or the field keeps its window.
+/// Destroying it closes the field's windows with no soil lost, but leaves its grains in the pool: `release` removes them.
 class Exchange {
 public:
-    enum class GrainState : uint8_t { AWAKE = TALUS_STATE_AWAKE, ASLEEP = TALUS_STATE_ASLEEP, RIM = TALUS_STATE_RIM };
+    enum class GrainState : uint8_t {
+        AWAKE = TALUS_STATE_AWAKE,
+        ASLEEP = TALUS_STATE_ASLEEP,
+        RIM = TALUS_STATE_RIM,
+        HOST = TALUS_STATE_HOST,
+    };
 
     Exchange(Field& field, const talus_exchange_options& options, const SleepOptions& sleep = SleepOptions::accurate())
-        : field_(field.get()) {
+        : field_(field.field_) {
         const talus_sleep_options c = sleep.toC();
         talus_exchange* made = nullptr;
-        check(talus_exchange_create(field_, &options, &c, &made));
+        check(talus_exchange_create(field.get(), &options, &c, &made));
         handle_.reset(made);
     }
 
@@ -66,13 +106,17 @@ public:
     void update(Pool& pool, const Sources& sources, double dt) {
         std::vector<talus_wake_volume> volumes;
         for (const auto& source : sources) volumes.push_back(WakeVolume(source));
-        call(pool, [&](auto c) { return talus_exchange_update(handle(), field_, c, volumes.data(), volumes.size(), dt); });
+        const auto field = liveField();
+        call(pool, [&](auto c) {
+            return talus_exchange_update(handle(), field.get(), c, volumes.data(), volumes.size(), dt);
+        });
     }
 
     /// Turns every grain back into soil, and closes the windows. A later update opens new ones.
     template <class Pool>
     void release(Pool& pool) {
-        call(pool, [&](auto c) { return talus_exchange_release(handle(), field_, c); });
+        const auto field = liveField();
+        call(pool, [&](auto c) { return talus_exchange_release(handle(), field.get(), c); });
     }
 
     talus_exchange_stats stats() const { return get(talus_exchange_get_stats); }
@@ -95,7 +139,9 @@ public:
     static Exchange restore(Field& field, const std::vector<uint8_t>& bytes) {
         talus_exchange* made = nullptr;
         check(talus_exchange_restore(bytes.data(), bytes.size(), &made));
-        return Exchange(field, *made);
+        Exchange exchange(field, *made);
+        check(talus_exchange_claim(made, field.get()));
+        return exchange;
     }
 
     /// Moves the exchange to a copy of its pool, and fixes the sleepers and the rim there.
@@ -127,7 +173,13 @@ private:
         }
     };
 
-    Exchange(Field& field, talus_exchange& made) : field_(field.get()), handle_(&made) {}
+    Exchange(Field& field, talus_exchange& made) : field_(field.field_), handle_(&made) {}
+
+    std::shared_ptr<talus_field> liveField() const {
+        if (auto field = field_.lock()) return field;
+        throw std::logic_error("the exchange's field has been destroyed or assigned to: to go on with another, use "
+                               "Exchange::restore(field, exchange.save())");
+    }
 
     template <class Pool, class Function>
     static void call(Pool& pool, Function function) {
@@ -137,6 +189,7 @@ private:
         c.count = uint32_t(std::min<size_t>(PoolAccess<Pool>::count(pool), UINT32_MAX));
         c.id = reinterpret_cast<uintptr_t>(std::addressof(pool));
         c.context = &context;
+        c.own_density = detail::ownDensity<ExchangeAccess<Pool>>;
         c.read = [](void* opaque, const uint32_t* indices, size_t count, talus_grain* grains) {
             auto& host = *static_cast<Context<Pool>*>(opaque);
             return host.caught.run([&] { PoolAccess<Pool>::read(host.pool, indices, count, grains); });
@@ -165,7 +218,7 @@ private:
         return detail::listedBy<uint8_t>([&](auto... out) { return function(handle(), out...); });
     }
 
-    talus_field* field_;
+    std::weak_ptr<talus_field> field_;
     std::unique_ptr<talus_exchange, Destroy> handle_;
 };
 

@@ -77,6 +77,9 @@ public:
           const std::vector<talus_material>& materials = {})
         : Field(options, &heights, materials) {}
 
+    Field(Field&&) = default;
+    Field& operator=(Field&&) = default;
+
     static Field restore(const std::vector<uint8_t>& bytes, uint32_t instructions = TALUS_INSTRUCTIONS_WIDEST) {
         talus_field* made = nullptr;
         check(talus_field_restore(bytes.data(), bytes.size(), instructions, &made));
@@ -108,6 +111,10 @@ public:
     void reset(uint64_t seed, std::optional<double> reposeAngle = {}) {
         check(talus_field_reset(get(), seed, reposeAngle ? &*reposeAngle : nullptr));
     }
+
+    /// Turns every window of grains back into terrain, with no soil lost. It is for a clone or a snapshot that goes on
+    /// without its exchange.
+    void closeWindows() { check(talus_field_close_windows(get())); }
 
     // The terrain.
 
@@ -372,11 +379,8 @@ public:
     }
 
 private:
-    struct Destroy {
-        void operator()(talus_field* field) const { talus_field_destroy(field); }
-    };
-
-    explicit Field(talus_field* field) : field_(field) {}
+    friend class Exchange;
+    explicit Field(talus_field* field) : field_(field, talus_field_destroy) {}
 
     Field(talus_field_options options, const talus_array* heights, const std::vector<talus_material>& materials) {
         if (!materials.empty()) {
@@ -385,10 +389,11 @@ private:
         }
         talus_field* made = nullptr;
         check(talus_field_create(&options, heights, &made));
-        field_.reset(made);
+        field_.reset(made, talus_field_destroy);
     }
 
-    std::unique_ptr<talus_field, Destroy> field_;
+    /// It has no other owner. An exchange watches it, to learn that it has gone.
+    std::shared_ptr<talus_field> field_;
 };
 
 /// Sets the poses in `moves` and steps every field, on `threads` threads or one for each core.

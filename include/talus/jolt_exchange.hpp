@@ -11,8 +11,8 @@
 
 namespace talus {
 
-/// Jolt bodies as a pool for `Exchange`. It makes and owns them, so destroy it before the physics system, and
-/// `release` the exchange first, or the grains' soil goes with them. Use it between steps, from one thread.
+/// Jolt bodies as a pool for `Exchange`. It makes and owns them, so destroy it before the physics system.
+/// Use it between steps, from one thread.
 ///
 /// The system needs room for the exchange's `max_grains` bodies. If it runs out, the update throws `std::length_error`
 /// and loses no soil. Jolt is usually Y up, so make the field that way too.

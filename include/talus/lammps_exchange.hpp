@@ -11,8 +11,7 @@ namespace talus {
 /// collective, and every rank has its own copy of the field.
 ///
 /// The group starts empty, and the integrator and gravity act on it. The box is fixed (`boundary f f f`) and has no
-/// walls: the adapter moves it to fit the atoms. The field must outlive this, and so must LAMMPS. Call `release` first,
-/// or the field keeps its window and the grains stay, all awake.
+/// walls: the adapter moves it to fit the atoms. The field must outlive this, and so must LAMMPS.
 class LammpsExchange {
 public:
     /// Gives the wake volumes as they are now, the same on every rank.
@@ -21,6 +20,17 @@ public:
     LammpsExchange(LAMMPS_NS::LAMMPS& lmp, std::string group, Field& field, const talus_exchange_options& options,
                    const SleepOptions& sleep = SleepOptions::accurate())
         : lmp_(lmp), group_(std::move(group)), exchange_(field, options, sleep) {}
+
+    LammpsExchange(const LammpsExchange&) = delete;
+    LammpsExchange& operator=(const LammpsExchange&) = delete;
+
+    ~LammpsExchange() {
+        try {
+            release();
+        } catch (...) {
+            // The field then closes its windows alone, and a destructor has nobody to tell.
+        }
+    }
 
     /// From now on, updates once in `steps` time steps, and makes atoms of `atomType`.
     /// Call it between runs; the next `run` must not say `pre no`.

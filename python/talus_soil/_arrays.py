@@ -32,7 +32,8 @@ Dimensions = tuple[int | None, ...]
 
 def unrepeated(array: NDArray[Any]) -> NDArray[Any]:
     """A view in which each axis that is broadcast has a length of 1, so that work on it costs only what is stored."""
-    if 0 not in array.strides:
+    # NumPy gives an empty array strides of 0 too.
+    if 0 not in array.strides or array.size == 0:
         return array
     mask = np.ma.getmask(array)
     mask_strides = mask.strides or (0,) * array.ndim

@@ -37,6 +37,7 @@ class ExchangeStats(Record, c_type="talus_exchange_stats"):
     """An exchange's counts. The field's `totals().mass`, `grain_mass` and `remainder` always have the same sum."""
 
     grain_count: int
+    """The grains that the exchange has made: awake, asleep and rim."""
     awake_count: int
     sleeping_count: int
     rim_count: int
@@ -46,13 +47,17 @@ class ExchangeStats(Record, c_type="talus_exchange_stats"):
     grains_thrown: int
     """Those removed because they left a window while awake."""
     grain_mass: int
-    """The sum over the pool of each grain's mass, rounded to the nearest `mass_unit`."""
+    """The sum over the exchange's grains of each grain's mass, rounded to the nearest `mass_unit`."""
     remainder: int
     """What the field has lost and the grains do not have, in the same units."""
     mass_unit: float
     """The kilograms in a unit of mass."""
     bulk_density: float
     """Of a new bed with its voids, in kg/m³."""
+    host_count: int
+    """The host's own grains, which come before the exchange's in the pool."""
+    restarts: int
+    """How often the field's windows were not the exchange's, as after a reset, so that it began anew."""
 
 
 class GrainState(IntEnum):
@@ -61,6 +66,7 @@ class GrainState(IntEnum):
     AWAKE = lib.TALUS_STATE_AWAKE
     ASLEEP = lib.TALUS_STATE_ASLEEP
     RIM = lib.TALUS_STATE_RIM
+    HOST = lib.TALUS_STATE_HOST
 
 
 def _checked(field: Field) -> Field:
@@ -80,7 +86,8 @@ class Exchange(Handle):
     """Turns a field's soil into a pool's grains round moving objects, and back behind them.
 
     It has its own sleep controller, for which `sleep` gives changes to the accurate preset. What the pool's methods
-    raise is passed on, and loses no soil. Call `release` before dropping it, or the field keeps its window.
+    raise is passed on, and loses no soil. Dropping it closes the field's windows with no soil lost, but leaves its
+    grains in the pool: `release` removes them.
     """
 
     field: Field
@@ -106,8 +113,9 @@ class Exchange(Handle):
     def update(self, pool: ExchangePool, volumes: Sequence[WakeVolume], dt: float = 0.0) -> None:
         """Moves the windows to the volumes, and wakes and freezes grains.
 
-        Call it before every step, with the seconds until the next update. The pool starts empty, and only the exchange
-        adds or removes its grains. `PoolFullError` means that the windows could not grow; the rest was done.
+        Call it before every step, with the seconds until the next update. Grains that the pool starts with stay the
+        host's own. After a reset of the field, the exchange removes its grains and begins anew. `PoolFullError` means
+        that the windows could not grow; the rest was done.
         """
         structs = volume_structs(volumes)
         self._call(lib.talus_exchange_update, pool, structs, len(structs), dt)
@@ -162,3 +170,6 @@ class Exchange(Handle):
     def _load(self, snapshot: bytes) -> None:
         data = ffi.from_buffer("uint8_t[]", snapshot)
         self._open("talus_exchange", lib.talus_exchange_destroy, lib.talus_exchange_restore, data, len(data))
+        # A field that refers to its exchange is unpickled after it, and hears of it in the first update.
+        if hasattr(self.field, "_handle"):
+            check(lib.talus_exchange_claim(self._handle, self.field._handle))

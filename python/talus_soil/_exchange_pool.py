@@ -16,7 +16,8 @@ from ._structs import initialised
 class ExchangePool(Pool):
     """The base of an exchange's pool whose grains live in an engine. For NumPy arrays, use `ArrayExchangePool`.
 
-    It starts empty. If `add` or `remove` raises partway, its length tells the exchange how far it got.
+    Grains that it starts with stay the host's own, and while the exchange has grains only that adds or removes any.
+    If `add` or `remove` raises partway, its length tells the exchange how far it got.
     """
 
     @abstractmethod

@@ -177,6 +177,13 @@ class Field(Queries, Layers):
         """Makes the terrain as it is now the one that `reset` returns to."""
         check(lib.talus_field_mark_start(self._handle))
 
+    def close_windows(self) -> None:
+        """Turns every window of grains back into terrain, with no soil lost.
+
+        It is for a copy or a snapshot that was taken while windows were open, and goes on without their exchange.
+        """
+        check(lib.talus_field_close_windows(self._handle))
+
     def reset(
         self,
         seed: int | None = None,

@@ -1,4 +1,5 @@
 import copy
+import gc
 import pickle
 
 import numpy as np
@@ -137,6 +138,89 @@ def test_a_copy_carries_on_as_the_original_does(copied):
         move(*pair, 1.4)
     assert twin[0].field is not original[0].field and twin[0].field.save() == original[0].field.save()
     assert np.array_equal(twin[1].positions, original[1].positions) and np.array_equal(twin[1].fixed, original[1].fixed)
+
+
+def ploughed():
+    """Some of its grains have been thrown out of the window, so that putting back what was taken would be too much."""
+    exchange, pool = site()
+    move(exchange, pool, 1)
+    pool.positions[np.flatnonzero(~pool.fixed)[::5], 0] += 2
+    move(exchange, pool, 1)
+    assert exchange.stats.grains_thrown > 0
+    return exchange, pool
+
+
+def is_whole(field):
+    return not np.isnan(field.heights).any() and field.totals().mass == 0
+
+
+@pytest.mark.parametrize(
+    "copied", [lambda it: it, copy.copy, copy.deepcopy, lambda it: ts.Exchange.restore(it.field, it.save())]
+)
+def test_a_field_is_whole_once_its_last_exchange_is_collected(copied):
+    exchange = copied(ploughed()[0])
+    field, exchange.cycle = exchange.field, exchange
+    gc.collect()
+    assert not is_whole(field)
+    del exchange
+    gc.collect()
+    assert is_whole(field)
+
+
+def test_a_field_that_refers_to_its_exchange_is_pickled_with_it():
+    exchange, pool = ploughed()
+    exchange.field.exchange = exchange
+    field, pool = pickle.loads(pickle.dumps((exchange.field, pool)))
+    field.exchange.release(pool)
+    assert is_whole(field) and field.exchange.stats.restarts == 0
+
+
+@pytest.mark.parametrize("copied", [ts.Field.clone, lambda it: pickle.loads(pickle.dumps(it))])
+def test_a_copy_of_the_field_alone_can_close_its_windows(copied):
+    exchange, _ = ploughed()
+    field = copied(exchange.field)
+    field.close_windows()
+    assert is_whole(field) and not is_whole(exchange.field)
+
+
+def test_snapshots_of_two_moments_lose_no_soil():
+    exchange, pool = ploughed()
+    early = exchange.field.save()
+    move(exchange, pool, 2)
+    mixed = ts.Exchange.restore(ts.Field.restore(early), exchange.save())
+    mixed.attach(pool)
+    move(mixed, pool, 2)
+    assert drift(mixed, pool) == 0 and mixed.stats.restarts == 1
+    mixed.release(pool)
+    assert is_whole(mixed.field)
+
+
+@pytest.mark.parametrize("reset", [ts.Field.reset, lambda field: ts.Batch([field], threads=1).reset(seeds=[1])])
+def test_a_reset_strands_no_grain(reset):
+    exchange, pool = ploughed()
+    reset(exchange.field)
+    exchange.release(pool)
+    assert len(pool) == 0 and not exchange.field.heights.any()
+
+
+def test_the_host_s_own_grain_stays_as_it_is():
+    exchange, pool = site()
+    pool.add(np.array([((1, 2, 0), 0.02, 7)], NEW_GRAIN))
+    pool.fixed[0] = False
+    for x in (1, 2):
+        move(exchange, pool, x)
+        assert exchange.grain_states()[0] == ts.GrainState.HOST and len(pool) == 1 + exchange.stats.grain_count > 1
+    exchange.release(pool)
+    assert pool.masses.tolist() == [7] and not pool.fixed[0] and is_whole(exchange.field)
+
+
+def test_a_pool_with_no_grains_can_be_stepped():
+    exchange, emptied = ploughed()
+    exchange.release(emptied)
+    plain = ts.ArrayPool(np.zeros((0, 3)), np.zeros((0, 3)))
+    for pool in (ts.ArrayExchangePool(), emptied, copy.deepcopy(emptied), plain):
+        pool.velocities[~pool.fixed, 2] -= 0.1
+        assert all(it.flags.writeable for it in vars(pool).values() if isinstance(it, np.ndarray))
 
 
 def test_options_read_back_and_make_the_same_exchange():

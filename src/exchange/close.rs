@@ -13,7 +13,11 @@ use super::{
     plan::Goal,
     window::{Deposit, Patches, free_from, in_order},
 };
-use crate::{Error, Result, memory, sleep::Removal, soil::Field};
+use crate::{
+    Error, Result, memory,
+    sleep::Removal,
+    soil::{Field, Shares},
+};
 
 /// A grain that has moved sideways by less than this share of its radius has only settled.
 const SETTLING: f64 = 0.2;
@@ -88,15 +92,16 @@ impl Exchange {
 
     /// Gives the field the `closing` patches and the `leaving` grains, which ascend. A failure changes nothing.
     fn turn_to_soil(&mut self, field: &mut Field, closing: &[IVec2], leaving: &[(u32, DVec2)]) -> Result<()> {
+        let has_ground = |cell| field.ground(cell).is_some();
         let births = closing.iter().flat_map(|key| &self.patches[key].births);
         let deaths = leaving.iter().map(|&(index, place)| {
             let grain = &self.grains[index as usize];
-            let has_ground = self.spread(field, place).next().is_some();
-            Deposit { place: if has_ground { place } else { grain.birthplace.truncate() }, mass: grain.size.mass }
+            let lands = self.spread(place, has_ground).next().is_some();
+            Deposit { place: if lands { place } else { grain.birthplace.truncate() }, mass: grain.size.mass }
         });
-        let mut deposits = memory::collect(births.map(|&birth| Deposit { mass: -birth.mass, ..birth }).chain(deaths))?;
+        let mut deposits = memory::collect(births.map(Deposit::undone).chain(deaths))?;
         let moved = deposits.iter().fold(0_i64, |sum, deposit| sum.wrapping_add(deposit.mass));
-        let shares = self.shares(field, &mut deposits)?;
+        let shares = self.shares(&mut deposits, has_ground)?;
         let cells = closing.iter().flat_map(|&key| self.layout.cells(key)).filter(|&cell| field.is_lent(cell));
         let cells = memory::collect(cells)?;
         self.leaving.try_reserve(leaving.len())?;
@@ -112,26 +117,36 @@ impl Exchange {
         Ok(())
     }
 
+    /// What closing every patch would do to the surface, by where the grains were last seen. The field is out of reach,
+    /// so it has to pass over the cells with no ground itself.
+    pub(super) fn final_shares(&self) -> Result<Shares> {
+        let births = self.patches.values().flat_map(|patch| &patch.births).map(Deposit::undone);
+        let is_soil = |&(index, _): &(u32, &Grain)| self.leaving.binary_search_by(|it| index.cmp(it)).is_err();
+        let grains = (0..).zip(&self.grains).filter(is_soil);
+        let deaths = grains.map(|(_, grain)| Deposit { place: grain.resting_place(), mass: grain.size.mass });
+        self.shares(&mut memory::collect(births.chain(deaths))?, |_| true)
+    }
+
     /// The cells with ground round `place`, each with its weight.
-    fn spread(&self, field: &Field, place: DVec2) -> impl Iterator<Item = (IVec2, f64)> + Clone {
+    fn spread(&self, place: DVec2, has_ground: impl Fn(IVec2) -> bool) -> impl Iterator<Item = (IVec2, f64)> {
         let grid = &self.layout.grid;
         let reach = (SPREAD * self.layout.diameter).max(grid.cell);
         let [first, last] = [place - reach, place + reach].map(|corner| grid.cell_at(corner));
         let weight = move |cell: IVec2| (reach - (cell.as_dvec2() * grid.cell - place).abs()).max(DVec2::ZERO);
         let cells = between(first.max(IVec2::ZERO), last.min(grid.size - 1));
         let weighed = cells.map(move |cell| (cell, weight(cell).element_product()));
-        weighed.filter(|&(cell, weight)| weight > 0.0 && field.ground(cell).is_some())
+        weighed.filter(move |&(cell, weight)| weight > 0.0 && has_ground(cell))
     }
 
-    /// The soil that each column gains from `deposits`, by row and then by column.
-    fn shares(&self, field: &Field, deposits: &mut [Deposit]) -> Result<Vec<(IVec2, f64)>> {
+    /// The soil that each column gains from `deposits`.
+    fn shares(&self, deposits: &mut [Deposit], has_ground: impl Fn(IVec2) -> bool) -> Result<Shares> {
         deposits.sort_unstable_by_key(|deposit| deposit.place.to_array().map(f64::to_bits));
         let (mut shares, mut cells) = (FxHashMap::<IVec2, f64>::default(), Vec::new());
         for together in deposits.chunk_by(|a, b| a.place == b.place) {
             let mass = together.iter().fold(0_i64, |sum, deposit| sum.wrapping_add(deposit.mass));
             if mass != 0 {
                 cells.clear();
-                self.spread(field, together[0].place).try_for_each(|cell| memory::push(&mut cells, cell))?;
+                self.spread(together[0].place, &has_ground).try_for_each(|cell| memory::push(&mut cells, cell))?;
                 let each = mass as f64 * self.soil_per_grain / cells.iter().map(|(_, weight)| weight).sum::<f64>();
                 shares.try_reserve(cells.len())?;
                 cells.iter().for_each(|&(cell, weight)| *shares.entry(cell).or_default() += each * weight);

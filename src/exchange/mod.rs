@@ -1,4 +1,4 @@
-//! Call [`update`](crate::exchange::Exchange::update) before every step of the host, with a pool that starts empty.
+//! Call [`update`](crate::exchange::Exchange::update) before every step of the host.
 //! The soil round each wake volume becomes the host's grains, and what the volumes leave behind becomes soil again.
 //! This is the only part that knows both [`soil`](crate::soil) and [`sleep`](crate::sleep).
 
@@ -7,7 +7,10 @@ mod close;
 mod fill;
 mod footprint;
 mod format1;
+mod format2;
+mod host;
 mod layout;
+mod lease;
 mod open;
 mod options;
 mod plan;
@@ -17,6 +20,8 @@ mod sizes;
 mod stats;
 mod update;
 mod window;
+
+use std::sync::Weak;
 
 use block::Block;
 use glam::DVec3;
@@ -29,11 +34,10 @@ pub use stats::{GrainState, Stats};
 use window::{Patch, Patches};
 
 use crate::{
-    Error, Result,
+    Result,
     error::invalid,
-    memory,
     sleep::{Controller, UpAxis},
-    soil::Field,
+    soil::{Field, Lease},
 };
 
 /// The share of space that poured grains fill, to within 4% for every range of radii.
@@ -61,7 +65,8 @@ impl Grain {
 
 /// Turns a field's soil into a pool's grains round moving objects, and back behind them.
 ///
-/// Dropping it calls nothing, so [`release`](Self::release) it first, or the field keeps its window.
+/// Dropping it loses no soil: its field closes the windows in its next step, edit or `take_changes`. It cannot reach the
+/// pool then, so [`release`](Self::release) it first if the pool is to be used again.
 pub struct Exchange {
     options: Options,
     layout: Layout,
@@ -69,15 +74,24 @@ pub struct Exchange {
     block: Block,
     /// The mass of the field's soil that fills the same space as a unit of grains does.
     soil_per_grain: f64,
+    /// Whether the options left the density to the exchange.
+    is_density_open: bool,
+    /// Of the windows of the field that it last met.
+    lease: Weak<Lease>,
     sleep: Controller,
     patches: Patches<Patch>,
-    /// By the pool's index.
+    /// The host's own grains, which come first in the pool. Every other index here counts from the end of them.
+    host_count: u32,
+    /// Whether it has looked at a pool since it was made or restored.
+    has_seen_pool: bool,
     grains: Vec<Grain>,
     /// Grains that stand for no soil, and that the host has yet to remove. The indices descend.
     leaving: Vec<u32>,
     ledger: Ledger,
     /// Scratch space for one update: the grains that are out of the window, with their velocities.
     strays: Vec<(u32, DVec3)>,
+    /// Scratch space for the indices of one callback.
+    shifted: Vec<u32>,
 }
 
 impl Exchange {
@@ -86,7 +100,7 @@ impl Exchange {
         let (grid, soil_density, mut options) = (Grid::of(field), field.loose_density() as f64, *options);
         options.sleep.up_axis = if grid.is_y_up { UpAxis::Y } else { UpAxis::Z };
         let (sleep, two_grains) = (Controller::new(options.sleep)?, 4.0 * options.largest_radius);
-        let is_matched = options.density == 0.0;
+        let is_density_open = options.density == 0.0;
         for (value, default) in [
             (&mut options.density, soil_density / SOLID_SHARE),
             (&mut options.margin, options.sleep.halo + two_grains),
@@ -95,9 +109,15 @@ impl Exchange {
             *value = if *value == 0.0 { default } else { *value };
         }
         let mut exchange = Self::empty(grid, options, sleep)?;
-        let ratio = soil_density / exchange.bulk_density();
-        exchange.soil_per_grain = if is_matched || (ratio - 1.0).abs() <= SAME_DENSITY { 1.0 } else { ratio };
+        (exchange.soil_per_grain, exchange.is_density_open) = (exchange.soil_per_grain_in(field), is_density_open);
         Ok(exchange)
+    }
+
+    fn soil_per_grain_in(&self, field: &Field) -> f64 {
+        let soil_density = field.loose_density() as f64;
+        let (ratio, is_default) =
+            (soil_density / self.bulk_density(), self.options.density == soil_density / SOLID_SHARE);
+        if is_default || (ratio - 1.0).abs() <= SAME_DENSITY { 1.0 } else { ratio }
     }
 
     fn empty(grid: Grid, options: Options, sleep: Controller) -> Result<Self> {
@@ -113,63 +133,35 @@ impl Exchange {
             sizes,
             block: Block::new(&sizes, options.seed)?,
             soil_per_grain: 1.0,
+            is_density_open: false,
+            lease: Weak::new(),
             sleep,
             patches: Patches::default(),
+            host_count: 0,
+            has_seen_pool: false,
             grains: Vec::new(),
             leaving: Vec::new(),
             ledger: Ledger::default(),
             strays: Vec::new(),
+            shifted: Vec::new(),
         })
     }
 
-    /// Passes the field and the pool of the last call. An exchange with no grains takes any empty pool.
-    fn check(&mut self, field: &Field, pool: &mut dyn Pool) -> Result<()> {
-        if Grid::of(field) != self.layout.grid {
-            let must = "have the size, cell_size, height_step, origin and up axis that the exchange was made for";
-            return Err(invalid("the field", "another", must));
-        }
-        if field.window_cells() != self.ledger.window_cells {
-            let must = format_args!(
-                "be the exchange's, {}: give a field one exchange, restore their snapshots together, and release it \
-                 before a reset, or else make a new one with an empty pool",
-                self.ledger.window_cells
-            );
-            return Err(invalid("the number of cells in the field's window", field.window_cells(), must));
-        }
-        match self.sleep.armed_pool() {
-            Some((armed, _)) if armed != pool.id() && !self.grains.is_empty() => {
-                Err(Error::WrongPool { armed, given: pool.id() })
-            }
-            _ if pool.count() != self.grains.len() => Err(self.miscounted(pool)),
-            Some((armed, _)) if armed == pool.id() => Ok(()),
-            Some(_) => self.sleep.attach(pool),
-            None => self.sleep.arm(pool),
-        }
-    }
-
-    fn miscounted(&self, pool: &dyn Pool) -> Error {
-        let must = format_args!("be {}, since only the exchange may add or remove its grains", self.grains.len());
-        invalid("the pool's count", pool.count(), must)
-    }
-
-    /// Moves an exchange, usually a restored one, to a copy of its pool, and fixes the sleepers and the rim there.
-    pub fn attach(&mut self, pool: &mut dyn Pool) -> Result<()> {
-        if pool.count() != self.grains.len() {
-            return Err(self.miscounted(pool));
-        }
-        let rim = memory::collect((0..pool.count() as u32).filter(|&index| self.sleep.is_in_rim(index as usize)))?;
-        if !rim.is_empty() {
-            pool.set_fixed(&rim, true)?;
-        }
-        if self.sleep.is_armed() { self.sleep.attach(pool) } else { Ok(()) }
+    /// Passes the field and the pool of a call, and takes them on if they are new.
+    fn check(&mut self, field: &mut Field, pool: &mut dyn Pool) -> Result<()> {
+        self.standing(field)?;
+        self.suit_density(field, pool)?;
+        self.check_pool(pool)?;
+        self.take_over(field, self.standing(field)?)
     }
 
     /// What each grain of the pool is.
     pub fn grain_states(&self) -> impl ExactSizeIterator<Item = GrainState> {
-        (0..self.grains.len()).map(|index| match (self.sleep.is_awake(index), self.sleep.is_in_rim(index)) {
-            (true, _) => GrainState::Awake,
-            (_, true) => GrainState::Rim,
-            _ => GrainState::Asleep,
+        (0..self.pool_count()).map(|index| match index.checked_sub(self.host_count as usize) {
+            None => GrainState::Host,
+            Some(own) if self.sleep.is_awake(own) => GrainState::Awake,
+            Some(own) if self.sleep.is_in_rim(own) => GrainState::Rim,
+            Some(_) => GrainState::Asleep,
         })
     }
 
@@ -195,10 +187,12 @@ impl Exchange {
             remainder: self.ledger.taken.wrapping_sub(grain_mass),
             mass_unit: self.layout.grid.mass_unit(),
             bulk_density: self.bulk_density(),
+            host_count: self.host_count,
+            restarts: self.ledger.restarts,
         }
     }
 
-    /// Its sleep controller, to which the rim is grains that the host has fixed.
+    /// Its sleep controller, to which the rim is grains that the host has fixed. It does not see the host's own grains.
     pub fn sleep(&self) -> &Controller {
         &self.sleep
     }

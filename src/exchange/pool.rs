@@ -14,7 +14,8 @@ pub struct NewGrain {
     pub mass: f64,
 }
 
-/// A host's grains. It starts empty, and only the exchange adds or removes any. No list is empty.
+/// A host's grains. Those that it has while the exchange has none are the host's own, and stay at its start. While the
+/// exchange has grains, only that adds or removes any. No list is empty.
 ///
 /// A call that fails may have done the first part of its list, as long as `count` shows how much.
 pub trait Pool: sleep::Pool {
@@ -23,6 +24,56 @@ pub trait Pool: sleep::Pool {
 
     /// Removes the grains in turn, each time moving the last grain into the gap. The indices descend.
     fn remove(&mut self, indices: &[u32]) -> Result<()>;
+
+    /// For a pool whose `add` ignores masses: the density of its grains in kg/m³, unless the exchange's options give it.
+    fn own_density(&self) -> Option<f64> {
+        None
+    }
+}
+
+/// A pool without the `first` grains, which are the host's own. A removal never moves one of those.
+pub(super) struct Tail<'a> {
+    pub pool: &'a mut dyn Pool,
+    pub first: u32,
+    /// Scratch space.
+    pub indices: Vec<u32>,
+}
+
+impl Tail<'_> {
+    fn shifted(&mut self, indices: &[u32], call: impl FnOnce(&mut dyn Pool, &[u32]) -> Result<()>) -> Result<()> {
+        self.indices.clear();
+        self.indices.try_reserve(indices.len())?;
+        self.indices.extend(indices.iter().map(|index| self.first + index));
+        call(self.pool, &self.indices)
+    }
+}
+
+impl sleep::Pool for Tail<'_> {
+    fn id(&self) -> u64 {
+        self.pool.id()
+    }
+
+    fn count(&self) -> usize {
+        self.pool.count().saturating_sub(self.first as usize)
+    }
+
+    fn read(&mut self, indices: &[u32], grains: &mut [sleep::Grain]) -> Result<()> {
+        self.shifted(indices, |pool, indices| pool.read(indices, grains))
+    }
+
+    fn set_fixed(&mut self, indices: &[u32], fixed: bool) -> Result<()> {
+        self.shifted(indices, |pool, indices| pool.set_fixed(indices, fixed))
+    }
+}
+
+impl Pool for Tail<'_> {
+    fn add(&mut self, grains: &[NewGrain]) -> Result<()> {
+        self.pool.add(grains)
+    }
+
+    fn remove(&mut self, indices: &[u32]) -> Result<()> {
+        self.shifted(indices, |pool, indices| pool.remove(indices))
+    }
 }
 
 /// Lets `see` look at each grain that is read from a pool.

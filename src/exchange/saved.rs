@@ -3,14 +3,14 @@
 use glam::{DVec2, DVec3, IVec2};
 
 use super::{
-    Exchange, Grain, Options, format1,
+    Exchange, Grain, Options, format1, format2,
     layout::Grid,
     stats::Ledger,
     window::{Deposit, Patch, Survey, find_rim, in_order},
 };
 use crate::{
     Error, Result, memory,
-    sleep::Controller,
+    sleep::{Controller, MAX_GRAINS},
     snapshot::{self, Kind, List, bad},
     soil::MAX_SIDE,
 };
@@ -24,7 +24,7 @@ impl Exchange {
     pub fn save(&self) -> Result<Vec<u8>> {
         let Options { smallest_radius, largest_radius, density, margin, depth, max_grains, seed, .. } = self.options;
         let Grid { size, cell, height_step, origin, is_y_up } = self.layout.grid;
-        let Ledger { taken, moved, reshaped, window_cells, added, removed, thrown } = self.ledger;
+        let Ledger { taken, moved, reshaped, window_cells, added, removed, thrown, restarts } = self.ledger;
         let patches = in_order(&self.patches)?.into_iter().map(|(key, patch)| {
             let Patch { survey: Survey { lowest, rock, is_whole }, bottom, wanted, .. } = *patch;
             let births = List(memory::collect(patch.births.iter().map(|birth| (birth.place.into(), birth.mass)))?);
@@ -36,7 +36,7 @@ impl Exchange {
             radius: grain.size.radius,
         });
         let window_cells = window_cells as u64;
-        let saved = format1::Exchange {
+        let base = format1::Exchange {
             options: format1::Options { smallest_radius, largest_radius, density, margin, depth, max_grains, seed },
             grid: format1::Grid { size: size.into(), cell, height_step, origin: origin.into(), is_y_up },
             soil_per_grain: self.soil_per_grain,
@@ -46,19 +46,23 @@ impl Exchange {
             leaving: List(memory::copy(&self.leaving)?),
             ledger: format1::Ledger { taken, moved, reshaped, window_cells, added, removed, thrown },
         };
-        snapshot::seal(Kind::Exchange, &saved)
+        snapshot::seal(Kind::Exchange, &format2::Exchange { base, host_count: self.host_count, restarts })
     }
 
     /// An exchange that continues exactly as the saved one would, over the field that was saved with it.
     /// [`attach`](Self::attach) it to the restored pool, unless that has the same id and its grains are fixed as they were.
     pub fn restore(bytes: &[u8]) -> Result<Self> {
-        Self::build(snapshot::decode(snapshot::unseal(Kind::Exchange, bytes)?.1)?).map_err(|error| match error {
+        let saved = match snapshot::unseal(Kind::Exchange, bytes)? {
+            (1, payload) => format2::Exchange { base: snapshot::decode(payload)?, host_count: 0, restarts: 0 },
+            (_, payload) => snapshot::decode(payload)?,
+        };
+        Self::build(saved).map_err(|error| match error {
             Error::InvalidArgument(why) => bad(why),
             other => other,
         })
     }
 
-    fn build(saved: format1::Exchange) -> Result<Self> {
+    fn build(format2::Exchange { base: saved, host_count, restarts }: format2::Exchange) -> Result<Self> {
         let format1::Options { smallest_radius, largest_radius, density, margin, depth, max_grains, seed } =
             saved.options;
         let format1::Grid { size, cell, height_step, origin, is_y_up } = saved.grid;
@@ -67,6 +71,7 @@ impl Exchange {
         let (sleep, count) = (*controller.options(), saved.grains.0.len());
         require(size.iter().all(|samples| (1..=MAX_SIDE as i32).contains(samples)), "grid")?;
         require(controller.armed_pool().map_or(0, |(_, count)| count) == count, "count of grains")?;
+        require(host_count as usize <= MAX_GRAINS, "count of the host's grains")?;
         require((1e-6..=1e6).contains(&saved.soil_per_grain), "densities")?;
         require([added, removed, thrown].iter().all(|&total| total <= u64::MAX / 2), "totals")?;
         let leaving = saved.leaving.0;
@@ -76,8 +81,8 @@ impl Exchange {
         let options = Options { smallest_radius, largest_radius, density, margin, depth, max_grains, seed, sleep };
         let mut exchange = Self::empty(grid, options, controller)?;
         let window_cells = usize::try_from(window_cells).map_err(bad)?;
-        exchange.ledger = Ledger { taken, moved, reshaped, window_cells, added, removed, thrown };
-        (exchange.soil_per_grain, exchange.leaving) = (saved.soil_per_grain, leaving);
+        exchange.ledger = Ledger { taken, moved, reshaped, window_cells, added, removed, thrown, restarts };
+        (exchange.soil_per_grain, exchange.leaving, exchange.host_count) = (saved.soil_per_grain, leaving, host_count);
         exchange.grains = memory::try_collect(saved.grains.0.into_iter().map(|grain| {
             let [birthplace, position] =
                 [grain.birthplace, grain.position.unwrap_or(grain.birthplace)].map(DVec3::from);

@@ -13,6 +13,7 @@ pub(super) struct Ledger {
     pub added: u64,
     pub removed: u64,
     pub thrown: u64,
+    pub restarts: u32,
 }
 
 /// What a grain of the pool is.
@@ -25,13 +26,15 @@ pub enum GrainState {
     Asleep,
     /// It is part of the window's wall or floor, and nothing wakes it.
     Rim,
+    /// It is the host's own, and no soil. The exchange never changes it.
+    Host,
 }
 
 /// An exchange's counts. The field's `Totals::mass`, `grain_mass` and `remainder` always have the same sum.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Stats {
-    /// All the pool's grains: awake, asleep and rim.
+    /// The grains that the exchange has made: awake, asleep and rim.
     pub grain_count: u32,
     /// Those that the host moves.
     pub awake_count: u32,
@@ -47,7 +50,7 @@ pub struct Stats {
     pub grains_removed: u64,
     /// Those of them that left a window while awake.
     pub grains_thrown: u64,
-    /// The sum over the pool of each grain's mass, rounded to the nearest `mass_unit`.
+    /// The sum over those of the exchange of each grain's mass, rounded to the nearest `mass_unit`.
     pub grain_mass: i64,
     /// What the field has lost less what the grains have, in the same units. With the default density it is only rounding:
     /// under one height step of a cell for each time that an open patch was filled, and one more.
@@ -56,4 +59,8 @@ pub struct Stats {
     pub mass_unit: f64,
     /// The density of a new bed with its voids, in kg/m³.
     pub bulk_density: f64,
+    /// The host's own grains, which come before the exchange's in the pool.
+    pub host_count: u32,
+    /// How often the field's windows were not the exchange's, as after a reset, so that it began anew.
+    pub restarts: u32,
 }

@@ -5,6 +5,7 @@ use glam::DVec3;
 use super::{
     Exchange, Pool,
     footprint::Footprint,
+    host::positions,
     plan::{Goal, Slack},
     pool::Watched,
     window::{Patches, find_rim, is_outside},
@@ -24,9 +25,16 @@ impl Exchange {
     ///
     /// Call it before every step of the host. `dt` is the time in seconds until the next update. After a failed callback
     /// or [`Error::PoolFull`] no soil is lost, the rest of the update has been tried, and the next one tries again.
+    ///
+    /// If the field's windows are no longer the exchange's, as after a reset, the field keeps all its soil, and the
+    /// exchange removes its grains and begins anew.
     pub fn update(&mut self, field: &mut Field, pool: &mut dyn Pool, volumes: &[WakeVolume], dt: f64) -> Result<()> {
         sleep::rim::check_update(volumes, dt)?;
         self.check(field, pool)?;
+        self.with_tail(pool, |exchange, pool| exchange.advance(field, pool, volumes, dt))
+    }
+
+    fn advance(&mut self, field: &mut Field, pool: &mut dyn Pool, volumes: &[WakeVolume], dt: f64) -> Result<()> {
         let footprints = memory::collect(volumes.iter().map(|volume| Footprint::new(volume, &self.layout.grid, dt)))?;
         let is_due = volumes.is_empty() || self.sleep.stats().updates.is_multiple_of(TIDYING_PERIOD);
         let mut moved = self.remove_leaving(pool);
@@ -52,8 +60,10 @@ impl Exchange {
     /// Turns every grain back into soil, and closes the windows. A later update opens new ones.
     pub fn release(&mut self, field: &mut Field, pool: &mut dyn Pool) -> Result<()> {
         self.check(field, pool)?;
-        self.remove_leaving(pool)?;
-        self.move_windows(field, pool, &[])
+        self.with_tail(pool, |exchange, pool| {
+            exchange.remove_leaving(pool)?;
+            exchange.move_windows(field, pool, &[])
+        })
     }
 
     fn move_windows(&mut self, field: &mut Field, pool: &mut dyn Pool, footprints: &[Footprint]) -> Result<()> {
@@ -105,12 +115,8 @@ impl Exchange {
     fn read_moving(&mut self, pool: &mut dyn Pool) -> Result<()> {
         let moving = (0..self.grains.len() as u32).filter(|&index| self.sleep.may_move(index as usize));
         let indices = memory::collect(moving)?;
-        let mut read = memory::filled(sleep::Grain::default(), indices.len())?;
-        if !indices.is_empty() {
-            pool.read(&indices, &mut read)?;
-        }
-        for (index, grain) in indices.into_iter().zip(read) {
-            self.grains[index as usize].moved_to(self.layout.grid.local(grain.position));
+        for (&index, position) in indices.iter().zip(positions(pool, &indices)?) {
+            self.grains[index as usize].moved_to(self.layout.grid.local(position));
         }
         Ok(())
     }

@@ -15,6 +15,12 @@ pub(super) struct Deposit {
     pub mass: i64,
 }
 
+impl Deposit {
+    pub fn undone(&self) -> Self {
+        Self { mass: -self.mass, ..*self }
+    }
+}
+
 /// The terrain of a patch, as it was when the patch was opened.
 #[derive(Clone, Copy)]
 pub(super) struct Survey {

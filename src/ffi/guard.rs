@@ -84,6 +84,11 @@ pub(super) trait Opaque: Sized {
     const NAME: &'static str;
     fn wrap(handle: Handle<Self::Value>) -> Self;
     fn handle(&self) -> &Handle<Self::Value>;
+
+    /// Runs `call` with the value up to date. A type overrides this if other handles can leave it work to do.
+    fn enter<R>(&self, call: impl FnOnce(&mut Self::Value) -> Result<R>) -> Result<R> {
+        self.handle().with(call)
+    }
 }
 
 /// Makes a handle and stores it in `out`, which a failure leaves as it was.
@@ -99,7 +104,7 @@ pub(super) unsafe fn create<H: Opaque>(out: *mut *mut H, make: impl FnOnce() -> 
 /// Runs the body of an export on a handle's value.
 pub(super) unsafe fn with<H: Opaque>(handle: *const H, call: impl FnOnce(&mut H::Value) -> Result<()>) -> talus_status {
     // SAFETY: the ABI's contract makes `handle` null or live.
-    guard(|| unsafe { pointers::input(H::NAME, handle) }?.handle().with(call))
+    guard(|| unsafe { pointers::input(H::NAME, handle) }?.enter(call))
 }
 
 /// Frees a handle. Null is accepted, as `free` accepts it.

@@ -80,4 +80,5 @@ pub use shape::{
 };
 pub use solve::MAX_SUBSTEPS;
 pub use store::Totals;
+pub(crate) use store::{Lease, Shares};
 pub use terrain::MAX_LAYERS;

@@ -1,5 +1,7 @@
 //! The exchange, against a plain pool with no physics.
 
+mod hosts;
+mod lifetimes;
 mod packing;
 mod paths;
 mod pool;

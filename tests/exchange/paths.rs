@@ -179,6 +179,7 @@ fn no_soil_is_lost_no_new_grain_overlaps_and_no_awake_grain_lacks_a_rim() {
                     check_rim(&host, &rig, |at| was_clean && !before.contains(&(key(at), false)) && is_buried(at));
                 host.shove(&mut rig);
             }
+            assert_eq!(Rig::mass_alone(&rig.field), rig.start);
             was_clean = is_clean;
             rig.field.step(DT).unwrap();
         }
@@ -228,5 +229,5 @@ fn the_grains_and_the_ground_have_the_pinned_bits() {
         assert!(rig.exchange.stats().grains_added > 1000);
         checksum.update(format!("{:?}", exported(&rig.field, Window::Hole)).as_bytes());
     }
-    assert_eq!(checksum.finalize(), 1285052039);
+    assert_eq!(checksum.finalize(), 773403380);
 }

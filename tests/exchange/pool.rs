@@ -21,6 +21,7 @@ pub struct PlainPool {
     /// This callback fails once it has done this share of its list.
     pub fault: Option<(Callback, f64)>,
     pub batches: usize,
+    pub own_density: Option<f64>,
 }
 
 impl PlainPool {
@@ -68,5 +69,9 @@ impl exchange::Pool for PlainPool {
         assert!(indices.is_sorted_by(|a, b| a > b));
         self.batches += 1;
         self.each(Callback::Remove, indices, |pool, _, &index| _ = pool.grains.swap_remove(index as usize))
+    }
+
+    fn own_density(&self) -> Option<f64> {
+        self.own_density
     }
 }

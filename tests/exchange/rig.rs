@@ -68,7 +68,7 @@ pub struct Rig {
     pub field: Field,
     pub exchange: Exchange,
     pub pool: PlainPool,
-    start: i64,
+    pub start: i64,
 }
 
 impl Rig {
@@ -82,9 +82,16 @@ impl Rig {
         let field = Field::restore(&self.field.save().unwrap(), Default::default()).unwrap();
         let mut exchange = Exchange::restore(&self.exchange.save().unwrap()).unwrap();
         let mut pool = PlainPool { id: self.pool.id + 1, fault: None, ..self.pool.clone() };
-        pool.grains.iter_mut().for_each(|grain| grain.fixed = false);
+        pool.grains[exchange.stats().host_count as usize..].iter_mut().for_each(|grain| grain.fixed = false);
         exchange.attach(&mut pool).unwrap();
         Self { field, exchange, pool, start: self.start }
+    }
+
+    /// What a copy of the field weighs once it has closed its windows alone.
+    pub fn mass_alone(field: &Field) -> i64 {
+        let mut copy = field.try_clone().unwrap();
+        copy.close_windows().unwrap();
+        copy.totals().mass
     }
 
     pub fn update(&mut self, volumes: &[WakeVolume]) -> Result<()> {
@@ -93,12 +100,23 @@ impl Rig {
         outcome
     }
 
-    /// Nothing but a part of one step may be missing from the field afterwards.
+    /// The field then has exactly the mass that it began with.
     pub fn release(&mut self) {
         self.exchange.release(&mut self.field, &mut self.pool).unwrap();
-        assert_eq!((self.pool.grains.len(), self.drift(), self.exchange.stats().window_cells), (0, 0, 0));
-        let densest = self.field.materials().map(|it| it.density as i64).max().unwrap();
-        assert!(self.exchange.stats().remainder.abs() <= densest, "{:?}", self.exchange.stats());
+        let stats = self.exchange.stats();
+        assert_eq!((self.pool.grains.len(), stats.window_cells), (stats.host_count as usize, 0));
+        assert_eq!((self.field.totals().mass, stats.remainder), (self.start, 0));
+    }
+
+    /// Moves the awake grains along x, and throws some of them out of the window.
+    pub fn plough(&mut self, x: f64) {
+        self.update(&[ball(x, 2.0, 0.0)]).unwrap();
+        let first = self.exchange.stats().host_count as usize;
+        for (k, grain) in self.pool.grains[first..].iter_mut().filter(|grain| !grain.fixed).enumerate() {
+            grain.position[usize::from(k % 8 == 0)] += if k % 8 == 0 { 1.0 } else { 0.03 };
+        }
+        self.update(&[ball(x, 2.0, 0.0)]).unwrap();
+        assert!(self.exchange.stats().grains_thrown > 0);
     }
 
     /// Weighs the pool's own grains.
@@ -106,7 +124,9 @@ impl Rig {
         let (totals, density) = (self.field.totals(), self.exchange.options().density);
         let weigh =
             |grain: &Grain| (4.0 / 3.0 * PI * grain.radius.powi(3) * density / totals.step_volume).round() as i64;
-        totals.mass + self.pool.grains.iter().map(weigh).sum::<i64>() + self.exchange.stats().remainder - self.start
+        let stats = self.exchange.stats();
+        let grains = &self.pool.grains[stats.host_count as usize..];
+        totals.mass + grains.iter().map(weigh).sum::<i64>() + stats.remainder - self.start
     }
 
     /// Turns a vector with z up into the field's axes, and back.

@@ -1,10 +1,7 @@
 //! What the field sees of an exchange.
 
 use glam::DVec3;
-use talus::{
-    Error,
-    soil::{BodyOptions, Field, Geometry, Options, Pose, Preset, Rect, Window, Write},
-};
+use talus::soil::{BodyOptions, Field, Geometry, Model, Options, Pose, Preset, Rect, Window, Write};
 
 use super::rig::{RADIUS, Rig, ball, exported, field, options};
 
@@ -113,8 +110,6 @@ fn a_window_cannot_be_written_over_or_taken_for_the_start() {
     }
     field.reset(0, None).unwrap();
     assert_eq!(bits(exported(field, Window::Floor)), before);
-    let stale = rig.exchange.update(field, &mut rig.pool, &[], 0.0);
-    assert!(matches!(stale, Err(Error::InvalidArgument(why)) if why.contains("before a reset")));
 }
 
 #[test]
@@ -128,4 +123,28 @@ fn a_window_passes_a_blade_that_is_digging() {
         rig.update(&[ball(3.0 - 0.04 * step, 2.3, 0.1)]).unwrap();
     }
     rig.restored().release();
+}
+
+#[test]
+fn soil_that_falls_on_a_window_is_held_and_lands_when_it_closes() {
+    for model in [Model::Static, Model::Dynamic] {
+        let mut site = Options::new(101, 101, 0.04);
+        site.model = model;
+        let mut rig = Rig::new(Field::new(&site).unwrap(), &options());
+        let tray = Geometry::Box { half_extents: [0.08, 0.08, 0.02] };
+        rig.field.add_body(&[tray.into()], Pose::at([2.0, 2.0, 0.3]), BodyOptions::default()).unwrap();
+        rig.update(&[ball(2.0, 2.0, 0.1)]).unwrap();
+        // One pour is straight onto the window, and the other spills from the tray.
+        for x in [1.8, 2.0] {
+            rig.start += 1600 * rig.field.pour([x, 2.0, 0.6], 0.004, 0).unwrap();
+        }
+        (0..100).for_each(|_| _ = rig.field.step(0.02).unwrap());
+        assert!(rig.field.settle(|_| true).unwrap().held > 0.006);
+        let mut rig = rig.restored();
+        rig.release();
+        assert!(rig.field.settle(|_| true).unwrap().equilibrium);
+        let totals = rig.field.totals();
+        assert_eq!((totals.held, totals.exported, totals.mass), (0, 0, rig.start));
+        assert!(rig.field.sample([1.8, 2.0, 0.0], false).unwrap().height > 0.05);
+    }
 }

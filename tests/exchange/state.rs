@@ -3,7 +3,7 @@
 use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
 use talus::{
     Error,
-    exchange::{Exchange, Options, Stats},
+    exchange::{Exchange, Options},
     sleep::WakeVolume,
     soil::Field,
 };
@@ -127,13 +127,10 @@ fn an_altered_snapshot_is_refused_or_works() {
         {
             Err(error) => assert!(matches!(error, Error::BadSnapshot(_)), "{error}"),
             Ok((mut field, mut exchange)) => {
-                let sum = |field: &Field, it: Stats| {
-                    field.totals().mass.wrapping_add(it.grain_mass).wrapping_add(it.remainder)
-                };
-                let (before, mut pool) = (sum(&field, exchange.stats()), rig.pool.clone());
+                let (before, mut pool) = (Rig::mass_alone(&field), rig.pool.clone());
                 _ = exchange.update(&mut field, &mut pool, &[ball(2.3, 2.0, 0.2)], 0.01);
                 _ = exchange.release(&mut field, &mut pool);
-                assert_eq!(sum(&field, exchange.stats()), before);
+                assert_eq!(Rig::mass_alone(&field), before);
             }
         }
     }

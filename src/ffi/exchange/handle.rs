@@ -3,7 +3,7 @@
 use super::{
     options::talus_exchange_options,
     pool::{GrowingPool, talus_exchange_pool},
-    stats::{TALUS_STATE_ASLEEP, TALUS_STATE_AWAKE, TALUS_STATE_RIM, talus_exchange_stats},
+    stats::{TALUS_STATE_ASLEEP, TALUS_STATE_AWAKE, TALUS_STATE_HOST, TALUS_STATE_RIM, talus_exchange_stats},
 };
 use crate::{
     Result,
@@ -49,7 +49,20 @@ impl Opaque for talus_exchange {
     }
 }
 
-/// The field is locked first, as it is when one of its own callbacks calls an exchange.
+/// The field is locked first, as it is when one of its own callbacks calls an exchange. Windows that it would close on
+/// entry stay open, since this exchange may be a restored copy of the one that left them.
+unsafe fn with_both(
+    exchange: *mut talus_exchange,
+    field: *mut talus_field,
+    call: impl FnOnce(&mut Buffered, &mut Field) -> Result<()>,
+) -> talus_status {
+    guard::guard(|| {
+        // SAFETY: the caller passes on the ABI's contract.
+        let (field, exchange) = unsafe { (pointers::input("field", field)?, pointers::input("exchange", exchange)?) };
+        field.handle().with(|field| exchange.enter(|it| call(it, field)))
+    })
+}
+
 unsafe fn with_all(
     exchange: *mut talus_exchange,
     field: *mut talus_field,
@@ -58,9 +71,8 @@ unsafe fn with_all(
 ) -> talus_status {
     // SAFETY: the caller passes on the ABI's contract.
     unsafe {
-        guard::with(field, |field| {
-            let exchange = pointers::input("exchange", exchange)?.handle();
-            exchange.with(|it| call(&mut it.exchange, field, &mut GrowingPool::new(pool, &mut it.grains)?))
+        with_both(exchange, field, |it, field| {
+            call(&mut it.exchange, field, &mut GrowingPool::new(pool, &mut it.grains)?)
         })
     }
 }
@@ -98,7 +110,8 @@ pub unsafe extern "C" fn talus_exchange_create(
     }
 }
 
-/// Frees an exchange, or does nothing with null. It calls no callback, so release it first, or the field keeps its window.
+/// Frees an exchange, or does nothing with null. Its field closes the windows with no soil lost, and may be freed before
+/// or after it. It calls no callback, so release it first if the pool is to be used again.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_exchange_destroy(exchange: *mut talus_exchange) -> talus_status {
     // SAFETY: the ABI's contract.
@@ -109,6 +122,8 @@ pub unsafe extern "C" fn talus_exchange_destroy(exchange: *mut talus_exchange) -
 /// the windows into soil. Call it before every step of the host; `dt` is the time in seconds until the next update.
 /// After a failed callback or `TALUS_ERROR_POOL_FULL` no soil is lost, the rest of the update has been tried, and the next
 /// one tries again. A callback that calls the field or the exchange gets `TALUS_ERROR_BUSY`.
+/// If the field's windows are no longer the exchange's, as after a reset, the field keeps all its soil, and the exchange
+/// removes its grains and begins anew.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_exchange_update(
     exchange: *mut talus_exchange,
@@ -128,8 +143,8 @@ pub unsafe extern "C" fn talus_exchange_update(
     }
 }
 
-/// Turns every grain back into soil, and closes the windows. A later update opens new ones. Call it before the field is
-/// reset or its start is marked.
+/// Turns every grain back into soil, and closes the windows. A later update opens new ones. Call it before the field's
+/// start is marked.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_exchange_release(
     exchange: *mut talus_exchange,
@@ -150,6 +165,18 @@ pub unsafe extern "C" fn talus_exchange_attach(
     unsafe { guard::with(exchange, |it| it.exchange.attach(&mut GrowingPool::new(pool, &mut it.grains)?)) }
 }
 
+/// Tells a restored field that its windows are this restored exchange's, so that they close if the exchange is freed before
+/// its first update. It does nothing if they are not.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_exchange_claim(exchange: *mut talus_exchange, field: *mut talus_field) -> talus_status {
+    let claim = |it: &mut Buffered, field: &mut Field| {
+        it.exchange.claim(field);
+        Ok(())
+    };
+    // SAFETY: the ABI's contract.
+    unsafe { with_both(exchange, field, claim) }
+}
+
 /// Lists a `TALUS_STATE_` value for each grain of the pool.
 /// `count` gets their number, and `states` as many as fit in `capacity`; it may be null if that is 0.
 #[unsafe(no_mangle)]
@@ -163,6 +190,7 @@ pub unsafe extern "C" fn talus_exchange_list_states(
         GrainState::Awake => TALUS_STATE_AWAKE as u8,
         GrainState::Asleep => TALUS_STATE_ASLEEP as u8,
         GrainState::Rim => TALUS_STATE_RIM as u8,
+        GrainState::Host => TALUS_STATE_HOST as u8,
     };
     // SAFETY: the ABI's contract.
     unsafe {

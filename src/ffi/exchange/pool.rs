@@ -4,7 +4,7 @@ use std::{ffi::c_void, ptr};
 
 use crate::{
     Result,
-    error::invalid,
+    error::{in_range, invalid},
     exchange::{NewGrain, Pool},
     ffi::{
         guard::guard,
@@ -44,8 +44,9 @@ pub type talus_remove_grains = Option<
     unsafe extern "C-unwind" fn(context: *mut c_void, indices: *const u32, count: usize, done: *mut usize) -> i32,
 >;
 
-/// A host's grains, which start as none and which only the exchange adds or removes. It is passed to each call and never
-/// kept. Start from `talus_exchange_pool_init`, and set all four callbacks. None of them gets an empty list.
+/// A host's grains. Those that it has while the exchange has none are the host's own, and stay at its start. While the
+/// exchange has grains, only that adds or removes any. The struct is passed to each call and never kept.
+/// Start from `talus_exchange_pool_init`, and set all four callbacks. None of them gets an empty list.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct talus_exchange_pool {
@@ -67,6 +68,9 @@ pub struct talus_exchange_pool {
     pub remove: talus_remove_grains,
     /// Must be null.
     pub reserved: *mut c_void,
+    /// 0 if `add` gives each grain its mass. Otherwise the density that the pool gives its grains, in kg/m^3, unless the
+    /// exchange's options say what it is. A field with materials refuses one that does not suit its soil.
+    pub own_density: f64,
 }
 
 // SAFETY: it is `repr(C)`, starts with its size, and holds only numbers and nullable pointers, with no padding.
@@ -77,7 +81,18 @@ unsafe impl Growable for talus_exchange_pool {
 impl Default for talus_exchange_pool {
     fn default() -> Self {
         let (struct_size, context, reserved) = (size_of::<Self>() as u32, ptr::null_mut(), ptr::null_mut());
-        Self { struct_size, count: 0, id: 0, context, read: None, set_fixed: None, add: None, remove: None, reserved }
+        Self {
+            struct_size,
+            count: 0,
+            id: 0,
+            context,
+            read: None,
+            set_fixed: None,
+            add: None,
+            remove: None,
+            reserved,
+            own_density: 0.0,
+        }
     }
 }
 
@@ -106,6 +121,7 @@ impl<'a> GrowingPool<'a> {
         } else if !pool.reserved.is_null() {
             return Err(invalid("pool.reserved", "set", "be null"));
         }
+        in_range("pool.own_density", pool.own_density, 0.0..=1e5)?;
         let plain = talus_pool { count, id, context, read, set_fixed, ..talus_pool::default() };
         // SAFETY: it is a whole struct, with the caller's callbacks and no arrays.
         Ok(Self { pool, count: count as usize, sleepers: unsafe { HostPool::new(&plain, buffer) }? })
@@ -147,5 +163,9 @@ impl Pool for GrowingPool<'_> {
         let status = unsafe { remove(self.pool.context, indices.as_ptr(), indices.len(), &mut done) };
         self.count -= if status == 0 { indices.len() } else { done.min(indices.len()) };
         outcome("remove", status)
+    }
+
+    fn own_density(&self) -> Option<f64> {
+        Some(self.pool.own_density).filter(|&density| density != 0.0)
     }
 }

@@ -8,6 +8,8 @@ pub const TALUS_STATE_AWAKE: u32 = 0;
 pub const TALUS_STATE_ASLEEP: u32 = 1;
 /// A grain of a window's wall or floor, which nothing wakes.
 pub const TALUS_STATE_RIM: u32 = 2;
+/// A grain that is the host's own, and no soil. The exchange never changes it.
+pub const TALUS_STATE_HOST: u32 = 3;
 
 /// An exchange's counts. The `mass` of the field's totals, `grain_mass` and `remainder` always have the same sum.
 #[repr(C)]
@@ -17,7 +19,7 @@ pub struct talus_exchange_stats {
     pub struct_size: u32,
     /// 0.
     pub reserved: u32,
-    /// All the pool's grains: awake, asleep and rim.
+    /// The grains that the exchange has made: awake, asleep and rim.
     pub grain_count: u32,
     /// Those that the host moves.
     pub awake_count: u32,
@@ -33,7 +35,7 @@ pub struct talus_exchange_stats {
     pub grains_removed: u64,
     /// Those of them that left a window while awake.
     pub grains_thrown: u64,
-    /// The sum over the pool of each grain's mass, rounded to the nearest `mass_unit`.
+    /// The sum over those of the exchange of each grain's mass, rounded to the nearest `mass_unit`.
     pub grain_mass: i64,
     /// What the field has lost less what the grains have, in the same units. With the default density it is only rounding:
     /// under one height step of a cell for each time that an open patch was filled, and one more.
@@ -42,6 +44,10 @@ pub struct talus_exchange_stats {
     pub mass_unit: f64,
     /// The density of a new bed with its voids, in kg/m^3.
     pub bulk_density: f64,
+    /// The host's own grains, which come before the exchange's in the pool.
+    pub host_count: u32,
+    /// How often the field's windows were not the exchange's, as after a reset, so that it began anew.
+    pub restarts: u32,
 }
 
 // SAFETY: it is `repr(C)`, starts with its size, and holds only numbers with no padding between them.
@@ -66,6 +72,8 @@ impl From<Stats> for talus_exchange_stats {
             remainder: stats.remainder,
             mass_unit: stats.mass_unit,
             bulk_density: stats.bulk_density,
+            host_count: stats.host_count,
+            restarts: stats.restarts,
         }
     }
 }

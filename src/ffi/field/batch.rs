@@ -118,7 +118,7 @@ impl talus_patch {
 
 impl Member for &talus_field {
     fn with<R>(&mut self, call: impl FnOnce(&mut Field) -> Result<R>) -> Result<R> {
-        self.handle().with(call)
+        self.enter(call)
     }
 }
 

@@ -5,6 +5,7 @@ use super::{
     options::{instruction_set, talus_field_options},
 };
 use crate::{
+    Result,
     ffi::{
         guard::{self, Handle, Opaque},
         pointers,
@@ -26,6 +27,13 @@ impl Opaque for talus_field {
 
     fn handle(&self) -> &Handle<Field> {
         &self.0
+    }
+
+    fn enter<R>(&self, call: impl FnOnce(&mut Field) -> Result<R>) -> Result<R> {
+        self.0.with(|field| {
+            field.close_abandoned_windows();
+            call(field)
+        })
     }
 }
 
@@ -80,6 +88,15 @@ pub unsafe extern "C" fn talus_field_destroy(field: *mut talus_field) -> talus_s
 pub unsafe extern "C" fn talus_field_mark_start(field: *mut talus_field) -> talus_status {
     // SAFETY: the ABI's contract.
     unsafe { guard::with(field, Field::mark_start) }
+}
+
+/// Turns every window of grains back into terrain with no exchange, and with exactly the soil that the field lent. It is
+/// for a clone or a snapshot that was taken while windows were open, and goes on without their exchange. The ground comes
+/// back as `TALUS_WINDOW_FILLED` shows it. Their exchange, if there is one, removes its grains in its next call.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_field_close_windows(field: *mut talus_field) -> talus_status {
+    // SAFETY: the ABI's contract.
+    unsafe { guard::with(field, Field::close_windows) }
 }
 
 /// Starts a new episode, at a cost that follows the area touched. The terrain returns to what it was when the field was

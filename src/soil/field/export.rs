@@ -92,6 +92,7 @@ impl Field {
     /// unless there were more than `most`, and some had to be joined.
     pub fn take_changes(&mut self, most: usize) -> Result<Vec<Rect>> {
         in_range("the room for rectangles", most, 1..=usize::MAX)?;
+        self.close_abandoned_windows();
         memory::collect(self.site.store.take_changes(most)?.into_iter().map(Area::rect))
     }
 

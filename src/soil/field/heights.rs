@@ -188,7 +188,8 @@ impl Field {
 
     /// Counts all soil from the heights and loads themselves. The cost follows the tiles touched.
     pub fn totals(&self) -> Totals {
-        self.site.store.totals(self.site.frame.step_volume())
+        let totals = self.site.store.totals(self.site.frame.step_volume());
+        Totals { mass: totals.mass.wrapping_add(self.abandoned_mass()), ..totals }
     }
 }
 

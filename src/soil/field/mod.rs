@@ -8,6 +8,7 @@ pub(super) mod heights;
 pub(super) mod inputs;
 pub(super) mod layers;
 pub(super) mod loads;
+mod loan;
 pub(super) mod mechanism;
 pub(super) mod meshes;
 pub(super) mod parcels;
@@ -122,6 +123,7 @@ impl Field {
 
     /// Makes the terrain as it is now, with its materials and bedrock, the one that [`reset`](Self::reset) returns to.
     pub fn mark_start(&mut self) -> Result<()> {
+        self.close_abandoned_windows();
         self.site.store.mark_start()
     }
 
@@ -142,6 +144,7 @@ impl Field {
 
     /// The site, for a call that changes its soil or its bodies, after which a cancelled settle has to start afresh.
     fn edit(&mut self) -> &mut Site {
+        self.close_abandoned_windows();
         self.site.paused = None;
         &mut self.site
     }

@@ -43,6 +43,7 @@ impl Field {
     /// `iterations_per_second` is set or the model is dynamic.
     pub fn step(&mut self, dt: f64) -> Result<Report> {
         self.check_time_step(dt)?;
+        self.close_abandoned_windows();
         let tally = self.site.advance(Goal::Step(dt), |_, _| Ok(()))?;
         Ok(self.report(tally))
     }
@@ -61,6 +62,7 @@ impl Field {
     /// `progress` is called on the caller's thread every few milliseconds, or as often as a large site allows, and once
     /// at the end. If it returns `false` the call ends with [`Error::Cancelled`], and the next one carries on to the same bits as an unbroken one.
     pub fn settle(&mut self, mut progress: impl FnMut(Progress) -> bool) -> Result<Report> {
+        self.close_abandoned_windows();
         let mut meter = Meter::new(self.site.options.order);
         let tally = self.site.advance(Goal::Settle, |site, Tally { iterations, .. }| {
             let active_cells = (site.store.pending_cells() + site.store.fliers().len()) as u64;

@@ -4,8 +4,8 @@ use glam::IVec2;
 
 use super::Field;
 use crate::{
-    Result,
-    soil::{base::area::Area, terrain::tile::NO_DATA},
+    Result, memory,
+    soil::{base::area::Area, store::Store, terrain::tile::NO_DATA},
 };
 
 /// What an export shows where an exchange has turned the soil into grains.
@@ -70,11 +70,8 @@ impl Field {
 
     /// Makes `cells`, which have [`ground`](Self::ground), part of the window. A failure changes nothing.
     pub(crate) fn lend(&mut self, cells: &[IVec2]) -> Result<()> {
-        let site = self.edit();
-        site.store.prepare_window(cells.iter().copied(), cells.len())?;
-        let area = area_round(cells.iter().copied());
-        // A body that could not dock for want of memory does so in the next step, so only the outer failure counts.
-        site.with_bodies_lifted(area, |store| cells.iter().for_each(|&cell| store.lend(cell))).map(drop)
+        self.site.store.reserve_window(cells.len())?;
+        self.rework(cells.iter().copied(), |store| cells.iter().for_each(|&cell| store.lend(cell)))
     }
 
     /// Takes up to `mass` from a column of the window, in whole steps, and gives what it took.
@@ -83,19 +80,45 @@ impl Field {
     }
 
     /// Ends the loan of the `repaid` cells, and adds each of `shares` to its column, which has ground. What whole steps
-    /// leave over goes on to the next, starting from `carry`. It gives the mass that was repaid, and the mass that was
-    /// added. A failure changes nothing.
+    /// leave over goes on to the next, starting from `carry`. If no window is left, the field then has exactly its own
+    /// mass again. It gives the mass that was repaid, and the mass that was added. A failure changes nothing.
     pub(crate) fn take_back(&mut self, repaid: &[IVec2], shares: &[(IVec2, f64)], mut carry: f64) -> Result<[i64; 2]> {
-        let (site, mut gained) = (self.edit(), [0; 2]);
-        let cells = || repaid.iter().copied().chain(shares.iter().map(|&(cell, _)| cell));
-        site.store.prepare_window(cells(), 0)?;
-        let docked = site.with_bodies_lifted(area_round(cells()), |store| {
-            gained[0] = repaid.iter().map(|&cell| store.repay(cell)).sum();
+        let (before, mut repaid_mass) = (self.surplus(), 0);
+        let cells = shares.iter().map(|&(cell, _)| cell).chain(repaid.iter().copied());
+        self.rework(cells.clone(), |store| {
+            repaid_mass = repaid.iter().map(|&cell| store.repay(cell)).sum();
             for &(cell, share) in shares {
-                let added = store.reshape(cell, carry + share);
-                (carry, gained[1]) = (carry + share - added as f64, gained[1] + added);
+                carry += share;
+                carry -= store.reshape(cell, carry) as f64;
             }
-        });
-        docked.map(|_| gained)
+            if store.window_cells() == 0 {
+                store.balance(cells);
+            }
+        })?;
+        if self.window_cells() == 0 && self.surplus() != 0 {
+            // Without the memory for it the surplus stays on the books, for the next window that closes.
+            _ = self.balance_anywhere();
+        }
+        Ok([repaid_mass, self.surplus().wrapping_sub(before)])
+    }
+
+    /// Thin soil on bedrock may not cover what its grains have carried off, so the ground that has been worked pays.
+    fn balance_anywhere(&mut self) -> Result<()> {
+        for area in memory::collect(self.site.store.edited_tiles().map(|(_, tile)| tile.area()))? {
+            if self.surplus() != 0 {
+                let cells = area.clip(self.site.store.grid()).cells().filter(|&cell| self.ground(cell).is_some());
+                let cells = memory::collect(cells)?;
+                self.rework(cells.iter().copied(), |store| store.balance(cells.iter().copied()))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs a `change` of `cells`, with the bodies over them lifted out. A failure changes nothing.
+    fn rework(&mut self, cells: impl Iterator<Item = IVec2> + Clone, change: impl FnOnce(&mut Store)) -> Result<()> {
+        let site = self.edit();
+        cells.clone().try_for_each(|cell| site.store.open_cell(cell).map(drop))?;
+        // A body that could not dock for want of memory does so in the next step, so only the outer failure counts.
+        site.with_bodies_lifted(area_round(cells), change).map(drop)
     }
 }

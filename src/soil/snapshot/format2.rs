@@ -1,4 +1,4 @@
-//! Format 2 of a field, which this library writes. Once a release has written it, never edit this file: add a format.
+//! Format 2 of a field, which release 0.2.0 wrote. Never edit this file: add a format.
 //!
 //! The parts that have not changed are those of format 1.
 

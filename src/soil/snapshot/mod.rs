@@ -8,6 +8,7 @@ mod carriers;
 mod forces;
 mod format1;
 mod format2;
+mod format3;
 mod motion;
 mod soil;
 mod terrain;
@@ -39,7 +40,7 @@ fn state_of(random: &Xoshiro256PlusPlus) -> Result<[u64; 4]> {
 }
 
 pub fn save(site: &Site) -> Result<Vec<u8>> {
-    let saved = format::Field {
+    let base = format::Field {
         options: values::save_options(&site.options)?,
         order: site.options.order.into(),
         model: site.options.model.into(),
@@ -55,12 +56,13 @@ pub fn save(site: &Site) -> Result<Vec<u8>> {
         window: window::save(&site.store)?,
         bodies: bodies::save(site)?,
     };
-    snapshot::seal(Kind::Field, &saved)
+    snapshot::seal(Kind::Field, &format3::Field { base, surplus: site.store.surplus() })
 }
 
 pub fn restore(bytes: &[u8], instruction_set: InstructionSet) -> Result<Site> {
     let saved = match snapshot::unseal(Kind::Field, bytes)? {
-        (1, payload) => upgrade::from_format1(snapshot::decode(payload)?)?,
+        (1, payload) => upgrade::from_format2(upgrade::from_format1(snapshot::decode(payload)?)?),
+        (2, payload) => upgrade::from_format2(snapshot::decode(payload)?),
         (_, payload) => snapshot::decode(payload)?,
     };
     build(saved, instruction_set).map_err(|error| match error {
@@ -69,7 +71,7 @@ pub fn restore(bytes: &[u8], instruction_set: InstructionSet) -> Result<Site> {
     })
 }
 
-fn build(saved: format::Field, instruction_set: InstructionSet) -> Result<Site> {
+fn build(format3::Field { base: saved, surplus }: format3::Field, instruction_set: InstructionSet) -> Result<Site> {
     let (order, model, max_parcels) = (saved.order.into(), saved.model.into(), saved.max_parcels);
     let (pairwise_mixing, first) = (saved.pairwise_mixing, values::restore_options(saved.options)?);
     let options = Options { instruction_set, order, pairwise_mixing, model, max_parcels, ..first };
@@ -81,6 +83,7 @@ fn build(saved: format::Field, instruction_set: InstructionSet) -> Result<Site> 
     terrain::restore(&mut site.store, saved.terrain)?;
     soil::restore(&mut site.store, saved.soil, &options)?;
     window::restore(&mut site.store, saved.window)?;
+    site.store.set_surplus(surplus);
     bodies::restore(&mut site, saved.bodies)?;
     terrain::check_room(&site.store)?;
     if let Some([substeps, iterations, corrections, rounds_left]) = saved.paused {

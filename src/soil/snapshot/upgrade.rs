@@ -1,6 +1,6 @@
 //! Turns each older format into the next.
 
-use super::{format1, format2};
+use super::{format1, format2, format3};
 use crate::{
     Result, memory,
     snapshot::List,
@@ -139,4 +139,8 @@ pub fn from_format1(old: format1::Field) -> Result<format2::Field> {
         window: List(Vec::new()),
         bodies: bodies(old.slots.0)?,
     })
+}
+
+pub fn from_format2(base: format2::Field) -> format3::Field {
+    format3::Field { surplus: base.window.0.is_empty().then_some(0), base }
 }

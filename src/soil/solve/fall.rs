@@ -141,6 +141,9 @@ impl Site {
         self.list_riders(NONE)?;
         let surfaces = &mut self.scratch.surfaces;
         self.store.release_held(self.frame.cell_in_steps(), |store, Parcel { cell, level, lump }| {
+            if store.lent(*cell).is_some() {
+                return Ok(());
+            }
             let column = surfaces.column(store, cell.as_dvec2(), None)?;
             let gap = *column.iter().rfind(|gap| gap.base <= *level).unwrap_or(&column[0]);
             if matches!(gap.support, Support::Void(_)) {

@@ -10,6 +10,7 @@ mod count;
 mod dock;
 mod edit;
 mod flight;
+mod loan;
 mod packing;
 pub mod palette;
 mod resample;
@@ -27,6 +28,8 @@ pub use count::Totals;
 pub use edit::{Edit, Values};
 pub use flight::{Course, Flier, Flight};
 use glam::{DVec3, IVec2};
+use loan::Loan;
+pub use loan::{Lease, Shares};
 use palette::{Lump, Palette};
 use resample::Resampler;
 pub use riding::RidingLoad;
@@ -90,6 +93,7 @@ pub struct Store {
     exported: Vec<i64>,
     /// The columns that an exchange has turned into grains.
     window: FxHashMap<IVec2, Lent>,
+    loan: Loan,
     /// The part of a height step that has been poured and has not yet fallen.
     pour_credit: f64,
     /// The mass that the next audit has to find, unless the host has written soil since the last.
@@ -122,6 +126,7 @@ impl Store {
             held: Vec::new(),
             exported: vec![0; palette.entries.len()],
             window: FxHashMap::default(),
+            loan: Loan::NONE,
             palette,
             pour_credit: 0.0,
             expected_mass: None,
@@ -135,6 +140,7 @@ impl Store {
         window.extend(&self.window);
         Ok(Self {
             window,
+            loan: Loan { lease: None, ..self.loan },
             terrain: self.terrain.try_clone()?,
             palette: self.palette.clone(),
             carriers: memory::try_collect(self.carriers.iter().map(Carrier::try_clone))?,
@@ -212,6 +218,7 @@ impl Store {
         self.flight = Flight::default();
         self.held.clear();
         self.window.clear();
+        self.loan = Loan::NONE;
         self.exported.fill(0);
         (self.pour_credit, self.expected_mass) = (0.0, None);
         Ok(())

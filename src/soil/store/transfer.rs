@@ -206,10 +206,16 @@ impl Store {
         Ok(self.falling.pop())
     }
 
-    /// Counts a lump as having left the field if `cell` has no ground.
+    /// Counts a lump as having left the field if `cell` has no ground. Over a window it is held until that closes.
     pub fn export_if_void(&mut self, cell: IVec2, lump: &mut Lump) {
-        if self.height(cell) == NO_DATA {
-            self.exported[lump.material as usize] += std::mem::take(&mut lump.steps);
+        if self.height(cell) != NO_DATA {
+            return;
+        }
+        let gone = Lump { steps: std::mem::take(&mut lump.steps), ..*lump };
+        // The caller may have reserved room for a parcel of its own.
+        match self.lent(cell).map(|lent| lent.height).filter(|_| self.reserve_held(2).is_ok()) {
+            Some(level) => self.hold(Parcel { cell, level, lump: gone }),
+            None => self.exported[gone.material as usize] += gone.steps,
         }
     }
 

@@ -63,24 +63,18 @@ impl Store {
     /// Refuses a call that would lose the window's columns in `area`.
     pub(super) fn check_no_window(&self, area: Area) -> Result<()> {
         let first = self.window.keys().filter(|&&cell| area.contains(cell)).min_by_key(|cell| (cell.y, cell.x));
-        let must = "be terrain for this call, so release the exchange first";
+        let must = "be terrain for this call, so release the exchange first, or close the field's windows";
         first.map_or(Ok(()), |cell| Err(invalid(format_args!("the cell at {cell}"), "in a window of grains", must)))
     }
 
-    /// Does the allocations for changing `cells`, of which `joining` join the window.
-    pub fn prepare_window(&mut self, mut cells: impl Iterator<Item = IVec2>, joining: usize) -> Result<()> {
-        self.window.try_reserve(joining)?;
-        cells.try_for_each(|cell| self.open_cell(cell).map(drop))
+    pub fn reserve_window(&mut self, more: usize) -> Result<()> {
+        Ok(self.window.try_reserve(more)?)
     }
 
     /// Makes a prepared cell part of the window, with nothing taken yet.
     pub fn lend(&mut self, cell: IVec2) {
         if let Some(spot) = self.spot(cell).filter(|&spot| self.height_at(spot) != NO_DATA) {
-            let planes = self.planes(spot);
-            let is_bare = self.is_bank() && self.height_at(spot) <= planes.floor(spot.index());
-            let material =
-                if is_bare { planes.bank_material(spot.index()) } else { planes.loose_material(spot.index()) };
-            let lent = self.hide(spot, Lump { steps: 0, material });
+            let lent = self.hide(spot, Lump { steps: 0, material: self.top_material(cell) });
             self.window.insert(cell, lent);
             self.terrain.heights_changed(Area::cell(cell));
         }
@@ -110,21 +104,31 @@ impl Store {
         let Some(spot) = self.spot(cell) else { return 0 };
         let lent = self.lent(cell).copied();
         lent.into_iter().for_each(|lent| self.show(spot, lent));
-        let (was, before) = (self.profile(cell), self.mass_at(spot));
-        let density = match (self.is_bank() && was.height <= was.floor, mass < 0.0) {
-            (true, true) => self.palette.get(was.bank_material).bank_density,
-            (true, false) => self.palette.get(was.bank_material).loose_density,
-            (false, _) => self.palette.get(was.loose_material).loose_density,
-        };
-        let height = was.height.saturating_add(libm::round(mass / density as f64) as i32).clamp(was.bedrock, HIGHEST);
-        if self.terrain.planes_mut(spot.tile).set_height(spot.index(), height, false) {
-            self.terrain.heights_changed(Area::cell(cell));
-        }
-        let gained = self.mass_at(spot) - before;
+        let (was, top) = (self.profile(cell), self.palette.get(self.top_material(cell)));
+        let cuts_bank = self.is_bank() && was.height <= was.floor && mass < 0.0;
+        let density = if cuts_bank { top.bank_density } else { top.loose_density };
+        let gained = self.raise(cell, libm::round(mass / density as f64) as i64);
         if let Some(lent) = lent.map(|lent| self.hide(spot, lent.taken)) {
             self.window.entry(cell).and_modify(|kept| *kept = lent);
         }
-        self.expect_more(gained)
+        gained
+    }
+
+    /// Moves the surface of a prepared column of terrain by `steps`, down to its bedrock at most, and gives its gain.
+    pub(super) fn raise(&mut self, cell: IVec2, steps: i64) -> i64 {
+        let Some(spot) = self.spot(cell) else { return 0 };
+        let (was, before) = (self.profile(cell), self.mass_at(spot));
+        let height = steps.saturating_add(was.height.into()).clamp(was.bedrock.into(), HIGHEST.into()) as i32;
+        if self.terrain.planes_mut(spot.tile).set_height(spot.index(), height, false) {
+            self.terrain.heights_changed(Area::cell(cell));
+        }
+        self.gain(self.mass_at(spot) - before)
+    }
+
+    /// The material at the surface of a column of terrain.
+    pub(super) fn top_material(&self, cell: IVec2) -> u8 {
+        let column = self.profile(cell);
+        if self.is_bank() && column.height <= column.floor { column.bank_material } else { column.loose_material }
     }
 
     /// The mass of the soil that is left in the window's columns.
@@ -149,7 +153,7 @@ impl Store {
     }
 
     /// Tells the audit of soil that has come from the grains, and passes its mass on.
-    fn expect_more(&mut self, mass: i64) -> i64 {
+    pub(super) fn expect_more(&mut self, mass: i64) -> i64 {
         self.expected_mass = self.expected_mass.map(|expected| expected.wrapping_add(mass));
         mass
     }

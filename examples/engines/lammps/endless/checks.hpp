@@ -85,6 +85,19 @@ TEST(an_atom_that_the_program_makes_while_armed_keeps_its_id_and_lands_on_the_gr
     CHECK(world.lmp.atom->natoms == 1);
 }
 
+TEST(an_armed_bed_that_is_destroyed_leaves_no_atom_and_no_window) {
+    World world;
+    world.leaveEmpty();
+    talus::Field field(talus::FieldOptions(101, 101, 0.02));
+    {
+        talus::LammpsExchange bed(world.lmp, "grains", field, talus::ExchangeOptions(0.018, 0.022));
+        bed.arm(8, [] { return std::vector{talus::WakeVolume::sphere({1, 1, 0.02}, 0.02)}; });
+        world.run(16 * TIME_STEP);
+        CHECK(world.lmp.atom->natoms > 0 && std::isnan(field.heightAt({1, 1, 0})));
+    }
+    CHECK(world.lmp.atom->natoms == 0 && field.totals().mass == 0 && !std::isnan(field.heightAt({1, 1, 0})));
+}
+
 TEST(a_set_up_that_cannot_hold_an_endless_bed_is_refused) {
     SmallSite site;
     CHECK_THROWS(std::invalid_argument, site.grains.arm(8, [&] { return site.volumes; }, 2));

@@ -198,13 +198,6 @@ TEST(a_multigrid_settle_reports_its_share_on_any_threads) {
     CHECK(alone.heights() == shared.heights());
 }
 
-TEST(a_program_built_with_the_first_header_mixes_pairwise) {
-    talus::FieldOptions options(4, 4, 1);
-    CHECK(talus::Field(options).options().pairwise_mixing == 0);
-    options.struct_size = offsetof(talus_field_options, model);
-    CHECK(talus::Field(options).options().pairwise_mixing == 1);
-}
-
 TEST(arrays_of_any_type_and_stride_and_no_data) {
     // Floats with a gap after each, and the last row first.
     const float given[] = {4, -1, NAN, -1, 6, -1, 1, -1, 2, -1, 3, -1};

@@ -36,8 +36,6 @@ class FieldOptions(TypedDict, total=False):
     """The order in which cells are relaxed. Default "sweep". "multigrid" settles wide piles and sites far faster."""
     threads: int
     """The most threads that "multigrid" uses, or 0 for one on each core. It changes speed alone. Default 1."""
-    pairwise_mixing: bool
-    """Whether "sweep" relaxes loose materials that meet slowly, to the bits of release 0.1.0. Default False."""
     seed: int
     """The same seed gives the same bits. Default 0."""
     instructions: Instructions

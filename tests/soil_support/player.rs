@@ -33,8 +33,6 @@ pub enum Soil {
     Plain,
     /// Three materials over bedrock, as bank or loose.
     Mixed,
-    /// The same, with the option `pairwise_mixing`.
-    MixedPairwise,
 }
 
 /// Rough ground about 3 m wide, with holes and some of the host's layers.
@@ -44,7 +42,6 @@ pub fn field(seed: u64, order: Order, soil: Soil, instruction_set: InstructionSe
     (options.order, options.seed, options.instruction_set) = (order, seed, instruction_set);
     (options.height_step, options.repose_angle) = ([0.01, 0.004][dice.below(2) as usize], dice.between(0.3, 1.0));
     (options.neighbours, options.max_iterations) = (4 << dice.below(3), 1 + dice.below(4));
-    options.pairwise_mixing = soil == Soil::MixedPairwise;
     if soil != Soil::Plain {
         options.materials = [Preset::DrySand, Preset::LunarRegolith, Preset::StiffClay].map(Into::into).to_vec();
         options.bank = dice.below(3) > 0;

@@ -22,7 +22,6 @@ pub const TALUS_PRESET_LOAM: u32 = 2;
 pub const TALUS_PRESET_STIFF_CLAY: u32 = 3;
 /// Lunar regolith. Set the field's gravity to 1.62 to go with it.
 pub const TALUS_PRESET_LUNAR_REGOLITH: u32 = 4;
-// 5 stays unused: a program of release 0.1.0 checks that it is refused.
 /// Loose, fine sand.
 pub const TALUS_PRESET_FINE_SAND: u32 = 6;
 

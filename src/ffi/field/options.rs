@@ -2,7 +2,7 @@
 
 use std::ptr;
 
-use super::{choice, flag, handle::talus_field, materials::talus_material, number};
+use super::{choice, flag, handle::talus_field, materials::talus_material, number, reserved};
 use crate::{
     Result,
     ffi::{
@@ -41,7 +41,6 @@ pub const TALUS_MODEL_STATIC: u32 = 0;
 pub const TALUS_MODEL_DYNAMIC: u32 = 1;
 
 const MODELS: [Model; 2] = [Model::Static, Model::Dynamic];
-/// Programs written for 0.1.0 take 2 as an order that is refused.
 const ORDERS: [Option<Order>; 4] = [Some(Order::Sweep), Some(Order::Shuffled), None, Some(Order::Multigrid)];
 const AXES: [Up; 2] = [Up::Z, Up::Y];
 const SETS: [InstructionSet; 3] = [InstructionSet::Baseline, InstructionSet::Avx2, InstructionSet::Avx512];
@@ -106,9 +105,8 @@ pub struct talus_field_options {
     /// The most threads that `TALUS_ORDER_MULTIGRID` uses, the caller's among them: 1 by default, or 0 for one on each
     /// core. It changes speed alone. The other orders use the caller's thread.
     pub threads: u32,
-    /// 1 makes `TALUS_ORDER_SWEEP` relax the tiles where loose materials meet pair by pair. That is tens of times slower,
-    /// and gives the bits of release 0.1.0. The default is 0, but a program that was built with that release's header gets 1.
-    pub pairwise_mixing: u32,
+    /// 0.
+    pub reserved: u32,
 }
 
 // SAFETY: it is `repr(C)`, starts with its size, and is numbers and a pointer with no gaps.
@@ -149,7 +147,7 @@ impl talus_field_options {
             model: number(options.model, &MODELS),
             max_parcels: options.max_parcels,
             threads: options.threads,
-            pairwise_mixing: options.pairwise_mixing.into(),
+            reserved: 0,
         }
     }
 
@@ -159,9 +157,9 @@ impl talus_field_options {
         // SAFETY: as above.
         let materials =
             unsafe { pointers::read_structs("materials", given.materials, given.material_count, MAX_MATERIALS) }?;
-        let is_first_release = given.struct_size as usize == Self::FIRST_SIZE;
+        reserved("options", given.reserved)?;
         let model = choice("model", given.model, &MODELS, "TALUS_MODEL_")?;
-        // A program from before these two fields, built again, may leave them both 0.
+        // Members that are appended to a struct have to accept 0.
         let is_unset = model == Model::Static && given.max_parcels == 0;
         Ok(Options {
             size: [given.width, given.height],
@@ -184,7 +182,6 @@ impl talus_field_options {
             model,
             max_parcels: if is_unset { Self::default().max_parcels } else { given.max_parcels },
             threads: given.threads,
-            pairwise_mixing: flag("pairwise_mixing", given.pairwise_mixing)? || is_first_release,
         })
     }
 }

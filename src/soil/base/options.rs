@@ -108,10 +108,6 @@ pub struct Options {
     /// core. It changes speed alone, so snapshots leave it out.
     #[serde(skip, default = "default_threads")]
     pub threads: u32,
-    /// Whether [`Order::Sweep`] relaxes the tiles where loose materials meet pair by pair. That is tens of times
-    /// slower, and gives the bits of release 0.1.0.
-    #[serde(default)]
-    pub pairwise_mixing: bool,
 }
 
 fn default_threads() -> u32 {
@@ -146,7 +142,6 @@ impl Options {
             model: Model::Static,
             max_parcels: DEFAULT_PARCELS,
             threads: default_threads(),
-            pairwise_mixing: false,
         }
     }
 

@@ -44,7 +44,7 @@ pub fn save(site: &Site) -> Result<Vec<u8>> {
         options: values::save_options(&site.options)?,
         order: site.options.order.into(),
         model: site.options.model.into(),
-        pairwise_mixing: site.options.pairwise_mixing,
+        pairwise_mixing: false,
         max_parcels: site.options.max_parcels,
         random: state_of(&site.relaxer.dice.random)?,
         iteration_credit: site.relaxer.iteration_credit,
@@ -73,8 +73,7 @@ pub fn restore(bytes: &[u8], instruction_set: InstructionSet) -> Result<Site> {
 
 fn build(format3::Field { base: saved, surplus }: format3::Field, instruction_set: InstructionSet) -> Result<Site> {
     let (order, model, max_parcels) = (saved.order.into(), saved.model.into(), saved.max_parcels);
-    let (pairwise_mixing, first) = (saved.pairwise_mixing, values::restore_options(saved.options)?);
-    let options = Options { instruction_set, order, pairwise_mixing, model, max_parcels, ..first };
+    let options = Options { instruction_set, order, model, max_parcels, ..values::restore_options(saved.options)? };
     options.validate()?;
     let mut site = Site::new(&options)?;
     let seed = std::array::from_fn(|byte| saved.random[byte / 8].to_le_bytes()[byte % 8]);

@@ -127,7 +127,7 @@ pub fn from_format1(old: format1::Field) -> Result<format2::Field> {
             format1::Order::Sweep => format2::Order::Sweep,
             format1::Order::Shuffled => format2::Order::Shuffled,
         },
-        pairwise_mixing: true,
+        pairwise_mixing: false,
         options,
         model: format2::Model::Static,
         max_parcels: DEFAULT_PARCELS,

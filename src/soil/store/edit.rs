@@ -19,10 +19,6 @@ use crate::{
     },
 };
 
-/// A grid of up to this many tiles makes them all when one value is written to it, as it does for any other write. That
-/// takes a few megabytes, and gives small fields the same bits as release 0.1.0, since work is listed by tile.
-const MOST_DENSE_TILES: usize = 1024;
-
 /// What the host gives for the cells of an area.
 pub enum Values<T> {
     Same(T),
@@ -99,7 +95,7 @@ impl Edit {
 impl Store {
     /// Whether an edit replaces the background, and so has to touch only the tiles that differ from it.
     fn is_background_edit(&self, area: Area, edit: &Edit) -> bool {
-        edit.is_uniform() && area == self.grid() && self.pieces(area).nth(MOST_DENSE_TILES).is_some()
+        edit.is_uniform() && area == self.grid()
     }
 
     /// Does the allocations for tiles that an edit needs, and changes no soil.

@@ -36,7 +36,7 @@ pub enum Part<'a> {
 impl Part<'_> {
     /// A bit for each loose material in a block.
     #[inline(always)]
-    pub fn kinds(parts: [Self; 4]) -> u32 {
+    fn kinds(parts: [Self; 4]) -> u32 {
         let of = |part| match part {
             Self::Tile(planes, _) => planes.kinds,
             Self::Flat(flat) => flat.kinds,

@@ -4,12 +4,12 @@ use glam::IVec2;
 
 use super::{
     lean::{Gravity, limit},
-    pair::{self, Columns, Solid, in_random_order},
+    pair::{self, Columns, Solid},
 };
 use crate::{
     Result,
     soil::{
-        base::{NONE, area::Area, direction::Direction, rule::Surface},
+        base::{NONE, direction::Direction, rule::Surface},
         store::{
             Store,
             palette::{Lump, Palette},
@@ -98,22 +98,4 @@ fn leaves(store: &Store, from: Place, to: Place, lump: Lump) -> Option<u32> {
     let layer = store.layer(from.layer).filter(|it| it.owner != HOST)?;
     let is_off = store.layer(to.layer).is_none_or(|it| it.owner != layer.owner);
     (is_off && store.is_flight(layer.top - store.surface(to).top, lump)).then_some(layer.owner)
-}
-
-/// Relaxes the terrain of `area`, where loose materials meet, to the bits of release 0.1.0.
-#[inline(never)]
-pub fn relax_mixed(store: &mut Store, area: Area, salt: u64) -> Result<bool> {
-    /// Gives the cells round one different numbers.
-    const ROW_STRIDE: i32 = 7;
-    let mut moved = false;
-    for colour in [salt & 1, !salt & 1] {
-        for cell in area.cells().filter(|cell| (cell.x + cell.y) as u64 & 1 == colour) {
-            let Some(from) = store.spot(cell).map(Place::terrain) else { continue };
-            if store.source(from).0.soil > 0 {
-                let ways = in_random_order(store.directions(), u32::MAX, salt, (cell.x + ROW_STRIDE * cell.y) as u32);
-                moved |= relax_place(store, from, ways)?;
-            }
-        }
-    }
-    Ok(moved)
 }

@@ -40,7 +40,6 @@ pub struct Relaxer {
     pub dice: Dice,
     /// The part of an iteration that `iterations_per_second` has earned and not yet run.
     pub iteration_credit: f64,
-    mixes_pairwise: bool,
     crew: Crew,
     tiles: Vec<u32>,
     spots: Vec<Spot>,
@@ -59,7 +58,6 @@ impl Relaxer {
         Ok(Self {
             dice: Dice::new(options.seed),
             iteration_credit: 0.0,
-            mixes_pairwise: options.pairwise_mixing && options.order == Order::Sweep,
             crew: Crew::new(options)?,
             tiles: Vec::new(),
             spots: Vec::new(),
@@ -118,14 +116,13 @@ impl Relaxer {
     fn sweep_terrain(&mut self, store: &mut Store) -> Result<()> {
         let count = store.directions().len();
         let classes = self.dice.classes(count);
-        let (classes, salt) = (&classes[..count], self.dice.salt());
-        let (is_backwards, pairwise_salt) = (salt & 2 == 0, self.mixes_pairwise.then_some(salt));
+        let (classes, is_backwards) = (&classes[..count], self.dice.salt() & 2 == 0);
         // Soil crosses a seam sooner in the direction that the tiles are taken.
         if is_backwards {
             self.tiles.reverse();
         }
         let (set, workspace, tiles) = (self.instruction_set(), self.crew.own_workspace(), &mut self.tiles);
-        set.run(sweep::Sweep { store, workspace, classes, tiles, is_backwards, pairwise_salt, set })
+        set.run(sweep::Sweep { store, workspace, classes, tiles, is_backwards, set })
     }
 
     /// See [`multigrid::correct`].

@@ -4,7 +4,6 @@ use glam::IVec2;
 
 use super::{
     block::{Block, Part, Passes, Workspace, part_offset},
-    grid::relax_mixed,
     kernel::Class,
 };
 use crate::{
@@ -27,8 +26,6 @@ pub struct Sweep<'a> {
     pub classes: &'a [Class],
     pub tiles: &'a mut Vec<u32>,
     pub is_backwards: bool,
-    /// A random number for the tiles where loose materials meet, if they are to be relaxed pair by pair.
-    pub pairwise_salt: Option<u64>,
     pub set: InstructionSet,
 }
 
@@ -71,11 +68,6 @@ impl Sweep<'_> {
             } else if store.grid().contains(cell) {
                 parts[part] = Part::Flat(store.background());
             }
-        }
-        if let Some(salt) = self.pairwise_salt.filter(|_| Part::kinds(parts).count_ones() > 1) {
-            let rows =
-                Area { min: area.min.with_x(corner.x), max: area.max.with_x(corner.x + SIDE as i32) + store.reach() };
-            return relax_mixed(store, rows, salt);
         }
         let owned = (area.min.y - corner.y) as usize..(area.max.y - corner.y) as usize;
         let (palette, reach, mut leftover) = (store.palette(), store.reach() as usize, Leftover::default());

@@ -121,6 +121,16 @@ fn rock_on_the_way(end: DVec3, travel: DVec3, doubt: f64, around: &Surroundings)
     })
 }
 
+/// The grip of one pad, if sorted `grips` have it. They are left starting at its place.
+///
+/// `Peekable` would do, but its optimised code branches on its empty slot, which Valgrind reports in the host.
+#[inline]
+fn find_grip(grips: &mut &[Grip], pad: u32, is_on_rock: bool) -> Option<Grip> {
+    let place = |grip: &Grip| (grip.pad, grip.is_on_rock).cmp(&(pad, is_on_rock));
+    *grips = &grips[grips.iter().take_while(|grip| place(grip).is_lt()).count()..];
+    grips.first().filter(|grip| place(grip).is_eq()).copied()
+}
+
 impl Bearing {
     pub fn new(reference: ReferenceSurface, grips: Vec<Grip>, slip: Slip) -> Self {
         Self { reference, grips, slip, ..Self::default() }
@@ -166,13 +176,11 @@ impl Bearing {
     /// Finds which of those pads may bear. An edge with no breadth does not ride on soil that it `is_cutting` through.
     fn touch(&mut self, pads: &[Pad], is_cutting: bool, around: &Surroundings, motion: &Motion) -> Result<()> {
         self.touches.clear();
-        let (mut old, up) = (self.grips.iter().peekable(), motion.rotation.row(2));
+        let (mut old, up) = (self.grips.as_slice(), motion.rotation.row(2));
         for &(index, arm) in &self.low {
             let (pad, point) = (&pads[index as usize], motion.position + arm);
             let mut add = |is_on_rock: bool, normal: DVec3, share: f64, [depth, height, firmness, spoil]: [f64; 4]| {
-                let place = |grip: &Grip| (grip.pad, grip.is_on_rock).cmp(&(index, is_on_rock));
-                while old.next_if(|grip| place(grip).is_lt()).is_some() {}
-                let known = old.next_if(|grip| place(grip).is_eq()).copied();
+                let known = find_grip(&mut old, index, is_on_rock);
                 let grip = known.unwrap_or(Grip { pad: index, is_on_rock, ..Grip::default() });
                 let (whole_area, area, material) = (pad.area, pad.area * share, around.uppermost(point.truncate()));
                 let (belt, renewal, strength, slip) = (DVec2::ZERO, 0.0, 0.0, 0.0);

@@ -2,16 +2,17 @@
 
 use std::{
     cell::{Cell, RefCell},
-    mem,
+    hint, mem,
     panic::{AssertUnwindSafe, catch_unwind},
     thread,
 };
 
-use parking_lot::ReentrantMutex;
+use parking_lot::{RawMutex, lock_api::ReentrantMutex};
 
 use super::{
+    os_thread::ThreadId,
     pointers,
-    status::{TALUS_OK, report, talus_status},
+    status::{TALUS_OK, report, talus_last_error, talus_status},
 };
 use crate::{Error, Result};
 
@@ -43,11 +44,13 @@ fn catch<R>(call: impl FnOnce() -> Result<R>) -> Result<R> {
 
 /// Runs the body of an export and turns its outcome into a status.
 pub(super) fn guard(call: impl FnOnce() -> Result<()>) -> talus_status {
+    // The system may allocate the message on a thread's first use, which must not be to report that memory has run out.
+    hint::black_box(talus_last_error());
     catch(call).map_or_else(|error| report(&error), |()| TALUS_OK)
 }
 
 /// A value behind an opaque pointer. The lock lets its own thread back in, so that the cell can answer "busy".
-pub(super) struct Handle<T>(ReentrantMutex<Guarded<T>>);
+pub(super) struct Handle<T>(ReentrantMutex<RawMutex, ThreadId, Guarded<T>>);
 
 struct Guarded<T> {
     value: RefCell<T>,

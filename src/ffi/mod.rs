@@ -14,6 +14,7 @@ pub mod exchange;
 #[cfg(not(test))]
 pub mod field;
 mod guard;
+mod os_thread;
 mod pointers;
 #[cfg(not(test))]
 pub mod sleep;

@@ -9,14 +9,15 @@ use std::{
     panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
     process,
     sync::{
-        Arc, Condvar, Mutex, MutexGuard, PoisonError,
+        Condvar, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicU32, Ordering::Relaxed},
     },
-    thread::{self, JoinHandle},
+    thread,
 };
 
+use super::os_thread::{Thread, Work};
 use crate::{
-    Result,
+    Result, memory,
     soil::{Workers, workers::thread_count},
 };
 
@@ -29,14 +30,16 @@ const EAGER_POLLS: u32 = 2000;
 /// A call that finds them in use runs on its own thread alone. The child of a `fork` starts new ones.
 pub struct Threads {
     count: usize,
-    crew: Mutex<Crew>,
+    polls: u32,
+    crew: Mutex<Option<Crew>>,
 }
 
 struct Crew {
     /// The process that has the helpers.
     process: u32,
-    board: Arc<Board>,
-    helpers: Vec<JoinHandle<()>>,
+    /// One, which the helpers borrow. A `Box` could neither be refused nor be moved meanwhile.
+    board: Vec<Board>,
+    helpers: Vec<Thread>,
 }
 
 #[derive(Default)]
@@ -87,21 +90,6 @@ impl Board {
         signal.notify_all();
     }
 
-    fn help(&self) {
-        let mut notice = self.notice();
-        loop {
-            notice = self.wait_while(&self.posted, notice, |it| it.wanted == 0 && !it.is_closed);
-            let Some(task) = notice.task else { return };
-            (notice.wanted, notice.working) = (notice.wanted - 1, notice.working + 1);
-            drop(notice);
-            let outcome = catch_unwind(AssertUnwindSafe(task));
-            notice = self.notice();
-            notice.working -= 1;
-            notice.panic = notice.panic.take().or(outcome.err());
-            self.announce(&self.finished);
-        }
-    }
-
     fn run(&self, helpers: usize, task: &(dyn Fn() + Sync)) {
         // SAFETY: the task is taken down, and every helper that took it is waited for, before this returns or unwinds.
         let lent = unsafe { mem::transmute::<&(dyn Fn() + Sync), &'static (dyn Fn() + Sync)>(task) };
@@ -121,56 +109,74 @@ impl Board {
     }
 }
 
+impl Work for Board {
+    fn work(&self) {
+        let mut notice = self.notice();
+        loop {
+            notice = self.wait_while(&self.posted, notice, |it| it.wanted == 0 && !it.is_closed);
+            let Some(task) = notice.task else { return };
+            (notice.wanted, notice.working) = (notice.wanted - 1, notice.working + 1);
+            drop(notice);
+            let outcome = catch_unwind(AssertUnwindSafe(task));
+            notice = self.notice();
+            notice.working -= 1;
+            notice.panic = notice.panic.take().or(outcome.err());
+            self.announce(&self.finished);
+        }
+    }
+}
+
 impl Crew {
-    fn new(polls: u32) -> Self {
-        Self { process: process::id(), board: Arc::new(Board { polls, ..Board::default() }), helpers: Vec::new() }
+    fn new(polls: u32) -> Result<Self> {
+        let board = memory::collect([Board { polls, ..Board::default() }])?;
+        Ok(Self { process: process::id(), board, helpers: Vec::new() })
     }
 
     /// If the system refuses a thread, the others do its share.
-    fn grow_to(&mut self, helpers: usize) {
+    fn run(&mut self, helpers: usize, task: &(dyn Fn() + Sync)) {
+        let board = &self.board[0];
         while self.helpers.len() < helpers && self.helpers.try_reserve(1).is_ok() {
-            let board = Arc::clone(&self.board);
-            let Ok(helper) = thread::Builder::new().spawn(move || board.help()) else { return };
+            // SAFETY: the board is freed only after `drop` has joined the helpers.
+            let Some(helper) = (unsafe { Thread::start(board) }) else { break };
             self.helpers.push(helper);
         }
+        board.run(helpers, task);
     }
 }
 
 impl Drop for Crew {
     fn drop(&mut self) {
-        if self.process != process::id() {
-            // They exist only in the parent, and one of them may have held the lock.
-            return self.helpers.drain(..).for_each(mem::forget);
+        // In the child of a `fork` the helpers do not exist, and one of them may have held the lock.
+        if self.process == process::id() {
+            let board = &self.board[0];
+            board.notice().is_closed = true;
+            board.announce(&board.posted);
+            self.helpers.drain(..).for_each(Thread::join);
         }
-        self.board.notice().is_closed = true;
-        self.board.announce(&self.board.posted);
-        self.helpers.drain(..).for_each(|helper| drop(helper.join()));
     }
 }
 
 impl Threads {
     /// `count` threads, the caller's among them, or one for each core if that is 0.
     pub fn new(count: u32) -> Result<Self> {
-        Ok(Self { count: thread_count(count)?, crew: Mutex::new(Crew::new(0)) })
+        Ok(Self { count: thread_count(count)?, polls: 0, crew: Mutex::new(None) })
     }
 
     /// For tasks that follow each other closely.
     pub(crate) fn eager(count: usize) -> Self {
-        Self { count, crew: Mutex::new(Crew::new(EAGER_POLLS)) }
+        Self { count, polls: EAGER_POLLS, crew: Mutex::new(None) }
     }
 }
 
 impl Workers for Threads {
     fn run(&self, jobs: usize, task: &(dyn Fn() + Sync)) -> Result<()> {
         let helpers = self.count.min(jobs).saturating_sub(1);
-        match self.crew.try_lock() {
-            Ok(mut crew) if helpers > 0 => {
-                if crew.process != process::id() {
-                    *crew = Crew::new(crew.board.polls);
-                }
-                crew.grow_to(helpers);
-                crew.board.run(helpers, task);
-            }
+        let mut crew = if helpers > 0 { self.crew.try_lock().ok() } else { None };
+        if let Some(crew) = crew.as_deref_mut().filter(|it| it.as_ref().is_none_or(|it| it.process != process::id())) {
+            *crew = Crew::new(self.polls).ok();
+        }
+        match crew.as_deref_mut() {
+            Some(Some(crew)) => crew.run(helpers, task),
             _ => task(),
         }
         Ok(())

@@ -4,7 +4,7 @@ use libc::c_void;
 
 use super::{arrays::talus_rect, batch::distinct_fields, bodies::talus_body, handle::talus_field, shapes::talus_pose};
 use crate::{
-    Error, Result,
+    Error, Result, Threads,
     error::invalid,
     ffi::{
         guard::{self, Opaque, guard},
@@ -12,10 +12,7 @@ use crate::{
         status::talus_status,
     },
     memory,
-    soil::{
-        BodyId, Field, Progress, Report,
-        workers::{self, OneCall},
-    },
+    soil::{BodyId, Field, Progress, Report, workers},
 };
 
 /// What a step did.
@@ -205,7 +202,7 @@ pub unsafe extern "C" fn talus_field_step_batch(
 ) -> talus_status {
     // SAFETY: the ABI's contract.
     guard(|| unsafe {
-        let threads = OneCall::new(threads)?;
+        let threads = Threads::new(threads)?;
         let (fields, moves) = (distinct_fields(fields, count)?, pointers::slice("moves", moves, move_count)?);
         let outs = StructOut::array("reports", reports, if reports.is_null() { 0 } else { count })?;
         let mut jobs = memory::with_capacity(count)?;

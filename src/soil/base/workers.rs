@@ -1,16 +1,19 @@
 //! Shares work out between threads, whoever owns them.
 
 use std::{
+    hint,
     sync::{Mutex, PoisonError},
     thread,
 };
 
 use orx_concurrent_iter::{ConcurrentIter, IntoConcurrentIter};
 
-use crate::{Result, error::in_range};
+use crate::{Result, error::in_range, memory};
 
 /// The most threads that one call uses.
 pub const MAX_THREADS: u32 = 1024;
+/// A few times what `available_parallelism` takes.
+const BYTES_TO_COUNT_CORES: usize = 32 << 10;
 
 /// Threads for a [`Batch`](crate::soil::Batch): a [`Threads`](crate::Threads), or a host's own.
 pub trait Workers {
@@ -22,29 +25,13 @@ pub trait Workers {
 /// The number that `threads` stands for, where 0 is one for each core.
 pub(crate) fn thread_count(threads: u32) -> Result<usize> {
     Ok(match in_range("threads", threads, 0..=MAX_THREADS)? {
-        0 => thread::available_parallelism().map_or(1, usize::from),
+        0 => {
+            // It reads the process's quota from files, and would abort if the memory for that were refused.
+            drop(hint::black_box(memory::with_capacity::<u8>(BYTES_TO_COUNT_CORES)?));
+            thread::available_parallelism().map_or(1, usize::from)
+        }
         threads => threads as usize,
     })
-}
-
-/// Threads that last for one call, the caller's among them.
-pub(crate) struct OneCall(usize);
-
-impl OneCall {
-    pub fn new(threads: u32) -> Result<Self> {
-        thread_count(threads).map(Self)
-    }
-}
-
-impl Workers for OneCall {
-    fn run(&self, jobs: usize, task: &(dyn Fn() + Sync)) -> Result<()> {
-        thread::scope(|scope| {
-            // If the system refuses a thread, the others do its share. Joining each would add half to a small batch.
-            (1..self.0.min(jobs)).for_each(|_| drop(thread::Builder::new().spawn_scoped(scope, task)));
-            task();
-        });
-        Ok(())
-    }
 }
 
 /// Runs `work` on every item, and gives the error of the first that failed.
@@ -97,13 +84,13 @@ mod tests {
     use std::sync::Barrier;
 
     use super::*;
-    use crate::Error;
+    use crate::{Error, Threads};
 
     #[test]
     fn every_item_is_worked_on_once_and_the_first_failure_is_given() {
         for threads in [0, 1, 2, 7, 200] {
             let mut items: Vec<_> = (0..100).map(|index| (index, 0)).collect();
-            let result = for_each(&mut items, &OneCall::new(threads).unwrap(), |(index, visits)| {
+            let result = for_each(&mut items, &Threads::new(threads).unwrap(), |(index, visits)| {
                 *visits += 1;
                 if *index % 10 == 3 { Err(Error::InvalidArgument(index.to_string())) } else { Ok(()) }
             });
@@ -117,7 +104,7 @@ mod tests {
         // No thread can take two items, since each waits for all the others.
         let all_started = Barrier::new(4);
         for _ in 0..20 {
-            let result = for_each(&mut [0, 1, 2, 3], &OneCall(4), |&mut index| {
+            let result = for_each(&mut [0, 1, 2, 3], &Threads::new(4).unwrap(), |&mut index| {
                 all_started.wait();
                 if index == 0 { Ok(()) } else { Err(Error::InvalidArgument(index.to_string())) }
             });

@@ -6,9 +6,9 @@ mod reset;
 
 use super::{
     BodyInput, Field, Report,
-    base::workers::{OneCall, Workers, for_each},
+    base::workers::{Workers, for_each},
 };
-use crate::{Result, error::invalid, memory};
+use crate::{Result, Threads, error::invalid, memory};
 
 /// A field of a batch, or what guards one.
 pub trait Member: Send {
@@ -133,5 +133,5 @@ fn with_rows<'a, M, T>(
 /// # Ok::<(), talus::Error>(())
 /// ```
 pub fn step_all(fields: &mut [Field], dt: f64, threads: u32) -> Result<Vec<Report>> {
-    Batch::new(fields, &OneCall::new(threads)?).step(&[], dt)
+    Batch::new(fields, &Threads::new(threads)?).step(&[], dt)
 }

@@ -37,6 +37,7 @@ fn column(scale: u32, order: Order) -> Field {
 fn block(side: u32, order: Order, is_gravel: Option<&dyn Fn(u32, u32) -> bool>) -> Field {
     let mut options = options([side; 2], order);
     options.materials = [Preset::DrySand.into()].into_iter().chain(is_gravel.map(|_| Preset::Gravel.into())).collect();
+    options.repose_angle = options.materials[0].repose_angle;
     let mut field =
         Field::from_fn(&options, |x, y| 0.02 * f64::from(side * u32::from(is_on_block(side, x, y)))).unwrap();
     if let Some(is_gravel) = is_gravel {

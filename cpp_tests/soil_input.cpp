@@ -2,6 +2,7 @@
 #include <talus.hpp>
 
 #include <functional>
+#include <tuple>
 
 #include "check.hpp"
 
@@ -39,6 +40,7 @@ TEST(bad_options) {
         {"instructions", [](auto& o) { o.instructions = 9; }},
         {"up", [](auto& o) { o.up = 2; }},
         {"gravity", [](auto& o) { o.gravity = -9.81; }},
+        {"reserved", [](auto& o) { o.reserved = 1; }},
         {"materials is null", [](auto& o) { o.material_count = 1; }},
         {"materials[0].cohesion", [&](auto& o) { o.materials = &soft, o.material_count = 1; }},
     };
@@ -51,6 +53,35 @@ TEST(bad_options) {
     }
     CHECK_THROWS(std::invalid_argument, talus::Field(talus::FieldOptions(0, 4, 1)));
     CHECK_INVALID("preset", talus_material_init(&soft, sizeof soft, 5));
+}
+
+TEST(a_member_that_its_shape_does_not_use_is_refused) {
+    using Spoil = std::function<void(talus_shape&)>;
+    const float corners[]{0, 0, 0, 1, 0, 0, 0, 1, 0};
+    const uint32_t triangle[]{0, 1, 2};
+    const talus_shape box = talus::shape::box({1, 1, 1}), ball = talus::shape::sphere(1),
+                      mesh = talus::shape::mesh(corners, 3, triangle, 1),
+                      blade = talus::shape::blade({0, 0, 0}, {0, 0, -1}, {1, 0, -1}, 1);
+    const std::tuple<const char*, talus_shape, Spoil> cases[] = {
+        {"shapes[0].joint", box, [](auto& s) { s.joint[0] = 1; }},
+        {"shapes[0].base", ball, [](auto& s) { s.base[1] = 1; }},
+        {"shapes[0].teeth", mesh, [](auto& s) { s.teeth[2] = 1; }},
+        {"shapes[0].width", box, [](auto& s) { s.width = 1; }},
+        {"shapes[0].half_extents", ball, [](auto& s) { s.half_extents[0] = 1; }},
+        {"shapes[0].radius", box, [](auto& s) { s.radius = 0.1; }},
+        {"shapes[0].half_length", ball, [](auto& s) { s.half_length = 1; }},
+        {"shapes[0].scale", blade, [](auto& s) { s.scale[1] = 0.001; }},
+        {"shapes[0].vertex_count", box, [](auto& s) { s.vertex_count = 3; }},
+        {"shapes[0].triangle_count", blade, [](auto& s) { s.triangle_count = 1; }},
+    };
+    talus::Field field(talus::FieldOptions(8, 8, 0.5));
+    const talus_pose pose = talus::pose({2, 2, 5});
+    for (auto [words, shape, spoil] : cases) {
+        talus_body body;
+        spoil(shape);
+        CHECK_INVALID(words, talus_field_add_body(field.get(), &shape, 1, &pose, nullptr, &body));
+    }
+    CHECK(field.bodies().empty());
 }
 
 TEST(the_largest_documented_field_is_cheap) {

@@ -23,7 +23,7 @@ class FieldOptions(TypedDict, total=False):
     base_height: float
     """The height of flat ground. Default 0."""
     repose_angle: float
-    """The slope of the soil, unless `materials` are given. Default 34°."""
+    """The slope of the soil. The default, 34°, leaves a `Material` its own. Any other replaces the first material's."""
     max_iterations: int
     """The most iterations in a step, or in each of its sub-steps. Default 3."""
     iterations_per_second: float
@@ -62,8 +62,12 @@ def options_struct(shape: tuple[int, ...], cell_size: float, options: FieldOptio
     listed = values.pop("materials", ())
     if isinstance(listed, str | Material):
         raise invalid("materials", repr(listed), "be a list, even of one")
+    listed = list(listed)
     materials = ffi.new("talus_material[]", [material_struct(material)[0] for material in listed])
     keep.append(materials)
+    if "repose_angle" in values and listed and isinstance(listed[0], str):
+        # The library takes 34° as not given. Beside a preset's name it cannot have come from `Field.options`.
+        fill(materials[0], {"repose_angle": values["repose_angle"]})
     struct = initialised("talus_field_options", lib.talus_field_options_init)
     struct.materials, struct.material_count = materials, len(materials)
     return fill(struct, {"height": shape[0], "width": shape[1], "cell_size": cell_size, **values}, _ENUMS)

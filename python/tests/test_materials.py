@@ -60,3 +60,19 @@ def test_every_preset_is_named_and_makes_a_field():
 def test_a_gravity_that_nothing_is_estimated_from_is_refused():
     with pytest.raises(ts.InvalidArgumentError, match="gravity"):
         ts.Material.preset("lunar_regolith", gravity=1.62)
+
+
+@pytest.mark.parametrize("degrees", [10, 34])
+def test_a_repose_angle_beside_materials_is_that_of_the_first(degrees):
+    angle = np.radians(degrees)
+    field = ts.Field.flat((61, 61), 0.1, materials=["stiff_clay", "gravel"], repose_angle=angle)
+    field.pour([3, 3, 5], 1)
+    field.settle()
+    assert np.arctan(np.abs(np.diff(field.heights)).max() / 0.1) == pytest.approx(angle, abs=0.02)
+    assert field.options["repose_angle"] == angle and field.materials[1] == ts.Material.preset("gravel")
+
+
+@pytest.mark.parametrize("options", [{}, {"repose_angle": 0.2}])
+def test_a_fields_options_make_a_field_of_the_same_materials(options):
+    field = ts.Field.flat((4, 4), 0.1, materials=["stiff_clay"], **options)
+    assert ts.Field.flat((4, 4), 0.1, **field.options).materials == field.materials

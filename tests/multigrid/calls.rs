@@ -33,7 +33,7 @@ fn a_settle_cancelled_at_every_report_resumes_to_the_same_bits() {
 
     // A heap of two materials spreads over ground that has no tiles yet.
     let mut options = options([400, 400], Order::Multigrid);
-    options.materials = vec![Preset::Gravel.into(), Preset::Loam.into()];
+    sites::mix(&mut options, &[Preset::Gravel, Preset::Loam]);
     let mut heap = Field::from_fn(&options, |x, y| 5.0 * disc([x, y], [200.0; 2], 90.0)).unwrap();
     heap.write_materials(heap.grid(), |x, _| (x > 160).into()).unwrap();
     check_resuming(&heap);

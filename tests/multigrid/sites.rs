@@ -12,6 +12,12 @@ pub fn options(size: [u32; 2], order: Order) -> Options {
     options
 }
 
+/// Gives the field these materials, each with its own repose angle.
+pub fn mix(options: &mut Options, presets: &[Preset]) {
+    options.materials = presets.iter().map(|&preset| preset.into()).collect();
+    options.repose_angle = options.materials[0].repose_angle;
+}
+
 pub fn heights(field: &Field) -> Vec<f64> {
     field.heights(field.grid()).unwrap()
 }
@@ -41,7 +47,7 @@ pub fn random(seed: u64, order: Order) -> Field {
     (options.height_step, options.repose_angle) = ([0.001, 0.004][dice.below(2) as usize], dice.between(0.4, 0.7));
     let [has_holes, has_rock, is_mixed] = [1, 2, 4].map(|bit| seed & bit != 0);
     if is_mixed {
-        options.materials = [Preset::DrySand, Preset::Gravel, Preset::FineSand].map(Into::into).to_vec();
+        mix(&mut options, &[Preset::DrySand, Preset::Gravel, Preset::FineSand]);
     }
     options.bank = seed % 5 == 4;
 

@@ -2,7 +2,7 @@
 
 use talus::soil::{Field, InstructionSet, Order, Preset};
 
-use super::sites::{self, hills, options};
+use super::sites::{self, hills, mix, options};
 use crate::soil_support::{fingerprint, settle};
 
 /// Rough ground of enough tiles for sixteen threads to have a share.
@@ -10,7 +10,8 @@ fn large_site(threads: u32, is_mixed: bool) -> Field {
     let mut options = options(if is_mixed { [640, 420] } else { [1300, 1250] }, Order::Multigrid);
     options.threads = threads;
     if is_mixed {
-        (options.materials, options.neighbours) = (vec![Preset::DrySand.into(), Preset::Gravel.into()], 8);
+        mix(&mut options, &[Preset::DrySand, Preset::Gravel]);
+        options.neighbours = 8;
     }
     let ground = hills(1, 20);
     let mut field = Field::from_fn(&options, |x, y| if (x * y) % 9973 == 1 { f64::NAN } else { ground(x, y) }).unwrap();

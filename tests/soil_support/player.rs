@@ -40,9 +40,12 @@ pub fn field(seed: u64, order: Order, soil: Soil, instruction_set: InstructionSe
     let mut dice = Dice::new(seed);
     let mut options = Options::new(30 + dice.below(45), 30 + dice.below(45), 0.06);
     (options.order, options.seed, options.instruction_set) = (order, seed, instruction_set);
-    (options.height_step, options.repose_angle) = ([0.01, 0.004][dice.below(2) as usize], dice.between(0.3, 1.0));
+    options.height_step = [0.01, 0.004][dice.below(2) as usize];
+    let repose_angle = dice.between(0.3, 1.0);
     (options.neighbours, options.max_iterations) = (4 << dice.below(3), 1 + dice.below(4));
-    if soil != Soil::Plain {
+    if soil == Soil::Plain {
+        options.repose_angle = repose_angle;
+    } else {
         options.materials = [Preset::DrySand, Preset::LunarRegolith, Preset::StiffClay].map(Into::into).to_vec();
         options.bank = dice.below(3) > 0;
     }

@@ -14,6 +14,8 @@ mod dynamics;
 mod episodes;
 mod meshes;
 mod motion;
+mod options;
+mod refusals;
 mod solids;
 mod vessels;
 mod whole_grid;

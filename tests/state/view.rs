@@ -19,8 +19,8 @@ pub fn upright(options: &Options, [x, y, z]: [f64; 3]) -> [f64; 3] {
     if options.up == Up::Y { [x, z, y] } else { [x, y, z] }
 }
 
-/// Just large enough that one value written to the whole grid does not make every tile.
-pub const SPARSE_SIZE: [u32; 2] = [1070, 1000];
+/// Large enough that some tiles are not even next to the [`window`], and so are never made.
+pub const SPARSE_SIZE: [u32; 2] = [270, 200];
 
 /// The corner of a field in which the tests work and look, which is all of a small one.
 pub fn window(options: &Options) -> Rect {

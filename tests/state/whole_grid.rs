@@ -156,6 +156,15 @@ fn one_value_on_the_whole_grid_leaves_a_large_site_nearly_free() {
 }
 
 #[test]
+fn one_value_on_the_whole_grid_costs_the_same_on_a_site_of_any_size() {
+    check_all(product(product(EDITS, GROUNDS), [200, 1024, 1025]), |&((edit, ground), side)| {
+        let mut field = site([side; 2], ground)?;
+        ensure_cheap("the call", || edit.apply_to_all(&mut field))?;
+        ensure_stays_cheap(&mut field)
+    });
+}
+
+#[test]
 fn one_value_on_the_whole_grid_means_the_same_as_in_two_halves() {
     // In pairs, since each edit has to build on what another left of the flat ground.
     check_all(

@@ -37,10 +37,18 @@ impl Part {
     pub fn describe(&self, points: &mut [[f64; 3]; 3]) -> talus_shape {
         *points = self.points.map(|point| plain(point).map(|metres| metres / 2.0));
         let ([joint, base, teeth], half_extents) = (*points, points[0].map(f64::abs));
-        let mut shape = talus_shape { kind: self.kind.0, joint, base, teeth, half_extents, ..sized!(talus_shape) };
-        (shape.width, shape.radius, shape.half_length) = (self.size.0.abs(), self.size.0 / 2.0, half_extents[0]);
-        (shape.vertices, shape.vertex_count) = (points.as_ptr().cast(), 3);
-        (shape.indices, shape.triangle_count) = ([0, 1, 2].as_ptr(), 1);
+        let (width, radius) = (self.size.0.abs(), self.size.0 / 2.0);
+        let blank = talus_shape { kind: self.kind.0, ..sized!(talus_shape) };
+        let mut shape = match self.kind.0 {
+            TALUS_SHAPE_BUCKET | TALUS_SHAPE_BLADE => talus_shape { joint, base, teeth, width, ..blank },
+            TALUS_SHAPE_BOX => talus_shape { half_extents, ..blank },
+            TALUS_SHAPE_SPHERE => talus_shape { radius, ..blank },
+            TALUS_SHAPE_CYLINDER | TALUS_SHAPE_CAPSULE => talus_shape { radius, half_length: half_extents[0], ..blank },
+            _ => {
+                let (vertices, indices) = (points.as_ptr().cast(), [0, 1, 2].as_ptr());
+                talus_shape { vertices, vertex_count: 3, indices, triangle_count: 1, ..blank }
+            }
+        };
         shape.offset = self.offset.map_or(shape.offset, pose);
         shape
     }

@@ -72,7 +72,8 @@ pub struct talus_field_options {
     pub origin_y: f64,
     /// The height of ground that nobody has written.
     pub base_height: f64,
-    /// The slope of the soil in radians, from 0 to pi/2, unless `materials` are given. The default is 34 degrees.
+    /// The slope of the soil in radians, from 0 to pi/2. The default is 34 degrees, and leaves `materials` their own. Any
+    /// other value replaces that of the first material.
     pub repose_angle: f64,
     /// If above 0, a step runs this many iterations for each second of its time step, in place of `max_iterations`.
     pub iterations_per_second: f64,

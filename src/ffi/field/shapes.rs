@@ -5,7 +5,7 @@ use std::ptr;
 use super::choice;
 use crate::{
     Result,
-    error::in_range,
+    error::{in_range, invalid},
     ffi::{
         guard::guard,
         pointers::{self, Growable},
@@ -63,8 +63,8 @@ impl From<Pose> for talus_pose {
     }
 }
 
-/// A part of a body, in metres. Fill it with `talus_shape_init`, and set what its kind names. Solids are centred on
-/// their origin. A tool's width is centred too, along y if z is up and along z if y is up.
+/// A part of a body, in metres. Fill it with `talus_shape_init`, and set only what its kind names. Solids are centred
+/// on their origin. A tool's width is centred too, along y if z is up and along z if y is up.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct talus_shape {
@@ -134,6 +134,28 @@ impl Default for talus_shape {
 }
 
 impl talus_shape {
+    /// Refuses a member that is set and that its kind has no use for, such as the scale of a box.
+    fn refuse_unused(&self, index: usize) -> Result<()> {
+        let tools: &[u32] = &[TALUS_SHAPE_BUCKET, TALUS_SHAPE_BLADE];
+        let members = [
+            ("joint", self.joint != [0.0; 3], tools),
+            ("base", self.base != [0.0; 3], tools),
+            ("teeth", self.teeth != [0.0; 3], tools),
+            ("width", self.width != 0.0, tools),
+            ("half_extents", self.half_extents != [0.0; 3], &[TALUS_SHAPE_BOX]),
+            ("radius", self.radius != 0.0, &[TALUS_SHAPE_SPHERE, TALUS_SHAPE_CYLINDER, TALUS_SHAPE_CAPSULE]),
+            ("half_length", self.half_length != 0.0, &[TALUS_SHAPE_CYLINDER, TALUS_SHAPE_CAPSULE]),
+            ("scale", self.scale != [1.0; 3] && self.scale != [0.0; 3], &[TALUS_SHAPE_MESH]),
+            ("vertex_count", self.vertex_count != 0, &[TALUS_SHAPE_MESH]),
+            ("triangle_count", self.triangle_count != 0, &[TALUS_SHAPE_MESH]),
+        ];
+        let unused = members.iter().find(|(_, is_set, kinds)| *is_set && !kinds.contains(&self.kind));
+        unused.map_or(Ok(()), |(name, ..)| {
+            let must = format_args!("keep its default, since a shape of kind {} does not use it", self.kind);
+            Err(invalid(format_args!("shapes[{index}].{name}"), "set", must))
+        })
+    }
+
     /// `widened` keeps the vertices if they have to be made doubles.
     unsafe fn read<'a>(&self, index: usize, widened: &'a mut Vec<[f64; 3]>) -> Result<Shape<'a>> {
         let Self { joint, base, teeth, width, half_extents, radius, half_length, scale, .. } = *self;
@@ -148,7 +170,9 @@ impl talus_shape {
             None,
         ];
         let offset = self.offset.into();
-        if let Some(geometry) = choice(format_args!("shapes[{index}].kind"), self.kind, &solids, "TALUS_SHAPE_")? {
+        let solid = choice(format_args!("shapes[{index}].kind"), self.kind, &solids, "TALUS_SHAPE_")?;
+        self.refuse_unused(index)?;
+        if let Some(geometry) = solid {
             return Ok(Shape { geometry, offset });
         }
         let count = in_range(format_args!("shapes[{index}].vertex_count"), self.vertex_count, 1..=3 * MAX_TRIANGLES)?;

@@ -8,6 +8,7 @@ use super::{material::Material, simd::InstructionSet, workers::MAX_THREADS};
 use crate::{
     Result,
     error::{in_range, invalid},
+    memory,
 };
 
 /// The most samples along one side of a field.
@@ -22,6 +23,8 @@ pub const MAX_ITERATIONS: u32 = 1_000_000;
 pub const MAX_PARCELS: u32 = 1 << 22;
 /// More than a bucket or a few wheels have in the air, and few enough to draw.
 pub(crate) const DEFAULT_PARCELS: u32 = 8192;
+/// Beside materials it stands for no angle at all, since the options cannot tell whether they were set.
+pub(crate) const DEFAULT_REPOSE: f64 = 34_f64.to_radians();
 
 /// Whether the soil has momentum.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -72,7 +75,8 @@ pub struct Options {
     pub origin: [f64; 2],
     /// The height of ground that nobody has written.
     pub base_height: f64,
-    /// The slope of the soil in radians, from 0 to π/2, unless `materials` are given. The default is 34°.
+    /// The slope of the soil in radians, from 0 to π/2. The default is 34°, and leaves `materials` their own. Any other
+    /// value replaces that of the first material.
     pub repose_angle: f64,
     /// The most iterations in a step, or in each of its sub-steps. The default is 3, and 0 relaxes nothing.
     pub max_iterations: u32,
@@ -127,7 +131,7 @@ impl Options {
             height_step: 0.001,
             origin: [0.0; 2],
             base_height: 0.0,
-            repose_angle: 34_f64.to_radians(),
+            repose_angle: DEFAULT_REPOSE,
             max_iterations: 3,
             iterations_per_second: 0.0,
             cell_buffer: 4,
@@ -143,6 +147,16 @@ impl Options {
             max_parcels: DEFAULT_PARCELS,
             threads: default_threads(),
         }
+    }
+
+    pub(crate) fn try_clone(&self) -> Result<Self> {
+        Ok(Self { materials: memory::copy(&self.materials)?, ..*self })
+    }
+
+    /// Gives `angle` to the soil, which is the first material if there are any.
+    pub(crate) fn set_repose_angle(&mut self, angle: f64) {
+        self.repose_angle = angle;
+        self.materials.iter_mut().take(1).for_each(|first| first.repose_angle = angle);
     }
 
     #[inline]

@@ -8,8 +8,13 @@ use crate::{
     error::invalid,
     memory,
     soil::{
-        base::{frame::Pose, material::Material, options::Options},
+        base::{
+            frame::Pose,
+            material::Material,
+            options::{DEFAULT_REPOSE, Options},
+        },
         bodies::BodyId,
+        solve::Site,
         store::Store,
     },
 };
@@ -50,10 +55,10 @@ impl Field {
     }
 
     pub(crate) fn prepare_episode(&self, episode: &Episode) -> Result<ReadyEpisode> {
-        let mut options = Options { seed: episode.seed, ..self.site.options.clone() };
+        let mut options = Options { seed: episode.seed, ..self.site.options.try_clone()? };
         let has_new_materials = !episode.materials.is_empty();
         if has_new_materials {
-            options.materials = memory::copy(episode.materials)?;
+            (options.materials, options.repose_angle) = (memory::copy(episode.materials)?, DEFAULT_REPOSE);
             options.validate()?;
         }
         if !episode.heights.is_empty() {
@@ -88,7 +93,7 @@ impl Field {
 }
 
 fn new_ground(options: &Options, &Episode { heights, material_map, .. }: &Episode) -> Result<Store> {
-    let mut field = Field::new(options)?;
+    let mut field = Field { site: Site::new(options)? };
     let grid = field.grid();
     let index = |x: u32, y: u32| y as usize * grid.width as usize + x as usize;
     let check_length = |name: &str, length: usize| {

@@ -48,6 +48,9 @@ impl Field {
     /// ```
     pub fn set_force_options(&mut self, id: BodyId, mut options: ForceOptions) -> Result<()> {
         options.validate()?;
+        if options.mass == 0.0 && options.inertia != [0.0; 3] {
+            return Err(invalid("inertia", "given with a mass of 0", "come with the mass, or be 0 for a set path"));
+        }
         options.inertia = self.site.frame.swap(options.inertia).into();
         let slot = self.slot(id)?;
         self.site.forces.configure(slot, &self.site.bodies[slot].shape, self.site.options.model, options)

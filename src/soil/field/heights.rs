@@ -126,7 +126,7 @@ impl Field {
         self.set_heights(area, write, self.levels("the height", area, height)?)
     }
 
-    /// Like [`write_heights`](Self::write_heights) with one height. A large grid is filled whole at the cost of what is not flat.
+    /// Like [`write_heights`](Self::write_heights) with one height. The whole grid is filled at the cost of what is not flat.
     pub fn fill_heights(&mut self, rect: Rect, write: Write, height: f64) -> Result<()> {
         self.set_heights(self.area(rect)?, write, Values::Same(self.level("the height", height)?))
     }
@@ -152,7 +152,7 @@ impl Field {
         self.edit_underground(area, &Edit::Materials(labels))
     }
 
-    /// Like [`write_materials`](Self::write_materials) with one. A large grid is filled whole at the cost of what is not flat.
+    /// Like [`write_materials`](Self::write_materials) with one. The whole grid is filled at the cost of what is not flat.
     pub fn fill_materials(&mut self, rect: Rect, material: u32) -> Result<()> {
         let (area, label) = (self.area(rect)?, self.material("material", material)?);
         self.edit_underground(area, &Edit::Materials(Values::Same(label)))
@@ -166,7 +166,7 @@ impl Field {
         self.edit_underground(area, &Edit::Bedrock(levels))
     }
 
-    /// Like [`write_bedrock`](Self::write_bedrock) with one height. A large grid is filled whole at the cost of what is not flat.
+    /// Like [`write_bedrock`](Self::write_bedrock) with one height. The whole grid is filled at the cost of what is not flat.
     pub fn fill_bedrock(&mut self, rect: Rect, height: f64) -> Result<()> {
         let (area, level) = (self.area(rect)?, self.level("the bedrock", height)?);
         self.edit_underground(area, &Edit::Bedrock(Values::Same(level)))

@@ -25,7 +25,7 @@ use super::{
     base::{
         area::{Area, Rect},
         material::Material,
-        options::Options,
+        options::{DEFAULT_REPOSE, Options},
         simd::InstructionSet,
     },
     snapshot,
@@ -47,7 +47,11 @@ impl Field {
     /// Flat ground at `options.base_height`. Memory is taken only where it is later changed.
     pub fn new(options: &Options) -> Result<Self> {
         options.validate()?;
-        Ok(Self { site: Site::new(options)? })
+        let mut options = options.try_clone()?;
+        if options.repose_angle != DEFAULT_REPOSE {
+            options.set_repose_angle(options.repose_angle);
+        }
+        Ok(Self { site: Site::new(&options)? })
     }
 
     /// Ground with the height in metres that `height` gives for each column and row. NaN means no data.
@@ -133,10 +137,9 @@ impl Field {
     /// held and exported soil are gone. Bodies stay, as if each had just been added at the last pose that it was given.
     /// `repose_angle`, if given, replaces that of the first material.
     pub fn reset(&mut self, seed: u64, repose_angle: Option<f64>) -> Result<()> {
-        let mut options = Options { seed, ..self.site.options.clone() };
+        let mut options = Options { seed, ..self.site.options.try_clone()? };
         if let Some(angle) = repose_angle {
-            options.repose_angle = angle;
-            options.materials.iter_mut().take(1).for_each(|first| first.repose_angle = angle);
+            options.set_repose_angle(angle);
             options.validate()?;
         }
         self.site.reset(options)

@@ -27,6 +27,7 @@ pub struct ForceOptions {
     /// it overshoot. The default of 0 is for a body that follows a set path, whatever the force.
     pub mass: f64,
     /// The moments of inertia about the body's axes, in kg·m². Each 0 stands for 0.6 of a solid box's round the body.
+    /// Any other needs a `mass`.
     pub inertia: [f64; 3],
     /// The angle of friction between the tool and the soil in radians, from 0 to 1.2, and no more than the soil's own
     /// in effect. The default is a coefficient of 0.5.

@@ -75,7 +75,7 @@ impl Site {
     pub fn new(options: &Options) -> Result<Self> {
         let frame = Frame::new(options);
         Ok(Self {
-            options: options.clone(),
+            options: options.try_clone()?,
             frame,
             bodies: Bodies::default(),
             store: Store::new(options, frame.steps("base_height", options.base_height)?)?,
@@ -89,7 +89,7 @@ impl Site {
 
     pub fn try_clone(&self) -> Result<Self> {
         Ok(Self {
-            options: self.options.clone(),
+            options: self.options.try_clone()?,
             bodies: self.bodies.try_clone()?,
             store: self.store.try_clone()?,
             forces: self.forces.try_clone()?,

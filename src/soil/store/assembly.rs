@@ -14,7 +14,7 @@ impl Store {
         let (Self { carriers, resampler, palette, .. }, leader) = (self, old[0].0);
         debug_assert!(old.iter().all(|&(slot, _)| carriers[slot as usize].anchor.is_none()), "a docked load is joined");
         let patches = memory::collect(old.iter().map(|&(slot, to_old)| (&carriers[slot as usize].patch, to_old)))?;
-        let (mut whole, mut after) = (Carrier::new(patch)?, palette.clone());
+        let (mut whole, mut after) = (Carrier::new(patch)?, palette.try_clone()?);
         if !resampler.carry(&patches, &mut whole.patch, &mut after)?.is_empty() {
             return Ok(false);
         }

@@ -114,7 +114,7 @@ impl Deref for Store {
 impl Store {
     /// Flat ground at `height`.
     pub fn new(options: &Options, height: i32) -> Result<Self> {
-        let palette = Palette::new(options);
+        let palette = Palette::new(options)?;
         Ok(Self {
             terrain: Terrain::new(options, height)?,
             limits_at_start: palette.get(0).limits,
@@ -124,7 +124,7 @@ impl Store {
             is_airborne: options.is_dynamic(),
             packs: options.is_dynamic(),
             held: Vec::new(),
-            exported: vec![0; palette.entries.len()],
+            exported: memory::filled(0, palette.entries.len())?,
             window: FxHashMap::default(),
             loan: Loan::NONE,
             palette,
@@ -142,7 +142,7 @@ impl Store {
             window,
             loan: Loan { lease: None, ..self.loan },
             terrain: self.terrain.try_clone()?,
-            palette: self.palette.clone(),
+            palette: self.palette.try_clone()?,
             carriers: memory::try_collect(self.carriers.iter().map(Carrier::try_clone))?,
             falling: memory::copy(&self.falling)?,
             flight: self.flight.try_clone()?,
@@ -208,8 +208,9 @@ impl Store {
     /// `patches`. A failure changes nothing.
     pub fn reset(&mut self, options: &Options, patches: Vec<Patch>) -> Result<()> {
         let carriers = memory::try_collect(patches.into_iter().map(Carrier::new))?;
+        let palette = Palette::new(options)?;
         self.terrain.reset()?;
-        (self.carriers, self.palette) = (carriers, Palette::new(options));
+        (self.carriers, self.palette) = (carriers, palette);
         // Slopes that stood at the start may not stand in a gentler soil.
         if self.palette.get(0).limits.iter().zip(self.limits_at_start).any(|(&now, then)| now < then) {
             self.terrain.wake_edited();

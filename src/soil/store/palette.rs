@@ -36,13 +36,12 @@ pub(crate) struct Entry {
     pub(super) remainder: i64,
 }
 
-#[derive(Clone)]
 pub(crate) struct Palette {
     pub(super) entries: Vec<Entry>,
 }
 
 impl Palette {
-    pub fn new(options: &Options) -> Self {
+    pub fn new(options: &Options) -> Result<Self> {
         let entry = |material: Material| {
             let rise = options.cell_size * libm::tan(material.repose_angle) / options.height_step;
             // A limit of 0 would swap one step back and forth for ever.
@@ -54,7 +53,11 @@ impl Palette {
             Entry { material, limits, friction, traction_friction, bank_density, loose_density, packing, remainder: 0 }
         };
         let plain = options.materials.is_empty().then(|| Material::plain(options.repose_angle));
-        Self { entries: plain.into_iter().chain(options.materials.iter().copied()).map(entry).collect() }
+        Ok(Self { entries: memory::collect(plain.into_iter().chain(options.materials.iter().copied()).map(entry))? })
+    }
+
+    pub fn try_clone(&self) -> Result<Self> {
+        self.with_limits(|limit| limit)
     }
 
     #[inline]

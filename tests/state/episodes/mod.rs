@@ -12,7 +12,7 @@ use std::ops::Range;
 use anyhow::{Context, Result, ensure};
 use call::{Call, Picker, Values};
 use host::Host;
-use talus::soil::{Episode, Preset, Write};
+use talus::soil::{Episode, Options, Preset, Write};
 
 use crate::{
     soil_support::player::Dice,
@@ -147,6 +147,8 @@ fn a_field_reset_to_new_ground_is_as_one_made_with_it() {
             (0..if is_vast { 1 } else { width * height }).map(|at| rough.at(at % width, at / width)).collect();
         let soils = [Preset::Loam.into(), Preset::Gravel.into()];
         options.materials = soils[..1 + seed as usize % 2].to_vec();
+        // New materials bring their own angles.
+        options.repose_angle = Options::new(1, 1, 1.0).repose_angle;
         let (mut used, mut episode) = (used(seed)?, Episode::new(seed));
         (episode.heights, episode.materials) = (&heights, &options.materials);
         used.field.reset_to(&episode)?;

@@ -26,8 +26,6 @@ pub fn options(seed: u64) -> Options {
     let mixed = [Preset::LunarRegolith, Preset::DrySand, Preset::StiffClay];
     let (count, bank) = [(0, false), (1, true), (3, false), (3, true)][seed as usize % 4];
     (options.materials, options.bank) = (mixed[..count].iter().map(|&preset| preset.into()).collect(), bank);
-    // A reset that gives an angle sets both, so this lets one undo another.
-    options.materials.iter_mut().take(1).for_each(|first| first.repose_angle = options.repose_angle);
     if seed / 12 % 2 == 1 {
         (options.model, options.max_parcels) = (Model::Dynamic, [1, 5, 8192][dice.below(3) as usize]);
     }

@@ -75,7 +75,7 @@ fn disturbed_is_what_a_reset_would_change() {
         assert_eq!(marks(&field), if bank { vec![[9, 9]] } else { vec![] });
         field.fill_heights(field.grid(), Write::Edit, 1.0).unwrap();
         assert_eq!(marks(&field).len(), 40 * 20);
-        assert!(field.terrain_mesh(Rect::new(900, 900, 1, 1)).unwrap().vertices[0].disturbed);
+        assert!(field.terrain_mesh(Rect::new(260, 190, 1, 1)).unwrap().vertices[0].disturbed);
     }
 }
 

@@ -82,7 +82,7 @@ impl Loan {
         let mut ids = memory::try_collect(wanted.keys().map(|&corner| store.make_lendable(corner)))?;
         ids.sort_unstable();
         store.reserve_held(if store.palette().is_mixed() { ids.len() } else { 0 })?;
-        Ok(Self { pending, wanted, ids, palette: store.palette().with_limits(|limit| limit)? })
+        Ok(Self { pending, wanted, ids, palette: store.palette().try_clone()? })
     }
 }
 

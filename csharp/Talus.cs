@@ -566,8 +566,8 @@ namespace Talus
         public uint reserved;
     }
 
-    /// <summary>A part of a body, in metres. Fill it with `talus_shape_init`, and set what its kind names. Solids
-    /// are centred on their origin. A tool's width is centred too, along y if z is up and along z if y is
+    /// <summary>A part of a body, in metres. Fill it with `talus_shape_init`, and set only what its kind names.
+    /// Solids are centred on their origin. A tool's width is centred too, along y if z is up and along z if y is
     /// up.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct talus_shape
@@ -795,7 +795,7 @@ namespace Talus
         /// force.</summary>
         public double mass;
         /// <summary>The moments of inertia about the body's axes, in kg m^2. Each 0 stands for 0.6 of a solid box's
-        /// round the body.</summary>
+        /// round the body. Any other needs a `mass`.</summary>
         public fixed double inertia[3];
         /// <summary>The angle of friction between the tool and the soil in radians, from 0 to 1.2, and no more than the
         /// soil's own in effect. The default is a coefficient of 0.5.</summary>
@@ -827,8 +827,8 @@ namespace Talus
         public double origin_y;
         /// <summary>The height of ground that nobody has written.</summary>
         public double base_height;
-        /// <summary>The slope of the soil in radians, from 0 to pi/2, unless `materials` are given. The default is 34
-        /// degrees.</summary>
+        /// <summary>The slope of the soil in radians, from 0 to pi/2. The default is 34 degrees, and leaves `materials`
+        /// their own. Any other value replaces that of the first material.</summary>
         public double repose_angle;
         /// <summary>If above 0, a step runs this many iterations for each second of its time step, in place of
         /// `max_iterations`.</summary>
@@ -864,10 +864,8 @@ namespace Talus
         /// <summary>The most threads that `TALUS_ORDER_MULTIGRID` uses, the caller's among them: 1 by default, or 0 for
         /// one on each core. It changes speed alone. The other orders use the caller's thread.</summary>
         public uint threads;
-        /// <summary>1 makes `TALUS_ORDER_SWEEP` relax the tiles where loose materials meet pair by pair. That is tens
-        /// of times slower, and gives the bits of release 0.1.0. The default is 0, but a program that was built with
-        /// that release's header gets 1.</summary>
-        public uint pairwise_mixing;
+        /// <summary>0.</summary>
+        public uint reserved;
     }
 
     /// <summary>A grid of numbers that the library reads. They need no alignment. With both strides 0 it is one

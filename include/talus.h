@@ -1114,8 +1114,8 @@ typedef struct talus_body_options {
 } talus_body_options;
 
 /**
- * A part of a body, in metres. Fill it with `talus_shape_init`, and set what its kind names. Solids are centred on
- * their origin. A tool's width is centred too, along y if z is up and along z if y is up.
+ * A part of a body, in metres. Fill it with `talus_shape_init`, and set only what its kind names. Solids are centred
+ * on their origin. A tool's width is centred too, along y if z is up and along z if y is up.
  */
 typedef struct talus_shape {
   /**
@@ -1486,6 +1486,7 @@ typedef struct talus_force_options {
   double mass;
   /**
    * The moments of inertia about the body's axes, in kg m^2. Each 0 stands for 0.6 of a solid box's round the body.
+   * Any other needs a `mass`.
    */
   double inertia[3];
   /**
@@ -1536,7 +1537,8 @@ typedef struct talus_field_options {
    */
   double base_height;
   /**
-   * The slope of the soil in radians, from 0 to pi/2, unless `materials` are given. The default is 34 degrees.
+   * The slope of the soil in radians, from 0 to pi/2. The default is 34 degrees, and leaves `materials` their own. Any
+   * other value replaces that of the first material.
    */
   double repose_angle;
   /**
@@ -1599,10 +1601,9 @@ typedef struct talus_field_options {
    */
   uint32_t threads;
   /**
-   * 1 makes `TALUS_ORDER_SWEEP` relax the tiles where loose materials meet pair by pair. That is tens of times slower,
-   * and gives the bits of release 0.1.0. The default is 0, but a program that was built with that release's header gets 1.
+   * 0.
    */
-  uint32_t pairwise_mixing;
+  uint32_t reserved;
 } talus_field_options;
 
 /**

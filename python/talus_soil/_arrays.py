@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
 import numpy as np
+from numpy import ma  # As `np.ma`, it would be imported inside the first call, which would then take 50 ms.
 from numpy.typing import DTypeLike, NDArray
 
 from ._abi import ffi, lib
@@ -35,7 +36,7 @@ def unrepeated(array: NDArray[Any]) -> NDArray[Any]:
     # NumPy gives an empty array strides of 0 too.
     if 0 not in array.strides or array.size == 0:
         return array
-    mask = np.ma.getmask(array)
+    mask = ma.getmask(array)
     mask_strides = mask.strides or (0,) * array.ndim
     return array[tuple(slice(None if any(pair) else 1) for pair in zip(array.strides, mask_strides, strict=True))]
 
@@ -54,7 +55,7 @@ def numbers(name: str, values: ArrayLike) -> NDArray[Any]:
     stored = unrepeated(array)
     if stored.dtype not in (np.float32, np.float64):
         stored = stored.astype(np.float64)
-    stored = np.asarray(stored.filled(np.nan) if isinstance(stored, np.ma.MaskedArray) else stored)
+    stored = np.asarray(stored.filled(np.nan) if isinstance(stored, ma.MaskedArray) else stored)
     return stored if stored.shape == array.shape else np.broadcast_to(stored, array.shape)
 
 

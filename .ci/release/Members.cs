@@ -29,7 +29,7 @@ static class Members
         foreach (var type in typeof(Talus.Native).Assembly.GetTypes().Where(it => it.IsPublic))
         {
             Console.WriteLine($"{type} : {type.BaseType}");
-            foreach (var member in type.GetMembers(Declared).Where(it => it.Name != "reserved" && !(it is Type)))
+            foreach (var member in type.GetMembers(Declared).Where(it => !it.Name.StartsWith("reserved") && !(it is Type)))
                 Console.WriteLine($"{type}: {Signature(member)} {Detail(member)}");
         }
     }

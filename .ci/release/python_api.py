@@ -1,4 +1,4 @@
-"""Fails if griffe finds that the Python package breaks a release's API: python_api.py RELEASED_FOLDER TODAYS_FOLDER"""
+"""Prints each way in which griffe finds that the Python package breaks a release's: python_api.py RELEASED TODAYS"""
 
 import sys
 
@@ -10,5 +10,7 @@ if __name__ == "__main__":
         griffe.load("talus_soil", search_paths=[folder], allow_inspection=False, try_relative_path=False)
         for folder in sys.argv[1:]
     )
-    breakages = [breakage.explain() for breakage in griffe.find_breaking_changes(released, today)]
-    sys.exit("\n".join(breakages) or 0)
+    for breakage in griffe.find_breaking_changes(released, today):
+        old = breakage.old_value
+        parameter = f"({old.name})" if isinstance(old, griffe.Parameter) else ""
+        print(f"{breakage.obj.path}{parameter}: {breakage.kind.value}")

@@ -9,7 +9,7 @@ use super::{
     check::highest,
     host::pose,
     meshes::{LUGGED_WHEEL, Mesh, REAL_BUCKET, VIPER_WHEEL},
-    sweep::is_full,
+    sweep::has_real_meshes,
 };
 
 /// A body whose origin is its centre of mass.
@@ -106,6 +106,6 @@ pub fn real_bucket(rotation: DQuat) -> Body {
 
 /// The VIPER wheel, or in the quick part one like it.
 pub fn mesh_wheel() -> Body {
-    let (name, mesh) = if is_full() { ("VIPER wheel", &VIPER_WHEEL) } else { ("lugged wheel", &LUGGED_WHEEL) };
+    let (name, mesh) = if has_real_meshes() { ("VIPER wheel", &VIPER_WHEEL) } else { ("lugged wheel", &LUGGED_WHEEL) };
     Body { mass: 15.0, gyration: cylinder_gyration(0.25, 0.1), ..Body::mesh(name, mesh, DQuat::IDENTITY, 0.04) }
 }

@@ -9,7 +9,7 @@ use super::{
     check::{Check, conclude, highest, mean},
     host::Host,
     meshes::{CURVED_BLADE, REAL_BLADE},
-    sweep::{Case, Sweep, is_full},
+    sweep::{Case, Sweep, has_real_meshes},
     table::Table,
 };
 
@@ -83,8 +83,11 @@ fn a_blade_drags_alike_on_any_grid() {
     const SPEED: f64 = 1.0;
     // The drag is that of the last third of the run, when the heap has grown.
     // The curved blade is only six of the coarsest cells tall, so its heap is coarser than the real one's.
-    let (name, mesh, run, spread) =
-        if is_full() { ("real blade", &REAL_BLADE, 6.0, 18.0) } else { ("curved blade", &CURVED_BLADE, 3.0, 28.0) };
+    let (name, mesh, run, spread) = if has_real_meshes() {
+        ("real blade", &REAL_BLADE, 6.0, 18.0)
+    } else {
+        ("curved blade", &CURVED_BLADE, 3.0, 28.0)
+    };
     let sweep = Sweep::of(Body::mesh(name, mesh, DQuat::IDENTITY, 0.1));
     compare_cells(
         sweep.across_cells(),
@@ -105,8 +108,9 @@ fn a_blade_drags_alike_on_any_grid() {
 
 #[test]
 fn a_buckets_force_peaks_alike_on_any_grid() {
-    let (body, path) = if is_full() { (real_bucket(DQuat::IDENTITY), Path::scoop()) } else { (bucket(), Path::dig()) };
-    let spread = Check::at_most("a bucket's peak force over cells, %", if is_full() { 3.0 } else { 8.0 });
+    let (body, path) =
+        if has_real_meshes() { (real_bucket(DQuat::IDENTITY), Path::scoop()) } else { (bucket(), Path::dig()) };
+    let spread = Check::at_most("a bucket's peak force over cells, %", if has_real_meshes() { 3.0 } else { 8.0 });
     compare_cells(Sweep::of(body).across_cells(), spread, "kN", "bucket_peak", |case| {
         let mut site = case.site(6.0);
         site.max_iterations = SCENE_ITERATIONS;

@@ -54,7 +54,7 @@ fn extrude(rungs: impl Iterator<Item = [DVec2; 2]>, width: f64) -> Mesh {
 
 fn data_file(name: &str) -> PathBuf {
     let path = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../shared/data").join(name);
-    assert!(path.is_file(), "the full sweep needs {}", path.display());
+    assert!(path.is_file(), "this part of the sweep needs {}", path.display());
     path
 }
 

@@ -1,6 +1,6 @@
 //! Contact belongs to the soil and the body, and not to the time step, the grid or the heading.
 //!
-//! Every test takes its cases from `sweep`: a quick part by default, and all of them with `TALUS_SWEEP=full`.
+//! Every test takes its cases from `sweep`: a quick part by default, or the part that `TALUS_SWEEP` names.
 
 mod bodies;
 mod check;

@@ -17,15 +17,30 @@ const CELL_SHARES: [f64; 3] = [1.0, 0.5, 0.25];
 /// In cells, at a heading across the grid. So one heading starts on a sample, and the others between samples.
 const GRID_SHIFT: [f64; 2] = [0.43, 0.19];
 
-/// The seed of the quick part, or `None` for the full sweep.
-static SEED: LazyLock<Option<u64>> = LazyLock::new(|| match env::var("TALUS_SWEEP").as_deref() {
-    Ok("full") => None,
-    Ok(seed) => Some(seed.parse().expect("TALUS_SWEEP must be `full` or a seed")),
-    Err(_) => Some(0),
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    /// The fewest cases that have each soil, rate, cell and heading once, with small meshes.
+    Quick {
+        seed: u64,
+    },
+    /// The first and last soils, rates and cells in every combination, with the headings in turn.
+    Extremes,
+    Full,
+}
+
+static PART: LazyLock<Part> = LazyLock::new(|| match env::var("TALUS_SWEEP").as_deref() {
+    Ok("full") => Part::Full,
+    Ok("extremes") => Part::Extremes,
+    Ok(seed) => Part::Quick { seed: seed.parse().expect("TALUS_SWEEP must be `full`, `extremes` or a seed") },
+    Err(_) => Part::Quick { seed: 0 },
 });
 
 pub fn is_full() -> bool {
-    SEED.is_none()
+    *PART == Part::Full
+}
+
+pub fn has_real_meshes() -> bool {
+    !matches!(*PART, Part::Quick { .. })
 }
 
 #[derive(Clone, Copy)]
@@ -130,7 +145,7 @@ impl Sweep {
         self.pick(&self.rates, &self.cells[..1]).into_iter().map(group).collect()
     }
 
-    /// Every combination, or in the quick part the fewest that have each soil, rate, cell and heading once.
+    /// The cases of this run's part.
     fn pick(&self, rates: &[u32], cells: &[f64]) -> Vec<Case> {
         let counts = [self.soils.len(), rates.len(), cells.len(), HEADINGS.len()];
         let case = |[soil, rate, cell, heading]: [usize; 4]| Case {
@@ -140,19 +155,27 @@ impl Sweep {
             cell: cells[cell],
             heading: HEADINGS[heading],
         };
-        let Some(seed) = *SEED else {
-            let digits =
-                |index: usize| [0, 1, 2, 3].map(|at| index / counts[at + 1..].iter().product::<usize>() % counts[at]);
-            return (0..counts.iter().product()).map(digits).map(case).collect();
-        };
-        let mut random =
-            Xoshiro256PlusPlus::seed_from_u64(seed ^ u64::from(crc32fast::hash(self.body.name.as_bytes())));
-        let orders = counts.map(|count| {
-            let mut order: Vec<_> = (0..count).collect();
-            order.shuffle(&mut random);
-            order
-        });
-        let most = counts.into_iter().fold(0, usize::max);
-        (0..most).map(|index| case(orders.each_ref().map(|order| order[index % order.len()]))).collect()
+        let digits =
+            |index: usize| [0, 1, 2, 3].map(|at| index / counts[at + 1..].iter().product::<usize>() % counts[at]);
+        let all = (0..counts.iter().product()).map(digits);
+        match *PART {
+            Part::Full => all.map(case).collect(),
+            Part::Extremes => {
+                let is_corner = |it: &[usize; 4]| it[3] == 0 && (0..3).all(|at| [0, counts[at] - 1].contains(&it[at]));
+                let corners = all.filter(is_corner).zip((0..HEADINGS.len()).cycle());
+                corners.map(|([soil, rate, cell, _], heading)| case([soil, rate, cell, heading])).collect()
+            }
+            Part::Quick { seed } => {
+                let mut random =
+                    Xoshiro256PlusPlus::seed_from_u64(seed ^ u64::from(crc32fast::hash(self.body.name.as_bytes())));
+                let orders = counts.map(|count| {
+                    let mut order: Vec<_> = (0..count).collect();
+                    order.shuffle(&mut random);
+                    order
+                });
+                let most = counts.into_iter().fold(0, usize::max);
+                (0..most).map(|index| case(orders.each_ref().map(|order| order[index % order.len()]))).collect()
+            }
+        }
     }
 }

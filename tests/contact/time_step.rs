@@ -6,7 +6,7 @@ use super::{
     bodies::{Body, bucket, cube, mesh_wheel, plate, real_bucket, round_foot},
     check::{Check, conclude, highest, range},
     host::{Freedom, GRAVITY, Host},
-    sweep::{Case, Sweep, is_full},
+    sweep::{Case, Sweep, has_real_meshes},
     table::Table,
 };
 
@@ -98,7 +98,7 @@ fn steady_loads() -> Vec<(Body, Loading)> {
     ];
     // As it lies when it drags, on its floor.
     let dragging = DQuat::from_xyzw(0.777_146, 0.0, 0.629_320_4, 0.0).normalize();
-    loads.extend(is_full().then(|| (real_bucket(dragging).weighing(300.0), Loading::Pressed(8e3))));
+    loads.extend(has_real_meshes().then(|| (real_bucket(dragging).weighing(300.0), Loading::Pressed(8e3))));
     loads
 }
 

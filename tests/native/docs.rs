@@ -33,7 +33,7 @@ pub fn trials() -> Vec<Trial> {
     let mut trials = Vec::new();
     for block in blocks::all(release.as_deref().unwrap_or(root())).into_iter().filter(is_wanted) {
         let name = format!("docs::{}.{}", block.name, block.language);
-        if let Some(release) = release.clone().filter(|_| ["c", "cpp"].contains(&block.language.as_str())) {
+        if let Some(release) = release.clone().filter(|_| ["c", "cpp", "csharp"].contains(&block.language.as_str())) {
             let block = block.clone();
             trials.push(trial(format!("{name}::as_built_then"), move || check(&block, &release)));
         }
@@ -43,7 +43,7 @@ pub fn trials() -> Vec<Trial> {
     trials
 }
 
-/// C and C++ are built with the headers of `checkout`.
+/// It is built with the headers or the C# binding of `checkout`.
 fn check(block: &Block, checkout: &Path) {
     let Block { name, language, code, excerpt_of } = block;
     if let Some(path) = excerpt_of {
@@ -58,7 +58,7 @@ fn check(block: &Block, checkout: &Path) {
         "c" | "cpp" => build::build_and_run(&save(language, code), &checkout.join("include")),
         "rust" => run_doctest(save("md", &format!("```rust\n{code}```\n"))),
         "python" => run(Command::new("python").args(["-W", "error"]).arg(save("py", code)).current_dir(&*BUILD)),
-        "csharp" => run_csharp(save("cs", code)),
+        "csharp" => run_csharp(save("cs", code), checkout),
         "cmake" => panic!("make it an excerpt of a file that CI builds, with `<!-- from: path -->` above it"),
         "sh" => {
             check_shell_names(code);
@@ -107,8 +107,10 @@ fn run_doctest(page: PathBuf) -> String {
     run(rustdoc.arg("--extern").arg(format!("talus={}", library.display())).current_dir(&*BUILD))
 }
 
-fn run_csharp(source: PathBuf) -> String {
-    let binding = ["csharp/Talus.cs", "csharp/Safe/*.cs"].map(|files| root().join(files));
+fn run_csharp(source: PathBuf, checkout: &Path) -> String {
+    let binding = ["csharp/Talus.cs", "csharp/Safe/*.cs"].map(|files| checkout.join(files));
+    // The oldest binding has no safe classes.
+    let binding = binding.iter().filter(|files| files.parent().unwrap().exists());
     run(Command::new("mcs").args(["-unsafe", "-warnaserror"]).arg(&source).args(binding));
     let libraries = build::library().with_file_name("");
     run(Command::new("mono").arg(source.with_extension("exe")).env("LD_LIBRARY_PATH", libraries))

@@ -59,12 +59,27 @@ struct Host {
 
 }  // namespace
 
-TEST(the_defaults_are_the_specified_ones) {
-    const talus_sleep_options options = defaults();
-    CHECK(options.policy == TALUS_SLEEP_POLICY_QUIET && options.halo == 0.35 && options.speed_threshold == 0.02);
-    CHECK(options.angular_speed_threshold == 2.0 && options.quiet_steps == 20 && options.extra_wake_distance == 0.08);
-    CHECK(!options.has_keep_above_z && !options.wake_upward && !options.guard_mid_air);
-    CHECK(options.impact_speed == 0 && options.support_shift == 0 && options.up_axis == TALUS_SLEEP_UP_Z);
+TEST(the_defaults_are_the_specified_ones_with_a_wedge_and_the_apex_guard) {
+    talus_sleep_options specified;
+    CHECK_OK(talus_sleep_options_init_specified(&specified, sizeof specified));
+    for (const talus_sleep_options& options : {defaults(), specified}) {
+        CHECK(options.policy == TALUS_SLEEP_POLICY_QUIET && options.halo == 0.35 && options.speed_threshold == 0.02);
+        CHECK(options.angular_speed_threshold == 2 && options.quiet_steps == 20 && options.extra_wake_distance == 0.08);
+        CHECK(!options.has_keep_above_z && !options.guard_mid_air && options.batch_updates == 1);
+        CHECK(options.impact_speed == 0 && options.support_shift == 0 && options.up_axis == TALUS_SLEEP_UP_Z);
+    }
+    CHECK(defaults().wake_upward && defaults().wedge_angle > 0 && defaults().guard_apex);
+    CHECK(!specified.wake_upward && specified.wedge_angle == 0 && !specified.guard_apex);
+}
+
+TEST(a_wedge_that_is_given_but_switched_off_is_refused) {
+    talus_sleep_options options = defaults();
+    options.wake_upward = 0;
+    talus_sleep* sleep = nullptr;
+    CHECK_OK(talus_sleep_create(&options, &sleep));
+    talus_sleep_destroy(sleep);
+    options.wedge_angle = 0.5;
+    CHECK_REFUSED(INVALID, "wedge_angle", talus_sleep_create(&options, &sleep));
 }
 
 #define CHECK_OPTION_REFUSED(field, value)                                    \
@@ -89,7 +104,9 @@ TEST(a_bad_option_is_named) {
         CHECK_OPTION_REFUSED(contact_margin, bad)
     }
     CHECK_OPTION_REFUSED(keep_above_z, NAN)
-    CHECK_OPTION_REFUSED(wedge_angle, 0.5)
+    CHECK_OPTION_REFUSED(wedge_angle, 1.5)
+    CHECK_OPTION_REFUSED(guard_apex, 2)
+    CHECK_OPTION_REFUSED(batch_updates, 1001)
     CHECK_OPTION_REFUSED(policy, 3)
     CHECK_OPTION_REFUSED(up_axis, 3)
     CHECK_OPTION_REFUSED(guard_mid_air, 2)

@@ -14,7 +14,7 @@ struct HostError {};
 TEST(a_raisim_loop_runs) {
     TestPool pool;
     TestPool* grains = &pool;
-    talus::GranularPoolSleepController::Options options;
+    auto options = talus::GranularPoolSleepController::Options::specified();
     options.policy = talus::GranularPoolSleepController::Policy::QUIET;
     options.halo = 0.5;
     options.quietSteps = 2;
@@ -30,6 +30,56 @@ TEST(a_raisim_loop_runs) {
     CHECK(sleep.sleepingGrains() == Indices{0, 1, 2, 5, 6, 7, 8, 9});
     sleep.release(*grains);
     CHECK(pool.fixedCount() == 0 && sleep.sleepingCount() == 0 && sleep.wakeTransitions() == 5);
+}
+
+TEST(the_specified_reach_is_a_sphere_and_the_default_one_also_rises_to_the_surface) {
+    const auto sleepers = [](const Controller::Options& options) {
+        TestPool pool(0);
+        for (Vec<3> place : {Vec<3>{{0, 0, 1}}, {{0, 0, -1}}, {{0, 0, 1.01}}, {{2, 0, 3}}, {{0, 0, -1.01}}, {{4, 0, 3}}})
+            pool.add(place);
+        Controller sleep(options);
+        sleep.arm(pool);
+        sleep.update(pool, {talus::WakeSphere{{0, 0, 0}, 0.65}});
+        return sleep.sleepingGrains();
+    };
+    CHECK(sleepers(Controller::Options::specified()) == Indices{2, 3, 4, 5});
+    CHECK(sleepers({}) == Indices{4, 5});
+}
+
+TEST(each_specified_policy_has_its_own_time_to_sleep) {
+    const auto updatesUntilAsleep = [](Controller::Policy policy) {
+        TestPool pool(1);
+        auto options = Controller::Options::specified();
+        options.policy = policy;
+        Controller sleep(options);
+        sleep.arm(pool);
+        sleep.update(pool, {talus::WakeSphere{{0, 0, 0}, 0}});
+        int updates = 0;
+        for (; updates < 100 && !pool.fixed[0]; ++updates) sleep.update(pool, {});
+        return updates;
+    };
+    CHECK(updatesUntilAsleep(Controller::Policy::RADIUS) == 1 && updatesUntilAsleep(Controller::Policy::QUIET) == 20);
+    CHECK(updatesUntilAsleep(Controller::Policy::WAKE_ONCE) == 100);
+}
+
+TEST(an_up_axis_that_was_not_given_follows_the_pool_s_gravity) {
+    struct WeighedPool : TestPool {
+        Vec<3> gravity;
+        Vec<3> getGravity() const { return gravity; }
+    };
+    using talus::UpAxis;
+    const auto upUnder = [](Vec<3> gravity, UpAxis given = Controller::Options{}.upAxis) {
+        WeighedPool pool{TestPool(), gravity};
+        Controller::Options options;
+        options.upAxis = given;
+        Controller sleep(options);
+        sleep.arm(pool);
+        return Controller::restore(sleep.save()).options().upAxis;
+    };
+    CHECK(upUnder({{3, -9, 0}}) == UpAxis::Y && upUnder({{-1, 0, 0}}) == UpAxis::X);
+    CHECK(upUnder({{0, -3, -9}}) == UpAxis::Z && upUnder({{0, 0, 0}}) == UpAxis::Z);
+    CHECK(upUnder({{0, -9, 0}}, UpAxis::X) == UpAxis::X);
+    CHECK_THROWS(std::invalid_argument, upUnder({{0, NAN, 0}}));
 }
 
 TEST(the_defaults_are_the_library_s_and_options_survive_the_round_trip) {

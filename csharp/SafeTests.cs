@@ -236,6 +236,22 @@ static class SafeTests
         }
     }
 
+    public static void OnlyTheDefaultReachRisesToTheSurface()
+    {
+        foreach (bool isSpecified in new[] { false, true })
+        {
+            var row = new Row();
+            talus_sleep_options options = isSpecified ? Defaults.SpecifiedSleep() : Defaults.Sleep();
+            options.up_axis = TALUS_SLEEP_UP_X;
+            using (var sleep = new SleepController(row, options))
+            {
+                sleep.Arm();
+                sleep.Update(0.01, WakeVolume.Sphere(new Vector(0, 0, 0), 0));
+                Expect(!row.Fixed[0] && row.Fixed[99] == isSpecified, "the top grain sleeps only as specified");
+            }
+        }
+    }
+
     public static void AVolumeWrapsRoundThePeriod()
     {
         var row = new Row();

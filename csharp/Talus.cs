@@ -76,9 +76,9 @@ namespace Talus
         public ulong seed;
     }
 
-    /// <summary>A sleep controller's settings. Start from `talus_sleep_options_init` or
-    /// `talus_sleep_options_init_accurate`. Numbers are finite and, but for `keep_above_z`, not negative. Switches
-    /// are 0 or 1.</summary>
+    /// <summary>A sleep controller's settings. Start from `talus_sleep_options_init`, or from its `_accurate` or
+    /// `_specified` form. Numbers are finite and, but for `keep_above_z`, not negative. Switches are 0 or
+    /// 1.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct talus_sleep_options
     {
@@ -105,10 +105,10 @@ namespace Talus
         /// which here means X, and is not refused. In C++, use `talus::setUpAxis`.</summary>
         public uint up_axis;
         /// <summary>Extends each reach up to the surface, so that frozen grains form no lid over a buried object.
-        /// Default 0.</summary>
+        /// Default 1.</summary>
         public uint wake_upward;
         /// <summary>With `wake_upward`, how far the extension opens on every side, in radians from the vertical, up to
-        /// 1.4.</summary>
+        /// 1.4. Default 0.7.</summary>
         public double wedge_angle;
         /// <summary>With `wake_upward`, how far the extension also stretches along the volume's velocity, in radians,
         /// up to 1.4.</summary>
@@ -130,6 +130,13 @@ namespace Talus
         /// <summary>The length of a periodic box along each axis, in metres, or 0 where it does not repeat. Reaches and
         /// guards wrap round it, wherever it starts. Default 0.</summary>
         public fixed double period[3];
+        /// <summary>Under `QUIET`, a grain that is slow only because it is at the top of its flight does not sleep.
+        /// Default 1.</summary>
+        public uint guard_apex;
+        /// <summary>Once the sleepers have changed, they next change this many updates later at the soonest, unless a
+        /// volume or a removal cannot wait. Each change wakes ahead for that long. From 0, which acts as 1, to 1,000.
+        /// Default 1.</summary>
+        public uint batch_updates;
     }
 
     /// <summary>One grain, as the read callback reports it. It arrives zeroed.</summary>
@@ -1150,6 +1157,9 @@ namespace Talus
         public byte* @fixed;
         /// <summary>Bytes from one of those to the next. 0 means 1.</summary>
         public IntPtr fixed_stride;
+        /// <summary>The direction of gravity, at any scale, or zeros if it is not told. While `up_axis` is left at Z,
+        /// arming takes X or Y instead if gravity pulls mostly down that axis.</summary>
+        public fixed double gravity[3];
     }
 
     /// <summary>The constants and functions of talus.h.</summary>
@@ -1976,10 +1986,15 @@ namespace Talus
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_sleep_options_init(talus_sleep_options* options, UIntPtr size);
 
-        /// <summary>Fills `options` with the preset for deep beds, digging and avalanches: the wedge and every guard.
-        /// It needs radii.</summary>
+        /// <summary>Fills `options` with the preset for digging and avalanches: a leaning wedge, every guard, and
+        /// batches. It needs radii.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_sleep_options_init_accurate(talus_sleep_options* options, UIntPtr size);
+
+        /// <summary>Fills `options` as RaiSim's controller behaves: a reach is the bare volume with its halo. Frozen
+        /// grains then roof in a buried object, and push on it too hard.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_sleep_options_init_specified(talus_sleep_options* options, UIntPtr size);
 
         /// <summary>Fills `pool` with an empty pool that has no callbacks or arrays. `size` is the caller's `sizeof
         /// *pool`.</summary>

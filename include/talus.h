@@ -351,7 +351,7 @@ typedef struct talus_exchange_options {
 } talus_exchange_options;
 
 /**
- * A sleep controller's settings. Start from `talus_sleep_options_init` or `talus_sleep_options_init_accurate`.
+ * A sleep controller's settings. Start from `talus_sleep_options_init`, or from its `_accurate` or `_specified` form.
  * Numbers are finite and, but for `keep_above_z`, not negative. Switches are 0 or 1.
  */
 typedef struct talus_sleep_options {
@@ -397,11 +397,12 @@ typedef struct talus_sleep_options {
    */
   uint32_t up_axis;
   /**
-   * Extends each reach up to the surface, so that frozen grains form no lid over a buried object. Default 0.
+   * Extends each reach up to the surface, so that frozen grains form no lid over a buried object. Default 1.
    */
   uint32_t wake_upward;
   /**
    * With `wake_upward`, how far the extension opens on every side, in radians from the vertical, up to 1.4.
+   * Default 0.7.
    */
   double wedge_angle;
   /**
@@ -433,6 +434,15 @@ typedef struct talus_sleep_options {
    * round it, wherever it starts. Default 0.
    */
   double period[3];
+  /**
+   * Under `QUIET`, a grain that is slow only because it is at the top of its flight does not sleep. Default 1.
+   */
+  uint32_t guard_apex;
+  /**
+   * Once the sleepers have changed, they next change this many updates later at the soonest, unless a volume or a
+   * removal cannot wait. Each change wakes ahead for that long. From 0, which acts as 1, to 1,000. Default 1.
+   */
+  uint32_t batch_updates;
 } talus_sleep_options;
 
 /**
@@ -2053,6 +2063,11 @@ typedef struct talus_pool {
    * Bytes from one of those to the next. 0 means 1.
    */
   ptrdiff_t fixed_stride;
+  /**
+   * The direction of gravity, at any scale, or zeros if it is not told. While `up_axis` is left at Z, arming takes X
+   * or Y instead if gravity pulls mostly down that axis.
+   */
+  double gravity[3];
 } talus_pool;
 
 /**
@@ -2970,9 +2985,16 @@ talus_status talus_sleep_restore(const uint8_t *bytes, size_t size, struct talus
 talus_status talus_sleep_options_init(struct talus_sleep_options *options, size_t size);
 
 /**
- * Fills `options` with the preset for deep beds, digging and avalanches: the wedge and every guard. It needs radii.
+ * Fills `options` with the preset for digging and avalanches: a leaning wedge, every guard, and batches. It needs radii.
  */
-talus_status talus_sleep_options_init_accurate(struct talus_sleep_options *options, size_t size);
+talus_status talus_sleep_options_init_accurate(struct talus_sleep_options *options,
+                                               size_t size);
+
+/**
+ * Fills `options` as RaiSim's controller behaves: a reach is the bare volume with its halo. Frozen grains then roof in
+ * a buried object, and push on it too hard.
+ */
+talus_status talus_sleep_options_init_specified(struct talus_sleep_options *options, size_t size);
 
 /**
  * Fills `pool` with an empty pool that has no callbacks or arrays. `size` is the caller's `sizeof *pool`.

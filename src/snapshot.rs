@@ -23,7 +23,7 @@ impl Kind {
         match self {
             Self::Exchange => 2,
             Self::Field => 3,
-            Self::Sleep => 2,
+            Self::Sleep => 3,
         }
     }
 
@@ -42,15 +42,10 @@ pub(crate) fn bad(why: impl ToString) -> Error {
 }
 
 pub(crate) fn seal(kind: Kind, state: &impl Serialize) -> Result<Vec<u8>> {
-    seal_as(kind, kind.version(), state)
-}
-
-/// Writes any format, of which `state` is the payload.
-pub(crate) fn seal_as(kind: Kind, version: u32, state: &impl Serialize) -> Result<Vec<u8>> {
     let size = postcard::serialize_with_flavor(state, postcard::ser_flavors::Size::default()).map_err(bad)?;
     let mut bytes = memory::with_capacity(size + 16)?;
     bytes.extend(kind.tag_and_name().0);
-    bytes.extend(version.to_le_bytes());
+    bytes.extend(kind.version().to_le_bytes());
     let mut bytes = postcard::to_extend(state, bytes).map_err(bad)?;
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     Ok(bytes)

@@ -55,5 +55,13 @@ namespace Talus.Safe
             else Check(talus_sleep_options_init(&options, size));
             return options;
         }
+
+        /// <summary>RaiSim's controller, whose reach is the bare volume with its halo, with no wedge above it.</summary>
+        public static talus_sleep_options SpecifiedSleep()
+        {
+            talus_sleep_options options;
+            Check(talus_sleep_options_init_specified(&options, (UIntPtr)sizeof(talus_sleep_options)));
+            return options;
+        }
     }
 }

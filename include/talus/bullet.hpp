@@ -51,6 +51,7 @@ public:
     }
 
     size_t size() const { return grains.size(); }
+    btVector3 getGravity() const { return world_.getGravity(); }
 
     void read(const uint32_t* indices, size_t count, talus_grain* out) const {
         for (size_t k = 0; k < count; ++k) {

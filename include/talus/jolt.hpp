@@ -13,7 +13,7 @@ namespace talus {
 /// Jolt bodies as a pool for `GranularPoolSleepController`. Use it between steps, from one thread.
 ///
 /// A sleeper is a static body, since a contact would undo `DeactivateBody` in one step. Its mass, layer and group are
-/// never touched. Jolt is usually Y up, so set `SleepOptions::upAxis`.
+/// never touched.
 class JoltPool {
 public:
     JoltPool(JPH::PhysicsSystem& system, std::vector<JPH::BodyID> bodies)
@@ -41,6 +41,7 @@ public:
     }
 
     size_t size() const { return grains.size(); }
+    JPH::Vec3 getGravity() const { return system_.GetGravity(); }
 
     void read(const uint32_t* indices, size_t count, talus_grain* out) const {
         for (size_t k = 0; k < count; ++k) {

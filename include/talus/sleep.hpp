@@ -50,6 +50,21 @@ struct BatchedPoolAccess {
     }
 };
 
+namespace detail {
+
+/// What a pool's `getGravity()` gives, or zeros if it has no such method.
+template <class Pool>
+auto gravityOf(Pool& pool, int) -> decltype(Xyz(pool.getGravity())) {
+    return pool.getGravity();
+}
+
+template <class Pool>
+Xyz gravityOf(Pool&, long) {
+    return {};
+}
+
+}  // namespace detail
+
 /// Freezes the quiet grains of one pool, and wakes those that moving objects disturb.
 ///
 /// Bad values throw `std::invalid_argument`, calls out of turn `std::logic_error`; what the pool throws passes on.
@@ -162,6 +177,7 @@ private:
         c.count = uint32_t(std::min<size_t>(PoolAccess<Pool>::count(pool), UINT32_MAX));
         c.id = reinterpret_cast<uintptr_t>(std::addressof(pool));
         c.context = &context;
+        detail::gravityOf(pool, 0).copyTo(c.gravity);
         c.read = [](void* opaque, const uint32_t* indices, size_t count, talus_grain* grains) {
             auto& host = *static_cast<Context*>(opaque);
             return host.caught.run([&] { PoolAccess<Pool>::read(host.pool, indices, count, grains); });

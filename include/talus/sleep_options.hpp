@@ -42,8 +42,8 @@ struct SleepOptions {
     std::optional<double> keepAboveZ;
 
     UpAxis upAxis = UpAxis::Z;
-    bool wakeUpward = false;
-    double wedgeAngle = 0.0;
+    bool wakeUpward = true;
+    double wedgeAngle = 0.7;
     double wedgeLean = 0.0;
     double impactSpeed = 0.0;
     double supportShift = 0.0;
@@ -51,12 +51,21 @@ struct SleepOptions {
     double contactMargin = 0.1;
     /// The length of a periodic box along each axis, or 0 where it does not repeat.
     std::array<double, 3> period = {};
+    bool guardApex = true;
+    uint32_t batchUpdates = 1;
 
-    /// The preset for deep beds, digging and avalanches: the wedge and every guard.
+    /// The preset for digging and avalanches: a leaning wedge, every guard, and batches.
     static SleepOptions accurate() {
         talus_sleep_options preset;
         check(talus_sleep_options_init_accurate(&preset, sizeof preset));
         return fromC(preset);
+    }
+
+    /// RaiSim's controller: a reach is the bare volume with its halo. Frozen grains then roof in a buried object.
+    static SleepOptions specified() {
+        talus_sleep_options bare;
+        check(talus_sleep_options_init_specified(&bare, sizeof bare));
+        return fromC(bare);
     }
 
     static SleepOptions fromC(const talus_sleep_options& c) {
@@ -64,7 +73,7 @@ struct SleepOptions {
         return {SleepPolicy(c.policy), c.halo,         c.speed_threshold, c.angular_speed_threshold, c.quiet_steps,
                 c.extra_wake_distance, keepAbove,      upAxisOf(c),       c.wake_upward != 0,        c.wedge_angle,
                 c.wedge_lean,          c.impact_speed, c.support_shift,   c.guard_mid_air != 0,      c.contact_margin,
-                Xyz(c.period)};
+                Xyz(c.period),         c.guard_apex != 0, c.batch_updates};
     }
 
     talus_sleep_options toC() const {
@@ -91,6 +100,8 @@ struct SleepOptions {
         c.guard_mid_air = guardMidAir;
         c.contact_margin = contactMargin;
         Xyz(period).copyTo(c.period);
+        c.guard_apex = guardApex;
+        c.batch_updates = batchUpdates;
         return c;
     }
 };

@@ -33,7 +33,7 @@ class SleepOptions(TypedDict, total=False):
     """Grains at or above this height, along `up_axis`, stay awake."""
     up_axis: Literal["x", "y", "z"]
     wake_upward: bool
-    """Extends each reach up to the surface, as a wedge of `wedge_angle` and `wedge_lean`."""
+    """Extends each reach up to the surface, as a wedge of `wedge_angle` and `wedge_lean`. On by default."""
     wedge_angle: float
     wedge_lean: float
     impact_speed: float
@@ -45,6 +45,10 @@ class SleepOptions(TypedDict, total=False):
     """Freezes only grains that are quiet and held up. Needs radii."""
     period: tuple[float, float, float]
     """The length of a periodic box along each axis, or 0 where it does not repeat."""
+    guard_apex: bool
+    """Under "quiet", a grain at the top of its flight does not sleep. On by default."""
+    batch_updates: int
+    """The sleepers change at most once in this many updates, unless a volume or a removal cannot wait."""
 
 
 def options_struct(init: Callable[..., int], options: SleepOptions) -> Any:
@@ -92,13 +96,17 @@ class SleepController(Handle):
 
     @classmethod
     def accurate(cls, **options: Unpack[SleepOptions]) -> Self:
-        """Starts from the preset for deep beds, digging and avalanches, which needs radii."""
-        controller = cls.__new__(cls)
-        controller._create(lib.talus_sleep_options_init_accurate, options)
-        return controller
+        """Starts from the preset for digging and avalanches, which needs radii."""
+        return cls.__new__(cls)._create(lib.talus_sleep_options_init_accurate, options)
 
-    def _create(self, init: Callable[..., int], options: SleepOptions) -> None:
+    @classmethod
+    def specified(cls, **options: Unpack[SleepOptions]) -> Self:
+        """Starts from RaiSim's controller, whose reach is the bare volume with its halo, with no wedge above it."""
+        return cls.__new__(cls)._create(lib.talus_sleep_options_init_specified, options)
+
+    def _create(self, init: Callable[..., int], options: SleepOptions) -> Self:
         self._open("talus_sleep", lib.talus_sleep_destroy, lib.talus_sleep_create, options_struct(init, options))
+        return self
 
     def _call(self, call: Callable[..., int], pool: Pool, *arguments: Any) -> None:
         if not isinstance(pool, Pool):

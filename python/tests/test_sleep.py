@@ -86,6 +86,14 @@ def test_options_come_back():
     assert ts.SleepController().options["keep_above_z"] is None
 
 
+def test_the_default_reach_rises_to_the_surface_and_the_specified_one_does_not():
+    for controller, woken in [(ts.SleepController(up_axis="x"), 10), (ts.SleepController.specified(up_axis="x"), 1)]:
+        pool = row()
+        controller.arm(pool)
+        controller.update(pool, [ts.WakeSphere([0, 0, 0], 0.1)])
+        assert len(awake(pool)) == woken
+
+
 def test_an_axis_is_a_word_that_means_the_same_to_a_field_and_a_controller(field):
     assert ts.SleepController(up_axis=field.options["up"]).options["up_axis"] == "z"
     with pytest.raises(ts.InvalidArgumentError, match="up_axis"):

@@ -49,16 +49,16 @@ impl Controller {
         if self.is_armed() {
             return Err(Error::AlreadyArmed);
         }
-        let mut quiet = Vec::new();
-        let records = read_records(pool, &self.options, 0, |index| memory::push(&mut quiet, index))?;
+        let (options, mut quiet) = (self.options.under(pool.gravity())?, Vec::new());
+        let records = read_records(pool, &options, 0, |index| memory::push(&mut quiet, index))?;
         let guess = RadiusGuess::of(&records);
-        let mut roster = Roster::new(pool.id(), &self.options, records, guess)?;
-        if self.options.guard_mid_air {
-            roster.keep_grounded(&self.options, &mut quiet)?;
+        let mut roster = Roster::new(pool.id(), &options, records, guess)?;
+        if options.guard_mid_air {
+            roster.keep_grounded(&options, &mut quiet)?;
         }
         quiet.iter().for_each(|&index| roster.records[index as usize].state = State::Asleep);
         roster.refile();
-        self.stats = Stats::default();
+        (self.options, self.stats) = (options, Stats::default());
         self.roster.insert(roster).toggle_frozen(pool, true)
     }
 
@@ -74,10 +74,10 @@ impl Controller {
         self.reaches.try_reserve(in_range("the count of volumes", volumes.len(), 0..=MAX_VOLUMES)?)?;
         for (index, volume) in volumes.iter().enumerate() {
             volume.check(index)?;
-            self.reaches.push(Reach::new(volume, &self.options, dt));
+            self.reaches.push(Reach::ahead(volume, &self.options, dt));
         }
         pool::read(pool, &roster.awake, &mut self.grains)?;
-        let update = Update { options: &self.options, reaches: &self.reaches, grains: &self.grains, dt };
+        let update = Update { options: &self.options, volumes, reaches: &self.reaches, grains: &self.grains, dt };
         let toggled = update.run(roster, pool, &mut self.stats);
         self.stats.updates += 1;
         self.stats.mean_awake_share += (self.awake_share() - self.stats.mean_awake_share) / self.stats.updates as f64;
@@ -153,7 +153,7 @@ impl Controller {
         self.roster.is_some()
     }
 
-    /// The options that it was made with.
+    /// The options that it was made with, and the up axis that `arm` took from a pool's gravity.
     pub fn options(&self) -> &Options {
         &self.options
     }

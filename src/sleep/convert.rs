@@ -67,7 +67,7 @@ both_ways!(struct Record { position, radius, climb, quiet_updates, state } later
 both_ways!(struct Options {
     policy, halo, speed_threshold, angular_speed_threshold, quiet_steps, extra_wake_distance, keep_above_z, up_axis,
     wake_upward, wedge_angle, wedge_lean, impact_speed, support_shift, guard_mid_air, contact_margin
-} later { period: [0.0; 3] });
+} later { period: [0.0; 3], guard_apex: false, batch_updates: 1 });
 both_ways!(struct Stats {
     updates, wake_transitions, sleep_transitions, impact_wakes, support_wakes, last_wakes, last_sleeps, mean_awake_share
 });

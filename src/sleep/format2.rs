@@ -1,6 +1,6 @@
-//! The payload of a controller's snapshot in format 2: format 1, and then what that lacks.
+//! The payload of a controller's snapshot in format 2, which release 0.2.0 writes: format 1, and then what that lacks.
 //!
-//! Once a release has written it, never edit these types: the order of their fields is the format.
+//! Never edit these types: the order of their fields is the format. New state needs a new format.
 
 use serde::{Deserialize, Serialize};
 

@@ -35,6 +35,7 @@ mod controller;
 mod convert;
 mod format1;
 mod format2;
+mod format3;
 mod grid;
 mod options;
 mod period;

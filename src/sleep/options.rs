@@ -1,4 +1,4 @@
-//! What a controller can be told, and the preset.
+//! What a controller can be told, and the three places to start from.
 
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
@@ -11,6 +11,12 @@ use crate::{
 
 /// About 80°. A wedge any flatter is the whole pool.
 const WIDEST_WEDGE: f64 = 1.4;
+
+/// The default `wedge_angle`, of 40°. Grains that are pushed aside from below heave the surface over about this width.
+const USUAL_WEDGE: f64 = 0.7;
+
+/// Each batch looks ahead over its own length, so one much longer would keep the whole pool awake.
+const LONGEST_BATCH: u32 = 1000;
 
 /// In metres. It keeps the number of periods in any length far from overflow.
 const SHORTEST_PERIOD: f64 = 1e-9;
@@ -37,7 +43,7 @@ pub enum UpAxis {
     Z,
 }
 
-/// A controller's settings. Everything after `keep_above_z` is off by default.
+/// A controller's settings. The defaults need neither the grains' radii nor the volumes' velocities.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Options {
@@ -55,7 +61,8 @@ pub struct Options {
     pub extra_wake_distance: f64,
     /// Grains whose centre is at or above this height, along `up_axis`, stay awake.
     pub keep_above_z: Option<f64>,
-    /// The axis that heights are measured along.
+    /// The axis that heights are measured along, and that each reach rises along. The default, Z, gives way to a
+    /// pool's [`gravity`](super::Pool::gravity).
     pub up_axis: UpAxis,
     /// Extends each reach up to the surface, so that frozen grains form no lid over a buried object.
     pub wake_upward: bool,
@@ -75,10 +82,24 @@ pub struct Options {
     /// round it, wherever it starts.
     #[serde(default)]
     pub period: [f64; 3],
+    /// Under [`Policy::Quiet`], a grain that is slow only because it is at the top of its flight does not sleep.
+    #[serde(default)]
+    pub guard_apex: bool,
+    /// Once the sleepers have changed, they next change this many updates later at the soonest, unless a volume or a
+    /// removal cannot wait. Each change wakes ahead for that long. From 0, which acts as 1, to 1,000.
+    #[serde(default)]
+    pub batch_updates: u32,
 }
 
 impl Default for Options {
     fn default() -> Self {
+        Self { wake_upward: true, wedge_angle: USUAL_WEDGE, guard_apex: true, ..Self::specified() }
+    }
+}
+
+impl Options {
+    /// RaiSim's controller: a reach is the bare volume with its halo. Frozen grains then roof in a buried object.
+    pub fn specified() -> Self {
         Self {
             policy: Policy::Quiet,
             halo: 0.35,
@@ -96,20 +117,20 @@ impl Default for Options {
             guard_mid_air: false,
             contact_margin: 0.1,
             period: [0.0; 3],
+            guard_apex: false,
+            batch_updates: 1,
         }
     }
-}
 
-impl Options {
-    /// The preset for deep beds, digging and avalanches: the wedge and every guard. It needs the grains' radii.
+    /// The preset for digging and avalanches: a leaning wedge, every guard, and batches. It needs the grains' radii.
     pub fn accurate() -> Self {
         Self {
-            wake_upward: true,
             wedge_angle: 0.3,
             wedge_lean: 0.6,
             impact_speed: 0.025,
             support_shift: 0.04,
             guard_mid_air: true,
+            batch_updates: 5,
             ..Self::default()
         }
     }
@@ -125,11 +146,14 @@ impl Options {
         ] {
             non_negative(field, value)?;
         }
-        for (field, angle) in [("wedge_angle", self.wedge_angle), ("wedge_lean", self.wedge_lean)] {
-            if in_range(field, angle, 0.0..=WIDEST_WEDGE)? > 0.0 && !self.wake_upward {
-                return Err(invalid(field, angle, "be 0 unless wake_upward is on"));
+        for (field, angle, default) in
+            [("wedge_angle", self.wedge_angle, USUAL_WEDGE), ("wedge_lean", self.wedge_lean, 0.0)]
+        {
+            if in_range(field, angle, 0.0..=WIDEST_WEDGE)? > 0.0 && angle != default && !self.wake_upward {
+                return Err(invalid(field, angle, "be 0 or its default unless wake_upward is on"));
             }
         }
+        in_range("batch_updates", self.batch_updates, 0..=LONGEST_BATCH)?;
         in_range("contact_margin", self.contact_margin, 0.0..=1.0)?;
         finite("keep_above_z", self.keep_above_z.unwrap_or_default())?;
         for (axis, length) in self.period.into_iter().enumerate() {
@@ -140,12 +164,27 @@ impl Options {
         Ok(())
     }
 
+    /// These options for a pool whose gravity is given.
+    pub(super) fn under(self, gravity: [f64; 3]) -> Result<Self> {
+        for value in gravity {
+            finite("the pool's gravity", value)?;
+        }
+        let is_up = |&axis: &UpAxis| -gravity[axis as usize] > gravity[2].abs().max(gravity[1 - axis as usize].abs());
+        let told = [UpAxis::X, UpAxis::Y].into_iter().find(is_up).filter(|_| self.up_axis == UpAxis::Z);
+        Ok(Self { up_axis: told.unwrap_or(self.up_axis), ..self })
+    }
+
     pub(super) fn period(&self) -> Period {
         Period(self.period.into())
     }
 
     pub(super) fn needs_radii(&self) -> bool {
         self.guard_mid_air || self.impact_speed > 0.0 || self.support_shift > 0.0
+    }
+
+    /// The updates that follow a change of the sleepers and wait for the next batch.
+    pub(super) fn held_updates(&self) -> u32 {
+        self.batch_updates.saturating_sub(1)
     }
 
     pub(super) fn up(&self) -> usize {

@@ -28,6 +28,12 @@ pub trait Pool {
         0
     }
 
+    /// The direction of gravity, at any scale, or zeros if it is not told. While `up_axis` is left at Z, `arm` takes X
+    /// or Y instead if gravity pulls mostly down that axis.
+    fn gravity(&self) -> [f64; 3] {
+        [0.0; 3]
+    }
+
     /// How many grains it has.
     fn count(&self) -> usize;
 

@@ -4,6 +4,9 @@ use glam::{DMat3, DQuat, DVec3};
 
 use super::{Options, Policy, Shape, WakeVolume, grid::Bounds, period::Period};
 
+/// Batches widen the halo by this share, so that a volume that moves unannounced does not force one in every update.
+const BATCH_MARGIN: f64 = 0.03;
+
 /// Every shape is a box with a skin: a capsule's box is a line, and a sphere's is a point.
 #[derive(Clone, Copy)]
 struct Core {
@@ -122,7 +125,29 @@ impl Wedge {
 }
 
 impl Reach {
-    pub(super) fn new(volume: &WakeVolume, options: &Options, dt: f64) -> Self {
+    /// All that a batch wakes and keeps awake. It covers the volume's move until the next batch.
+    pub(super) fn ahead(volume: &WakeVolume, options: &Options, dt: f64) -> Self {
+        let held = options.held_updates();
+        let mut reach = Self::bare(volume, options, dt * f64::from(held + 1));
+        if held > 0 {
+            reach.skin += BATCH_MARGIN * options.halo;
+        }
+        reach.wedge = options.wake_upward.then(|| {
+            // An object that falls straight down, or only trembles, has no "ahead".
+            let velocity = DVec3::from(volume.velocity);
+            let heading = velocity / velocity.length().max(options.speed_threshold).max(f64::MIN_POSITIVE);
+            Wedge {
+                footprint: reach.core.footprint(options.up()),
+                up: options.up(),
+                spread: libm::tan(options.wedge_angle),
+                lean: heading.reject_from_normalized(DVec3::AXES[options.up()]) * libm::tan(options.wedge_lean),
+            }
+        });
+        reach
+    }
+
+    /// The volume with its halo, swept over `dt`, and no wedge. A sleeper in it cannot wait for a batch.
+    pub(super) fn bare(volume: &WakeVolume, options: &Options, dt: f64) -> Self {
         let [w, x, y, z] = volume.rotation;
         let turned = || DMat3::from_quat(DQuat::from_xyzw(x, y, z, w).normalize()).transpose();
         let (radius, half, to_local) = match volume.shape {
@@ -134,22 +159,11 @@ impl Reach {
         let extra = if options.policy == Policy::WakeOnce { options.extra_wake_distance } else { 0.0 };
         // No turn moves a corner farther than across the box.
         let swing = half.length() * (DVec3::from(volume.angular_velocity).length() * dt).min(2.0);
-        let velocity = DVec3::from(volume.velocity);
-        let wedge = options.wake_upward.then(|| {
-            // An object that falls straight down, or only trembles, has no "ahead".
-            let heading = velocity / velocity.length().max(options.speed_threshold).max(f64::MIN_POSITIVE);
-            Wedge {
-                footprint: core.footprint(options.up()),
-                up: options.up(),
-                spread: libm::tan(options.wedge_angle),
-                lean: heading.reject_from_normalized(DVec3::AXES[options.up()]) * libm::tan(options.wedge_lean),
-            }
-        });
         Self {
             core,
             skin: radius + options.halo + extra + swing,
-            travel: velocity * dt,
-            wedge,
+            travel: DVec3::from(volume.velocity) * dt,
+            wedge: None,
             period: options.period(),
         }
     }

@@ -95,6 +95,8 @@ pub(super) struct Roster {
     pub largest_radius: f64,
     pub guess: RadiusGuess,
     pub period: Period,
+    /// How many more updates wait for the next batch.
+    pub held_updates: u32,
 }
 
 pub(super) fn check_radius(options: &Options, index: usize, radius: f64) -> Result<()> {
@@ -154,6 +156,7 @@ impl Roster {
             largest_radius: 0.0,
             guess,
             period,
+            held_updates: 0,
         };
         roster.refile();
         Ok(roster)

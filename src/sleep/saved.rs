@@ -3,7 +3,7 @@
 use super::{
     Controller, MAX_GRAINS, Options, Stats,
     convert::RecordsAsFormat1,
-    format1, format2,
+    format1, format2, format3,
     roster::{RadiusGuess, Record, Roster, State, check_radius},
     volume::LARGEST,
 };
@@ -25,20 +25,19 @@ impl Controller {
         }
         let roster = roster.map(|it| format1::Roster { pool_id: it.pool_id, records: RecordsAsFormat1(&it.records) });
         let base = format1::Controller { options: self.options.into(), stats: self.stats.into(), roster };
-        // Where format 1 holds it all, release 0.1.0 can open it too.
-        let needs_guess = |it: &Roster| !self.options.needs_radii() && it.guess != RadiusGuess::of(&it.records);
-        if !self.options.period().repeats() && undermined.is_empty() && !self.roster.as_ref().is_some_and(needs_guess) {
-            return snapshot::seal_as(Kind::Sleep, 1, &base);
-        }
-        let (period, undermined) = (self.options.period, List(undermined));
-        snapshot::seal(Kind::Sleep, &format2::Controller { base, period, guess, undermined })
+        let Options { period, guard_apex, batch_updates, .. } = self.options;
+        let base = format2::Controller { base, period, guess, undermined: List(undermined) };
+        let held_updates = self.roster.as_ref().map_or(0, |it| it.held_updates);
+        snapshot::seal(Kind::Sleep, &format3::Controller { base, guard_apex, batch_updates, held_updates })
     }
 
     /// A controller that continues exactly as the saved one would. [`attach`](Self::attach) it to the restored pool,
     /// unless that has the same id and its sleepers are still fixed.
     pub fn restore(bytes: &[u8]) -> Result<Self> {
-        let format2::Controller { base: saved, period, guess, undermined } = open(bytes)?;
-        let (options, stats) = (Options { period, ..saved.options.into() }, saved.stats.into());
+        let format3::Controller { base, guard_apex, batch_updates, held_updates } = open(bytes)?;
+        let format2::Controller { base: saved, period, guess, undermined } = base;
+        let (options, stats) =
+            (Options { period, guard_apex, batch_updates, ..saved.options.into() }, saved.stats.into());
         let mut controller = Self::new(options).map_err(snapshot::bad)?;
         check_stats(&stats).map_err(snapshot::bad)?;
         controller.stats = stats;
@@ -51,18 +50,19 @@ impl Controller {
                 records.get_mut(index as usize).ok_or_else(unknown)?.undermined = true;
             }
             let guess = guess.map_or_else(|| Ok(RadiusGuess::of(&records)), check_guess).map_err(snapshot::bad)?;
-            controller.roster = Some(Roster::new(pool_id, &options, records, guess)?);
+            in_range("the wait for a batch", held_updates, 0..=options.held_updates()).map_err(snapshot::bad)?;
+            controller.roster = Some(Roster { held_updates, ..Roster::new(pool_id, &options, records, guess)? });
         }
         Ok(controller)
     }
 }
 
-fn open(bytes: &[u8]) -> Result<format2::Controller<List<format1::Record>>> {
+fn open(bytes: &[u8]) -> Result<format3::Controller<List<format1::Record>>> {
+    let from_1 = |base| format2::Controller { base, period: [0.0; 3], guess: None, undermined: List(Vec::new()) };
+    let from_2 = |base| format3::Controller { base, guard_apex: false, batch_updates: 1, held_updates: 0 };
     match snapshot::unseal(Kind::Sleep, bytes)? {
-        (1, payload) => {
-            let base = snapshot::decode(payload)?;
-            Ok(format2::Controller { base, period: [0.0; 3], guess: None, undermined: List(Vec::new()) })
-        }
+        (1, payload) => snapshot::decode(payload).map(from_1).map(from_2),
+        (2, payload) => snapshot::decode(payload).map(from_2),
         (_, payload) => snapshot::decode(payload),
     }
 }

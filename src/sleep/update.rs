@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::{
-    Grain, Options, Policy, Pool, Stats, pool,
+    Grain, Options, Policy, Pool, Stats, WakeVolume, pool,
     reach::Reach,
     roster::{Record, Roster, State, merge},
 };
@@ -19,6 +19,7 @@ const UNDERMINED_SHIFT: f64 = 0.04;
 /// What one update goes by.
 pub(super) struct Update<'a> {
     pub options: &'a Options,
+    pub volumes: &'a [WakeVolume],
     pub reaches: &'a [Reach],
     /// The awake grains, in the order of the roster's list.
     pub grains: &'a [Grain],
@@ -28,25 +29,41 @@ pub(super) struct Update<'a> {
 impl Update<'_> {
     pub(super) fn run(&self, roster: &mut Roster, pool: &mut dyn Pool, stats: &mut Stats) -> Result<()> {
         (stats.last_wakes, stats.last_sleeps) = (0, 0);
-        self.choose_wakes(roster, stats);
+        let is_batch = self.is_batch(roster);
+        if is_batch {
+            self.choose_wakes(roster, stats);
+        }
         // After a failure these stay on the waking list, for the next update.
         roster.waking.sort_unstable();
         pool::toggle(pool, &roster.waking, false)?;
         stats.last_wakes = roster.waking.len() as u32;
         stats.wake_transitions += u64::from(stats.last_wakes);
-        self.choose_sleeps(roster);
+        self.choose_sleeps(roster, is_batch);
         admit_woken(roster);
         freeze(roster, pool)?;
         stats.last_sleeps = roster.chosen.len() as u32;
         stats.sleep_transitions += u64::from(stats.last_sleeps);
+        let has_changed = stats.last_wakes > 0 || stats.last_sleeps > 0;
+        roster.held_updates =
+            if has_changed { self.options.held_updates() } else { roster.held_updates.saturating_sub(1) };
         Ok(())
+    }
+
+    /// Whether the sleepers may change now. A batch comes early if one of them cannot wait.
+    fn is_batch(&self, roster: &mut Roster) -> bool {
+        if roster.held_updates == 0 {
+            return true;
+        }
+        self.volumes.iter().for_each(|volume| roster.wake_in_reach(&Reach::bare(volume, self.options, self.dt)));
+        !roster.waking.is_empty()
     }
 
     fn choose_wakes(&self, roster: &mut Roster, stats: &mut Stats) {
         self.reaches.iter().for_each(|reach| roster.wake_in_reach(reach));
         if self.options.impact_speed > 0.0 {
+            let until_next_batch = self.dt * f64::from(self.options.held_updates() + 1);
             for (k, grain) in self.grains.iter().enumerate() {
-                stats.impact_wakes += roster.wake_hit(self.options, roster.awake[k], grain, self.dt);
+                stats.impact_wakes += roster.wake_hit(self.options, roster.awake[k], grain, until_next_batch);
             }
         }
         // Undermined grains go first, so a sleeper that leant on both kinds is undermined whatever their indices.
@@ -85,14 +102,14 @@ impl Update<'_> {
         woken
     }
 
-    fn choose_sleeps(&self, roster: &mut Roster) {
+    fn choose_sleeps(&self, roster: &mut Roster, is_batch: bool) {
         roster.chosen.clear();
         if self.options.policy == Policy::WakeOnce {
             return;
         }
         for (&index, grain) in roster.awake.iter().zip(self.grains) {
             let record = &mut roster.records[index as usize];
-            if self.is_ready_to_sleep(record, grain) {
+            if self.is_ready_to_sleep(record, grain) && is_batch {
                 (record.position, record.undermined) = (grain.position.into(), false);
                 roster.chosen.push(index);
             }
@@ -111,7 +128,9 @@ impl Update<'_> {
         record.quiet_updates = if idle { record.quiet_updates.saturating_add(1) } else { 0 };
         let climb = grain.velocity[options.up()];
         let held_up = climb >= std::mem::replace(&mut record.climb, climb) - FALLING;
-        idle && (!counts || record.quiet_updates >= options.quiet_steps) && (held_up || !guarded)
+        // In its first quiet update a grain may have just landed, which also takes upward velocity from it.
+        let watches_apex = options.guard_apex && counts && record.quiet_updates > 1;
+        idle && (!counts || record.quiet_updates >= options.quiet_steps) && (held_up || !(guarded || watches_apex))
     }
 }
 

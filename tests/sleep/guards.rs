@@ -1,6 +1,7 @@
 //! What the wedge, the sweep and the guards promise.
 
-use talus::sleep::{Controller, Options, Policy, Removal, Shape, UpAxis, WakeVolume};
+use glam::DVec3;
+use talus::sleep::{Controller, Grain, Options, Policy, Removal, Shape, UpAxis, WakeVolume};
 
 use super::support::{Host, RADIUS, grain_at};
 
@@ -41,6 +42,78 @@ fn a_tossed_grain_never_sleeps_in_flight() {
             assert_eq!(height_of_freezing(guarded, dt, arm_step), (policy != Policy::WakeOnce).then_some(0.0));
         }
     }
+}
+
+#[test]
+fn by_default_a_grain_does_not_sleep_at_the_top_of_its_bounce() {
+    for dt in [1e-5, 1e-4, 1e-3] {
+        assert_eq!(height_of_freezing(Options::default(), dt, 0), Some(0.0), "at a step of {dt} s");
+    }
+    assert!(height_of_freezing(Options::specified(), 1e-4, 0).unwrap() > 2.0 * RADIUS);
+}
+
+#[test]
+fn by_default_no_sleeper_roofs_in_a_buried_sphere_though_radii_velocities_and_dt_are_missing() {
+    let woken_on_top = |options| {
+        let mut host = Host::block([61, 1, 26]);
+        host.grains.iter_mut().for_each(|grain| grain.radius = 0.0);
+        host.armed(options).update(&mut host, &[WakeVolume::sphere([1.2, 0.0, 0.3], 0.1)], 0.0).unwrap();
+        assert!(host.grains[..61].iter().filter(|grain| grain.fixed).count() > 40, "the floor stays asleep");
+        host.grains[25 * 61..].iter().filter(|grain| !grain.fixed).count()
+    };
+    // 0.7 m above the centre, the reach of 0.45 m has widened to 1.04 m, or 25 whole grains on each side.
+    assert_eq!(woken_on_top(Options::default()), 51);
+    assert_eq!(woken_on_top(Options::specified()), 0);
+    assert_eq!(woken_on_top(options!(Options::default(); wake_upward: false)), 0);
+}
+
+/// Drives a sphere through a bed whose awake grains it stirs, and gives the share of updates that change the sleepers.
+fn share_of_changes(options: Options, dt: f64, tells_motion: bool) -> f64 {
+    const UPDATES: u32 = 200;
+    let mut host = Host::block([50, 30, 6]);
+    for (index, grain) in host.grains.iter_mut().enumerate() {
+        grain.position[0] += 0.002 * (index as f64).sin();
+    }
+    let mut sleep = host.armed(options);
+    let mut changes = 0;
+    for update in 0..UPDATES {
+        let center = [0.5 + 0.5 * dt * f64::from(update), 0.6, 0.1];
+        let distance = |grain: &Grain| DVec3::from(grain.position).distance(center.into());
+        for (index, grain) in (0..).zip(&mut host.grains).filter(|(_, grain)| !grain.fixed) {
+            grain.velocity[0] = if distance(grain) < 0.6 && (index + update) % 97 == 0 { 0.1 } else { 0.0 };
+        }
+        let velocity = [if tells_motion { 0.5 } else { 0.0 }, 0.0, 0.0];
+        let volume = WakeVolume { velocity, ..WakeVolume::sphere(center, 0.1) };
+        host.toggles.clear();
+        sleep.update(&mut host, &[volume], if tells_motion { dt } else { 0.0 }).unwrap();
+        changes += u32::from(!host.toggles.is_empty());
+        assert!(host.grains.iter().all(|grain| !grain.fixed || distance(grain) > 0.1 + options.halo));
+    }
+    f64::from(changes) / f64::from(UPDATES)
+}
+
+#[test]
+fn the_preset_changes_the_sleepers_in_at_most_a_quarter_of_the_updates_and_leaves_none_near_a_volume() {
+    for (dt, tells_motion) in [(1e-3, true), (1e-3, false), (1.0 / 240.0, false), (1.0 / 60.0, true)] {
+        let share = share_of_changes(Options::accurate(), dt, tells_motion);
+        assert!(share <= 0.25, "{share} at a step of {dt} s");
+    }
+    assert!(share_of_changes(options!(Options::accurate(); batch_updates: 1), 1e-3, true) > 0.5);
+}
+
+#[test]
+fn a_volume_that_jumps_and_a_removal_do_not_wait_for_a_batch() {
+    let mut host = Host::block([40, 1, 2]);
+    let mut sleep = host.armed(options!(Options::accurate(); halo: 0.01, batch_updates: 1000));
+    for index in [0, 20] {
+        let volume = WakeVolume::sphere(host.grains[index].position, 0.0);
+        sleep.update(&mut host, &[volume], 0.001).unwrap();
+        assert!(!host.grains[index].fixed);
+    }
+    host.grains.remove(30);
+    sleep.grains_removed(&[30], Removal::KeepOrder).unwrap();
+    sleep.update(&mut host, &[], 0.001).unwrap();
+    assert!(!host.grains[69].fixed);
 }
 
 #[test]
@@ -128,7 +201,7 @@ fn a_sleeper_wakes_when_the_grain_under_it_leaves_or_is_removed() {
 }
 
 /// Steps a stack of grains, lowest first, that fall until they meet the floor or each other.
-fn let_stack_fall(stack: &mut [talus::sleep::Grain], dt: f64) {
+fn let_stack_fall(stack: &mut [Grain], dt: f64) {
     let mut lowest = 0.0;
     for grain in stack {
         if !grain.fixed {

@@ -54,6 +54,8 @@ impl Dice {
             support_shift: self.zero_or_below(1.0),
             guard_mid_air: self.chance(0.4),
             contact_margin: self.zero_or_below(1.0),
+            guard_apex: self.chance(0.5),
+            batch_updates: self.pick(&[0, 1, 1, 2, 5]),
         )
     }
 

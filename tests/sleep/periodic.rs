@@ -25,7 +25,7 @@ fn a_volume_wakes_what_its_copies_in_the_boxes_around_would() {
             rotation: [1.0, dice[0], dice[1], dice[2]],
             ..WakeVolume::new(shape, placed(center))
         };
-        let options = options!(if wedge { Options::accurate() } else { Options::default() }; halo: 0.05);
+        let options = options!(if wedge { Options::accurate() } else { Options::specified() }; halo: 0.05);
         let woken = |period: [f64; 3], volumes: &[WakeVolume]| {
             let mut host = Host::block([20, 4, 8]);
             host.grains.iter_mut().for_each(|grain| grain.position = placed(grain.position));

@@ -19,7 +19,7 @@ fn advance(sleep: &mut Controller, host: &mut Host, steps: std::ops::Range<u32>)
 fn first_part() -> (Controller, Host) {
     let mut host = Host::block([12, 2, 2]);
     host.grains[5].fixed = true;
-    let guards = options!(Options::default(); impact_speed: 0.1, support_shift: 0.2, guard_mid_air: true);
+    let guards = options!(Options::specified(); impact_speed: 0.1, support_shift: 0.2, guard_mid_air: true);
     let mut sleep =
         host.armed(options!(guards; halo: 0.035, quiet_steps: 4, keep_above_z: Some(1.0), wake_upward: true));
     advance(&mut sleep, &mut host, 0..9);
@@ -57,7 +57,7 @@ fn truncated_or_altered_bytes_are_refused() {
 
 #[test]
 fn altered_bytes_with_a_right_checksum_are_refused_or_usable() {
-    // Format 2, with a period and a grain that has lost its support.
+    // Today's format, with a period and a grain that has lost its support.
     let mut host = Host::block([7, 7, 1]);
     let mut sleep = host.armed(options!(Options::accurate(); period: [0.28, 0.0, 0.0]));
     sleep.grains_removed(&[0], Removal::SwapWithLast).unwrap();

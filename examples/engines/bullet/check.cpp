@@ -17,6 +17,8 @@ TEST(a_drop_leaves_every_grain_as_it_was) {
 
 TEST(freezing_stops_a_grain) { checkFreezingStopsAGrain<BulletWorld>(); }
 
+TEST(the_up_axis_follows_the_engine_s_gravity) { checkUpAxis<BulletWorld>(); }
+
 TEST(a_woken_grain_has_the_gravity_that_was_set_while_it_slept) { checkGravityChanges<BulletWorld>(); }
 
 TEST(what_the_host_gave_one_grain_outlasts_its_sleep) {

@@ -72,3 +72,18 @@ void checkGravityChanges() {
     run(world, 0.5);
     CHECK_NEAR(world.spheres()[0].center[2], 0.02 + 0.25, 0.01);
 }
+
+template <class World>
+void checkUpAxis() {
+    for (size_t axis = 0; axis < 3; ++axis) {
+        World world(SMALL_POOL, {{{0.5, 0.2, 0.02}, 0.02}});
+        Point gravity{};
+        gravity[axis] = -GRAVITY;
+        world.setGravity(gravity);
+        auto pool = world.pool();
+        talus::GranularPoolSleepController sleep;
+        sleep.arm(pool);
+        CHECK(std::abs(pool.getGravity()[int(sleep.options().upAxis)]) > 0.99 * GRAVITY);
+        sleep.release(pool);
+    }
+}

@@ -70,7 +70,7 @@ Figures dropWithOwnSleeping(const Bed& bed, int seed) {
 
 template <class World>
 int dropMain(int count, char** words) {
-    return Study::main(count, words, "quiet", [](Study& study) {
+    return Study::main(count, words, "default", [](Study& study) {
         study.run([&](int seed, const Mode& mode) { return drop<World>(dropBed(study), seed, mode); }, summariseDrop,
                   [&](int seed) { return dropWithOwnSleeping<World>(dropBed(study), seed); });
     });

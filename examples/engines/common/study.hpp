@@ -126,6 +126,7 @@ public:
             });
             report["awake_share_worst"] = runs[name].most("awake_share");
             report["awake_share"] = runs[name].mean("awake_share");
+            if (runs[name][0].count("changed_share")) report["changed_share_worst"] = runs[name].most("changed_share");
             report["seeds"] = seeds_;
             print(stdout, name, report);
         }
@@ -155,8 +156,8 @@ private:
         "options:\n"
         "  --seeds N       beds to average over (default 3)\n"
         "  --first-seed N  the first of them (default 1)\n"
-        "  --mode MODE     quiet, radius, wake_once or preset, then any changes, as in preset:halo=0.2; may be "
-        "repeated\n"
+        "  --mode MODE     default, preset, specified, radius or wake_once, then any changes, as in preset:halo=0.2;\n"
+        "                  may be repeated\n"
         "  --small         the drop in a small pool, for a quick try\n"
         "  --no-release    end the drag when the ball stops, without counting the grains that fall after release\n"
         "  --no-engine     skip the runs with Jolt's or Bullet's own sleeping\n"
@@ -194,13 +195,15 @@ private:
         std::getline(parts, part, ':');
         Options options;
         if (part == "preset") options = Options::accurate();
+        else if (part == "specified") options = Options::specified();
         else if (part == "radius") options.policy = talus::SleepPolicy::RADIUS;
         else if (part == "wake_once") options.policy = talus::SleepPolicy::WAKE_ONCE;
-        else if (part != "quiet") throw std::invalid_argument("'" + part + "' is not a mode\n" + USAGE);
+        else if (part != "default") throw std::invalid_argument("'" + part + "' is not a mode\n" + USAGE);
         while (std::getline(parts, part, ':')) {
             const std::string key = part.substr(0, part.find('='));
             const double value = number(part.substr(part.find('=') + 1));
             if (key == "quietSteps") options.quietSteps = int64_t(std::clamp(value, -1.0, 1e10));
+            else if (key == "batchUpdates") options.batchUpdates = uint32_t(std::clamp(value, 0.0, 1e9));
             else if (fields.count(key)) options.*fields.at(key) = value;
             else throw std::invalid_argument("'" + key + "' is not an option that a mode can change");
         }

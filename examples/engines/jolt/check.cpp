@@ -18,6 +18,8 @@ TEST(a_drop_leaves_every_grain_as_it_was) {
 
 TEST(freezing_stops_a_grain) { checkFreezingStopsAGrain<JoltWorld>(); }
 
+TEST(the_up_axis_follows_the_engine_s_gravity) { checkUpAxis<JoltWorld>(); }
+
 TEST(a_woken_grain_has_the_gravity_that_was_set_while_it_slept) { checkGravityChanges<JoltWorld>(); }
 
 TEST(a_volume_holds_a_turned_box) {
@@ -43,9 +45,7 @@ static size_t wakesInTheGuidesLoop(JoltWorld& world) {
     const JPH::Body& ball = *world.ball;
 
     talus::JoltPool pool(system, grainIds);
-    talus::SleepOptions options;
-    options.upAxis = talus::UpAxis::Y;
-    talus::GranularPoolSleepController sleep(options);
+    talus::GranularPoolSleepController sleep;
     sleep.arm(pool);
     for (int step = 0; step < 24; ++step) {
         sleep.update(pool, {talus::JoltPool::volumeOf(ball)}, 1.0 / 240);

@@ -29,10 +29,7 @@ public:
         system.OptimizeBroadPhase();
     }
 
-    static talus::SleepOptions suit(talus::SleepOptions options) {
-        options.upAxis = talus::UpAxis::Y;
-        return options;
-    }
+    static talus::SleepOptions suit(talus::SleepOptions options) { return options; }
 
     void setGravity(const Point& gravity) { system.SetGravity(toJolt(gravity)); }
 

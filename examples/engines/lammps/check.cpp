@@ -58,17 +58,17 @@ static void checkPlough(std::unique_ptr<World> world, double y) {
     Hooks& probe = Hooks::add(world->lmp, "probe");
     talus::SleepOptions options;
     options.halo = 0.06, options.quietSteps = 2, options.impactSpeed = 1;
-    const auto sleep = sleepRound(blade, *world, options);
+    SleepRound sleep(blade, *world, options);
     double missed = 0, fewestListed = INFINITY;
     probe.afterForces = [&] {
         if (world->lmp.update->ntimestep % 41 != 0) return;
-        missed += std::abs(missedContacts(*world, asleepById(*sleep)));
+        missed += std::abs(missedContacts(*world, asleepById(sleep)));
         fewestListed = std::min(fewestListed, total(world->lmp.atom->nfirst));
     };
     world->run(0.1);
     world->run(0.15);
     CHECK(missed == 0 && fewestListed < SMALL_POOL.count / 2);
-    CHECK(sleep->stats().wake_transitions > 100 && sleep->stats().sleep_transitions > 10);
+    CHECK(sleep.stats().wake_transitions > 100 && sleep.stats().sleep_transitions > 10);
     const std::vector<Sphere> end = world->spheres();
     const auto moved = [&](double low, double high) {
         int count = 0;
@@ -219,12 +219,12 @@ TEST(a_restart_file_written_while_armed_has_only_the_fixed_grains_fixed) {
     for (const char* line : {"group grains clear", "group grains id > 10"}) world->command(line);
     const int sortFrequency = world->lmp.atom->sortfreq;
     const Tool ball(*world, Tool::BALL, {0.1, 0.1, 0.1}, {0.2, 0.2, 0.45});
-    const auto sleep = sleepRound(ball, *world, talus::SleepOptions{});
+    SleepRound sleep(ball, *world, talus::SleepOptions{});
     world->run(0.01);
     const std::vector<Sphere> saved = world->spheres();
-    const std::vector<bool> asleep = asleepById(*sleep);
+    const std::vector<bool> asleep = asleepById(sleep);
     const auto awake = inGroup(*world);
-    sleep->writeRestart(cachePath("lammps-armed $x #1.restart"));
+    sleep.writeRestart(cachePath("lammps-armed $x #1.restart"));
     CHECK(awake > 0 && awake < SMALL_POOL.count / 2 && inGroup(*world) == awake && world->lmp.atom->sortfreq == 0);
     world->run(0.01);
     const std::vector<Sphere> later = world->spheres();

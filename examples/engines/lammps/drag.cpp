@@ -25,15 +25,15 @@ static Figures drag(int seed, const Mode& mode, bool watchRelease) {
     Tool ball(*world, Tool::BALL, HALF, START);
     ball.velocity = {SPEED, 0, 0};
     const Stopwatch watch;
-    const auto sleep = sleepRound(ball, *world, mode);
+    SleepRound sleep(ball, *world, mode);
     figures["drag"] = -ball.meanForceOver(TRAVEL / SPEED)[0];
     figures["seconds"] = watch.seconds();
-    figures["awake_share"] = sleep->stats().mean_awake_share;
+    figures = sleep.with(figures);
     if (!watchRelease) return figures;
 
     ball.velocity = {};
     world->run(REST_SECONDS);
-    sleep->release();
+    sleep.release();
     const std::vector<Sphere> before = world->spheres();
     world->run(REST_SECONDS);
     const std::vector<Sphere> after = world->spheres();
@@ -42,7 +42,7 @@ static Figures drag(int seed, const Mode& mode, bool watchRelease) {
 }
 
 int main(int count, char** words) {
-    return lammpsMain(count, words, "preset", [](Study& study) {
+    return lammpsMain(count, words, "default", [](Study& study) {
         const auto trial = [&](int seed, const Mode& mode) { return drag(seed, mode, study.watchRelease); };
         study.run(trial, [&](const Runs& sleeping, const Runs& dynamic) {
             Figures report{{"depth", dynamic.mean("depth")}};

@@ -13,13 +13,13 @@ static Figures drop(const Bed& bed, int seed, const Mode& mode) {
         ball.spin += ball.torque * (TIME_STEP / (0.4 * BALL_MASS * BALL_RADIUS * BALL_RADIUS));
     };
     const Stopwatch watch;
-    const auto sleep = sleepRound(ball, *world, mode);
+    SleepRound sleep(ball, *world, mode);
     world->run(DROP_SECONDS);
-    return dropFigures(watch.seconds(), sleep->stats(), talus::Xyz(ball.center));
+    return dropFigures(watch.seconds(), sleep.stats(), talus::Xyz(ball.center));
 }
 
 int main(int count, char** words) {
-    return lammpsMain(count, words, "quiet", [](Study& study) {
+    return lammpsMain(count, words, "default", [](Study& study) {
         study.run([&](int seed, const Mode& mode) { return drop(dropBed(study), seed, mode); }, summariseDrop);
     });
 }

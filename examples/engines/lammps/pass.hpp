@@ -20,14 +20,11 @@ struct Pass {
         tool.velocity = {SPEED, 0, -SINKING_SPEED};
         tool.spin = {0, spin, 0};
         const Stopwatch watch;
-        const auto sleep = sleepRound(tool, *world, mode);
+        SleepRound sleep(tool, *world, mode);
         world->run((clearance + depth) / SINKING_SPEED);
         tool.velocity = {SPEED, 0, 0};
         const Vec3 force = tool.meanForceOver(LEVEL_SECONDS);
-        return {{"seconds", watch.seconds()},
-                {"awake_share", sleep->stats().mean_awake_share},
-                {"drag", -force[0]},
-                {"lift", force[2]}};
+        return sleep.with({{"seconds", watch.seconds()}, {"drag", -force[0]}, {"lift", force[2]}});
     }
 
     /// `force_error` is the length of the difference between the mean forces, over that of the dynamic one.
@@ -47,6 +44,6 @@ struct Pass {
     }
 
     int main(int count, char** words) const {
-        return lammpsMain(count, words, "preset", [&](Study& study) { study.run(*this, summarise); });
+        return lammpsMain(count, words, "default", [&](Study& study) { study.run(*this, summarise); });
     }
 };

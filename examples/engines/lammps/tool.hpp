@@ -137,9 +137,27 @@ private:
     std::vector<std::map<int, Contact>> contacts_;
 };
 
-/// Arms a controller round a tool. In the fully dynamic mode it is left unarmed.
-inline std::unique_ptr<talus::LammpsSleep> sleepRound(const Tool& tool, World& world, const Mode& mode) {
-    auto sleep = std::make_unique<talus::LammpsSleep>(world.lmp, "grains", mode.value_or(talus::SleepOptions{}));
-    if (mode) sleep->arm(STEPS_PER_UPDATE, [&tool] { return std::vector{tool.volume()}; });
-    return sleep;
-}
+/// A controller that is armed round a tool. In the fully dynamic mode it is left unarmed.
+class SleepRound : public talus::LammpsSleep {
+public:
+    SleepRound(const Tool& tool, World& world, const Mode& mode)
+        : LammpsSleep(world.lmp, "grains", mode.value_or(talus::SleepOptions{})) {
+        if (!mode) return;
+        arm(STEPS_PER_UPDATE, [this, &tool] {
+            earlierChanges_ += hasJustChanged();
+            return std::vector{tool.volume()};
+        });
+    }
+
+    /// Adds the mean share of grains that were awake, and the share of updates that changed the sleepers.
+    Figures with(Figures figures) const {
+        figures["awake_share"] = stats().mean_awake_share;
+        figures["changed_share"] = (earlierChanges_ + hasJustChanged()) / std::max(1.0, double(stats().updates));
+        return figures;
+    }
+
+private:
+    bool hasJustChanged() const { return stats().last_wakes > 0 || stats().last_sleeps > 0; }
+
+    int earlierChanges_ = 0;
+};

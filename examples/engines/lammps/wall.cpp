@@ -15,7 +15,7 @@ static Figures collapse(int seed, const Mode& mode) {
     Tool wall(*world, Tool::BOX, HALF, START);
     wall.drive = [&] { wall.velocity = {wall.time < PULL_SECONDS ? PULL_SPEED : 0, 0, 0}; };
     const Stopwatch watch;
-    const auto sleep = sleepRound(wall, *world, mode);
+    SleepRound sleep(wall, *world, mode);
     world->run(FLOW_SECONDS);
     const double seconds = watch.seconds();
 
@@ -26,10 +26,8 @@ static Figures collapse(int seed, const Mode& mode) {
     }
     std::sort(past.begin(), past.end());
     // The farthest grains are strays, so the run-out is the distance that holds 95% of the spilled ones.
-    return {{"seconds", seconds},
-            {"awake_share", sleep->stats().mean_awake_share},
-            {"spilled", double(past.size())},
-            {"run_out", past.empty() ? 0 : past[past.size() * 95 / 100]}};
+    const double runOut = past.empty() ? 0 : past[past.size() * 95 / 100];
+    return sleep.with({{"seconds", seconds}, {"spilled", double(past.size())}, {"run_out", runOut}});
 }
 
 int main(int count, char** words) {

@@ -25,7 +25,7 @@ pub const TALUS_SLEEP_UP_Y: u32 = 1;
 /// Gravity pulls along -z. This is the sleep axis for a field whose `up` is `TALUS_UP_Z`.
 pub const TALUS_SLEEP_UP_Z: u32 = 2;
 
-/// A sleep controller's settings. Start from `talus_sleep_options_init` or `talus_sleep_options_init_accurate`.
+/// A sleep controller's settings. Start from `talus_sleep_options_init`, or from its `_accurate` or `_specified` form.
 /// Numbers are finite and, but for `keep_above_z`, not negative. Switches are 0 or 1.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -51,9 +51,10 @@ pub struct talus_sleep_options {
     /// A `TALUS_SLEEP_UP_` value. Default Z. Never give it `TALUS_UP_Z` or a field's `up`: that Z is 0, which here
     /// means X, and is not refused. In C++, use `talus::setUpAxis`.
     pub up_axis: u32,
-    /// Extends each reach up to the surface, so that frozen grains form no lid over a buried object. Default 0.
+    /// Extends each reach up to the surface, so that frozen grains form no lid over a buried object. Default 1.
     pub wake_upward: u32,
     /// With `wake_upward`, how far the extension opens on every side, in radians from the vertical, up to 1.4.
+    /// Default 0.7.
     pub wedge_angle: f64,
     /// With `wake_upward`, how far the extension also stretches along the volume's velocity, in radians, up to 1.4.
     pub wedge_lean: f64,
@@ -70,6 +71,11 @@ pub struct talus_sleep_options {
     /// The length of a periodic box along each axis, in metres, or 0 where it does not repeat. Reaches and guards wrap
     /// round it, wherever it starts. Default 0.
     pub period: [f64; 3],
+    /// Under `QUIET`, a grain that is slow only because it is at the top of its flight does not sleep. Default 1.
+    pub guard_apex: u32,
+    /// Once the sleepers have changed, they next change this many updates later at the soonest, unless a volume or a
+    /// removal cannot wait. Each change wakes ahead for that long. From 0, which acts as 1, to 1,000. Default 1.
+    pub batch_updates: u32,
 }
 
 // SAFETY: it is `repr(C)`, starts with its size, and holds only numbers with no padding between them.
@@ -105,6 +111,8 @@ impl From<Options> for talus_sleep_options {
             guard_mid_air: options.guard_mid_air.into(),
             reserved: 0,
             period: options.period,
+            guard_apex: options.guard_apex.into(),
+            batch_updates: options.batch_updates,
         }
     }
 }
@@ -136,6 +144,8 @@ impl talus_sleep_options {
             guard_mid_air: switch("guard_mid_air", self.guard_mid_air)?,
             contact_margin: self.contact_margin,
             period: self.period,
+            guard_apex: switch("guard_apex", self.guard_apex)?,
+            batch_updates: self.batch_updates,
         })
     }
 }
@@ -147,15 +157,33 @@ pub unsafe extern "C" fn talus_sleep_options_init(options: *mut talus_sleep_opti
     guard(|| unsafe { pointers::init_struct("options", options, size) })
 }
 
-/// Fills `options` with the preset for deep beds, digging and avalanches: the wedge and every guard. It needs radii.
+/// Fills `options` with the preset for digging and avalanches: a leaning wedge, every guard, and batches. It needs radii.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_sleep_options_init_accurate(
     options: *mut talus_sleep_options,
     size: usize,
 ) -> talus_status {
-    // SAFETY: the ABI's contract, and the first call sets the size that the second reads.
-    guard(|| unsafe {
+    // SAFETY: the ABI's contract.
+    guard(|| unsafe { init_as(options, size, Options::accurate()) })
+}
+
+/// Fills `options` as RaiSim's controller behaves: a reach is the bare volume with its halo. Frozen grains then roof in
+/// a buried object, and push on it too hard.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_sleep_options_init_specified(
+    options: *mut talus_sleep_options,
+    size: usize,
+) -> talus_status {
+    // SAFETY: the ABI's contract.
+    guard(|| unsafe { init_as(options, size, Options::specified()) })
+}
+
+/// # Safety
+/// `options` is null, or `size` bytes may be written there.
+unsafe fn init_as(options: *mut talus_sleep_options, size: usize, values: Options) -> Result<()> {
+    // SAFETY: the caller's promise, and the first call sets the size that the second reads.
+    unsafe {
         pointers::init_struct("options", options, size)?;
-        StructOut::new("options", options).map(|out| out.write(Options::accurate().into()))
-    })
+        StructOut::new("options", options).map(|out| out.write(values.into()))
+    }
 }

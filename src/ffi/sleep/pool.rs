@@ -96,6 +96,9 @@ pub struct talus_pool {
     pub fixed: *const u8,
     /// Bytes from one of those to the next. 0 means 1.
     pub fixed_stride: isize,
+    /// The direction of gravity, at any scale, or zeros if it is not told. While `up_axis` is left at Z, arming takes X
+    /// or Y instead if gravity pulls mostly down that axis.
+    pub gravity: [f64; 3],
 }
 
 // SAFETY: it is `repr(C)`, starts with its size, and holds only numbers and nullable pointers, with no padding.
@@ -119,6 +122,7 @@ impl Default for talus_pool {
             radii: none,
             fixed: ptr::null(),
             fixed_stride: 0,
+            gravity: [0.0; 3],
         }
     }
 }
@@ -220,6 +224,10 @@ pub(in crate::ffi) fn outcome(callback: &str, status: i32) -> Result<()> {
 impl Pool for HostPool<'_> {
     fn id(&self) -> u64 {
         self.pool.id
+    }
+
+    fn gravity(&self) -> [f64; 3] {
+        self.pool.gravity
     }
 
     fn count(&self) -> usize {

@@ -28,6 +28,8 @@ struct Known {
 pub struct Model {
     options: Options,
     known: Vec<Known>,
+    /// Updates since the sleepers last changed, if they have.
+    unchanged: Option<u32>,
     pub armed: bool,
     pub wake_transitions: u64,
 }
@@ -82,7 +84,7 @@ fn in_reach(options: &Options, volume: &WakeVolume, dt: f64, point: DVec3) -> bo
 
 impl Model {
     pub fn new(options: Options) -> Self {
-        Self { options, known: Vec::new(), armed: false, wake_transitions: 0 }
+        Self { options, known: Vec::new(), unchanged: None, armed: false, wake_transitions: 0 }
     }
 
     fn those(&self, wanted: impl Fn(usize, &Known) -> bool) -> Vec<u32> {
@@ -206,32 +208,17 @@ impl Model {
         if !self.armed || (host.fault == Some(Fault::Read) && !awake.is_empty()) {
             return false;
         }
-        let reached = |point: DVec3| volumes.iter().any(|volume| in_reach(&options, volume, dt, point));
-        self.mark_due(|_, sleeper| reached(sleeper.anchor));
-        for index in awake.iter().map(|&index| index as usize) {
-            let (position, velocity) = (DVec3::from(grains[index].position), DVec3::from(grains[index].velocity));
-            let radius = self.known[index].radius;
-            self.mark_due(|_, sleeper| {
-                let near = (radius + sleeper.radius) * (1.0 + options.contact_margin);
-                options.impact_speed > 0.0
-                    && velocity.is_finite()
-                    && velocity.dot((sleeper.anchor - position).normalize()) > options.impact_speed
-                    && least(|time| sleeper.anchor.distance(position + velocity * dt * time)) <= near
-            });
-        }
-        let mut undermined_first = awake.clone();
-        undermined_first.sort_by_key(|&index| !self.known[index as usize].undermined);
-        for index in undermined_first.into_iter().map(|index| index as usize) {
-            let (Known { anchor, radius, undermined, .. }, position) =
-                (self.known[index], grains[index].position.into());
-            let guarded = options.support_shift > 0.0;
-            let moved = anchor.distance(position);
-            if !(guarded || undermined) {
-                self.known[index].anchor = if options.policy == Policy::WakeOnce { anchor } else { position };
-            } else if moved > radius * if guarded { options.support_shift } else { 0.04 } || moved.is_nan() {
-                self.lose_support(index);
-                self.known[index].anchor = position;
-            }
+        let batch = options.batch_updates.max(1);
+        let (mut bare, mut ahead, until_next_batch) = (options, options, dt * f64::from(batch));
+        bare.wake_upward = false;
+        ahead.halo *= if batch > 1 { 1.03 } else { 1.0 };
+        let reached = |point: DVec3| volumes.iter().any(|volume| in_reach(&ahead, volume, until_next_batch, point));
+        self.mark_due(|_, sleeper| volumes.iter().any(|volume| in_reach(&bare, volume, dt, sleeper.anchor)));
+        let is_batch = self.unchanged.is_none_or(|updates| updates + 1 >= batch)
+            || self.known.iter().any(|known| known.state == State::Due);
+        if is_batch {
+            self.mark_due(|_, sleeper| reached(sleeper.anchor));
+            self.guard(&awake, &grains, until_next_batch);
         }
         let due = self.those(|_, known| known.state == State::Due);
         if !self.toggle(host, &due, false) {
@@ -246,19 +233,56 @@ impl Model {
             let climb = self.height(grain.velocity);
             let known = &mut self.known[index as usize];
             known.quiet = if free && quiet { known.quiet + 1 } else { 0 };
-            let held_up = quiet && known.last_climb.replace(climb).is_some_and(|last| climb >= last - 1e-9);
+            let held_up = quiet && known.last_climb.is_some_and(|last| climb >= last - 1e-9);
             known.last_climb = Some(climb);
             let by_policy = match options.policy {
                 Policy::Radius => free,
-                Policy::Quiet => known.quiet >= options.quiet_steps.max(1),
+                Policy::Quiet => {
+                    let is_at_apex = options.guard_apex && known.quiet >= 2 && !held_up;
+                    known.quiet >= options.quiet_steps.max(1) && !is_at_apex
+                }
                 Policy::WakeOnce => false,
                 other => panic!("the model does not know {other:?}"),
             };
-            if by_policy && (held_up || !(options.guard_mid_air || known.undermined)) {
+            if is_batch && by_policy && (held_up || !(options.guard_mid_air || known.undermined)) {
                 known.anchor = grain.position.into();
                 tired.push(index);
             }
         }
-        self.toggle(host, &tired, true)
+        let done = self.toggle(host, &tired, true);
+        if done {
+            let is_same = due.is_empty() && tired.is_empty();
+            self.unchanged = if is_same { self.unchanged.map(|updates| updates + 1) } else { Some(0) };
+        }
+        done
+    }
+
+    fn guard(&mut self, awake: &[u32], grains: &[Grain], dt: f64) {
+        let options = self.options;
+        for index in awake.iter().map(|&index| index as usize) {
+            let (position, velocity) = (DVec3::from(grains[index].position), DVec3::from(grains[index].velocity));
+            let radius = self.known[index].radius;
+            self.mark_due(|_, sleeper| {
+                let near = (radius + sleeper.radius) * (1.0 + options.contact_margin);
+                options.impact_speed > 0.0
+                    && velocity.is_finite()
+                    && velocity.dot((sleeper.anchor - position).normalize()) > options.impact_speed
+                    && least(|time| sleeper.anchor.distance(position + velocity * dt * time)) <= near
+            });
+        }
+        let mut undermined_first = awake.to_vec();
+        undermined_first.sort_by_key(|&index| !self.known[index as usize].undermined);
+        for index in undermined_first.into_iter().map(|index| index as usize) {
+            let (Known { anchor, radius, undermined, .. }, position) =
+                (self.known[index], grains[index].position.into());
+            let guarded = options.support_shift > 0.0;
+            let moved = anchor.distance(position);
+            if !(guarded || undermined) {
+                self.known[index].anchor = if options.policy == Policy::WakeOnce { anchor } else { position };
+            } else if moved > radius * if guarded { options.support_shift } else { 0.04 } || moved.is_nan() {
+                self.lose_support(index);
+                self.known[index].anchor = position;
+            }
+        }
     }
 }

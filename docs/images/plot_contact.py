@@ -1,7 +1,7 @@
 """Plots depth against rate and force against cell size, beside this file: plot_contact.py [FOLDER]
 
-FOLDER has the tables of `TALUS_SWEEP=full cargo test --release --test rust contact::`, and is target/contact by default.
-It needs matplotlib.
+FOLDER has the tables of `TALUS_SWEEP=full cargo test --release --test rust contact::`, and is target/contact by
+default. It needs matplotlib.
 """
 
 import csv

@@ -52,6 +52,7 @@ pub enum Call {
         cancel_at_report: Option<usize>,
     },
     MarkStart,
+    CloseWindows,
     Reset {
         seed: u64,
         repose_angle: Option<f64>,
@@ -112,7 +113,8 @@ impl Picker {
                 let repose_angle = self.one_in(2).then(|| self.dice.between(0.5, 0.9));
                 Call::Reset { seed: self.dice.below(1000).into(), repose_angle }
             }
-            61..64 => Call::TakeChanges { most: [1, 3, usize::MAX][self.dice.below(3) as usize] },
+            61 => Call::CloseWindows,
+            62..64 => Call::TakeChanges { most: [1, 3, usize::MAX][self.dice.below(3) as usize] },
             64..70 if count < MOST_BODIES => self.add_body(),
             _ if count == 0 => self.add_body(),
             70..72 => Call::RemoveBody(body),

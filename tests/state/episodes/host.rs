@@ -153,6 +153,7 @@ impl Host {
                 text((outcome, reports))
             }
             Call::MarkStart => text(field.mark_start()),
+            Call::CloseWindows => text(field.close_windows()),
             Call::Reset { seed, repose_angle: None } if seed % 2 == 0 => text(field.reset_to(&Episode::new(seed))),
             Call::Reset { seed, repose_angle } => text(field.reset(seed, repose_angle)),
             // The rectangles may differ between fields, since their hosts have seen different things.

@@ -15,12 +15,14 @@ pub(crate) enum Kind {
     Field,
     Sleep,
     Exchange,
+    Coupling,
 }
 
 impl Kind {
     /// The newest format that this library writes and reads.
     fn version(self) -> u32 {
         match self {
+            Self::Coupling => 1,
             Self::Exchange => 2,
             Self::Field => 3,
             Self::Sleep => 3,
@@ -29,6 +31,7 @@ impl Kind {
 
     fn tag_and_name(self) -> (&'static [u8; 8], &'static str) {
         match self {
+            Self::Coupling => (b"TALUSCPL", "coupling"),
             Self::Exchange => (b"TALUSXCH", "exchange"),
             Self::Field => (b"TALUSFLD", "field"),
             Self::Sleep => (b"TALUSSLP", "sleep controller"),

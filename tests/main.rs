@@ -4,6 +4,7 @@ mod allocation;
 mod soil_support;
 
 mod contact;
+mod coupling;
 mod exchange;
 mod forces;
 mod fuzz_findings;

@@ -10,6 +10,8 @@
 
 // No unit test calls the entry points, and they would have the whole library compiled a second time.
 #[cfg(not(test))]
+pub mod coupling;
+#[cfg(not(test))]
 pub mod exchange;
 #[cfg(not(test))]
 pub mod field;

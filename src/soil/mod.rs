@@ -55,6 +55,7 @@ pub use batch::{
     step_all,
 };
 pub use bodies::{BodyId, BodyOptions, MAX_BODIES};
+pub(crate) use field::mounts::Mounted;
 pub use field::{
     Field,
     episode::Episode,
@@ -63,7 +64,6 @@ pub use field::{
     inputs::BodyInput,
     layers::{Layer, Pair},
     loads::{BodyColumn, Load},
-    mechanism::{Link, Mechanism},
     meshes::MAX_MESH_SAMPLES,
     parcels::Parcel,
     progress::Progress,
@@ -72,7 +72,21 @@ pub use field::{
     step::Report,
     window::Window,
 };
-pub use forces::{Contact, Dynamics, ForceOptions, Forces, Velocity, Wrench};
+pub use forces::{
+    Contact, Dynamics, ForceOptions, Forces, Velocity, Wrench,
+    host::mechanism::{Link, MAX_FREEDOMS, Mechanism},
+};
+pub(crate) use forces::{
+    host::{
+        inertial::Inertial,
+        inference::{Expectation, Inference},
+        mechanism::MassMatrix,
+        types::{FASTEST, LARGEST, check_sizes},
+    },
+    solver::system::{Freedom, RigidFreedoms, Row, System},
+    spatial::Spatial,
+    tolerances::NO_TIME,
+};
 pub use meshing::{SurfaceMesh, Vertex};
 pub use shape::{
     PreparedShape,

@@ -2,6 +2,7 @@
 
 use super::{
     base::options::Order,
+    forces::solver::system::System,
     solve::{
         Site, Unfinished,
         dynamic::sway::Sway,
@@ -32,15 +33,26 @@ pub struct Tally {
 impl Site {
     /// Moves the bodies to their targets in sub-steps, and relaxes the soil after each. `may_go_on` is asked before each
     /// sub-step, iteration and multigrid round, and after an error from it the next `Goal::Settle` carries on as if there had been none.
-    pub fn advance(&mut self, goal: Goal, may_go_on: impl FnMut(&Self, Tally) -> Result<()>) -> Result<Tally> {
+    /// `machines` has the bodies of a coupling.
+    pub fn advance(
+        &mut self,
+        goal: Goal,
+        machines: Option<&mut System>,
+        may_go_on: impl FnMut(&Self, Tally) -> Result<()>,
+    ) -> Result<Tally> {
         self.store.set_airborne(self.options.is_dynamic() && matches!(goal, Goal::Step(_)));
-        let done = self.run_phases(goal, may_go_on);
+        let done = self.run_phases(goal, machines, may_go_on);
         self.relaxer.end_call();
         self.store.set_airborne(self.options.is_dynamic());
         done
     }
 
-    fn run_phases(&mut self, goal: Goal, mut may_go_on: impl FnMut(&Self, Tally) -> Result<()>) -> Result<Tally> {
+    fn run_phases(
+        &mut self,
+        goal: Goal,
+        machines: Option<&mut System>,
+        mut may_go_on: impl FnMut(&Self, Tally) -> Result<()>,
+    ) -> Result<Tally> {
         let paused = self.paused.take().filter(|_| matches!(goal, Goal::Settle));
         self.store.work().forget_avalanches();
         self.store.audit("the host's calls");
@@ -50,13 +62,13 @@ impl Site {
                     self.track_sways(dt);
                     self.phase("flying", |site| site.fly(dt))?;
                 }
-                self.phase("finding forces", |site| site.find_forces(dt))?;
+                self.phase("finding forces", |site| site.find_forces(dt, machines))?;
                 if self.options.is_dynamic() {
-                    self.phase("stirring", |site| site.stir(dt))?;
+                    self.phase("agitating", |site| site.agitate(dt))?;
                 }
             }
             Goal::Settle => {
-                self.end_teleported_contacts();
+                self.skip_forces();
                 self.sways.fill(Sway::default());
                 while !self.store.fliers().is_empty() {
                     may_go_on(self, Tally::default())?;
@@ -76,9 +88,8 @@ impl Site {
             let may_iterate = left.iterations > 0 || (matches!(goal, Goal::Settle) && left.substeps == 0);
             let iterates = may_iterate && !self.store.is_settled();
             if !iterates && left.substeps == 0 {
-                if let Goal::Step(dt) = goal {
+                if let Goal::Step(_) = goal {
                     self.phase("gathering parcels", Self::gather_parcels)?;
-                    self.phase("concluding forces", |site| site.conclude_forces(dt))?;
                 }
                 self.store.work().shed_covers();
                 return Ok(tally);

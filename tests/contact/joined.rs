@@ -1,12 +1,12 @@
 //! Bodies that are part of a mechanism which Talus is told little of.
 
-use glam::DVec3;
+use glam::{DQuat, DVec3};
 use talus::soil::{BodyOptions, Dynamics, Field, Velocity};
 
 use super::{
     bodies::plate,
-    check::{Check, conclude, range},
-    host::{GRAVITY, pose},
+    check::{Check, conclude, highest, range},
+    host::{Freedom, GRAVITY, Host, pose},
     sweep::Sweep,
 };
 
@@ -41,4 +41,25 @@ fn feet_of_one_rigid_table_rest_when_they_share_its_mass() {
         unrest.record(case, range(&loads));
     }
     conclude([unrest]);
+}
+
+#[test]
+fn a_foot_that_shakes_on_a_stiff_leg_is_not_thrown_up() {
+    // In kg, N/m and N s/m. At 60 Hz the leg all but reverses the foot in each step.
+    let (carried, stiffness, damping) = (30.0, 3000.0, 80.0);
+    let mut rise = Check::at_most("the rise of a mass on a shaking foot, mm", 10.0);
+    for case in Sweep::of(plate("shaking foot", 2.0)).cases() {
+        let mut host = Host::new(&case, Field::new(&case.site(1.0)).unwrap(), DVec3::Z * 0.02, DQuat::IDENTITY);
+        let (start, mut height, mut speed) = (host.position.z, host.position.z, 0.0);
+        let heights = case.times(4.0).map(|time| {
+            let gravity = GRAVITY * (time / 2.0).min(1.0);
+            let leg = stiffness * (host.position.z - height) + damping * (host.velocity.z - speed);
+            host.fly(Freedom::Along(DVec3::Z), DVec3::NEG_Z * (case.body.mass * gravity + leg));
+            speed += (leg / carried - gravity) * case.dt();
+            height += speed * case.dt();
+            1e3 * (height - start)
+        });
+        rise.record(case, highest(heights));
+    }
+    conclude([rise]);
 }

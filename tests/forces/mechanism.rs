@@ -9,7 +9,6 @@ const CART: Mechanism = Mechanism {
     row_lengths: &[1, 2, 2],
     mass_matrix: &[12.0, 1.0, 1.0, 1.0, 1.0],
     damping: &[0.0; 3],
-    shares: &[1.0; 3],
     axes: &[ALONG_X; 3],
     speeds: &[1.0, 2.0, 3.0],
     forces: &[12.0, 0.0, 0.0],
@@ -23,12 +22,9 @@ fn assert_link(mechanism: Mechanism, freedom: u32, expected: [f64; 3]) {
 }
 
 #[test]
-fn a_share_lightens_only_what_that_joint_moves() {
-    let shared = Mechanism { shares: &[2.0, 1.0, 1.0], ..CART };
+fn a_link_has_the_mobility_of_its_whole_mechanism() {
     assert_link(CART, 0, [1.0, 1.2, 0.1]);
-    assert_link(shared, 0, [1.0, 1.2, 0.2]);
     assert_link(CART, 2, [4.0, 0.0, 1.0]);
-    assert_link(shared, 2, [4.0, 0.0, 1.0]);
 }
 
 #[test]
@@ -45,7 +41,6 @@ fn a_bad_value_is_named() {
         (Mechanism { row_lengths: &[1, 1, 2], ..CART }, link, "length of mass_matrix"),
         (Mechanism { mass_matrix: &[2.0, 1.0, 1.0, 1.0, 1.0], ..CART }, link, "positive definite"),
         (Mechanism { mass_matrix: &[12.0, f64::NAN, 1.0, 1.0, 1.0], ..CART }, link, "mass_matrix"),
-        (Mechanism { shares: &[0.5; 3], ..CART }, link, "shares[0]"),
         (Mechanism { speeds: &[0.0], ..CART }, link, "length of speeds"),
         (Mechanism { forces: &[f64::INFINITY; 3], ..CART }, link, "forces"),
         (CART, Link { freedom: 3, ..link }, "in row 0, freedom"),

@@ -5,4 +5,4 @@ mod cutting;
 mod dynamics;
 mod mechanism;
 mod promises;
-mod rig;
+pub mod rig;

@@ -19,7 +19,7 @@ use crate::{
 pub struct talus_force_options {
     /// `sizeof` this struct.
     pub struct_size: u32,
-    /// 1 for the weight of the soil that it carries, and in the dynamic model the impacts of parcels.
+    /// 1 for the weight and the inertia of the soil that it carries, and in the dynamic model the impacts of parcels.
     pub load: u32,
     /// 1 for the resistance of the soil ahead of a face that advances.
     pub cutting: u32,
@@ -88,6 +88,18 @@ pub struct talus_wrench {
     pub torque: [f64; 3],
 }
 
+impl From<Wrench> for talus_wrench {
+    fn from(Wrench { force, torque }: Wrench) -> Self {
+        Self { force, torque }
+    }
+}
+
+impl From<talus_wrench> for Wrench {
+    fn from(talus_wrench { force, torque }: talus_wrench) -> Self {
+        Self { force, torque }
+    }
+}
+
 /// How a body responds in the host's next step, in place of the force options' `mass` and `inertia`. Six numbers are
 /// three along the host's world axes and three about them, at the body's origin.
 #[repr(C)]
@@ -120,10 +132,9 @@ impl Default for talus_dynamics {
 
 impl From<talus_dynamics> for Dynamics {
     fn from(given: talus_dynamics) -> Self {
-        let talus_wrench { force, torque } = given.other_forces;
         Self {
             mobility: array::from_fn(|row| array::from_fn(|column| given.mobility[6 * row + column])),
-            other_forces: Wrench { force, torque },
+            other_forces: given.other_forces.into(),
             free_acceleration: given.free_acceleration,
         }
     }
@@ -139,7 +150,7 @@ pub struct talus_forces {
     pub reserved: u32,
     /// The sum of the four parts.
     pub total: talus_wrench,
-    /// The weight of the load, plus the mean wrench of the parcels that hit the body in the last step.
+    /// From the load and the parcels that hit the body in the last step. On a set path the load has only weight.
     /// `talus_field_get_load` has the load's mass and centre.
     pub load: talus_wrench,
     /// The resistance of the soil ahead.
@@ -171,7 +182,7 @@ unsafe impl Growable for talus_forces {
 
 impl From<Forces> for talus_forces {
     fn from(forces: Forces) -> Self {
-        let (wrench, contact) = (|Wrench { force, torque }| talus_wrench { force, torque }, forces.contact);
+        let (wrench, contact) = (talus_wrench::from, forces.contact);
         Self {
             struct_size: 0,
             reserved: 0,

@@ -1,46 +1,51 @@
-//! The velocities and dynamics of a mechanism's links, as rows for `talus_field_set_bodies`.
+//! A mechanism in joint coordinates.
 
 use std::ptr;
 
 use super::forces::{talus_dynamics, talus_velocity};
 use crate::{
+    Result,
+    error::{in_range, invalid},
     ffi::{
         guard::guard,
         pointers::{self, Growable, StructOut},
         status::talus_status,
     },
     memory,
-    soil::{Link, Mechanism, Velocity},
+    soil::{Link, MAX_FREEDOMS, Mechanism, Velocity},
 };
 
-/// Trees of joints at one moment, as a reduced-coordinate engine has them. Each array but `mass_matrix` has an item for
+/// Joints at one moment, as a reduced-coordinate engine has them. Each array but `mass_matrix` has an item for
 /// each degree of freedom.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct talus_mechanism {
     /// `sizeof` this struct.
     pub struct_size: u32,
-    /// The number of degrees of freedom.
+    /// The number of degrees of freedom, up to 65,536.
     pub freedom_count: u32,
-    /// The next degree of freedom towards the root, which has a lower index, or -1.
+    /// The next degree of freedom towards the root, which has a lower index, or -1. It is null if the mass matrix is dense.
     pub parents: *const i32,
-    /// How many entries each row has in `mass_matrix`: from 1 to one more than the number of its ancestors.
+    /// How many entries each row has in `mass_matrix`: from 1 to one more than the number of its ancestors. If it is
+    /// null, each row has them all.
     pub row_lengths: *const i32,
-    /// Row after row: the entries for its nearest ancestors, the farthest first, and then the diagonal one.
+    /// With `parents`, row after row: the entries for its nearest ancestors, the farthest first, and then the diagonal
+    /// one. Without, the whole square matrix.
     pub mass_matrix: *const f64,
     /// The number of entries in `mass_matrix`.
     pub entry_count: usize,
-    /// What an implicit integrator adds to the diagonal: the time step times the damping. Below 0 it counts as 0.
+    /// What an implicit integrator adds to the diagonal: the time step times the damping. Below 0 it counts as 0. It may
+    /// be null.
     pub damping: *const f64,
-    /// How many bodies may push on it at once, from 1 up. Each is told of that share of its inertia, so that together
-    /// they never stop it more than once. With 1 throughout, a mobility is J M^-1 J^T.
+    /// Null, or all 1. A coupling shares a mechanism's inertia among its bodies by itself.
     pub shares: *const f64,
     /// Six numbers each: the motion that a unit of its speed gives, in world axes. The first three are angular, and the
-    /// others linear at a reference point of the host's choice for each tree.
+    /// others linear at a reference point of the host's choice for each tree. It needs `parents`, and may be null if
+    /// Jacobians are given instead.
     pub axes: *const f64,
     /// Its speed.
     pub speeds: *const f64,
-    /// The force on it in the next step, from all but the soil.
+    /// The force on it in the next step, from all but the soil and the constraints.
     pub forces: *const f64,
 }
 
@@ -67,6 +72,33 @@ impl Default for talus_mechanism {
     }
 }
 
+impl talus_mechanism {
+    pub(in crate::ffi) unsafe fn read<'a>(&self) -> Result<Mechanism<'a>> {
+        let each = in_range("freedom_count", self.freedom_count as usize, 0..=MAX_FREEDOMS)?;
+        let unless = |is_null: bool| if is_null { 0 } else { each };
+        // SAFETY: the caller passes on the ABI's contract.
+        unsafe {
+            let shares = pointers::slice("shares", self.shares, unless(self.shares.is_null()))?;
+            if let Some(share) = shares.iter().find(|&&share| share != 1.0) {
+                return Err(invalid(
+                    "a share",
+                    share,
+                    "be 1: to have bodies share a mechanism, use talus_coupling_step",
+                ));
+            }
+            Ok(Mechanism {
+                parents: pointers::slice("parents", self.parents, unless(self.parents.is_null()))?,
+                row_lengths: pointers::slice("row_lengths", self.row_lengths, unless(self.row_lengths.is_null()))?,
+                mass_matrix: pointers::slice("mass_matrix", self.mass_matrix, self.entry_count)?,
+                damping: pointers::slice("damping", self.damping, unless(self.damping.is_null()))?,
+                axes: pointers::slice("axes", self.axes.cast(), unless(self.axes.is_null()))?,
+                speeds: pointers::slice("speeds", self.speeds, each)?,
+                forces: pointers::slice("forces", self.forces, each)?,
+            })
+        }
+    }
+}
+
 /// Fills the `size` bytes of `mechanism`, which is its `sizeof`, with the defaults, which are all 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_mechanism_init(mechanism: *mut talus_mechanism, size: usize) -> talus_status {
@@ -76,7 +108,8 @@ pub unsafe extern "C" fn talus_mechanism_init(mechanism: *mut talus_mechanism, s
 
 /// Works out the velocity and the dynamics of `count` links. `freedoms` has the last degree of freedom that moves each,
 /// and `offsets` three numbers for each: from its tree's reference point to its origin, in world axes. `dynamics` must
-/// have the `struct_size` of its first row set. A bad row is named, and then no row is written.
+/// have the `struct_size` of its first row set. A bad row is named, and then no row is written. A field solves
+/// such bodies apart, so where two of them can touch the soil at once, use a coupling instead.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_mechanism_solve(
     mechanism: *const talus_mechanism,
@@ -88,18 +121,7 @@ pub unsafe extern "C" fn talus_mechanism_solve(
 ) -> talus_status {
     // SAFETY: the ABI's contract.
     guard(|| unsafe {
-        let given: talus_mechanism = pointers::read_struct("mechanism", mechanism)?;
-        let each = given.freedom_count as usize;
-        let mechanism = Mechanism {
-            parents: pointers::slice("parents", given.parents, each)?,
-            row_lengths: pointers::slice("row_lengths", given.row_lengths, each)?,
-            mass_matrix: pointers::slice("mass_matrix", given.mass_matrix, given.entry_count)?,
-            damping: pointers::slice("damping", given.damping, each)?,
-            shares: pointers::slice("shares", given.shares, each)?,
-            axes: pointers::slice("axes", given.axes.cast(), each)?,
-            speeds: pointers::slice("speeds", given.speeds, each)?,
-            forces: pointers::slice("forces", given.forces, each)?,
-        };
+        let mechanism = pointers::read_struct("mechanism", mechanism)?.read()?;
         let (freedoms, offsets) =
             (pointers::slice("freedoms", freedoms, count)?, pointers::slice("offsets", offsets.cast(), count)?);
         let links = memory::collect(freedoms.iter().zip(offsets).map(|(&freedom, &offset)| Link { offset, freedom }))?;

@@ -79,7 +79,7 @@ impl Field {
         let site = &mut self.site;
         let Some(mut ground) = ready.ground else {
             site.reset(ready.options)?;
-            return if ready.has_new_materials { site.store.doubt_start() } else { Ok(()) };
+            return if ready.has_new_materials { site.store.recheck_start() } else { Ok(()) };
         };
         ground.change_all();
         let old = mem::replace(&mut site.store, ground);

@@ -3,24 +3,12 @@
 use super::Field;
 use crate::{
     Result,
-    error::{in_range, invalid},
+    error::invalid,
     soil::{
         bodies::{BodyId, Twist},
         forces::{Dynamics, ForceOptions, Forces, Velocity},
     },
 };
-
-/// In m/s or rad/s. A solver that gives more has blown up.
-const FASTEST: f64 = 1e6;
-
-pub(super) fn check_velocity(velocity: Velocity) -> Result<Velocity> {
-    for (name, vector) in [("linear", velocity.linear), ("angular", velocity.angular), ("belt", velocity.belt)] {
-        for value in vector {
-            in_range(format_args!("velocity.{name}"), value, -FASTEST..=FASTEST)?;
-        }
-    }
-    Ok(velocity)
-}
 
 impl Field {
     /// Which forces a body feels.
@@ -60,7 +48,8 @@ impl Field {
     /// step takes the change of pose over its time step. In the static model it affects nothing but the forces. In the
     /// dynamic one it also sways the load and throws what spills, a spinning rim digs, and a belt digs and conveys.
     pub fn set_velocity(&mut self, id: BodyId, velocity: Velocity) -> Result<()> {
-        let Velocity { linear, angular, belt } = check_velocity(velocity)?;
+        velocity.validate()?;
+        let Velocity { linear, angular, belt } = velocity;
         let (slot, frame) = (self.slot(id)?, &self.site.frame);
         let (linear, angular, belt) = (frame.swap(linear), frame.swap_axis(angular), frame.swap(belt));
         self.site.bodies[slot].velocity = Some(Twist { linear, angular, belt });
@@ -85,8 +74,6 @@ impl Field {
 
     /// The soil's force on a body, as of the last step, to apply until the next.
     pub fn forces(&self, id: BodyId) -> Result<Forces> {
-        let (slot, site) = (self.slot(id)?, &self.site);
-        let Some(state) = site.forces.get(slot) else { return Ok(Forces::default()) };
-        Ok(state.forces(site.weight_on(slot), &site.frame))
+        Ok(self.site.forces_on(self.slot(id)?))
     }
 }

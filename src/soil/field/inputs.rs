@@ -35,7 +35,7 @@ impl Field {
     pub(crate) fn check_input(&self, input: &BodyInput) -> Result<()> {
         self.slot(input.body)?;
         input.pose.map(|pose| self.check_pose(input.body, pose)).transpose()?;
-        input.velocity.map(super::forces::check_velocity).transpose()?;
+        input.velocity.as_ref().map_or(Ok(()), Velocity::validate)?;
         input.dynamics.as_ref().map_or(Ok(()), |dynamics| self.check_dynamics(input.body, dynamics))
     }
 

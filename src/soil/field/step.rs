@@ -12,6 +12,7 @@ use crate::{
             area::{Area, Rect},
             options::MAX_ITERATIONS,
         },
+        forces::solver::system::System,
         step::{Goal, Tally},
     },
 };
@@ -43,8 +44,13 @@ impl Field {
     /// `iterations_per_second` is set or the model is dynamic.
     pub fn step(&mut self, dt: f64) -> Result<Report> {
         self.check_time_step(dt)?;
+        self.step_with(dt, None)
+    }
+
+    /// Likewise, for a time step that has been checked, with the bodies of a coupling.
+    pub(crate) fn step_with(&mut self, dt: f64, machines: Option<&mut System>) -> Result<Report> {
         self.close_abandoned_windows();
-        let tally = self.site.advance(Goal::Step(dt), |_, _| Ok(()))?;
+        let tally = self.site.advance(Goal::Step(dt), machines, |_, _| Ok(()))?;
         Ok(self.report(tally))
     }
 
@@ -64,7 +70,7 @@ impl Field {
     pub fn settle(&mut self, mut progress: impl FnMut(Progress) -> bool) -> Result<Report> {
         self.close_abandoned_windows();
         let mut meter = Meter::new(self.site.options.order);
-        let tally = self.site.advance(Goal::Settle, |site, Tally { iterations, .. }| {
+        let tally = self.site.advance(Goal::Settle, None, |site, Tally { iterations, .. }| {
             let active_cells = (site.store.pending_cells() + site.store.fliers().len()) as u64;
             if meter.read(iterations, active_cells).is_none_or(&mut progress) { Ok(()) } else { Err(Error::Cancelled) }
         })?;

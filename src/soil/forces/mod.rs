@@ -1,38 +1,17 @@
 //! The force that soil puts on a body. This room reads the terrain and the bodies, and changes neither.
 //!
-//! The force is worked out before the step moves any soil, from the body's true triangles, so it does not depend on
-//! which cells the body has come to cover. It never changes where soil goes.
-//!
-//! `cutting`, `bearing` and `walls` turn the soil round a body into the springs and sliders of `law`. `state` takes a body
-//! on a set path through that law. `ahead` does so for one that the host integrates: `coupling` forecasts its next step,
-//! and `solver` finds the move and the force together.
+//! It has three parts. `host` is what a host tells of its bodies and machines, and what has to be inferred. `law` is what
+//! the soil does against a move. `solver` finds the moves and the forces together, before the step moves any soil.
 
-pub mod account;
-mod ahead;
-pub mod bearing;
-pub mod coupling;
-pub mod cutting;
-mod ground;
-mod law;
-mod motion;
-mod parts;
-pub mod reference;
-mod sections;
-pub mod slip;
-mod solver;
+pub mod host;
+pub mod law;
+pub mod solver;
 pub mod spatial;
 pub mod state;
-mod strips;
-mod types;
-mod underside;
-mod walls;
-mod weakness;
-mod wedge;
+pub mod tolerances;
 
-pub use ground::{Pace, Surroundings};
-pub use parts::Parts;
+pub use host::types::{Contact, Dynamics, ForceOptions, Forces, Velocity, Wrench};
 pub use state::{ForceState, SoilWrenches};
-pub use types::{Contact, Dynamics, ForceOptions, Forces, Velocity, Wrench};
 
 use super::{
     base::options::Model,
@@ -83,6 +62,11 @@ impl ForceStates {
     /// Has every body at rest look at the ground again, after an edit that changed no height.
     pub fn wake(&mut self) {
         self.0.iter_mut().flatten().for_each(|state| state.rest = None);
+    }
+
+    /// Gives each load its plain weight, after a call that may have changed it and has solved nothing.
+    pub fn weigh_loads(&mut self) {
+        self.0.iter_mut().flatten().for_each(ForceState::weigh_load);
     }
 
     /// Forgets all contact, and keeps only the slots that pass `is_kept`.

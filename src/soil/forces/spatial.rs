@@ -9,11 +9,8 @@ use std::{
 
 use glam::{DQuat, DVec3};
 
-use super::Wrench;
+use super::{Wrench, tolerances::LOCKED};
 use crate::soil::base::frame::{Frame, Rigid};
-
-/// A pivot below this share of its diagonal entry is rounding, and stands for a direction that is locked.
-const LOCKED: f64 = 1e-10;
 
 /// A small move, a velocity, an acceleration or a wrench.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -72,10 +69,6 @@ impl Spatial {
     pub fn swapped(self, frame: &Frame) -> Self {
         // Adding 0 turns the −0 that a mirror makes back into 0.
         Self { linear: frame.swap(self.linear) + 0.0, angular: frame.swap_axis(self.angular) + 0.0 }
-    }
-
-    pub fn from_host(Wrench { force, torque }: Wrench, frame: &Frame) -> Self {
-        Self { linear: force.into(), angular: torque.into() }.swapped(frame)
     }
 
     pub fn to_host(self, frame: &Frame) -> Wrench {
@@ -142,8 +135,13 @@ impl Symmetric {
         Self(array::from_fn(|axis| map(array::from_fn(|other| f64::from(other == axis)).into()).into()))
     }
 
+    #[inline]
     pub fn times(&self, vector: Spatial) -> Spatial {
         self.0.map(|row| vector.dot(row.into())).into()
+    }
+
+    pub fn scaled(&self, factor: f64) -> Self {
+        Self(self.0.map(|row| row.map(|entry| entry * factor)))
     }
 
     /// Adds `weight` times the product of `vector` with itself.
@@ -182,15 +180,9 @@ impl Triangular {
         (0..6).all(|axis| self.0[axis][axis] > 0.0)
     }
 
-    #[inline]
-    pub fn times(&self, vector: Spatial) -> Spatial {
-        self.0.map(|row| vector.dot(row.into())).into()
-    }
-
-    #[inline]
-    pub fn transpose_times(&self, vector: Spatial) -> Spatial {
-        let rows = self.0.into_iter().zip(<[f64; 6]>::from(vector));
-        rows.fold(Spatial::ZERO, |sum, (row, factor)| sum + Spatial::from(row) * factor)
+    /// The columns that are not locked, each with its index.
+    pub fn columns(&self) -> impl Iterator<Item = (usize, Spatial)> {
+        (0..6).filter(|&axis| self.0[axis][axis] > 0.0).map(|axis| (axis, self.0.map(|row| row[axis]).into()))
     }
 
     /// The x for which L x is `vector`, in the directions that are not locked.
@@ -199,16 +191,6 @@ impl Triangular {
         for (index, row) in self.0.iter().enumerate() {
             let left = (0..index).fold(x[index], |left, done| left - row[done] * x[done]);
             x[index] = if row[index] > 0.0 { left / row[index] } else { 0.0 };
-        }
-        x.into()
-    }
-
-    /// Likewise for the transpose.
-    pub fn solve_transpose(&self, vector: Spatial) -> Spatial {
-        let mut x = <[f64; 6]>::from(vector);
-        for index in (0..6).rev() {
-            let left = (index + 1..6).fold(x[index], |left, done| left - self.0[done][index] * x[done]);
-            x[index] = if self.0[index][index] > 0.0 { left / self.0[index][index] } else { 0.0 };
         }
         x.into()
     }

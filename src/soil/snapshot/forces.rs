@@ -4,22 +4,28 @@ use glam::IVec2;
 
 use super::{
     bodies::restore_pose,
-    format, require,
+    format, format3, require,
     values::{items, list},
 };
 use crate::{
     Result,
+    snapshot::List,
     soil::{
         base::{area::Area, frame::Frame},
         forces::{
-            Dynamics, ForceOptions, ForceState, Parts, SoilWrenches, Wrench,
-            bearing::Bearing,
-            coupling::Coupling,
-            cutting::Cutting,
-            reference::ReferenceSurface,
-            slip::{Rolling, Slip},
+            Dynamics, ForceOptions, ForceState, SoilWrenches, Wrench,
+            host::{inference::Expectation, soil_pose::SoilPose},
+            law::{
+                Parts,
+                bearing::Bearing,
+                cutting::Cutting,
+                reference::ReferenceSurface,
+                slip::{Rolling, Slip},
+            },
+            solver::load::LoadMotion,
             state::Rest,
         },
+        solve::Site,
     },
 };
 
@@ -40,15 +46,8 @@ pub fn save(state: &ForceState) -> Result<(format::ForceOptions, format::ForceSt
         grips: list(grips.iter().copied())?,
         slip: [slip.travel.into(), slip.rim.into()],
         cutting: state.parts.cutting.state.into(),
-        coupling: state.coupling.map(|it| format::Coupling {
-            soil_pose: it.soil_pose.map(Into::into),
-            soil_velocity: it.soil_velocity.into(),
-            expected_velocity: it.expected_velocity.into(),
-            unexplained: it.unexplained.into(),
-            dt: it.dt,
-            was_pushed: it.was_pushed,
-        }),
-        account: state.account.into(),
+        coupling: None,
+        account: format::Account { work: [0.0; 3], peak: 0.0 },
         rest: state.rest.map(|Rest { pose, ground }| format::Rest { pose: pose.into(), ground }),
     };
     Ok((state.options.into(), saved))
@@ -76,17 +75,53 @@ pub fn restore((options, saved): (format::ForceOptions, format::ForceState), fra
         dynamics,
         wrenches: SoilWrenches { cutting, bearing, traction, cutting_limit, contact: saved.contact.into() },
         parts: Parts::new(Bearing::new(reference, items(saved.grips)?, slip), Cutting::new(saved.cutting.into())),
-        coupling: saved.coupling.map(|it| Coupling {
-            soil_pose: it.soil_pose.map(Into::into),
-            soil_velocity: it.soil_velocity.into(),
-            expected_velocity: it.expected_velocity.into(),
-            unexplained: it.unexplained.into(),
-            dt: it.dt,
-            was_pushed: it.was_pushed,
-        }),
-        account: saved.account.into(),
         rest: saved.rest.map(rest).transpose()?,
-        weight: Default::default(),
-        plan: None,
+        soil_pose: None,
+        expectation: None,
+        load: None,
     })
+}
+
+pub fn save_integrated(site: &Site) -> Result<List<format3::Integrated>> {
+    let save = |state: &ForceState| format3::Integrated {
+        soil_pose: state
+            .soil_pose
+            .map(|it| format3::SoilPose { pose: it.pose.into(), velocity: it.velocity.map(Into::into) }),
+        expectation: state.expectation.map(|(it, dt)| format3::Expectation {
+            velocity: it.velocity.into(),
+            assumed: it.assumed.into(),
+            measured: it.measured.map(Into::into),
+            dt,
+        }),
+        load: state.load.map(|it| format3::LoadMotion {
+            kilograms: it.kilograms,
+            spread: it.spread,
+            velocity: it.velocity.into(),
+            centre_velocity: it.centre_velocity.into(),
+            wrench: it.wrench.map(Into::into),
+        }),
+    };
+    list((0..site.bodies.slots()).map(|slot| site.forces.get(slot).map(save).unwrap_or_default()))
+}
+
+/// Fills a site that has its bodies. The solver drops any other value that is not finite, as it does a host's.
+pub fn restore_integrated(site: &mut Site, List(saved): List<format3::Integrated>) -> Result<()> {
+    require(saved.len() == site.bodies.slots() as usize, "forces")?;
+    for (slot, format3::Integrated { soil_pose, expectation, load }) in (0..).zip(saved) {
+        let Some(state) = site.forces.get_mut(slot) else { continue };
+        let shown = load.iter().flat_map(|it| it.wrench.iter().chain([&it.velocity]));
+        require(shown.flatten().all(|value| value.is_finite()), "loads' motion")?;
+        state.soil_pose = soil_pose.map(|it| SoilPose { pose: it.pose.into(), velocity: it.velocity.map(Into::into) });
+        state.expectation = expectation.map(|format3::Expectation { velocity, assumed, measured, dt }| {
+            (Expectation { velocity: velocity.into(), assumed: assumed.into(), measured: measured.map(Into::into) }, dt)
+        });
+        state.load = load.map(|it| LoadMotion {
+            kilograms: it.kilograms,
+            spread: it.spread,
+            velocity: it.velocity.into(),
+            centre_velocity: it.centre_velocity.into(),
+            wrench: it.wrench.map(Into::into),
+        });
+    }
+    Ok(())
 }

@@ -56,13 +56,14 @@ pub fn save(site: &Site) -> Result<Vec<u8>> {
         window: window::save(&site.store)?,
         bodies: bodies::save(site)?,
     };
-    snapshot::seal(Kind::Field, &format3::Field { base, surplus: site.store.surplus() })
+    let (surplus, integrated) = (site.store.surplus(), forces::save_integrated(site)?);
+    snapshot::seal(Kind::Field, &format3::Field { base, surplus, integrated })
 }
 
 pub fn restore(bytes: &[u8], instruction_set: InstructionSet) -> Result<Site> {
     let saved = match snapshot::unseal(Kind::Field, bytes)? {
-        (1, payload) => upgrade::from_format2(upgrade::from_format1(snapshot::decode(payload)?)?),
-        (2, payload) => upgrade::from_format2(snapshot::decode(payload)?),
+        (1, payload) => upgrade::from_format2(upgrade::from_format1(snapshot::decode(payload)?)?)?,
+        (2, payload) => upgrade::from_format2(snapshot::decode(payload)?)?,
         (_, payload) => snapshot::decode(payload)?,
     };
     build(saved, instruction_set).map_err(|error| match error {
@@ -71,7 +72,8 @@ pub fn restore(bytes: &[u8], instruction_set: InstructionSet) -> Result<Site> {
     })
 }
 
-fn build(format3::Field { base: saved, surplus }: format3::Field, instruction_set: InstructionSet) -> Result<Site> {
+fn build(saved: format3::Field, instruction_set: InstructionSet) -> Result<Site> {
+    let format3::Field { base: saved, surplus, integrated } = saved;
     let (order, model, max_parcels) = (saved.order.into(), saved.model.into(), saved.max_parcels);
     let options = Options { instruction_set, order, model, max_parcels, ..values::restore_options(saved.options)? };
     options.validate()?;
@@ -84,6 +86,7 @@ fn build(format3::Field { base: saved, surplus }: format3::Field, instruction_se
     window::restore(&mut site.store, saved.window)?;
     site.store.set_surplus(surplus);
     bodies::restore(&mut site, saved.bodies)?;
+    forces::restore_integrated(&mut site, integrated)?;
     terrain::check_room(&site.store)?;
     if let Some([substeps, iterations, corrections, rounds_left]) = saved.paused {
         require(substeps <= bodies::MOST_SUBSTEPS && iterations <= options.max_iterations, "unfinished settle")?;

@@ -43,7 +43,7 @@ pub fn restore_flight(saved: format::Flight, store: &Store, options: &Options) -
 }
 
 pub fn save_sway(
-    &Sway { velocity, belt, lagged, gained, pass_credit, conveyed, sheared, impact, .. }: &Sway,
+    &Sway { velocity, belt, lagged, gained, pass_credit, conveyed, sheared, impact }: &Sway,
 ) -> format::Sway {
     format::Sway {
         velocity: velocity.into(),
@@ -75,7 +75,6 @@ pub fn restore_sway(saved: format::Sway) -> Result<Sway> {
         pass_credit,
         conveyed: DVec2::from(conveyed),
         sheared: DVec2::from(sheared),
-        struck: 0.0,
         impact: impact.into(),
     })
 }

@@ -8,7 +8,7 @@ use crate::{
     snapshot::List,
     soil::{
         base::options::Options,
-        store::{Parcel, SavedSoil, Store, palette::Lump},
+        store::{Clod, SavedSoil, Store, palette::Lump},
     },
 };
 
@@ -19,7 +19,7 @@ const MOST_EXPORTED: i64 = 1 << 56;
 
 pub fn save(store: &Store) -> Result<format::Soil> {
     let SavedSoil { held, flight, exported, remainders, pour_credit, limits_at_start } = store.saved_soil()?;
-    let held = held.into_iter().map(|Parcel { cell, level, lump: Lump { steps, material } }| format::Parcel {
+    let held = held.into_iter().map(|Clod { cell, level, lump: Lump { steps, material } }| format::Parcel {
         cell: cell.into(),
         level,
         steps,
@@ -42,7 +42,7 @@ pub fn restore(store: &mut Store, saved: format::Soil, options: &Options) -> Res
         let is_soil = (1..MOST_HELD - total).contains(&steps) && usize::from(material) < materials.len();
         require(is_soil && store.grid().contains(cell.into()), "held soil")?;
         total += steps;
-        Ok(Parcel { cell: cell.into(), level, lump: Lump { steps, material } })
+        Ok(Clod { cell: cell.into(), level, lump: Lump { steps, material } })
     }))?;
     require(exported.len() == materials.len() && remainders.len() == materials.len(), "materials")?;
     require(exported.iter().all(|steps| (0..MOST_EXPORTED).contains(steps)), "exported soil")?;

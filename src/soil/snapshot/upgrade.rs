@@ -141,6 +141,16 @@ pub fn from_format1(old: format1::Field) -> Result<format2::Field> {
     })
 }
 
-pub fn from_format2(base: format2::Field) -> format3::Field {
-    format3::Field { surplus: base.window.0.is_empty().then_some(0), base }
+/// A body goes on from its soil pose, with the acceleration that had been inferred. Its load moves with it.
+fn integrated(old: format2::Coupling) -> format3::Integrated {
+    let (assumed, velocity) = (old.unexplained, old.was_pushed.then_some(old.soil_velocity));
+    let expectation = format3::Expectation { velocity: old.expected_velocity, assumed, measured: None, dt: old.dt };
+    let soil_pose = old.soil_pose.map(|pose| format3::SoilPose { pose, velocity });
+    format3::Integrated { soil_pose, expectation: Some(expectation), load: None }
+}
+
+pub fn from_format2(mut base: format2::Field) -> Result<format3::Field> {
+    let couplings = base.bodies.slots.0.iter_mut().map(|body| body.as_mut()?.forces.as_mut()?.1.coupling.take());
+    let integrated = List(memory::collect(couplings.map(|old| old.map(integrated).unwrap_or_default()))?);
+    Ok(format3::Field { surplus: base.window.0.is_empty().then_some(0), base, integrated })
 }

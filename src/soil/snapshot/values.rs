@@ -13,7 +13,8 @@ use crate::{
         },
         bodies::{Arrival, Twist},
         forces::{
-            Contact, ForceOptions, account::Account, bearing::Grip, cutting::CuttingState, reference::ReferenceCell,
+            Contact, ForceOptions,
+            law::{bearing::Grip, cutting::CuttingState, reference::ReferenceCell},
         },
         terrain::planes::Profile,
     },
@@ -57,7 +58,6 @@ twins!(struct Area, format::Area: min, max);
 twins!(struct Twist, format::Twist: linear, angular, belt);
 twins!(struct Grip, format::Grip: pad, is_on_rock, pressure, gap, shear, slip);
 twins!(struct CuttingState, format::Cutting: strain, path, energy, draft);
-twins!(struct Account, format::Account: work, peak);
 twins!(struct ReferenceCell, format::ReferenceCell: level, firmness, seen, deepest, spoil, is_borne);
 twins!(struct Contact, format::Contact: area, sinkage, offset, normal, bearing_limit, traction_limit);
 twins!(struct ForceOptions, format::ForceOptions: load, cutting, bearing, traction, mass, inertia, tool_friction);

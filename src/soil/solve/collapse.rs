@@ -14,7 +14,7 @@ use crate::{
     Result, memory,
     soil::{
         base::area::Area,
-        store::{Parcel, Store},
+        store::{Clod, Store},
         terrain::{Place, Spot, planes::Profile},
     },
 };
@@ -115,7 +115,7 @@ impl Hollow {
                 store.work().note_avalanche(Area::cell(gap.cell()));
                 surfaces.put(store, gap, &mut lump, column.height - gap.top)
             });
-            store.hold(Parcel { cell, level: column.height, lump });
+            store.hold(Clod { cell, level: column.height, lump });
             spread?;
         }
         if self.is_full {

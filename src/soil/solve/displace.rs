@@ -14,7 +14,7 @@ use crate::{
     Result, memory,
     soil::{
         base::{NONE, direction::DIRECTIONS},
-        store::{Parcel, Store, palette::Lump},
+        store::{Clod, Store, palette::Lump},
         terrain::{Place, Spot},
     },
 };
@@ -126,12 +126,12 @@ impl Search {
             self.drain(store, moves);
             self.fill_pockets(store);
             for (node, &lump) in self.nodes.iter().zip(&self.lumps).filter(|(_, lump)| lump.steps > 0) {
-                store.hold(Parcel { cell: node.place.spot.cell, level: node.low, lump });
+                store.hold(Clod { cell: node.place.spot.cell, level: node.low, lump });
             }
         } else {
             intrusions
                 .iter()
-                .for_each(|it| store.hold(Parcel { cell: it.place.spot.cell, level: it.low, lump: it.lump }));
+                .for_each(|it| store.hold(Clod { cell: it.place.spot.cell, level: it.low, lump: it.lump }));
         }
         result
     }

@@ -11,7 +11,7 @@ use crate::{
     Result,
     soil::{
         base::{NONE, frame::nearest},
-        store::{Falling, Parcel},
+        store::{Clod, Falling},
         terrain::tile::NO_DATA,
     },
 };
@@ -22,7 +22,7 @@ const BULKY: [i64; 2] = [4, 32];
 
 /// The point that soil comes down from. What a body spills goes by whole cells, and what has flown has hit a very spot.
 fn aim(falling: &Falling) -> DVec3 {
-    let Parcel { cell, level, .. } = falling.parcel();
+    let Clod { cell, level, .. } = falling.clod();
     if falling.source == NONE { falling.point } else { cell.extend(level).as_dvec3() }
 }
 
@@ -42,39 +42,38 @@ impl Site {
             return Ok(false);
         }
         while let Some(falling @ Falling { source, .. }) = self.store.take_falling()? {
-            let (mut parcel, point) = (falling.parcel(), aim(&falling));
-            if source == NONE && self.is_bulky(&parcel, BULKY[0]) {
-                self.lay_or_hold(parcel, point.truncate())?;
+            let (mut clod, point) = (falling.clod(), aim(&falling));
+            if source == NONE && self.is_bulky(&clod, BULKY[0]) {
+                self.lay_or_hold(clod, point.truncate())?;
                 continue;
             }
-            let spot = self.store.spot(parcel.cell).filter(|_| self.store.grid().contains(parcel.cell));
-            let place = spot.map(|spot| self.store.place_under(spot, parcel.level));
+            let spot = self.store.spot(clod.cell).filter(|_| self.store.grid().contains(clod.cell));
+            let place = spot.map(|spot| self.store.place_under(spot, clod.level));
             if let Some((rider, span)) =
-                self.catcher(&parcel, point, source, place.map_or(NO_DATA, |it| self.store.surface(it).top))
+                self.catcher(&clod, point, source, place.map_or(NO_DATA, |it| self.store.surface(it).top))
             {
-                self.store.put_on_span(self.scratch.surfaces.riders()[rider].slot, span, &mut parcel.lump, i32::MAX);
-                if parcel.lump.steps > 0 {
-                    self.lay_or_hold(parcel, point.truncate())?;
+                self.store.put_on_span(self.scratch.surfaces.riders()[rider].slot, span, &mut clod.lump, i32::MAX);
+                if clod.lump.steps > 0 {
+                    self.lay_or_hold(clod, point.truncate())?;
                 }
             } else {
-                self.store.export_if_void(parcel.cell, &mut parcel.lump);
-                place.map_or(Ok(()), |place| self.deposit(place, parcel.lump))?;
+                self.store.export_if_void(clod.cell, &mut clod.lump);
+                place.map_or(Ok(()), |place| self.deposit(place, clod.lump))?;
             }
         }
         Ok(true)
     }
 
-    fn is_bulky(&self, Parcel { lump, .. }: &Parcel, stable_steps: i64) -> bool {
+    fn is_bulky(&self, Clod { lump, .. }: &Clod, stable_steps: i64) -> bool {
         lump.steps > stable_steps * i64::from(self.store.palette().get(lump.material).limits[0])
     }
 
     /// The highest rider under a parcel at `point` that can catch it, and its span there, if that is above `floor`.
     #[inline]
-    fn catcher(&self, parcel: &Parcel, point: DVec3, source: u32, floor: i32) -> Option<(usize, usize)> {
+    fn catcher(&self, clod: &Clod, point: DVec3, source: u32, floor: i32) -> Option<(usize, usize)> {
         let (mut best, mut highest, giver) = (None, f64::from(floor), self.bodies.get(source));
         let riders = self.scratch.surfaces.riders().iter().enumerate();
-        for (index, rider) in riders.filter(|(_, it)| it.carries && it.slot != source && it.area.contains(parcel.cell))
-        {
+        for (index, rider) in riders.filter(|(_, it)| it.carries && it.slot != source && it.area.contains(clod.cell)) {
             let (body, patch) = (&self.bodies[rider.slot], self.store.carrier(rider.slot).patch());
             // The patch may lean a little, so the column is looked up at about the height where the soil meets it.
             let point = rider.to_patch.transform_point3(point.with_z(point.z.min(rider.top)));
@@ -82,7 +81,7 @@ impl Site {
             let Some(span) = patch.indices(nearest(point)).rfind(is_under) else { continue };
             let top = rider.to_field.transform_point3(patch.spans[span].at(patch.spans[span].surface().top)).z;
             // Bodies that never dock would pass soil to and fro for ever, so between those it has to really fall.
-            let has_fallen = top < f64::from(parcel.level) - parcel.lump.steps as f64;
+            let has_fallen = top < f64::from(clod.level) - clod.lump.steps as f64;
             if top >= highest && (has_fallen || giver.is_none_or(|it| it.options.displaces && body.options.displaces)) {
                 (best, highest) = (Some((index, span)), top);
             }
@@ -95,24 +94,24 @@ impl Site {
         self.launch_spills(false)?;
         if self.prepare_landing()? {
             while let Some(falling) = self.store.take_falling()? {
-                self.lay_or_hold(falling.parcel(), aim(&falling).truncate())?;
+                self.lay_or_hold(falling.clod(), aim(&falling).truncate())?;
             }
         }
         self.gather_parcels()
     }
 
     /// Lays a parcel on the first surface under `point`. What has nowhere to go is held, for which room has been reserved.
-    fn lay_or_hold(&mut self, mut parcel: Parcel, point: DVec2) -> Result<()> {
-        let result = self.lay(&mut parcel, point);
-        self.store.hold(parcel);
+    fn lay_or_hold(&mut self, mut clod: Clod, point: DVec2) -> Result<()> {
+        let result = self.lay(&mut clod, point);
+        self.store.hold(clod);
         // A heap may have run over the edge of a body.
         result.and_then(|()| self.launch_spills(true))
     }
 
-    fn lay(&mut self, parcel: &mut Parcel, point: DVec2) -> Result<()> {
+    fn lay(&mut self, clod: &mut Clod, point: DVec2) -> Result<()> {
         // Other parcels would run into a spike in mid-air.
-        let may_spike = !(self.store.is_airborne() && self.is_bulky(parcel, BULKY[1]));
-        let (store, surfaces, Parcel { cell, level, lump }) = (&mut self.store, &mut self.scratch.surfaces, parcel);
+        let may_spike = !(self.store.is_airborne() && self.is_bulky(clod, BULKY[1]));
+        let (store, surfaces, Clod { cell, level, lump }) = (&mut self.store, &mut self.scratch.surfaces, clod);
         let column = surfaces.column(store, point, None)?;
         // Soil that is let go inside a layer is under it, and inside a riding body is on it.
         let is_under =
@@ -140,7 +139,7 @@ impl Site {
         }
         self.list_riders(NONE)?;
         let surfaces = &mut self.scratch.surfaces;
-        self.store.release_held(self.frame.cell_in_steps(), |store, Parcel { cell, level, lump }| {
+        self.store.release_held(self.frame.cell_in_steps(), |store, Clod { cell, level, lump }| {
             if store.lent(*cell).is_some() {
                 return Ok(());
             }

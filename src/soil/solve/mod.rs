@@ -7,6 +7,7 @@ mod contact;
 mod displace;
 pub mod dynamic;
 mod fall;
+mod forces;
 mod heap;
 mod intrude;
 mod motion;
@@ -17,16 +18,19 @@ mod surfaces;
 mod walls;
 
 use dynamic::sway::Sway;
-use glam::{DAffine3, DVec3};
+use glam::DAffine3;
 pub use motion::{DEEP, MAX_DEEP_SUBSTEPS, MAX_SUBSTEPS};
 use relax::{Relaxer, multigrid::Schedule};
 
 use super::{
     base::{area::Area, frame::Frame, options::Options},
-    bodies::{Arrival, Bodies, Body},
-    forces::{ForceState, ForceStates, Pace, Surroundings, spatial::Spatial},
+    bodies::Bodies,
+    forces::{
+        ForceStates,
+        solver::{Solver, load::Blow},
+    },
     shape::raster::Raster,
-    store::{Press, Store, Summary},
+    store::{Store, Summary},
     terrain::Spot,
 };
 use crate::{Result, memory};
@@ -66,7 +70,9 @@ struct Scratch {
     obstacles: Vec<dynamic::flight::Obstacle>,
     skyline: dynamic::skyline::Skyline,
     spots: Vec<Spot>,
-    pressed: Vec<Press>,
+    solver: Option<Solver>,
+    /// From the parcels' flight until the forces are found.
+    blows: Vec<Blow>,
     due: Vec<u64>,
 }
 
@@ -141,72 +147,5 @@ impl Site {
     pub fn body_areas(&self) -> impl Iterator<Item = (Area, f64)> {
         let bounds = |(slot, _)| self.store.carrier(slot).bounds().transformed(&self.to_field(slot));
         self.bodies.leaders().map(bounds).map(|bounds| (bounds.area(0).clip(self.store.grid()), bounds.min.z))
-    }
-
-    /// The wrench of a body's load and of the parcels that have hit it in the last step, if the host is given that.
-    pub fn weight_on(&self, slot: u32) -> Spatial {
-        if !self.forces.get(slot).is_some_and(|state| state.options.load) {
-            return Spatial::ZERO;
-        }
-        let weight = Some(self.load(slot)).filter(|load| load.steps > 0).map_or(Spatial::ZERO, |load| {
-            let centre = self.to_field(slot).transform_point3(load.center) * self.frame.unit;
-            let newtons = load.mass as f64 * self.frame.step_volume() * self.options.gravity;
-            Spatial::of_force(DVec3::Z * -newtons, centre - self.bodies[slot].pose.position)
-        });
-        self.sways.get(slot as usize).map_or(weight, |sway| weight + sway.impact)
-    }
-
-    /// Works out the forces of a step before it moves anything, and notes in the ground what they press.
-    pub fn find_forces(&mut self, dt: f64) -> Result<()> {
-        self.each_force(
-            dt,
-            |_| true,
-            |state, body, weight, around, pressed| state.update(body, weight, dt, around, pressed),
-        )?;
-        self.bodies.iter_mut().for_each(|(_, body)| body.velocity = None);
-        Ok(())
-    }
-
-    /// Ends the contact of the bodies that are about to be teleported, in a call that finds no forces.
-    pub fn end_teleported_contacts(&mut self) {
-        for (slot, _) in self.bodies.iter().filter(|(_, body)| body.arrival == Arrival::Teleport) {
-            self.forces.get_mut(slot).map(ForceState::forget);
-        }
-    }
-
-    /// Has the forces that were solved ahead take in what the step has done to the loads.
-    pub fn conclude_forces(&mut self, dt: f64) -> Result<()> {
-        self.each_force(
-            dt,
-            |state| state.coupling.is_some(),
-            |state, body, weight, around, pressed| state.conclude(body, weight, dt, around, pressed),
-        )
-    }
-
-    fn each_force(
-        &mut self,
-        dt: f64,
-        is_wanted: impl Fn(&ForceState) -> bool,
-        work: impl Fn(&mut ForceState, &Body, Spatial, Surroundings, &mut Vec<Press>) -> Result<()>,
-    ) -> Result<()> {
-        for slot in 0..self.bodies.slots() {
-            if !self.forces.get(slot).is_some_and(&is_wanted) {
-                continue;
-            }
-            let mut around =
-                Surroundings::new(&self.store, &self.frame, self.options.gravity, self.bodies.leader(slot));
-            around.dynamic = self.options.is_dynamic().then(|| Pace {
-                per_second: dt.recip(),
-                hub: self.hub(slot),
-                wheel: self.bodies[slot].shape.wheel(),
-            });
-            let (weight, pressed) = (self.weight_on(slot), &mut self.scratch.pressed);
-            pressed.clear();
-            if let Some(state) = self.forces.get_mut(slot) {
-                work(state, &self.bodies[slot], weight, around, pressed)?;
-            }
-            pressed.iter().try_for_each(|&press| self.store.press(press))?;
-        }
-        Ok(())
     }
 }

@@ -36,7 +36,7 @@ impl Store {
                 assert!(span.soil == 0, "{phase} left a load in two places");
                 assert_eq!(self.layer(id).map(|layer| layer.owner), Some(slot), "{phase} lost a span's layer");
             }
-            if let Some(summary) = carrier.summary.get() {
+            if let Some((summary, _)) = carrier.summary.get() {
                 let steps = self.carrier(slot).spans().map(|span| i64::from(span.soil)).sum::<i64>();
                 assert_eq!(summary.steps, steps, "{phase} changed a load and kept its summary");
             }

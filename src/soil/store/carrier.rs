@@ -5,7 +5,7 @@
 
 use std::{mem, sync::OnceLock};
 
-use glam::{DAffine3, DVec3, IVec2, IVec3};
+use glam::{DAffine3, DMat3, DVec3, IVec2, IVec3};
 
 use super::{Falling, Store, palette::Lump, riding::ActiveColumns};
 use crate::{
@@ -40,8 +40,8 @@ pub(super) struct Carrier {
     /// While it is docked, each span's layer in the grid, or `NONE` where there is no ground and the span keeps its soil.
     pub layers: Vec<u32>,
     pub active: ActiveColumns,
-    /// Worked out when it is read. Whatever changes the load empties it.
-    pub summary: OnceLock<Summary>,
+    /// With the covariance. Each is worked out when it is read, and whatever changes the load empties both.
+    pub summary: OnceLock<(Summary, OnceLock<DMat3>)>,
 }
 
 impl Carrier {
@@ -117,7 +117,30 @@ impl<'a> CarrierView<'a> {
 
     #[inline]
     pub fn summary(self) -> &'a Summary {
-        self.carrier.summary.get_or_init(|| self.summarise(|_| true))
+        &self.sums().0
+    }
+
+    #[inline]
+    fn sums(self) -> &'a (Summary, OnceLock<DMat3>) {
+        self.carrier.summary.get_or_init(|| (self.summarise(|_| true), OnceLock::new()))
+    }
+
+    /// Of the load's mass round its centre, on the patch's lattice.
+    pub fn covariance(self) -> &'a DMat3 {
+        self.sums().1.get_or_init(|| self.find_covariance(self.summary(), |_| true))
+    }
+
+    /// Likewise for the soil on the spans that pass `counts`, which has that summary.
+    pub fn find_covariance(self, summary: &Summary, counts: impl Fn(&Span) -> bool) -> DMat3 {
+        let mut sum = DMat3::ZERO;
+        for span in self.spans().filter(|span| span.soil > 0 && counts(span)) {
+            let height = f64::from(span.soil);
+            let arm = span.at(f64::from(span.top) + height / 2.0) - summary.center;
+            let own = DMat3::from_diagonal(DVec3::new(1.0, 1.0, height * height) / 12.0);
+            let mass = height * self.store.palette.get(span.material).loose_density as f64;
+            sum += (DMat3::from_cols(arm * arm.x, arm * arm.y, arm * arm.z) + own) * mass;
+        }
+        sum / summary.mass.max(1) as f64
     }
 
     /// The summary of the soil on the spans that pass `counts`.
@@ -136,7 +159,7 @@ impl<'a> CarrierView<'a> {
     }
 
     pub fn is_loaded(self) -> bool {
-        self.carrier.summary.get().map_or_else(|| self.spans().any(|span| span.soil > 0), |load| load.steps > 0)
+        self.carrier.summary.get().map_or_else(|| self.spans().any(|span| span.soil > 0), |sums| sums.0.steps > 0)
     }
 
     /// The box round the body and its load, on the patch's lattice.

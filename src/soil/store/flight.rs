@@ -168,17 +168,24 @@ impl Store {
 
     /// Has `steer` move each parcel. One for which it gives a point of the lattice is falling from there.
     #[inline]
-    pub fn fly(&mut self, mut steer: impl FnMut(&Self, &mut Course, Lump) -> Option<DVec3>) -> Result<()> {
+    pub fn fly(&mut self, mut steer: impl FnMut(&Self, &mut Course, Lump, u64) -> Option<DVec3>) -> Result<()> {
         self.falling.try_reserve(self.flight.fliers.len())?;
         let mut fliers = mem::take(&mut self.flight.fliers);
         fliers.retain_mut(|flier| {
             let lump = flier.lump();
-            let Some(point) = steer(self, &mut flier.course, lump) else { return true };
+            let Some(point) = steer(self, &mut flier.course, lump, flier.id) else { return true };
             self.falling.push(Falling { point, lump, source: NONE });
             false
         });
         self.flight.fliers = fliers;
         Ok(())
+    }
+
+    /// Adds to the velocity of a parcel, if it is still in the air.
+    pub fn nudge_flier(&mut self, id: u64, change: DVec3) {
+        if let Ok(index) = self.flight.fliers.binary_search_by_key(&id, |flier| flier.id) {
+            self.flight.fliers[index].course.velocity += change;
+        }
     }
 
     /// Merges new spills that share a cube of `cell` metres, and then neighbours if there are over `most` parcels.

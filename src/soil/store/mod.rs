@@ -52,7 +52,7 @@ use crate::{Result, memory};
 
 /// Soil that rests on nothing, at a height in a column.
 #[derive(Clone, Copy, Debug)]
-pub struct Parcel {
+pub struct Clod {
     pub cell: IVec2,
     pub level: i32,
     pub lump: Lump,
@@ -70,8 +70,8 @@ pub struct Falling {
 
 impl Falling {
     #[inline]
-    pub fn parcel(&self) -> Parcel {
-        Parcel { cell: nearest(self.point), level: floor(self.point.z), lump: self.lump }
+    pub fn clod(&self) -> Clod {
+        Clod { cell: nearest(self.point), level: floor(self.point.z), lump: self.lump }
     }
 }
 
@@ -88,7 +88,7 @@ pub struct Store {
     /// Whether bodies compact the ground.
     packs: bool,
     /// Soil with nowhere to go.
-    held: Vec<Parcel>,
+    held: Vec<Clod>,
     /// The steps of each material dropped off the grid or on no-data.
     exported: Vec<i64>,
     /// The columns that an exchange has turned into grains.
@@ -181,7 +181,7 @@ impl Store {
     }
 
     /// Has all ground that is not flat checked again, now and after each reset. It is for a start in other materials.
-    pub fn doubt_start(&mut self) -> Result<()> {
+    pub fn recheck_start(&mut self) -> Result<()> {
         self.terrain.wake_edited();
         self.mark_start()
     }

@@ -2,7 +2,7 @@
 
 use glam::{IVec2, IVec3};
 
-use super::{Falling, Flight, Parcel, Store, carrier::Carrier, riding::ActiveColumns};
+use super::{Clod, Falling, Flight, Store, carrier::Carrier, riding::ActiveColumns};
 use crate::{
     Result, memory,
     soil::{
@@ -19,7 +19,7 @@ use crate::{
 /// The soil that lies on nothing, and what else the store keeps for itself.
 pub struct SavedSoil {
     /// With any that is still falling, which only a failed allocation leaves.
-    pub held: Vec<Parcel>,
+    pub held: Vec<Clod>,
     pub flight: Flight,
     /// For each material.
     pub exported: Vec<i64>,
@@ -39,7 +39,7 @@ pub struct SavedCarrier {
 impl Store {
     pub fn saved_soil(&self) -> Result<SavedSoil> {
         Ok(SavedSoil {
-            held: memory::collect(self.held.iter().copied().chain(self.falling.iter().map(Falling::parcel)))?,
+            held: memory::collect(self.held.iter().copied().chain(self.falling.iter().map(Falling::clod)))?,
             flight: self.flight.try_clone()?,
             exported: memory::copy(&self.exported)?,
             remainders: memory::collect(self.palette.entries.iter().map(|entry| entry.remainder))?,

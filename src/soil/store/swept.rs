@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 
-use super::{Parcel, Store};
+use super::{Clod, Store};
 use crate::{
     Result,
     soil::{
@@ -56,6 +56,6 @@ impl Store {
         let Some(spot) = (mass != 0).then(|| self.spot(cell)).flatten() else { return };
         let mut lump = self.palette.loosen(mass, self.planes(spot).loose_material(spot.index()));
         self.put(Place::terrain(spot), &mut lump, HIGHEST);
-        self.hold(Parcel { cell, level: self.height_at(spot), lump });
+        self.hold(Clod { cell, level: self.height_at(spot), lump });
     }
 }

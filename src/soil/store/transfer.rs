@@ -2,7 +2,7 @@
 
 use glam::{DVec3, IVec2};
 
-use super::{Falling, Parcel, Store, palette::Lump};
+use super::{Clod, Falling, Store, palette::Lump};
 use crate::{
     Result,
     soil::{
@@ -198,7 +198,7 @@ impl Store {
 
     /// Takes the last falling parcel, after every allocation that putting it in its own column or holding it needs.
     pub fn take_falling(&mut self) -> Result<Option<Falling>> {
-        let Some(Parcel { cell, .. }) = self.falling.last().map(Falling::parcel) else { return Ok(None) };
+        let Some(Clod { cell, .. }) = self.falling.last().map(Falling::clod) else { return Ok(None) };
         self.reserve_held(1)?;
         if self.grid().contains(cell) {
             self.open_cell(cell)?;
@@ -214,7 +214,7 @@ impl Store {
         let gone = Lump { steps: std::mem::take(&mut lump.steps), ..*lump };
         // The caller may have reserved room for a parcel of its own.
         match self.lent(cell).map(|lent| lent.height).filter(|_| self.reserve_held(2).is_ok()) {
-            Some(level) => self.hold(Parcel { cell, level, lump: gone }),
+            Some(level) => self.hold(Clod { cell, level, lump: gone }),
             None => self.exported[gone.material as usize] += gone.steps,
         }
     }
@@ -224,10 +224,10 @@ impl Store {
     }
 
     /// Keeps soil that has nowhere to go, for which room has been reserved.
-    pub fn hold(&mut self, parcel: Parcel) {
-        if parcel.lump.steps > 0 {
+    pub fn hold(&mut self, clod: Clod) {
+        if clod.lump.steps > 0 {
             debug_assert!(self.held.len() < self.held.capacity(), "holding soil must not be able to fail");
-            self.held.push(parcel);
+            self.held.push(clod);
         }
     }
 
@@ -237,17 +237,16 @@ impl Store {
 
     /// Has `put` place what it can of each held parcel. Those left within one `band` of heights in
     /// a column become one, which bounds their number.
-    pub fn release_held(&mut self, band: i32, mut put: impl FnMut(&mut Self, &mut Parcel) -> Result<()>) -> Result<()> {
+    pub fn release_held(&mut self, band: i32, mut put: impl FnMut(&mut Self, &mut Clod) -> Result<()>) -> Result<()> {
         let result = (0..self.held.len()).try_for_each(|index| {
-            let mut parcel = self.held[index];
-            let result = put(self, &mut parcel);
-            self.held[index] = parcel;
+            let mut clod = self.held[index];
+            let result = put(self, &mut clod);
+            self.held[index] = clod;
             result
         });
-        self.held.retain(|parcel| parcel.lump.steps > 0);
-        let place =
-            |parcel: &Parcel| (parcel.cell.y, parcel.cell.x, parcel.lump.material, parcel.level.div_euclid(band));
-        self.held.sort_unstable_by_key(|parcel| (place(parcel), parcel.level));
+        self.held.retain(|clod| clod.lump.steps > 0);
+        let place = |clod: &Clod| (clod.cell.y, clod.cell.x, clod.lump.material, clod.level.div_euclid(band));
+        self.held.sort_unstable_by_key(|clod| (place(clod), clod.level));
         self.held.dedup_by(|later, kept| {
             let is_same = place(later) == place(kept);
             kept.lump.steps += if is_same { later.lump.steps } else { 0 };

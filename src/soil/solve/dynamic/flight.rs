@@ -3,8 +3,6 @@
 //! It comes first in a step, while each body is still at its old pose. A parcel's path is followed on that body's patch,
 //! from where the body sees it start to where the body will see it end, so a fast body does not pass through it.
 
-use std::mem;
-
 use glam::{DAffine3, DVec3};
 
 use super::{
@@ -22,7 +20,7 @@ use crate::{
             rule::HIGHEST,
         },
         bodies::{Arrival, Bodies},
-        forces::{ForceState, spatial::Spatial},
+        forces::{solver::load::Blow, spatial::Spatial},
         solve::Site,
         store::{Course, Store, palette::Lump},
         terrain::tile::NO_DATA,
@@ -59,6 +57,8 @@ struct Scene<'a> {
     skyline: &'a Skyline,
     frame: &'a Frame,
     sways: &'a mut [Sway],
+    /// It has room for every strike.
+    blows: &'a mut Vec<Blow>,
     gravity: f64,
     /// The piece's seconds, and the step's.
     dt: f64,
@@ -95,7 +95,7 @@ impl Scene<'_> {
 
     /// Takes a parcel through the piece, and gives the point of the field's lattice at which it lands, if it does.
     #[inline(never)]
-    fn collide(&mut self, store: &Store, course: &mut Course, lump: Lump) -> Option<DVec3> {
+    fn collide(&mut self, store: &Store, course: &mut Course, lump: Lump, parcel: u64) -> Option<DVec3> {
         let (unit, soil, mut done) = (self.frame.unit, store.palette().get(lump.material), 0.0);
         let (cell, stable) = (unit.x / unit.z, f64::from(soil.limits[0]));
         let mass = store.palette().mass(lump) as f64 * self.frame.step_volume();
@@ -126,10 +126,13 @@ impl Scene<'_> {
                     course.point = between(&obstacle.to_local, point, if turn < MOST_STRIKES { done } else { 1.0 });
                 }
             }
-            let (force, body) = ((velocity - course.velocity) * (mass / self.whole_dt), strike.slab.body);
-            let sway = &mut self.sways[body as usize];
-            sway.impact += Spatial::of_force(force, from - self.bodies[body].pose.position);
-            sway.struck += mass;
+            let (impulse, slot) = ((velocity - course.velocity) * mass, strike.slab.body);
+            let (arm, has_landed) = (from - self.bodies[slot].pose.position, landing.is_some());
+            self.sways[slot as usize].impact += Spatial::of_force(impulse / self.whole_dt, arm);
+            // A parcel's mass counts once, however often it hits a body.
+            let earlier = self.blows.pop_if(|it| (it.parcel, it.slot) == (parcel, slot));
+            let impulse = earlier.map_or(impulse, |it| it.impulse + impulse);
+            self.blows.push(Blow { slot, parcel, has_landed, kilograms: mass, arm, surface_velocity: own, impulse });
             if landing.is_some() {
                 return landing;
             }
@@ -139,13 +142,13 @@ impl Scene<'_> {
 
     /// Like [`collide`](Self::collide), with a short cut for the many parcels that are near nothing.
     #[inline(always)]
-    fn steer(&mut self, store: &Store, course: &mut Course, lump: Lump) -> Option<DVec3> {
+    fn steer(&mut self, store: &Store, course: &mut Course, lump: Lump, parcel: u64) -> Option<DVec3> {
         let (mut end, to_lattice) = (*course, self.frame.unit.recip());
         end.fall(self.gravity, self.dt);
         let path = Bounds { min: course.point.min(end.point), max: course.point.max(end.point) };
         if self.skyline.is_under(path) && !self.obstacles.iter().any(|it| it.bounds.overlaps(path)) {
             *course = end;
-        } else if let Some(landing) = self.collide(store, course, lump) {
+        } else if let Some(landing) = self.collide(store, course, lump, parcel) {
             return Some(landing);
         }
         course.age += self.dt;
@@ -160,16 +163,12 @@ impl Scene<'_> {
 impl Site {
     /// Flies the parcels for a step of `dt` seconds.
     pub fn fly(&mut self, dt: f64) -> Result<()> {
+        self.scratch.blows.clear();
         let longest = seconds_to_fall(STRAIGHT, self.options.gravity);
         let (pieces, mut done) = (libm::ceil(dt / longest), 0.0);
         while done < pieces && !self.store.fliers().is_empty() {
             self.fly_straight([done / pieces, (done + 1.0) / pieces], dt / pieces, dt)?;
             done += 1.0;
-        }
-        // Soil that outweighs a body takes it along, and cannot make it faster than itself.
-        for (slot, sway) in (0..).zip(&mut self.sways).filter(|(_, sway)| sway.struck > 0.0) {
-            let ratio = mem::take(&mut sway.struck) * self.forces.get(slot).map_or(0.0, ForceState::lightness);
-            sway.impact = sway.impact * ratio.max(1.0).recip();
         }
         Ok(())
     }
@@ -179,6 +178,7 @@ impl Site {
         let dt = seconds_to_fall(STRAIGHT, self.options.gravity);
         let flown = self.fly_straight([0.0; 2], dt, dt);
         self.sways.fill(Sway::default());
+        self.scratch.blows.clear();
         flown
     }
 
@@ -195,9 +195,10 @@ impl Site {
         let lowest_body = self.list_obstacles(shares, reach)?;
 
         let Self { bodies, frame, sways, store, scratch, .. } = self;
-        let (obstacles, skyline) = (&scratch.obstacles, &scratch.skyline);
-        let mut scene = Scene { bodies, obstacles, frame, sways, gravity, dt, whole_dt, skyline, lowest_body };
-        store.fly(|store, course, lump| scene.steer(store, course, lump))?;
+        let (obstacles, skyline, blows) = (&scratch.obstacles, &scratch.skyline, &mut scratch.blows);
+        blows.try_reserve(store.fliers().len() * obstacles.len().min(MOST_STRIKES as usize))?;
+        let mut scene = Scene { bodies, obstacles, frame, sways, blows, gravity, dt, whole_dt, skyline, lowest_body };
+        store.fly(|store, course, lump, id| scene.steer(store, course, lump, id))?;
         self.land().map(drop)
     }
 

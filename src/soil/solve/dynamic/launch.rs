@@ -23,7 +23,7 @@ impl Site {
         if !self.store.is_airborne() || self.store.falling().is_empty() {
             return Ok(());
         }
-        let Self { store, bodies, sways, frame, options, .. } = self;
+        let Self { store, bodies, sways, frame, options, forces, .. } = self;
         store.launch(|spill| {
             let point = spill.point * frame.unit;
             let Some(body) = bodies.get(spill.source) else { return (point, DVec3::ZERO) };
@@ -35,7 +35,10 @@ impl Site {
             let run = bodies.members(spill.source).find_map(carried).unwrap_or_default();
             let (arm, end) = (point - body.pose.position, if is_in_step { body.target } else { body.pose });
             let arm = end.rotation * (body.pose.rotation.conjugate() * arm);
-            let velocity = sways[spill.source as usize].letting_go(arm, options.gravity) + run;
+            // A load whose momentum is solved for must not leave with more or less than it has.
+            let solved = forces.get(spill.source).and_then(|state| state.load).map(|load| load.velocity.at(arm));
+            let velocity =
+                solved.unwrap_or_else(|| sways[spill.source as usize].letting_go(arm, options.gravity)) + run;
             (end.position + arm, velocity.clamp_length_max(FASTEST))
         })
     }

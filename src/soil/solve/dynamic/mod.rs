@@ -16,7 +16,7 @@ use crate::Result;
 
 impl Site {
     /// Has each body's motion in a step of `dt` seconds act on its load, and on the ground under it.
-    pub fn stir(&mut self, dt: f64) -> Result<()> {
+    pub fn agitate(&mut self, dt: f64) -> Result<()> {
         for slot in 0..self.bodies.slots() {
             if self.bodies.get(slot).is_none() {
                 continue;

@@ -10,12 +10,12 @@ use crate::{
     Result,
     soil::{
         base::{area::Area, frame::nearest},
-        forces::slip::{DIGGING, Rolling},
+        forces::law::slip::{DIGGING, Rolling},
         solve::{
             Site,
             spread::{heading, heap_up},
         },
-        store::{Parcel, Store},
+        store::{Clod, Store},
         terrain::{Place, Spot},
     },
 };
@@ -78,7 +78,7 @@ impl Site {
             let steps = (lump.steps as f64 * thrown + dither) as i64;
             store.throw(&mut lump, steps, point, (velocity + rolling.travel.extend(0.0)).clamp_length_max(FASTEST));
             heap_up(store, Place::terrain(exit), heading(way), &mut lump);
-            store.hold(Parcel { cell: exit.cell, level: store.height_at(exit), lump });
+            store.hold(Clod { cell: exit.cell, level: store.height_at(exit), lump });
         }
         Ok(())
     }

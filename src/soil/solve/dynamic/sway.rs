@@ -5,7 +5,7 @@ use glam::{DMat3, DVec2, DVec3};
 use crate::soil::{
     bodies::Arrival,
     forces::{
-        slip::{Hub, Rolling},
+        law::slip::{Hub, Rolling},
         spatial::Spatial,
     },
     solve::{
@@ -40,10 +40,8 @@ pub struct Sway {
     pub conveyed: DVec2,
     /// The metres by which it has spun on the ground and not yet carried any away.
     pub sheared: DVec2,
-    /// The mean wrench of the parcels that hit it in the last step.
+    /// The mean wrench of the parcels that hit it in the last step, if nothing could have moved it.
     pub impact: Spatial,
-    /// The kilograms of those, while they are flown. It is 0 between steps.
-    pub struck: f64,
 }
 
 impl Sway {
@@ -64,7 +62,7 @@ impl Sway {
         passes as u32
     }
 
-    /// The velocity of soil that leaves the body at the end of `arm`. What an acceleration shakes off has not kept up
+    /// The velocity of soil that leaves a body on a set path, at the end of `arm`. What an acceleration shakes off has not kept up
     /// with the body.
     pub fn letting_go(&self, arm: DVec3, gravity: f64) -> DVec3 {
         let felt = self.acceleration().map_or(0.0, |(matrix, offset)| (matrix * arm + offset).length() / gravity);
@@ -89,8 +87,7 @@ impl Site {
             let Some(Spatial { linear, angular }) = given.or_else(moved) else { continue };
             let [linear, angular, belt] = [linear, angular, body.velocity.unwrap_or_default().belt]
                 .map(|vector| vector.clamp_length_max(FASTEST));
-            (sway.velocity, sway.belt, sway.impact, sway.struck) =
-                (Spatial { linear, angular }, belt, Spatial::ZERO, 0.0);
+            (sway.velocity, sway.belt, sway.impact) = (Spatial { linear, angular }, belt, Spatial::ZERO);
             let (mut input, uptake) = (sway.velocity, dt / (SMOOTHING + dt));
             for stage in sway.lagged.get_or_insert([input; 3]) {
                 *stage += (input - *stage) * uptake;

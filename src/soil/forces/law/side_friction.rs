@@ -4,20 +4,19 @@ use glam::{DVec2, DVec3};
 
 use super::{
     ground::Surroundings,
-    law::Slider,
     motion::{Motion, SOIL_STIFFNESS},
     spatial::Spatial,
+    springs::Slider,
+    tolerances::TREMOR,
 };
 use crate::{Result, memory, soil::shape::pads::Pad};
 
-/// A face is a wall while its normal is within this sine of level. One that overhangs more has Janosi's shear.
+/// A face is a side while its normal is within this sine of level. One that overhangs more has Janosi's shear.
 const UPRIGHT: f64 = 0.35;
-/// A wall's friction fades out as the sine between it and its move rises to this. It then cuts the soil, or leaves it.
+/// A side's friction fades out as the sine between it and its move rises to this. It then cuts the soil, or leaves it.
 const GLANCING: f64 = 0.25;
-/// A move of fewer metres than this is a tremor, whose direction must not switch the friction on and off.
-const TREMOR: f64 = 1e-6;
 
-/// Fills `sliders` for those of the `low` pads that are walls. Soil at rest presses on them, by Jaky's coefficient.
+/// Fills `sliders` for those of the `low` pads that are sides. Soil at rest presses on them, by Jaky's coefficient.
 pub fn prepare(
     sliders: &mut Vec<Slider>,
     (pads, low): (&[Pad], &[(u32, DVec3)]),

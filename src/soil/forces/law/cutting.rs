@@ -8,20 +8,17 @@ use glam::{DVec2, DVec3};
 use super::{
     bearing::OVERHANG,
     ground::Surroundings,
-    law::{Slider, Spring, Strength},
     motion::Motion,
     reference::ReferenceSurface,
     slip::Ploughing,
     spatial::Spatial,
+    springs::{Slider, Spring, Strength},
     strips::{Slicer, Slicing},
+    tolerances::{GIVE, HEADING},
     wedge::{Face, Resistance},
 };
 use crate::{Result, soil::shape::PreparedShape};
 
-/// How far soil gives before it fails, in metres, unless the contact has to be stiffer.
-const GIVE: f64 = 2e-4;
-/// The length of path in metres that tells which way a tool is heading. One step's would turn with every tremor.
-const HEADING: f64 = 2e-4;
 /// An edge with a rake whose cotangent is above this lifts the soil off the floor, where a blunter one rides over it.
 const SHARP: f64 = 0.27;
 /// The least share of a new draft that the average takes up in a step, so that a tool at rest still follows the soil.

@@ -64,10 +64,6 @@ pub fn locate(point: DVec2, frame: &Frame) -> (IVec2, DVec2) {
 }
 
 impl<'a> Surroundings<'a> {
-    pub fn new(store: &'a Store, frame: &'a Frame, gravity: f64, slot: u32) -> Self {
-        Self { store, frame, gravity, slot, highest: f64::MIN, highest_rock: f64::MIN, dynamic: None }
-    }
-
     pub fn model(&self) -> Model {
         if self.dynamic.is_some() { Model::Dynamic } else { Model::Static }
     }

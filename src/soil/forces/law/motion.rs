@@ -19,7 +19,7 @@ pub struct Motion {
     /// How far a belt's ground run goes.
     pub belt: DVec3,
     /// The most that a point may end up from where this move takes it, in metres.
-    pub doubt: f64,
+    pub margin: f64,
     /// The least stiffness of the whole contact, in N/m.
     pub stiffness: f64,
 }
@@ -28,7 +28,7 @@ impl Motion {
     /// A move that is known, and that ends at `pose`.
     pub fn new(pose: Rigid, travel: Spatial, belt: DVec3) -> Self {
         let (position, rotation) = (pose.position, DMat3::from_quat(pose.rotation));
-        Self { position, rotation, travel, made: travel, belt, doubt: 0.0, stiffness: 0.0 }
+        Self { position, rotation, travel, made: travel, belt, margin: 0.0, stiffness: 0.0 }
     }
 
     /// How far a belt goes on a face with that normal. It runs round the body, so it goes down the nose.

@@ -4,8 +4,8 @@
 use glam::{DVec2, DVec3};
 
 use super::{
-    law::raised,
     slip::{Rolling, Slip},
+    springs::raised,
 };
 use crate::soil::store::palette::Entry;
 

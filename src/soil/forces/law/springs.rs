@@ -5,10 +5,10 @@
 
 use glam::DVec2;
 
-use super::spatial::{Spatial, Symmetric};
-
-/// Within this share of a depth whose power is known, a ratio of two lines gives the power to seven digits.
-const NEARBY: f64 = 0.02;
+use super::{
+    spatial::{Spatial, Symmetric},
+    tolerances::NEARBY,
+};
 
 /// A positive number to a power, in under half the time of `pow`, which takes care over its last bit.
 #[inline]
@@ -167,6 +167,11 @@ impl Law<'_> {
 
     fn sliders(&self) -> impl Iterator<Item = &Slider> {
         self.sliders.into_iter().flatten().filter(|slider| slider.limit > 0.0)
+    }
+
+    /// Whether no move meets any force.
+    pub fn is_empty(&self) -> bool {
+        self.springs().next().is_none() && self.sliders().next().is_none()
     }
 
     /// The wrench with which the body pushes the soil as it makes `travel`.

@@ -1,21 +1,34 @@
 //! What a host tells the force model, and what it gets back.
 
-use std::ops::Add;
+use std::{fmt::Display, ops::Add};
 
 use serde::{Deserialize, Serialize};
 
-use super::spatial::Symmetric;
 use crate::{
     Result,
     error::{in_range, invalid},
-    soil::base::material::Material,
+    soil::{
+        base::material::Material,
+        forces::{spatial::Symmetric, tolerances::ROUNDED_MOBILITY},
+    },
 };
+
+/// The most that a mass, a force or the like may be, in SI units. A solver that gives more has blown up.
+pub const LARGEST: f64 = 1e18;
+/// Likewise for a speed, in m/s or rad/s.
+pub const FASTEST: f64 = 1e6;
+
+/// Passes values that are each within `most` of 0.
+#[inline]
+pub fn check_sizes(name: impl Display, values: &[f64], most: f64) -> Result<()> {
+    values.iter().try_for_each(|&value| in_range(&name, value, -most..=most).map(drop))
+}
 
 /// Which parts of the soil's force a body feels, and what keeps them stable. The default has every part on.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ForceOptions {
-    /// The weight of the soil that it carries, and in the dynamic model the impacts of parcels.
+    /// The weight and the inertia of the soil that it carries, and in the dynamic model the impacts of parcels.
     pub load: bool,
     /// The resistance of the soil ahead of a face that advances.
     pub cutting: bool,
@@ -70,6 +83,13 @@ pub struct Velocity {
     pub belt: [f64; 3],
 }
 
+impl Velocity {
+    pub(crate) fn validate(&self) -> Result<()> {
+        let named = [("linear", self.linear), ("angular", self.angular), ("belt", self.belt)];
+        named.iter().try_for_each(|(name, vector)| check_sizes(format_args!("velocity.{name}"), vector, FASTEST))
+    }
+}
+
 /// How a body responds in the host's next step, in place of [`ForceOptions::mass`] and [`ForceOptions::inertia`].
 ///
 /// Six numbers are three along the host's world axes and three about them, at the body's origin.
@@ -86,11 +106,6 @@ pub struct Dynamics {
 }
 
 impl Dynamics {
-    /// The most that any entry may be. A solver that gives more has blown up.
-    const LARGEST: f64 = 1e18;
-    /// The share of the diagonal by which rounding, in single precision too, may spoil a mobility.
-    const ROUNDING: f64 = 1e-4;
-
     /// With no other forces.
     pub fn new(mobility: [[f64; 6]; 6]) -> Self {
         Self { mobility, other_forces: Wrench::default(), free_acceleration: [0.0; 6] }
@@ -105,11 +120,11 @@ impl Dynamics {
             ("free_acceleration", free_acceleration),
         ];
         for (name, values) in named {
-            values.iter().try_for_each(|&it| in_range(name, it, -Self::LARGEST..=Self::LARGEST).map(drop))?;
+            check_sizes(name, values, LARGEST)?;
         }
         // Each kind of axis has a floor, since a locked one may be rounded to either side of 0.
         let largest = |first: usize| (first..first + 3).fold(1e-100, |most: f64, axis| most.max(mobility[axis][axis]));
-        let slack = [0, 0, 0, 3, 3, 3].map(|first| Self::ROUNDING * largest(first));
+        let slack = [0, 0, 0, 3, 3, 3].map(|first| ROUNDED_MOBILITY * largest(first));
         let mut padded = Symmetric(*mobility);
         for (row, column) in (0..6).flat_map(|row| (0..=row).map(move |column| (row, column))) {
             if (mobility[row][column] - mobility[column][row]).abs() > (slack[row] * slack[column]).sqrt() {
@@ -169,7 +184,7 @@ pub struct Contact {
 pub struct Forces {
     /// The sum of the four parts.
     pub total: Wrench,
-    /// The weight of the load, plus the mean wrench of the parcels that hit the body in the last step.
+    /// From the load and the parcels that hit the body in the last step. On a set path the load has only weight.
     /// [`Field::load`](crate::soil::Field::load) has the load's mass and centre.
     pub load: Wrench,
     /// The resistance of the soil ahead.

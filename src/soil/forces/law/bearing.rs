@@ -5,11 +5,11 @@ use glam::{DVec2, DVec3};
 use super::{
     Contact,
     ground::{Surroundings, locate},
-    law::{Sinkage, Slider, Spring, Strength},
     motion::{Motion, SOIL_STIFFNESS},
     reference::ReferenceSurface,
     slip::{DIGGING, Slip},
     spatial::Spatial,
+    springs::{Sinkage, Slider, Spring, Strength},
     underside::{HalfSpace, LowPads},
     weakness::Weakness,
 };
@@ -111,13 +111,13 @@ fn laid_on(slope: DVec2, normal: DVec3, travel: DVec3) -> DVec3 {
 }
 
 /// The direction into the first bedrock that a pad meets as it makes `travel` to `end`, and how far in it ends.
-fn rock_on_the_way(end: DVec3, travel: DVec3, doubt: f64, around: &Surroundings) -> Option<(DVec3, f64)> {
+fn rock_on_the_way(end: DVec3, travel: DVec3, margin: f64, around: &Surroundings) -> Option<(DVec3, f64)> {
     let looks = ((2.0 * travel.truncate().length() / around.frame.unit.x).min(ROCK_LOOKS) as u32 + 1) as f64;
     (0..=looks as u32).rev().find_map(|look| {
         let left = travel * (f64::from(look) / looks);
         let (inwards, depth) = around.rock(end - left);
         let at_end = depth + inwards.dot(left);
-        (at_end > -doubt && (look == 0 || depth + inwards.dot(travel) / looks > 0.0)).then_some((inwards, at_end))
+        (at_end > -margin && (look == 0 || depth + inwards.dot(travel) / looks > 0.0)).then_some((inwards, at_end))
     })
 }
 
@@ -146,7 +146,7 @@ impl Bearing {
     /// Lists the pads near the ground, and has the reference cover those that face down.
     pub fn approach(&mut self, pads: &[Pad], radius: f64, around: &Surroundings, motion: &Motion) -> Result<()> {
         self.low.clear();
-        let (up, level) = (motion.rotation.row(2), around.highest + around.frame.unit.x + motion.doubt);
+        let (up, level) = (motion.rotation.row(2), around.highest + around.frame.unit.x + motion.margin);
         let half = HalfSpace { up, level: level - motion.position.z };
         self.underside.cover(half, pads, radius)?;
         self.low.try_reserve(self.underside.pads.len())?;
@@ -194,7 +194,7 @@ impl Bearing {
             let share = (-up.dot(pad.normal) - OVERHANG[0]) / (OVERHANG[1] - OVERHANG[0]);
             if share > 0.0 && !(is_cutting && pad.is_edge) {
                 let half = DVec2::from(pad.half_sides.map(|side| up.dot(side))).length();
-                if let Some(footing) = self.reference.footing(point - DVec3::Z * (half + motion.doubt), around.frame) {
+                if let Some(footing) = self.reference.footing(point - DVec3::Z * (half + motion.margin), around.frame) {
                     // Facets that spin would paddle, by more the fewer there are.
                     let normal = around.wheel().map_or(pad.normal, |wheel| wheel.rounded(pad.point, pad.normal));
                     let mut normal = motion.rotation * normal;
@@ -205,8 +205,8 @@ impl Bearing {
                     add(false, normal, share.min(1.0), [depth, 2.0 * half, footing.firmness, footing.spoil])?;
                 }
             }
-            if point.z - motion.doubt < around.highest_rock
-                && let Some((inwards, depth)) = rock_on_the_way(point, motion.travel.at(arm), motion.doubt, around)
+            if point.z - motion.margin < around.highest_rock
+                && let Some((inwards, depth)) = rock_on_the_way(point, motion.travel.at(arm), motion.margin, around)
                 && inwards.dot(motion.rotation * pad.normal) > -OVERHANG[0]
             {
                 add(true, inwards, 1.0, [depth, 0.0, 0.0, 0.0])?;

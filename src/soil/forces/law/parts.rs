@@ -5,11 +5,11 @@ use super::{
     bearing::{Bearing, BearingWrenches},
     cutting::{Cutting, Tool},
     ground::Surroundings,
-    law::{Law, Slider},
     motion::Motion,
     reference::ReferenceSurface,
+    side_friction,
     spatial::Spatial,
-    walls,
+    springs::{Law, Slider},
 };
 use crate::{Result, memory, soil::store::Press};
 
@@ -17,7 +17,7 @@ use crate::{Result, memory, soil::store::Press};
 pub struct Parts {
     pub bearing: Bearing,
     pub cutting: Cutting,
-    walls: Vec<Slider>,
+    sides: Vec<Slider>,
 }
 
 /// What the soil does to the body in one move, in local axes.
@@ -37,7 +37,7 @@ impl Outcome {
 
 impl Parts {
     pub fn new(bearing: Bearing, cutting: Cutting) -> Self {
-        Self { bearing, cutting, walls: Vec::new() }
+        Self { bearing, cutting, sides: Vec::new() }
     }
 
     pub fn try_clone(&self) -> Result<Self> {
@@ -73,16 +73,16 @@ impl Parts {
         }
         let is_cutting = self.cutting.cut_floor(tool, &mut self.bearing.reference, around, motion);
         self.bearing.prepare(pads, is_cutting, around, motion)?;
-        walls::prepare(&mut self.walls, (pads, &self.bearing.low), tool.friction, around, motion)
+        side_friction::prepare(&mut self.sides, (pads, &self.bearing.low), tool.friction, around, motion)
     }
 
     /// The parts that are switched on.
-    pub(super) fn law(&self, options: &ForceOptions) -> Law<'_> {
-        let [shear, walls]: [&[Slider]; 2] =
-            if options.traction { [&self.bearing.sliders, &self.walls] } else { [&[]; 2] };
+    pub fn law(&self, options: &ForceOptions) -> Law<'_> {
+        let [shear, sides]: [&[Slider]; 2] =
+            if options.traction { [&self.bearing.sliders, &self.sides] } else { [&[]; 2] };
         Law {
             springs: [&self.cutting.springs, if options.bearing { &self.bearing.springs } else { &[] }],
-            sliders: [&self.cutting.sliders, shear, walls],
+            sliders: [&self.cutting.sliders, shear, sides],
         }
     }
 
@@ -96,7 +96,7 @@ impl Parts {
     ) -> Result<Outcome> {
         let [cutting, cutting_limit] = self.cutting.commit(travel);
         let BearingWrenches { bearing, traction, contact } = self.bearing.commit(travel, around, motion, pressed)?;
-        let traction = self.walls.iter().fold(traction, |sum, wall| sum + wall.wrench(wall.respond(travel).0));
+        let traction = self.sides.iter().fold(traction, |sum, side| sum + side.wrench(side.respond(travel).0));
         let on_body = |is_on: bool, on_soil: Spatial| if is_on { Spatial::ZERO - on_soil } else { Spatial::ZERO };
         Ok(Outcome {
             wrenches: [on_body(true, cutting), on_body(options.bearing, bearing), on_body(options.traction, traction)],

@@ -1,0 +1,5 @@
+//! The coupling's handle, `talus_coupling`.
+
+pub mod ground;
+pub mod handle;
+pub mod machines;

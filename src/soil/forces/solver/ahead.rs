@@ -1,0 +1,265 @@
+//! The forces on one island: those of the moves that the host will make next. It prepares, solves and commits.
+
+use std::iter;
+
+use super::{
+    Effects,
+    impact::Impact,
+    islands::Island,
+    load::Burden,
+    newton::{Contact, Newton},
+    problem::Problem,
+    scene::{BodyStep, Scene},
+    system::System,
+};
+use crate::{
+    Result, memory,
+    soil::{
+        base::frame::Rigid,
+        forces::{
+            ForceState, ForceStates,
+            host::soil_pose::{self, SoilPose},
+            law::Motion,
+            spatial::Spatial,
+            tolerances::*,
+        },
+    },
+};
+
+/// A body of the island.
+struct Member {
+    step: BodyStep,
+    burden: Option<Burden>,
+    /// The host's free move.
+    free: Spatial,
+    /// The soil pose, and what it gains on the host in this step.
+    start: Rigid,
+    give_back: Spatial,
+    /// The soil pose's move: with no soil, and as it is guessed or solved.
+    unhindered: Spatial,
+    travel: Spatial,
+    /// The move that its law is set up for. `None` far from the ground.
+    motion: Option<Motion>,
+    /// The move for which it was last found to be near the ground or not.
+    surveyed: Option<Spatial>,
+    /// How much shorter its move is than the last, if the soil has stopped it short.
+    lost: Option<Spatial>,
+}
+
+#[derive(Default)]
+pub struct Ahead {
+    problem: Problem,
+    newton: Newton,
+    impact: Impact,
+    members: Vec<Member>,
+    /// The members whose law has any force.
+    touching: Vec<usize>,
+}
+
+fn state_of<'a>(states: &'a mut ForceStates, member: &Member) -> &'a mut ForceState {
+    states.get_mut(member.step.slot).expect("a member feels forces")
+}
+
+impl Member {
+    /// Whether its law has yet to be set up for its `travel`.
+    fn needs_law(&self, cell: f64) -> bool {
+        self.surveyed.is_none_or(|guess| {
+            let radius = self.step.radius;
+            let starts_off = self.motion.is_some()
+                && guess.reach(radius) < STANDING * radius
+                && self.travel.linear.truncate().length() > STARTING * radius;
+            self.travel.is_finite() && (starts_off || (self.travel - guess).reach(radius) > BAD_GUESS * cell)
+        })
+    }
+}
+
+impl Ahead {
+    /// `step_of` gives the step of the body in a slot.
+    pub fn run(
+        &mut self,
+        (system, island): (&mut System, Island),
+        step_of: impl Fn(u32, &ForceState) -> BodyStep,
+        states: &mut ForceStates,
+        scene: &Scene,
+        effects: &mut Effects,
+    ) -> Result<()> {
+        let is_sound = self.problem.read(system, island)?;
+        self.members.clear();
+        self.touching.clear();
+        self.touching.try_reserve(island.mounts.len())?;
+        for mount in island.mounts.iter().map(|it| &system.mounts[it.1 as usize]) {
+            let state = states.get_mut(mount.slot).expect("a mounted body feels forces");
+            let step = step_of(mount.slot, state);
+            state.begin(&step, scene);
+            let last_travel = state.soil_pose.and_then(|it| it.velocity).map(|velocity| velocity * scene.dt);
+            let inferred = mount.inferred.linear.length() / scene.gravity;
+            let miss = state.expectation.map_or(0.0, |it| (it.0.velocity * scene.dt - step.made).linear.length());
+            let (start, give_back) = soil_pose::start(state.soil_pose.as_ref(), step.pose, step.radius, inferred, miss);
+            let burden = state.options.load.then(|| {
+                let (velocity, blows) = (step.made * scene.dt.recip(), scene.blows_on(step.slot));
+                Burden::new(step.load, state.load.as_ref(), velocity, blows, scene.gravity, scene.dt)
+            });
+            let (free, unhindered, travel) = (mount.free, Spatial::ZERO, last_travel.unwrap_or_default());
+            let (motion, surveyed, lost) = (None, None, None);
+            let member = Member { step, burden, free, start, give_back, unhindered, travel, motion, surveyed, lost };
+            memory::push(&mut self.members, member)?;
+        }
+        if is_sound {
+            self.solve_without_soil(states, scene.dt)?;
+            // The first solution may be far from the guess, and then the law is set up again for it.
+            for round in 0..2 {
+                if self.prepare(states, scene)? || round == 0 {
+                    self.solve(states, scene);
+                }
+            }
+        }
+        if is_sound && self.members.iter().all(|it| it.travel.is_finite()) && self.commit(states, scene, effects)? {
+            self.report(system, island);
+        } else {
+            self.members.iter().for_each(|member| state_of(states, member).forget());
+        }
+        Ok(())
+    }
+
+    /// Finds how the bodies would go if the ground were not there, and so a guess for those that it has not been pushing.
+    fn solve_without_soil(&mut self, states: &mut ForceStates, dt: f64) -> Result<()> {
+        let Self { problem, newton, members, .. } = self;
+        for (index, member) in members.iter().enumerate() {
+            if let Some(burden) = member.burden.filter(|it| !it.is_empty()) {
+                problem.add_load(index, &burden.inertia(dt), burden.wrench(member.free * dt.recip(), dt));
+            }
+        }
+        newton.begin(problem)?;
+        newton.solve(problem, iter::empty(), ROUGHLY_BALANCED);
+        newton.find_absorbed(problem);
+        let mut was_any_pushed = false;
+        for (index, member) in members.iter_mut().enumerate() {
+            let was_pushed = state_of(states, member).soil_pose.is_some_and(|it| it.velocity.is_some());
+            member.unhindered = member.free + member.give_back + problem.travel(index, &newton.moves);
+            member.travel = if was_pushed { member.travel } else { member.unhindered };
+            was_any_pushed |= was_pushed;
+        }
+        if was_any_pushed {
+            newton.moves.iter_mut().zip(&problem.freedoms).for_each(|(it, freedom)| *it = freedom.expected);
+        }
+        Ok(())
+    }
+
+    /// Sets up the law of each body that needs that, and tells whether any has changed.
+    fn prepare(&mut self, states: &mut ForceStates, scene: &Scene) -> Result<bool> {
+        let (cell, mut has_changed) = (scene.frame.unit.x, false);
+        for (index, member) in self.members.iter_mut().enumerate().filter(|(_, it)| it.needs_law(cell)) {
+            let (state, mut guess) = (state_of(states, member), member.travel);
+            guess.linear = guess.linear.clamp_length_max(LONGEST_GUESS * cell);
+            member.surveyed = Some(guess);
+            if !state.touches() || !guess.is_finite() {
+                continue;
+            }
+            let (pose, margin) = (guess.apply(member.start), (member.unhindered - guess).reach(member.step.radius));
+            if !scene.survey(&mut member.step, pose, margin) && member.motion.is_none() {
+                continue;
+            }
+            let stiffness = (RIGID_CONTACT / self.problem.compliance(index)).min(STIFFEST_CONTACT);
+            let (step, margin) = (&member.step, margin.min(WIDEST_MARGIN * cell));
+            let motion = Motion { made: step.made, margin, stiffness, ..Motion::new(pose, guess, step.belt) };
+            let tool = scene.tool(step, state);
+            state.parts.prepare(&state.options, &tool, &scene.around(step), &motion)?;
+            (member.motion, member.travel, has_changed) = (Some(motion), guess, true);
+        }
+        Ok(has_changed)
+    }
+
+    /// Brings the moves into balance with the laws as they are set up.
+    fn solve(&mut self, states: &mut ForceStates, scene: &Scene) {
+        let Self { problem, newton, members, touching, .. } = self;
+        let is_hasty = |it: &Member| {
+            scene.around(&it.step).dynamic.is_some() && it.travel.reach(it.step.radius) > HASTE * it.step.radius
+        };
+        let is_hasty = members.iter().any(|it| it.motion.is_some() && is_hasty(it));
+        for _ in 0..SHEAR_ROUNDS {
+            touching.clear();
+            for (index, member) in members.iter().enumerate().filter(|(_, it)| it.motion.is_some()) {
+                let state = state_of(states, member);
+                state.parts.bearing.limit_shear(member.travel, &scene.around(&member.step));
+                touching.extend((!state.law().is_empty()).then_some(index));
+            }
+            let contact = |&index: &usize| -> Option<Contact> {
+                let member = &members[index];
+                Some((index, states.get(member.step.slot)?.law(), member.free + member.give_back))
+            };
+            let tolerance = if is_hasty && !touching.is_empty() { ROUGHLY_BALANCED } else { BALANCED };
+            newton.solve(problem, touching.iter().filter_map(contact), tolerance);
+            let mut is_settled = true;
+            for (index, member) in members.iter_mut().enumerate() {
+                let (guess, radius) = (member.travel, member.step.radius);
+                member.travel = member.free + member.give_back + problem.travel(index, &newton.moves);
+                let has_changed = (member.travel - guess).reach(radius) >= SETTLED_SHEAR * guess.reach(radius);
+                is_settled &= !touching.contains(&index) || (is_hasty && !has_changed);
+            }
+            if is_settled {
+                break;
+            }
+        }
+    }
+
+    /// How many times its lost move the soil gives further under each body that it has stopped short.
+    fn find_impact(&mut self, states: &ForceStates) -> Result<f64> {
+        let law = |member: &Member| states.get(member.step.slot).map(ForceState::law).unwrap_or_default();
+        for &index in &self.touching {
+            let member = &mut self.members[index];
+            let (lost, radius) = (member.step.made - (member.travel - member.give_back), member.step.radius);
+            let is_impact =
+                lost.reach(radius) > LEAST_IMPACT * radius && law(member).resistance(member.travel).dot(lost) > 0.0;
+            member.lost = is_impact.then_some(lost);
+        }
+        let stopped = self.touching.iter().filter_map(|&index| Some((&self.members[index], self.members[index].lost?)));
+        if stopped.clone().next().is_none() {
+            return Ok(0.0);
+        }
+        self.impact.further(&self.problem, &self.newton.moves, |times| {
+            stopped.clone().map(|(member, lost)| law(member).resistance(member.travel + lost * times).dot(lost)).sum()
+        })
+    }
+
+    /// Takes the moves as made, and publishes their forces. It tells whether those are finite.
+    fn commit(&mut self, states: &mut ForceStates, scene: &Scene, effects: &mut Effects) -> Result<bool> {
+        let (times, per_second) = (self.find_impact(states)?, scene.dt.recip());
+        for member in &self.members {
+            let (state, travel, step) = (state_of(states, member), member.travel, &member.step);
+            let host_travel = travel - member.give_back;
+            state.load = member.burden.map(|burden| burden.motion(host_travel * per_second, scene.dt));
+            for blow in scene.blows_on(step.slot).iter().filter(|it| state.options.load && !it.has_landed) {
+                let change = host_travel.at(blow.arm) * per_second - blow.surface_velocity;
+                memory::push(&mut effects.rebounds, (blow.parcel, change))?;
+            }
+            let Some(motion) = &member.motion else {
+                state.release();
+                continue;
+            };
+            let (around, further) = (scene.around(step), member.lost.unwrap_or_default() * times);
+            let outcome = state.parts.commit(travel, &state.options, (&around, motion), &mut effects.pressed)?;
+            if !(outcome.total() + further).is_finite() {
+                return Ok(false);
+            } else if further != Spatial::ZERO {
+                state.parts.commit(travel + further, &state.options, (&around, motion), &mut effects.pressed)?;
+            }
+            let is_pushed = outcome.total() != Spatial::ZERO;
+            let is_in_soil = is_pushed || state.parts.is_engaged();
+            let pose = if is_in_soil { (travel + further).apply(member.start) } else { host_travel.apply(step.pose) };
+            state.soil_pose = Some(SoilPose { pose, velocity: is_pushed.then(|| travel * per_second) });
+            state.publish(outcome, scene.frame);
+        }
+        Ok(true)
+    }
+
+    /// Writes the solution into the system.
+    fn report(&self, system: &mut System, island: Island) {
+        let Self { problem, newton, .. } = self;
+        for ((item, freedom), &solved) in island.freedoms.iter().zip(&problem.freedoms).zip(&newton.moves) {
+            system.freedoms[item.1 as usize] = super::system::Freedom { solved: Some(solved), ..*freedom };
+        }
+        for (item, row) in island.rows.iter().zip(&problem.rows) {
+            system.rows[item.1 as usize].force = problem.elastic(row, &newton.moves).clamp(row.least, row.most);
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! Finds the forces of a step.
+//!
+//! A body on a set path feels the law of the move that it has just made. Bodies that the host integrates are solved one
+//! step `ahead`, in one convex `problem` for each of the `islands` of a `system`. A body that is given only a mass or
+//! its dynamics is a system by itself.
+
+mod ahead;
+mod impact;
+mod islands;
+pub mod load;
+mod newton;
+mod problem;
+pub mod scene;
+pub mod sparse;
+pub mod system;
+
+use ahead::Ahead;
+use glam::DVec3;
+use islands::Islands;
+use scene::{BodyStep, Scene};
+use system::System;
+
+use super::{
+    ForceState, ForceStates,
+    host::inertial::Inertial,
+    law::Motion,
+    spatial::Spatial,
+    state::Rest,
+    tolerances::{NO_TIME, REST_SPEED, REST_STRAY},
+};
+use crate::{
+    Result, memory,
+    soil::{bodies::Arrival, store::Press},
+};
+
+/// What the forces of a step do to the soil.
+#[derive(Default)]
+pub struct Effects {
+    pub pressed: Vec<Press>,
+    /// A parcel that has glanced off a body, and what its velocity gains since the body gave way.
+    pub rebounds: Vec<(u64, DVec3)>,
+}
+
+/// Its memory is reused, and no result depends on what that held before.
+#[derive(Default)]
+pub struct Solver {
+    pub effects: Effects,
+    ahead: Ahead,
+    islands: Islands,
+    alone: System,
+    is_mounted: Vec<bool>,
+}
+
+impl Solver {
+    /// Works out the force on every body that is about to be moved to its target. `machines` has those of a coupling.
+    pub fn run(&mut self, machines: Option<&mut System>, states: &mut ForceStates, scene: &Scene) -> Result<()> {
+        self.effects.pressed.clear();
+        self.effects.rebounds.clear();
+        memory::refill(&mut self.is_mounted, false, scene.bodies.slots() as usize)?;
+        if let Some(system) = machines {
+            for mount in &system.mounts {
+                self.is_mounted[mount.slot as usize] = true;
+                states.get_mut(mount.slot).into_iter().for_each(|state| state.expectation = None);
+            }
+            self.solve(system, |slot, state| scene.body_step(slot, state, true), states, scene)?;
+        }
+        for slot in 0..scene.bodies.slots() {
+            if !self.is_mounted[slot as usize] {
+                self.run_alone(slot, states, scene)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn solve(
+        &mut self,
+        system: &mut System,
+        step_of: impl Fn(u32, &ForceState) -> BodyStep,
+        states: &mut ForceStates,
+        scene: &Scene,
+    ) -> Result<()> {
+        self.islands.split(system)?;
+        self.islands.iter().try_for_each(|it| self.ahead.run((system, it), &step_of, states, scene, &mut self.effects))
+    }
+
+    /// A body that has come to rest keeps its force until it or the ground moves.
+    fn run_alone(&mut self, slot: u32, states: &mut ForceStates, scene: &Scene) -> Result<()> {
+        let Some(state) = states.get_mut(slot) else { return Ok(()) };
+        let takes_time = scene.dt >= NO_TIME;
+        let is_solved = takes_time && (state.options.mass > 0.0 || state.dynamics.is_some());
+        let mut step = scene.body_step(slot, state, is_solved);
+        let (radius, is_swept) = (step.radius, scene.bodies[slot].arrival == Arrival::Sweep);
+        let is_slow = |travel: Spatial| travel.reach(radius) <= REST_SPEED * radius * scene.dt;
+        let is_still = is_slow(step.made) && step.belt == DVec3::ZERO;
+        let holds = |rest: Rest| {
+            Spatial::between(rest.pose, step.pose).reach(radius) <= REST_STRAY * radius
+                && rest.ground == scene.checksum(&step, rest.pose)
+                && scene.blows_on(slot).is_empty()
+        };
+        if !takes_time {
+            state.weigh_load();
+        }
+        let is_pause = !takes_time && state.expectation.is_some();
+        if is_swept && is_still && (is_pause || state.rest.is_some_and(holds)) {
+            return Ok(());
+        }
+        let is_near = if is_solved {
+            self.solve_alone(&step, states, scene)?
+        } else {
+            state.begin(&step, scene);
+            // A body that has just been put here has made no move, whatever its velocity.
+            step.made = if is_swept { step.made } else { Spatial::ZERO };
+            follow_path(state, &mut step, scene, &mut self.effects.pressed)?
+        };
+        let Some(state) = states.get_mut(slot) else { return Ok(()) };
+        let next = [state.expectation.map(|it| it.0.velocity), state.soil_pose.and_then(|it| it.velocity)];
+        if is_near && is_still && takes_time && next.into_iter().flatten().all(|it| is_slow(it * scene.dt)) {
+            state.rest = Some(Rest { pose: step.pose, ground: scene.checksum(&step, step.pose) });
+        }
+        Ok(())
+    }
+
+    /// Tells whether the body is near the ground.
+    fn solve_alone(&mut self, step: &BodyStep, states: &mut ForceStates, scene: &Scene) -> Result<bool> {
+        let (Some(state), body) = (states.get(step.slot), &scene.bodies[step.slot]) else { return Ok(false) };
+        let inertial = match &state.dynamics {
+            Some(dynamics) => Inertial::of_dynamics(dynamics).swapped(scene.frame),
+            None => Inertial::of_mass(&state.options, body.shape.bounds(), step.pose),
+        };
+        let (last, last_dt) = state.expectation.filter(|_| body.arrival == Arrival::Sweep).unzip();
+        let (dts, mut system) = ([last_dt.unwrap_or(scene.dt), scene.dt], std::mem::take(&mut self.alone));
+        system.clear();
+        let rigid = system.add_rigid(&inertial, step.made * scene.dt.recip(), last.as_ref(), dts)?;
+        system.add_mount(step.slot, [rigid.free, rigid.inference.acceleration], rigid.columns())?;
+        self.solve(&mut system, |_, _| *step, states, scene)?;
+        let expectation = rigid.expectation(&system, scene.dt).filter(|it| it.velocity.is_finite());
+        self.alone = system;
+        Ok(states.get_mut(step.slot).is_some_and(|state| {
+            state.expectation = expectation.map(|it| (it, scene.dt));
+            state.soil_pose.is_some()
+        }))
+    }
+}
+
+/// For a body on a set path: the force of the move just made. It tells whether the body is near the ground.
+fn follow_path(state: &mut ForceState, step: &mut BodyStep, scene: &Scene, pressed: &mut Vec<Press>) -> Result<bool> {
+    (state.soil_pose, state.expectation, state.load) = (None, None, None);
+    if !state.touches() || !scene.survey(step, step.pose, 0.0) {
+        state.release();
+        return Ok(false);
+    }
+    let (motion, around, tool) =
+        (Motion::new(step.pose, step.made, step.belt), scene.around(step), scene.tool(step, state));
+    state.parts.prepare(&state.options, &tool, &around, &motion)?;
+    state.parts.bearing.limit_shear(step.made, &around);
+    let outcome = state.parts.commit(step.made, &state.options, (&around, &motion), pressed)?;
+    state.publish(outcome, scene.frame);
+    Ok(true)
+}

@@ -1,0 +1,101 @@
+//! What a step's forces are found in, and what it knows of each body.
+
+use glam::DVec3;
+
+use super::load::{Blow, Mass};
+use crate::soil::{
+    base::frame::{Frame, Rigid},
+    bodies::{Arrival, Bodies},
+    forces::{
+        ForceState,
+        law::{Pace, Surroundings, cutting::Tool},
+        spatial::Spatial,
+        tolerances::NO_TIME,
+    },
+    store::Store,
+};
+
+#[derive(Clone, Copy)]
+pub struct Scene<'a> {
+    pub store: &'a Store,
+    pub frame: &'a Frame,
+    pub bodies: &'a Bodies,
+    pub gravity: f64,
+    pub dt: f64,
+    /// In the order of their slots.
+    pub blows: &'a [Blow],
+    /// For a slot, in the dynamic model.
+    pub pace: &'a dyn Fn(u32) -> Option<Pace>,
+    /// A slot's load. Its covariance is left out unless that is asked for.
+    pub load: &'a dyn Fn(u32, bool) -> Mass,
+}
+
+/// One body in one step.
+#[derive(Clone, Copy)]
+pub struct BodyStep {
+    pub slot: u32,
+    /// Where the host has it.
+    pub pose: Rigid,
+    /// The move that has brought it there, and its belt's.
+    pub made: Spatial,
+    pub belt: DVec3,
+    /// From its origin to the farthest corner of its box.
+    pub radius: f64,
+    /// If it feels that.
+    pub load: Mass,
+    pace: Option<Pace>,
+    /// The highest terrain and bedrock near it, as last surveyed.
+    highest: [f64; 2],
+}
+
+impl<'a> Scene<'a> {
+    /// `is_solved` is for a body that the host integrates.
+    pub fn body_step(&self, slot: u32, state: &ForceState, is_solved: bool) -> BodyStep {
+        let (body, dt) = (&self.bodies[slot], self.dt);
+        let moved =
+            || if body.arrival == Arrival::Sweep { Spatial::between(body.pose, body.target) } else { Spatial::ZERO };
+        let (made, belt) = match body.velocity.filter(|_| dt >= NO_TIME) {
+            Some(given) => (Spatial { linear: given.linear, angular: given.angular } * dt, given.belt * dt),
+            None => (moved(), DVec3::ZERO),
+        };
+        let bounds = body.shape.bounds();
+        let radius = bounds.min.abs().max(bounds.max.abs()).length();
+        let load = if state.options.load { (self.load)(slot, is_solved) } else { Mass::NONE };
+        BodyStep { slot, pose: body.target, made, belt, radius, load, pace: (self.pace)(slot), highest: [f64::MIN; 2] }
+    }
+
+    pub fn blows_on(&self, slot: u32) -> &'a [Blow] {
+        let rest = &self.blows[self.blows.partition_point(|blow| blow.slot < slot)..];
+        &rest[..rest.partition_point(|blow| blow.slot == slot)]
+    }
+
+    pub fn around(&self, step: &BodyStep) -> Surroundings<'a> {
+        let (&Self { store, frame, gravity, .. }, [highest, highest_rock]) = (self, step.highest);
+        let slot = self.bodies.leader(step.slot);
+        Surroundings { store, frame, gravity, slot, highest, highest_rock, dynamic: step.pace }
+    }
+
+    pub fn tool(&self, step: &BodyStep, state: &ForceState) -> Tool<'a> {
+        Tool {
+            shape: &self.bodies[step.slot].shape,
+            friction: state.options.tool_friction,
+            load: step.load.kilograms * self.gravity,
+            ploughing: step.pace.and_then(|pace| pace.wheel).and_then(|_| state.parts.bearing.slip.ploughing()),
+        }
+    }
+
+    /// Whether a body may touch the ground within `margin` metres of `pose`.
+    pub fn survey(&self, step: &mut BodyStep, pose: Rigid, margin: f64) -> bool {
+        let (mut around, bounds) =
+            (self.around(step), self.bodies[step.slot].shape.bounds().transformed(&pose.affine()));
+        let may_touch = around.survey(around.near(bounds), bounds.min.z - margin);
+        step.highest = [around.highest, around.highest_rock];
+        may_touch
+    }
+
+    /// A number that changes with the heights round a body at `pose`, and with its load's mass.
+    pub fn checksum(&self, step: &BodyStep, pose: Rigid) -> u64 {
+        let (around, bounds) = (self.around(step), self.bodies[step.slot].shape.bounds().transformed(&pose.affine()));
+        around.checksum(around.near(bounds)) ^ (step.load.kilograms * self.gravity).to_bits()
+    }
+}

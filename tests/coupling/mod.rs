@@ -1,0 +1,9 @@
+//! Machines that are solved whole, and the loads that they carry.
+
+mod cart;
+mod energy;
+mod free_body;
+mod ground;
+mod links;
+mod loads;
+mod refusals;

@@ -265,6 +265,41 @@ static class SafeTests
         }
     }
 
+    public static void ACouplingRestsATableAndItsCopyGoesOnAlike()
+    {
+        using (Field field = Sand())
+        using (var coupling = new Coupling(field))
+        {
+            var machines = new Machines();
+            var table = new Link(new Vector(1, 1, 0.1), 60, new Vector(5, 5, 5)) { Force = new Vector(0, 0, -600) };
+            machines.Links.Add(table);
+            machines.Joints.Add(new Joint(TALUS_JOINT_SLIDER, TALUS_WORLD, 0, table.Position, new Vector(0, 0, 1)));
+            machines.Constrain(Coupling.Motor(-1, 100), TALUS_TERM_JOINT, 0, 0);
+            Body foot = field.AddBody(new Pose(1, 1, 0.1), Shape.Box(new Vector(0.1, 0.1, 0.1)));
+            foot.SetForceOptions(Defaults.Forces());
+            coupling.AddHeightfield();
+            for (int step = 0; step < 100; ++step)
+            {
+                machines.Links[0] = table;
+                machines.Mounts.Clear();
+                machines.Mounts.Add(Mount.OnLink(foot, new Pose(1, 1, table.Position.Z), 0));
+                coupling.Step(machines, 0.01);
+                table.Velocity.Z += 0.01 * (coupling.Wrenches[0].Force.Z - 700) / 60;
+                table.Position.Z += 0.01 * table.Velocity.Z;
+            }
+            Expect(Math.Abs(coupling.Wrenches[0].Force.Z - 700) < 1, "the soil bears the weight and the motor");
+            coupling.UpdateGround();
+            Expect(coupling.ReadPatch(coupling.Patches()[0]).Cast<float>().Min() < -0.01, "the ground shows the print");
+            using (Field other = field.Clone())
+            using (Coupling copy = Coupling.Restore(other, coupling.Save()))
+            {
+                coupling.Step(machines, 0.01);
+                copy.Step(machines, 0.01);
+                Expect(copy.Wrenches[0].Force.Z == coupling.Wrenches[0].Force.Z, "the copy gives the same bits");
+            }
+        }
+    }
+
     static int Main()
     {
         int failed = 0;

@@ -8,6 +8,66 @@
 #include <stdint.h>
 
 /**
+ * In place of a link's index: what never moves.
+ */
+#define TALUS_WORLD 4294967295
+
+/**
+ * A joint's `locked`: every axis.
+ */
+#define TALUS_JOINT_FIXED 63
+
+/**
+ * A joint's `locked`: all but axis 3.
+ */
+#define TALUS_JOINT_HINGE 55
+
+/**
+ * A joint's `locked`: all but axis 0.
+ */
+#define TALUS_JOINT_SLIDER 62
+
+/**
+ * A joint's `locked`: axes 0, 1 and 2.
+ */
+#define TALUS_JOINT_BALL 7
+
+/**
+ * A term is of a mechanism, and its `axis` is a degree of freedom.
+ */
+#define TALUS_TERM_FREEDOM 0
+
+/**
+ * A term is of a link. Axes 0, 1 and 2 are its velocity, and 3, 4 and 5 its angular velocity.
+ */
+#define TALUS_TERM_LINK 1
+
+/**
+ * A term is of a joint, and its `axis` is one of the joint's six.
+ */
+#define TALUS_TERM_JOINT 2
+
+/**
+ * The host moves the body on a set path.
+ */
+#define TALUS_MOVER_PATH 0
+
+/**
+ * The body is fixed to the link `index`.
+ */
+#define TALUS_MOVER_LINK 1
+
+/**
+ * The mechanism `index` moves the body by its `axes`. Set `freedom` and `offset`.
+ */
+#define TALUS_MOVER_AXES 2
+
+/**
+ * The mechanism `index` moves the body by `jacobian`.
+ */
+#define TALUS_MOVER_JACOBIAN 3
+
+/**
  * A grain that the host moves.
  */
 #define TALUS_STATE_AWAKE 0
@@ -279,6 +339,12 @@
 #define TALUS_VERSION_NUMBER 3000
 
 /**
+ * Solves a host's machines together with the soil of one field. It keeps no pointer to that field, so each call is given
+ * it. Any thread may use it, and calls from two take turns.
+ */
+typedef struct talus_coupling talus_coupling;
+
+/**
  * Turns a field's soil into a pool's grains round moving objects, and back behind them. It has its own sleep controller.
  */
 typedef struct talus_exchange talus_exchange;
@@ -309,6 +375,457 @@ typedef struct talus_threads talus_threads;
  * What every fallible function returns: `TALUS_OK`, or a `TALUS_ERROR_` code that `talus_last_error` explains.
  */
 typedef int32_t talus_status;
+
+/**
+ * The box round a prop, which is a body that stands on a heightfield. The heights under it do not rise into it, since an
+ * engine would throw it out.
+ */
+typedef struct talus_prop {
+  /**
+   * Its lowest corner in the world.
+   */
+  double min[3];
+  /**
+   * Its highest.
+   */
+  double max[3];
+} talus_prop;
+
+/**
+ * A rectangle of samples. An empty one is all zeros.
+ */
+typedef struct talus_rect {
+  /**
+   * The first column.
+   */
+  uint32_t x;
+  /**
+   * The first row.
+   */
+  uint32_t y;
+  /**
+   * The number of columns.
+   */
+  uint32_t width;
+  /**
+   * The number of rows.
+   */
+  uint32_t height;
+} talus_rect;
+
+/**
+ * Ground for the bodies that the soil does not bear. Its first sample is on the field's first.
+ */
+typedef struct talus_heightfield {
+  /**
+   * `sizeof` this struct, set by the caller.
+   */
+  uint32_t struct_size;
+  /**
+   * 1 if the engine has to make its heightfield anew: at first, after a reset, a mark or a restore, and when the last
+   * update left the old range. Its one patch is then the whole.
+   */
+  uint32_t is_new;
+  /**
+   * Its columns.
+   */
+  uint32_t width;
+  /**
+   * Its rows.
+   */
+  uint32_t height;
+  /**
+   * The lowest height in metres that the engine must make room for.
+   */
+  double lowest;
+  /**
+   * The highest.
+   */
+  double highest;
+} talus_heightfield;
+
+/**
+ * Joints at one moment, as a reduced-coordinate engine has them. Each array but `mass_matrix` has an item for
+ * each degree of freedom.
+ */
+typedef struct talus_mechanism {
+  /**
+   * `sizeof` this struct.
+   */
+  uint32_t struct_size;
+  /**
+   * The number of degrees of freedom, up to 65,536.
+   */
+  uint32_t freedom_count;
+  /**
+   * The next degree of freedom towards the root, which has a lower index, or -1. It is null if the mass matrix is dense.
+   */
+  const int32_t *parents;
+  /**
+   * How many entries each row has in `mass_matrix`: from 1 to one more than the number of its ancestors. If it is
+   * null, each row has them all.
+   */
+  const int32_t *row_lengths;
+  /**
+   * With `parents`, row after row: the entries for its nearest ancestors, the farthest first, and then the diagonal
+   * one. Without, the whole square matrix.
+   */
+  const double *mass_matrix;
+  /**
+   * The number of entries in `mass_matrix`.
+   */
+  size_t entry_count;
+  /**
+   * What an implicit integrator adds to the diagonal: the time step times the damping. Below 0 it counts as 0. It may
+   * be null.
+   */
+  const double *damping;
+  /**
+   * Null, or all 1. A coupling shares a mechanism's inertia among its bodies by itself.
+   */
+  const double *shares;
+  /**
+   * Six numbers each: the motion that a unit of its speed gives, in world axes. The first three are angular, and the
+   * others linear at a reference point of the host's choice for each tree. It needs `parents`, and may be null if
+   * Jacobians are given instead.
+   */
+  const double *axes;
+  /**
+   * Its speed.
+   */
+  const double *speeds;
+  /**
+   * The force on it in the next step, from all but the soil and the constraints.
+   */
+  const double *forces;
+} talus_mechanism;
+
+/**
+ * A force and a torque, in the host's world axes.
+ */
+typedef struct talus_wrench {
+  /**
+   * In N.
+   */
+  double force[3];
+  /**
+   * In N m, about the body's origin.
+   */
+  double torque[3];
+} talus_wrench;
+
+/**
+ * A rigid body of the host. Every vector is in world axes.
+ */
+typedef struct talus_link {
+  /**
+   * `sizeof` this struct.
+   */
+  uint32_t struct_size;
+  /**
+   * The host's name for it. What has been inferred about a link is dropped when another takes its place in the list.
+   */
+  uint32_t id;
+  /**
+   * Of its centre of mass.
+   */
+  double position[3];
+  /**
+   * There, in m/s.
+   */
+  double velocity[3];
+  /**
+   * In rad/s.
+   */
+  double angular_velocity[3];
+  /**
+   * One over its mass, along each axis. 0 locks that axis, and a link with no inverse at all is on a set path.
+   */
+  double inverse_mass[3];
+  /**
+   * The inverse of its inertia tensor about its centre of mass, as it is now turned, as 3 rows of 3.
+   */
+  double inverse_inertia[9];
+  /**
+   * What acts on it in the next step, such as its weight, besides the soil, the joints and the constraints.
+   */
+  struct talus_wrench wrench;
+} talus_link;
+
+/**
+ * Holds two links together. It has six axes: 0, 1 and 2 are along `axis`, `normal` and their cross product, and 3, 4 and
+ * 5 are about those. The speed on each is that of the second link relative to the first.
+ */
+typedef struct talus_joint {
+  /**
+   * `sizeof` this struct.
+   */
+  uint32_t struct_size;
+  /**
+   * A bit for each axis that it locks, such as a `TALUS_JOINT_` has. The default is all.
+   */
+  uint32_t locked;
+  /**
+   * The index of a link, or `TALUS_WORLD`, which is the default.
+   */
+  uint32_t first;
+  /**
+   * Likewise.
+   */
+  uint32_t second;
+  /**
+   * Where it is in the world.
+   */
+  double anchor[3];
+  /**
+   * A direction in the world. The default is x.
+   */
+  double axis[3];
+  /**
+   * Another, which is made square to that. With 0 any is taken.
+   */
+  double normal[3];
+} talus_joint;
+
+/**
+ * A force that the host's solver finds, along one direction. If s is the sum of its terms at the end of the step, the
+ * force is damping (speed - s) - stiffness (position + s dt), held from `least` to `most`. By default it holds s at 0.
+ * A motor sets `speed` and both bounds. A limit has no damping, infinite stiffness, a `least` of 0, and its gap as
+ * `position`. A spring has a finite stiffness and damping, and its stretch as `position`.
+ */
+typedef struct talus_constraint {
+  /**
+   * `sizeof` this struct.
+   */
+  uint32_t struct_size;
+  /**
+   * How many terms it has. They follow those of the constraint before it. The default is 1.
+   */
+  uint32_t term_count;
+  /**
+   * In m/s or rad/s.
+   */
+  double speed;
+  /**
+   * The default is infinite, which holds s at `speed` as far as the bounds allow.
+   */
+  double damping;
+  /**
+   * In metres or radians, from where the stiffness gives no force.
+   */
+  double position;
+  /**
+   * It may be infinite in place of the damping, which brings `position` to 0 in one step.
+   */
+  double stiffness;
+  /**
+   * In N or N m. The default is minus infinity.
+   */
+  double least;
+  /**
+   * Likewise. The default is infinity.
+   */
+  double most;
+} talus_constraint;
+
+/**
+ * One speed of a machine, times a weight.
+ */
+typedef struct talus_term {
+  /**
+   * A `TALUS_TERM_`.
+   */
+  uint32_t kind;
+  /**
+   * Of the mechanism, link or joint.
+   */
+  uint32_t index;
+  /**
+   * Which of its speeds.
+   */
+  uint32_t axis;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+  /**
+   * Usually 1.
+   */
+  double weight;
+} talus_term;
+
+/**
+ * Names a body in one field. An id is never 0 and never used twice.
+ */
+typedef uint64_t talus_body;
+
+/**
+ * A rotation. It need not be exactly of unit length.
+ */
+typedef struct talus_quaternion {
+  double w;
+  double x;
+  double y;
+  double z;
+} talus_quaternion;
+
+/**
+ * Where a body is, in the host's axes.
+ */
+typedef struct talus_pose {
+  /**
+   * The place of the body's origin.
+   */
+  double position[3];
+  /**
+   * From the body into the world.
+   */
+  struct talus_quaternion rotation;
+} talus_pose;
+
+/**
+ * One of the field's bodies in one step, and what moves it.
+ */
+typedef struct talus_mount {
+  /**
+   * `sizeof` this struct.
+   */
+  uint32_t struct_size;
+  /**
+   * A `TALUS_MOVER_`.
+   */
+  uint32_t mover;
+  /**
+   * The body.
+   */
+  talus_body body;
+  /**
+   * Where it is.
+   */
+  struct talus_pose pose;
+  /**
+   * Of the link or the mechanism.
+   */
+  uint32_t index;
+  /**
+   * The last degree of freedom that moves it.
+   */
+  uint32_t freedom;
+  /**
+   * From its tree's reference point to its origin, in world axes.
+   */
+  double offset[3];
+  /**
+   * Six rows with an item for each degree of freedom: the velocity of the body's origin that a unit of that speed
+   * gives, and then the angular velocity.
+   */
+  const double *jacobian;
+} talus_mount;
+
+/**
+ * All the machines that touch one field, at one moment. Each is a mechanism in joint coordinates, or is made of links
+ * and joints. What the soil cannot affect may be left out, and an array with a count of 0 may be null.
+ */
+typedef struct talus_machines {
+  /**
+   * `sizeof` this struct.
+   */
+  uint32_t struct_size;
+  /**
+   * Up to 1,048,576, as is each other count.
+   */
+  uint32_t mechanism_count;
+  /**
+   * Up to 16,384.
+   */
+  uint32_t link_count;
+  /**
+   * The length of `joints`.
+   */
+  uint32_t joint_count;
+  /**
+   * The length of `constraints`.
+   */
+  uint32_t constraint_count;
+  /**
+   * The length of `mounts`.
+   */
+  uint32_t mount_count;
+  /**
+   * The length of `terms`, which is the sum of the constraints' own counts.
+   */
+  size_t term_count;
+  /**
+   * The machines in joint coordinates.
+   */
+  const struct talus_mechanism *mechanisms;
+  /**
+   * The rigid bodies of the others.
+   */
+  const struct talus_link *links;
+  /**
+   * What holds those together.
+   */
+  const struct talus_joint *joints;
+  /**
+   * Motors, limits, springs and contacts, on either kind.
+   */
+  const struct talus_constraint *constraints;
+  /**
+   * Of all the constraints, in their order.
+   */
+  const struct talus_term *terms;
+  /**
+   * The field's bodies.
+   */
+  const struct talus_mount *mounts;
+} talus_machines;
+
+/**
+ * What a step did.
+ */
+typedef struct talus_report {
+  /**
+   * `sizeof` this struct, set by the caller.
+   */
+  uint32_t struct_size;
+  /**
+   * 1 if every pair is known to be stable, and nothing is in flight. If not, the next step carries on.
+   */
+  uint32_t equilibrium;
+  /**
+   * The iterations run, including a last one that finds nothing to move.
+   */
+  uint64_t iterations;
+  /**
+   * The box round the bodies and the host's layers, padded by `cell_buffer`.
+   */
+  struct talus_rect body_area;
+  /**
+   * The box round the cells that soil avalanched from or to, padded by `cell_buffer`.
+   */
+  struct talus_rect relax_area;
+  /**
+   * The box round both.
+   */
+  struct talus_rect impact_area;
+  /**
+   * The soil that has nowhere to go, in m^3.
+   */
+  double held;
+  /**
+   * The soil dropped off the grid or on no-data so far, in m^3.
+   */
+  double exported;
+  /**
+   * The parts into which the bodies' moves were split.
+   */
+  uint32_t substeps;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+} talus_report;
 
 /**
  * An exchange's settings. Fill it with `talus_exchange_options_init`, and set at least the two radii.
@@ -751,11 +1268,6 @@ typedef struct talus_sleep_stats {
 } talus_sleep_stats;
 
 /**
- * Names a body in one field. An id is never 0 and never used twice.
- */
-typedef uint64_t talus_body;
-
-/**
  * One body of a batch.
  */
 typedef struct talus_batch_body {
@@ -826,30 +1338,6 @@ typedef struct talus_batch {
 } talus_batch;
 
 /**
- * A rotation. It need not be exactly of unit length.
- */
-typedef struct talus_quaternion {
-  double w;
-  double x;
-  double y;
-  double z;
-} talus_quaternion;
-
-/**
- * Where a body is, in the host's axes.
- */
-typedef struct talus_pose {
-  /**
-   * The place of the body's origin.
-   */
-  double position[3];
-  /**
-   * From the body into the world.
-   */
-  struct talus_quaternion rotation;
-} talus_pose;
-
-/**
  * How a body moves, in the host's world axes.
  */
 typedef struct talus_velocity {
@@ -867,20 +1355,6 @@ typedef struct talus_velocity {
    */
   double belt[3];
 } talus_velocity;
-
-/**
- * A force and a torque, in the host's world axes.
- */
-typedef struct talus_wrench {
-  /**
-   * In N.
-   */
-  double force[3];
-  /**
-   * In N m, about the body's origin.
-   */
-  double torque[3];
-} talus_wrench;
 
 /**
  * How a body responds in the host's next step, in place of the force options' `mass` and `inertia`. Six numbers are
@@ -911,74 +1385,6 @@ typedef struct talus_dynamics {
 } talus_dynamics;
 
 /**
- * A rectangle of samples. An empty one is all zeros.
- */
-typedef struct talus_rect {
-  /**
-   * The first column.
-   */
-  uint32_t x;
-  /**
-   * The first row.
-   */
-  uint32_t y;
-  /**
-   * The number of columns.
-   */
-  uint32_t width;
-  /**
-   * The number of rows.
-   */
-  uint32_t height;
-} talus_rect;
-
-/**
- * What a step did.
- */
-typedef struct talus_report {
-  /**
-   * `sizeof` this struct, set by the caller.
-   */
-  uint32_t struct_size;
-  /**
-   * 1 if every pair is known to be stable, and nothing is in flight. If not, the next step carries on.
-   */
-  uint32_t equilibrium;
-  /**
-   * The iterations run, including a last one that finds nothing to move.
-   */
-  uint64_t iterations;
-  /**
-   * The box round the bodies and the host's layers, padded by `cell_buffer`.
-   */
-  struct talus_rect body_area;
-  /**
-   * The box round the cells that soil avalanched from or to, padded by `cell_buffer`.
-   */
-  struct talus_rect relax_area;
-  /**
-   * The box round both.
-   */
-  struct talus_rect impact_area;
-  /**
-   * The soil that has nowhere to go, in m^3.
-   */
-  double held;
-  /**
-   * The soil dropped off the grid or on no-data so far, in m^3.
-   */
-  double exported;
-  /**
-   * The parts into which the bodies' moves were split.
-   */
-  uint32_t substeps;
-  /**
-   * 0.
-   */
-  uint32_t reserved;
-} talus_report;
-
-/**
  * What the soil does to a body. A part that is switched off is 0, and so is the contact when there is none.
  */
 typedef struct talus_forces {
@@ -995,7 +1401,7 @@ typedef struct talus_forces {
    */
   struct talus_wrench total;
   /**
-   * The weight of the load, plus the mean wrench of the parcels that hit the body in the last step.
+   * From the load and the parcels that hit the body in the last step. On a set path the load has only weight.
    * `talus_field_get_load` has the load's mass and centre.
    */
   struct talus_wrench load;
@@ -1469,7 +1875,7 @@ typedef struct talus_force_options {
    */
   uint32_t struct_size;
   /**
-   * 1 for the weight of the soil that it carries, and in the dynamic model the impacts of parcels.
+   * 1 for the weight and the inertia of the soil that it carries, and in the dynamic model the impacts of parcels.
    */
   uint32_t load;
   /**
@@ -1698,59 +2104,6 @@ typedef struct talus_pair {
    */
   uint32_t to_y;
 } talus_pair;
-
-/**
- * Trees of joints at one moment, as a reduced-coordinate engine has them. Each array but `mass_matrix` has an item for
- * each degree of freedom.
- */
-typedef struct talus_mechanism {
-  /**
-   * `sizeof` this struct.
-   */
-  uint32_t struct_size;
-  /**
-   * The number of degrees of freedom.
-   */
-  uint32_t freedom_count;
-  /**
-   * The next degree of freedom towards the root, which has a lower index, or -1.
-   */
-  const int32_t *parents;
-  /**
-   * How many entries each row has in `mass_matrix`: from 1 to one more than the number of its ancestors.
-   */
-  const int32_t *row_lengths;
-  /**
-   * Row after row: the entries for its nearest ancestors, the farthest first, and then the diagonal one.
-   */
-  const double *mass_matrix;
-  /**
-   * The number of entries in `mass_matrix`.
-   */
-  size_t entry_count;
-  /**
-   * What an implicit integrator adds to the diagonal: the time step times the damping. Below 0 it counts as 0.
-   */
-  const double *damping;
-  /**
-   * How many bodies may push on it at once, from 1 up. Each is told of that share of its inertia, so that together
-   * they never stop it more than once. With 1 throughout, a mobility is J M^-1 J^T.
-   */
-  const double *shares;
-  /**
-   * Six numbers each: the motion that a unit of its speed gives, in world axes. The first three are angular, and the
-   * others linear at a reference point of the host's choice for each tree.
-   */
-  const double *axes;
-  /**
-   * Its speed.
-   */
-  const double *speeds;
-  /**
-   * The force on it in the next step, from all but the soil.
-   */
-  const double *forces;
-} talus_mechanism;
 
 /**
  * A point of a mesh of soil.
@@ -2143,6 +2496,160 @@ typedef struct talus_pool {
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+/**
+ * Adds a heightfield with the terrain as it is now. The first has the index 0. It has a sample at every one in
+ * `coarsening` of the field's, and from 2 to 4,096 a side. `range` may be null, and it then follows the terrain. For an
+ * engine that cannot make its heightfield again, it is the lowest and the highest height in metres.
+ */
+talus_status talus_coupling_add_heightfield(struct talus_coupling *coupling,
+                                            const struct talus_field *field,
+                                            uint32_t coarsening,
+                                            const double *range);
+
+/**
+ * Brings the heightfields up to date. It calls `talus_field_take_changes`, so the host must not. If the terrain has left
+ * a fixed range, that is an error, and the update is done all the same.
+ */
+talus_status talus_coupling_update_ground(struct talus_coupling *coupling,
+                                          struct talus_field *field,
+                                          const struct talus_prop *props,
+                                          size_t prop_count);
+
+/**
+ * Lists the rectangles of the field that the last update, mark or reset found to have changed.
+ * `count` gets their number, and `rects` as many as fit in `capacity`; it may be null if that is 0.
+ */
+talus_status talus_coupling_list_changes(const struct talus_coupling *coupling,
+                                         struct talus_rect *rects,
+                                         size_t capacity,
+                                         size_t *count);
+
+/**
+ * Describes a heightfield. Set `heightfield->struct_size` first.
+ */
+talus_status talus_coupling_get_heightfield(const struct talus_coupling *coupling,
+                                            uint32_t index,
+                                            struct talus_heightfield *heightfield);
+
+/**
+ * Lists the rectangles of a heightfield whose samples the last update changed.
+ * `count` gets their number, and `patches` as many as fit in `capacity`; it may be null if that is 0.
+ */
+talus_status talus_coupling_list_patches(const struct talus_coupling *coupling,
+                                         uint32_t index,
+                                         struct talus_rect *patches,
+                                         size_t capacity,
+                                         size_t *count);
+
+/**
+ * Writes a rectangle of a heightfield into `heights`, row after row with no gaps, in metres with NaN for no data.
+ */
+talus_status talus_coupling_read_patch(const struct talus_coupling *coupling,
+                                       uint32_t index,
+                                       const struct talus_rect *patch,
+                                       float *heights);
+
+/**
+ * Makes a coupling, with no heightfield.
+ */
+talus_status talus_coupling_create(struct talus_coupling **coupling);
+
+/**
+ * Frees a coupling, or does nothing with null. Its field keeps its bodies, and may be freed before or after it.
+ */
+talus_status talus_coupling_destroy(struct talus_coupling *coupling);
+
+/**
+ * Moves the mounted bodies to their poses and steps the field, with the forces of the step of `dt` seconds that the host
+ * is about to take. A body that is far from where its velocity has taken it is teleported.
+ * `wrenches` gets one for each mount, about its body's origin, to apply in that step.
+ * `reactions` may be null. It gets one for each link, about its centre of mass: that of the joints, and of the
+ * constraints that are rigid and have no bounds. A host whose solver iterates can apply these too, so that it starts from
+ * its answer. `report` may be null.
+ */
+talus_status talus_coupling_step(struct talus_coupling *coupling,
+                                 struct talus_field *field,
+                                 const struct talus_machines *machines,
+                                 double dt,
+                                 struct talus_wrench *wrenches,
+                                 struct talus_wrench *reactions,
+                                 struct talus_report *report);
+
+/**
+ * Makes a body a track until the next call or reset. `velocity` is three numbers: that of its ground run, in its own axes.
+ */
+talus_status talus_coupling_set_belt(struct talus_coupling *coupling,
+                                     const struct talus_field *field,
+                                     talus_body body,
+                                     const double *velocity);
+
+/**
+ * Has the next step put a body at the pose that it is then given, and disturb nothing on the way.
+ */
+talus_status talus_coupling_teleport(struct talus_coupling *coupling, const struct talus_field *field, talus_body body);
+
+/**
+ * Does `talus_field_mark_start`, reads the heightfields anew, and forgets what has been inferred.
+ */
+talus_status talus_coupling_mark_start(struct talus_coupling *coupling, struct talus_field *field);
+
+/**
+ * Does `talus_field_reset`, stops the belts, and reads the heightfields anew.
+ */
+talus_status talus_coupling_reset(struct talus_coupling *coupling,
+                                  struct talus_field *field,
+                                  uint64_t seed,
+                                  const double *repose_angle);
+
+/**
+ * Saves the coupling. Save its field and the engine at the same moment.
+ * `count` gets the snapshot's length, and `bytes` as much as fits in `capacity`; it may be null if that is 0.
+ */
+talus_status talus_coupling_save(const struct talus_coupling *coupling, uint8_t *bytes, size_t capacity, size_t *count);
+
+/**
+ * Makes a coupling that continues bit for bit as the saved one would, over the field that was saved with it.
+ */
+talus_status talus_coupling_restore(const uint8_t *bytes, size_t size, struct talus_coupling **coupling);
+
+/**
+ * Refuses an engine's `gravity`, which is three numbers, unless it points down the field's up axis and is as strong as
+ * the field's. It passes 0, since such a host applies the weights itself.
+ */
+talus_status talus_coupling_check_gravity(const struct talus_field *field, const double *gravity);
+
+/**
+ * Gives the upper and then the lower end of a ray through the soil's surface at `point`, as six numbers. They are NaN
+ * where there is no ground. If the engine finds a floor on it that a body there collides with, the body would be held
+ * up twice.
+ */
+talus_status talus_coupling_floor_ray(const struct talus_field *field, const double *point, double *ends);
+
+/**
+ * Fills the `size` bytes of `link`, which is its `sizeof`, with the defaults.
+ */
+talus_status talus_link_init(struct talus_link *link, size_t size);
+
+/**
+ * Fills the `size` bytes of `joint`, which is its `sizeof`, with the defaults.
+ */
+talus_status talus_joint_init(struct talus_joint *joint, size_t size);
+
+/**
+ * Fills the `size` bytes of `constraint`, which is its `sizeof`, with the defaults.
+ */
+talus_status talus_constraint_init(struct talus_constraint *constraint, size_t size);
+
+/**
+ * Fills the `size` bytes of `mount`, which is its `sizeof`, with the defaults.
+ */
+talus_status talus_mount_init(struct talus_mount *mount, size_t size);
+
+/**
+ * Fills the `size` bytes of `machines`, which is its `sizeof`, with the defaults.
+ */
+talus_status talus_machines_init(struct talus_machines *machines, size_t size);
 
 /**
  * Makes an exchange for `field`, with no window yet. It keeps no pointer to the field. `sleep_options` may be null for
@@ -2606,7 +3113,8 @@ talus_status talus_mechanism_init(struct talus_mechanism *mechanism, size_t size
 /**
  * Works out the velocity and the dynamics of `count` links. `freedoms` has the last degree of freedom that moves each,
  * and `offsets` three numbers for each: from its tree's reference point to its origin, in world axes. `dynamics` must
- * have the `struct_size` of its first row set. A bad row is named, and then no row is written.
+ * have the `struct_size` of its first row set. A bad row is named, and then no row is written. A field solves
+ * such bodies apart, so where two of them can touch the soil at once, use a coupling instead.
  */
 talus_status talus_mechanism_solve(const struct talus_mechanism *mechanism,
                                    const uint32_t *freedoms,

@@ -3,6 +3,7 @@
 #define TALUS_HPP
 
 #include "talus/batch.hpp"
+#include "talus/coupling.hpp"
 #include "talus/error.hpp"
 #include "talus/exchange.hpp"
 #include "talus/field.hpp"

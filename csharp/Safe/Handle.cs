@@ -29,6 +29,7 @@ namespace Talus.Safe
         internal Lease(Handle owner) { this.owner = owner; }
 
         public talus_field* Field => (talus_field*)((Field)owner).DangerousGetHandle();
+        public talus_coupling* Coupling => (talus_coupling*)((Coupling)owner).DangerousGetHandle();
         public talus_prepared_shape* Shape => (talus_prepared_shape*)((PreparedShape)owner).DangerousGetHandle();
         public talus_sleep* Sleep => (talus_sleep*)((SleepController)owner).DangerousGetHandle();
 

@@ -7,7 +7,8 @@
 #include <Jolt/Physics/Collision/CastResult.h>
 #include <Jolt/Physics/Collision/RayCast.h>
 
-#include "coupling/coupling.hpp"
+#include "adapter/joints.hpp"
+#include "adapter/soil_adapter.hpp"
 #include "jolt/ground.hpp"
 #include "jolt/ground_filter.hpp"
 #include "jolt/links.hpp"
@@ -17,17 +18,18 @@
 namespace talus {
 namespace detail::jolt {
 
-/// What `Coupling` needs of Jolt.
+/// What `SoilAdapter` needs of Jolt.
 class Engine {
 public:
     using Body = JPH::BodyID;
-    using Joint = jolt::Joint;
+    using AnyBody = Body;
+    using Attached = Attachment<Body>;
 
     Engine(const CouplingOptions& options, JPH::PhysicsSystem& system, JPH::ObjectLayer groundLayer)
         : system_(system), ground_(system, groundLayer, options.friction), start_(system) {}
 
     Vector gravity() const { return vectorOf(system_.GetGravity()); }
-    std::vector<Joint> joints() const { return jointsOf(system_); }
+    static Body bodyOf(const Attached& given) { return given.body; }
 
     void checkIsInWorld(Body id) const {
         const JPH::Body* body = id.IsInvalid() ? nullptr : system_.GetBodyLockInterfaceNoLock().TryGetBody(id);
@@ -59,13 +61,35 @@ public:
     void gatherShapes(Body id, ShapeList& list) const { jolt::gatherShapes(*at(id).GetShape(), list); }
     Vector centerOfMassIn(Body id) const { return vectorOf(at(id).GetShape()->GetCenterOfMass()); }
     talus_pose poseOf(Body id) const { return jolt::poseOf(at(id)); }
-    Link linkOf(Body id) const { return jolt::linkOf(at(id), system_.GetGravity()); }
-    Vector toWorld(Body id, const Vector& v) const { return vectorOf(at(id).GetRotation() * toEngine(v.data())); }
+    bool isDynamic(Body id) const { return at(id).IsDynamic(); }
+
+    /// Gives the link that each of the attached bodies is.
+    std::vector<uint32_t> describe(const std::vector<Body>& attached, double, Machines& machines) {
+        links_ = {};
+        std::vector<uint32_t> links;
+        for (Body id : attached) links.push_back(links_.add(&at(id)));
+        std::vector<const JPH::TwoBodyConstraint*> joints;
+        std::vector<std::pair<const JPH::Body*, const JPH::Body*>> ends;
+        for (const JPH::Ref<JPH::Constraint>& it : system_.GetConstraints()) {
+            if (!it->GetEnabled() || it->GetType() != JPH::EConstraintType::TwoBodyConstraint) continue;
+            joints.push_back(static_cast<const JPH::TwoBodyConstraint*>(it.GetPtr()));
+            ends.emplace_back(joints.back()->GetBody1(), joints.back()->GetBody2());
+        }
+        for (size_t index : links_.addJoined(ends, [](const JPH::Body* body) { return body->IsDynamic(); })) {
+            JointWriter(*joints[index], {links_.add(ends[index].first), links_.add(ends[index].second)}, machines).write();
+        }
+        for (const JPH::Body* body : links_.bodies()) machines.links.push_back(linkOf(*body, system_.GetGravity()));
+        return links;
+    }
 
     /// A sleeper would feel neither the soil nor its loss.
     void push(Body id, const talus_wrench& wrench) {
+        if (id.IsInvalid() || !isDynamic(id)) return;
         system_.GetBodyInterface().AddForceAndTorque(id, toEngine(wrench.force), toEngine(wrench.torque));
         at(id).ResetSleepTimer();
+    }
+    void pushLinks(const std::vector<talus_wrench>& wrenches) {
+        for (size_t link = 0; link < wrenches.size(); ++link) push(links_.bodies()[link]->GetID(), wrenches[link]);
     }
     void step(double dt, JPH::TempAllocator& scratch, JPH::JobSystem& jobs) {
         const GroundFilter filter(system_, ground_.id(), passing_);
@@ -82,6 +106,19 @@ public:
         // A pair that has not moved reuses its contacts, and asks no filter.
         system_.GetBodyInterface().InvalidateContactCache(id);
     }
+    std::vector<talus_prop> props() const {
+        JPH::BodyIDVector all;
+        system_.GetBodies(all);
+        std::vector<talus_prop> found;
+        for (Body id : all) {
+            const JPH::Body& body = at(id);
+            if (!body.IsDynamic() || !body.IsInBroadPhase() || body.IsSensor() || passing_.count(id)) continue;
+            talus_prop prop;
+            put(prop.min, body.GetWorldSpaceBounds().mMin), put(prop.max, body.GetWorldSpaceBounds().mMax);
+            if (isBox(prop)) found.push_back(prop);
+        }
+        return found;
+    }
     void buildGround(const HeightGrid& grid) { ground_.build(grid); }
     void updateGround(const HeightGrid& grid, const talus_rect& rect) { ground_.update(grid, rect); }
     void wakeIn(const std::array<Vector, 2>& bounds) { ground_.wakeIn(bounds); }
@@ -97,17 +134,19 @@ private:
     Ground ground_;
     Start start_;
     std::set<JPH::BodyID> passing_;
+    /// Of the last step.
+    LinkList<const JPH::Body*> links_;
 };
 
 }  // namespace detail::jolt
 
 /// Couples rigid bodies of a Jolt system to a field, and gives the rest of the system a heightfield that follows it.
-class JoltSoil : public Coupling<detail::jolt::Engine> {
+class JoltSoil : public SoilAdapter<detail::jolt::Engine> {
 public:
     /// `groundLayer` is your object layer for static bodies, which the heightfield joins.
     JoltSoil(JPH::PhysicsSystem& system, JPH::ObjectLayer groundLayer, Field& field,
              const std::vector<Attached>& bodies, const CouplingOptions& options = {})
-        : Coupling(field, bodies, options, system, groundLayer) {}
+        : SoilAdapter(field, bodies, options, system, groundLayer) {}
 
     /// Call it in place of `PhysicsSystem::Update`, after adding your own forces.
     talus_report step(double dt, JPH::TempAllocator& scratch, JPH::JobSystem& jobs) {

@@ -3,6 +3,7 @@
 from . import _abi
 from ._batch import Batch, Readings, step_all
 from ._body import Body, BodyOptions, Load, Pose
+from ._coupling import Coupling, Heightfield
 from ._errors import (
     BusyError,
     CancelledError,
@@ -22,6 +23,7 @@ from ._forces import ForceOptions, Forces, Wrench
 from ._group import BodyGroup
 from ._help import list_attributes
 from ._layers import Layer
+from ._machines import Constraint, Joint, Link, Mechanism, Mount, Term
 from ._materials import Material
 from ._meshes import SurfaceMesh
 from ._options import FieldOptions
@@ -47,6 +49,8 @@ __all__ = [
     "BusyError",
     "CancelledError",
     "Capsule",
+    "Constraint",
+    "Coupling",
     "Cylinder",
     "Exchange",
     "ExchangeOptions",
@@ -58,11 +62,16 @@ __all__ = [
     "ForceOptions",
     "Forces",
     "GrainState",
+    "Heightfield",
     "InvalidArgumentError",
+    "Joint",
     "Layer",
+    "Link",
     "Load",
     "Material",
+    "Mechanism",
     "Mesh",
+    "Mount",
     "OutOfMemoryError",
     "Patch",
     "PoisonedError",
@@ -85,6 +94,7 @@ __all__ = [
     "Strata",
     "SurfaceMesh",
     "TalusError",
+    "Term",
     "Totals",
     "WakeBox",
     "WakeCapsule",

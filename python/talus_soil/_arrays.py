@@ -128,6 +128,8 @@ def dtype_of(c_type: Any) -> np.dtype[Any]:
         return dtype_of(ffi.typeof(c_type))
     if c_type.kind == "array":
         return np.dtype((dtype_of(c_type.item), (c_type.length,)))
+    if c_type.kind == "pointer":
+        return np.dtype(np.uintp)
     if c_type.kind == "primitive":
         return np.dtype(str(c_type.cname).removesuffix("_t"))
     kept = {name: field for name, field in c_type.fields if name not in ("struct_size", "reserved")}

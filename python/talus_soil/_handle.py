@@ -1,4 +1,4 @@
-"""What a field, a sleep controller and an exchange share: a C handle that is freed, saved and copied."""
+"""What a field, a sleep controller, an exchange and a coupling share: a C handle that is freed, saved and copied."""
 
 import threading
 from abc import ABC, abstractmethod

@@ -163,33 +163,41 @@ def test_shapes_lie_where_the_geoms_that_collide_do(kind):
     assert np.median(reach) == pytest.approx(1, abs=1e-3) and max(reach) < 1.01
 
 
-def tangle():
-    """Two trees with every kind of joint, a welded body and a branch."""
-    geom = '<geom type="box" size="0.1 0.05 0.08" pos="0.05 0.02 0"/>'
+def tangle(integrator, jacobian):
+    """Two trees with every kind of joint, a welded body and a branch, and servos, a limit, friction and an equality."""
+    geom = '<geom type="box" size="0.1 0.05 0.08" pos="0.05 0.02 0" contype="0" conaffinity="0"/>'
     return spec_of(f"""
         <body pos="0 0 3"><freejoint/>{geom}
           <body pos=".3 0 0"><joint type="ball" damping="2"/>{geom}<body name="tip" pos="0 .3 0">{geom}</body></body>
-          <body name="branch" pos="-.3 0 0"><joint type="slide" armature="1"/><joint axis="1 1 0"/>{geom}</body>
+          <body pos="-.3 0 0"><joint name="a" type="slide" armature="1"/><joint name="b" axis="1 1 0"/>{geom}</body>
+          <body pos="0 -.3 0"><joint name="c" axis="0 1 0" frictionloss="0.5"/>{geom}
+            <body pos="0 -.3 0"><joint name="d" type="slide" range="0.002 1"/>{geom}</body>
+          </body>
         </body>
-        <body name="ball" pos="1 0 3"><freejoint/><geom size="0.1"/></body>""", integrator="Euler")  # fmt: skip
+        <body name="ball" pos="1 0 3"><freejoint/><geom size="0.1"/></body>""", f"""
+        <actuator><position joint="a" kp="300" kv="20"/><velocity joint="b" kv="50" forcerange="-9 9"/></actuator>
+        <equality><joint joint1="c" joint2="d" polycoef="0.01 1 0 0 0"/></equality><option jacobian="{jacobian}"/>
+        """, integrator)  # fmt: skip
 
 
-def test_dynamics_are_those_of_mujocos_own_jacobian_and_mass_matrix():
-    coupling = couple(tangle(), None, ["tip", "ball"])
-    model, data, group = coupling.model, coupling.data, coupling._links.group
+@pytest.mark.parametrize("jacobian", ["dense", "sparse"])
+@pytest.mark.parametrize("integrator", ["Euler", "implicitfast", "discrete"])
+def test_the_coupling_foresees_mujocos_own_step(integrator, jacobian):
+    """A load has its own momentum, so it pushes its body by the error in the step that was foreseen for that."""
+    spec, field = tangle(integrator, jacobian), sand()
+    coupling = couple(spec, field, ["tip", "ball"])
+    model, data = coupling.model, coupling.data
     gc.collect()
-    data.qvel = np.random.default_rng(0).normal(size=model.nv)
-    coupling.step(20)
-    speeds = data.qvel.copy()
+    field.pour(data.body("tip").xipos + [0, 0, 0.2], 1e-4)
+    load = coupling.body("tip").load
+    data.ctrl, rows = [0.5, -3], np.zeros((3, model.nv))
     coupling.step()
-    mass, jacobian = np.zeros((model.nv, model.nv)), np.zeros((6, model.nv))
-    mujoco.mj_fullM(model, data, mass)
-    for row, name in enumerate(["tip", "ball"]):
-        mujoco.mj_jacBodyCom(model, data, jacobian[:3], jacobian[3:], model.body(name).id)
-        mobility = jacobian @ np.linalg.solve(mass + DT * np.diag(model.dof_damping), jacobian.T)
-        assert group.mobilities[row] == pytest.approx(mobility, abs=1e-9)
-        assert group.velocities[row] == pytest.approx(jacobian @ speeds)
-        assert group.free_accelerations[row] == pytest.approx(jacobian @ (data.qvel - speeds) / DT, abs=1e-9)
+    mujoco.mj_jac(model, data, rows, None, load.center, model.body("tip").id)
+    gained = load.mass * (rows @ data.qvel / DT + [0, 0, GRAVITY])
+    assert data.nefc >= 3 and np.linalg.norm(gained) > 0.1
+    # The other integrators solve their constraints before they add the damping, so their step is not one problem's.
+    allowed = (0.01 if integrator == "discrete" else 0.05) * np.linalg.norm(gained)
+    assert coupling.wrenches[model.body("tip").id, :3] == pytest.approx(-gained, abs=allowed)
 
 
 @pytest.mark.parametrize("count", [4, 9])
@@ -318,3 +326,33 @@ def test_an_argument_that_would_do_nothing_is_refused():
         add_terrain(spec_of(FOOT), sand(), footing_cell=0.1)
     with pytest.raises(ts.InvalidArgumentError, match="only with an MjvScene"):
         couple(spec_of(FOOT), sand()).draw(object(), object())
+
+
+def test_a_cloth_under_the_discrete_integrator_changes_nothing():
+    cloth = """<flexcomp name="cloth" type="grid" count="3 3 1" spacing=".1 .1 .1" pos="2 0 3" dim="2" radius=".01">
+        <edge equality="true"/><pin id="0"/></flexcomp>"""
+    couplings = [couple(spec_of(FOOT + more, integrator="discrete"), None, ["foot"]) for more in ("", cloth)]
+    for coupling in couplings:
+        coupling.step(500)
+        assert not coupling.data.warning.number.any()
+    assert couplings[1].data.qpos[:7] == pytest.approx(couplings[0].data.qpos, abs=1e-6)
+
+
+def test_soil_that_is_poured_on_a_prop_does_not_throw_it():
+    spec, field = spec_of(FOOT), sand()
+    add_terrain(spec, field, supports=["foot"])
+    coupling = couple(spec, field, [])
+    field.pour([-0.1, 0, 2], 0.3)
+    speeds = [coupling.step() or np.linalg.norm(coupling.data.qvel[:3]) for _ in range(100)]
+    assert max(speeds) < 0.5 and field.sample([0, 0, 0])[0] > 0.2
+
+
+@pytest.mark.parametrize("cone", ["pyramidal", "elliptic"])
+def test_a_light_tray_with_a_heavy_load_rests_on_a_geom(cone):
+    table = '<geom type="box" size="1 1 0.1" pos="0 0 0.9"/>'
+    tray = f'<body name="tray" pos="0 0 1.02"><freejoint/>{TRAY.replace("50", "0.5")}</body>'
+    coupling = couple(spec_of(table + tray, f'<option cone="{cone}"/>'), None, carriers="tray")
+    coupling.field.pour([0, 0, 2], 0.02)
+    coupling.step(500)
+    weights = [coupling.step() or -coupling.wrenches[1, 2] for _ in range(50)]
+    assert weights == pytest.approx([coupling.body("tray").load.mass * GRAVITY] * 50, rel=0.01)

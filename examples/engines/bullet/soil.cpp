@@ -2,6 +2,7 @@
 #include "soil_rig.hpp"
 
 #include "../common/soil_checks.hpp"
+#include "own_checks.hpp"
 
 TEST(the_quick_start_leaves_a_rut) {
     Rig rig(TALUS_UP_Z);

@@ -5,3 +5,4 @@
 #include "soil_checks/ground.hpp"
 #include "soil_checks/life.hpp"
 #include "soil_checks/mechanisms.hpp"
+#include "soil_checks/vehicles.hpp"

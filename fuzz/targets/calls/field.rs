@@ -14,6 +14,7 @@ use talus_fuzz::{Number, Place, Small, Vector, plain};
 
 use crate::{
     batch::Many,
+    coupling::Coupled,
     last_error,
     link::Link,
     meshes,
@@ -74,6 +75,7 @@ pub enum Call {
     Look(Vector, Vector, Place),
     Export([Small<4>; 2], [Number; 2]),
     Many(Box<Many>),
+    Coupled(Box<Coupled>),
     MarkStart,
     Reset(u8, Option<Number>),
     Restore,
@@ -329,6 +331,7 @@ unsafe fn make(call: &Call, handle: &mut *mut talus_field, bodies: &mut Vec<u64>
                 if status == TALUS_ERROR_INVALID_ARGUMENT { TALUS_OK } else { status }
             }
             Call::Many(ref many) => many.make(field, id),
+            Call::Coupled(ref coupled) => coupled.make(field, bodies),
             Call::MarkStart => talus_field_mark_start(field),
             Call::Reset(seed, ref angle) => {
                 talus_field_reset(field, seed.into(), angle.as_ref().map_or(null(), |it| &it.0))

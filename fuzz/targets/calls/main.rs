@@ -4,6 +4,7 @@
 #![no_main]
 
 mod batch;
+mod coupling;
 mod field;
 mod link;
 mod meshes;

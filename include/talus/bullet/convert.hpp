@@ -4,15 +4,13 @@
 
 #include <btBulletDynamicsCommon.h>
 
-#include "../coupling/mechanism.hpp"
+#include "../coupling.hpp"
 
 namespace talus::detail::bullet {
 
 inline Vector vectorOf(const btVector3& v) { return {v.x(), v.y(), v.z()}; }
 inline btVector3 toEngine(const double* v) { return {btScalar(v[0]), btScalar(v[1]), btScalar(v[2])}; }
-inline Six sixOf(const btScalar* along, const btScalar* about) {
-    return {along[0], along[1], along[2], about[0], about[1], about[2]};
-}
+inline void put(double* to, const btVector3& v) { to[0] = v.x(), to[1] = v.y(), to[2] = v.z(); }
 
 inline talus_pose poseOf(const btTransform& transform) {
     const btQuaternion turn = transform.getRotation();

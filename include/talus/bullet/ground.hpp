@@ -4,14 +4,18 @@
 
 #include <BulletCollision/CollisionShapes/btHeightfieldTerrainShape.h>
 
-#include "../coupling/height_grid.hpp"
-#include "convert.hpp"
+#include "../adapter/height_grid.hpp"
+#include "../adapter/options.hpp"
+#include "multibody.hpp"
 
 namespace talus::detail::bullet {
 
 class Ground {
 public:
-    Ground(btDiscreteDynamicsWorld& world, double friction) : world_(world) { body_->setFriction(btScalar(friction)); }
+    Ground(btDiscreteDynamicsWorld& world, const CouplingOptions& options)
+        : world_(world), group_(options.group), mask_(options.mask) {
+        body_->setFriction(btScalar(options.friction));
+    }
     ~Ground() {
         if (shape_) world_.removeRigidBody(body_.get());
     }
@@ -19,10 +23,10 @@ public:
     /// Null until it is built.
     btRigidBody* body() const { return shape_ ? body_.get() : nullptr; }
 
-    void letThrough(const btRigidBody* body, bool passes) {
+    void letThrough(const btCollisionObject* body, bool passes) {
         body_->setIgnoreCollisionCheck(body, passes);
         // The contacts of a pair outlive its filter.
-        if (shape_ && passes) forgetContactsWith(body->getBroadphaseProxy());
+        if (shape_ && passes) forgetContactsWith(body->getBroadphaseHandle());
     }
 
     /// The shape's range is fixed, and bodies drop through heights outside it, so a new range needs a new shape.
@@ -42,16 +46,18 @@ public:
             world_.getPairCache()->cleanProxyFromPairs(body_->getBroadphaseHandle(), world_.getDispatcher());
             world_.updateSingleAabb(body_.get());
         } else {
-            world_.addRigidBody(body_.get());
+            world_.addRigidBody(body_.get(), group_, mask_);
         }
         shape_ = std::move(shape);
     }
 
     /// Bullet has no holes, so no data is the bottom of the range.
     void update(const HeightGrid& grid, const talus_rect& rect) {
+        const std::vector<float> patch = grid.read(rect);
+        auto next = patch.begin();
         for (uint32_t row = rect.y; row < rect.y + rect.height; ++row) {
             for (uint32_t column = rect.x; column < rect.x + rect.width; ++column) {
-                const float height = grid.at(column, row);
+                const float height = *next++;
                 heights_[size_t{row} * grid.columns() + column] = std::isnan(height) ? grid.lowest() : height;
             }
         }
@@ -65,11 +71,29 @@ public:
         } nearby;
         world_.getBroadphase()->aabbTest(toEngine(bounds[0].data()), toEngine(bounds[1].data()), nearby);
         for (const btBroadphaseProxy* proxy : nearby.found) {
-            const auto* object = static_cast<const btCollisionObject*>(proxy->m_clientObject);
+            auto* object = static_cast<btCollisionObject*>(proxy->m_clientObject);
             if (object->isStaticOrKinematicObject()) continue;
-            object->activate();
+            wake(*object);
             forgetContactsWith(proxy);
         }
+    }
+
+    /// The boxes round the bodies that it holds up.
+    std::vector<talus_prop> props() const {
+        std::vector<talus_prop> found;
+        for (int index = 0; index < world_.getNumCollisionObjects(); ++index) {
+            const btCollisionObject& object = *world_.getCollisionObjectArray()[index];
+            const btBroadphaseProxy& proxy = *object.getBroadphaseHandle();
+            const bool isHeld = (proxy.m_collisionFilterGroup & mask_) && (proxy.m_collisionFilterMask & group_) &&
+                                object.hasContactResponse() && body_->checkCollideWith(&object);
+            if (object.isStaticOrKinematicObject() || !isHeld) continue;
+            btVector3 least, most;
+            object.getCollisionShape()->getAabb(object.getWorldTransform(), least, most);
+            talus_prop prop;
+            put(prop.min, least), put(prop.max, most);
+            if (isBox(prop)) found.push_back(prop);
+        }
+        return found;
     }
 
 private:
@@ -81,6 +105,7 @@ private:
     }
 
     btDiscreteDynamicsWorld& world_;
+    int group_, mask_;
     std::vector<float> heights_;
     std::unique_ptr<btHeightfieldTerrainShape> shape_;
     std::unique_ptr<btRigidBody> body_ = std::make_unique<btRigidBody>(btScalar(0), nullptr, nullptr);

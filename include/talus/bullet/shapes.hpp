@@ -2,11 +2,12 @@
 #ifndef TALUS_BULLET_SHAPES_HPP
 #define TALUS_BULLET_SHAPES_HPP
 
+#include <BulletCollision/Gimpact/btGImpactShape.h>
 #include <LinearMath/btConvexHullComputer.h>
 
 #include <string>
 
-#include "../coupling/shape_list.hpp"
+#include "../adapter/shape_list.hpp"
 #include "convert.hpp"
 
 namespace talus::detail::bullet {
@@ -27,15 +28,16 @@ inline btAlignedObjectArray<btVector3> outlineOf(const btConvexShape& shape) {
         const auto& polyhedron = static_cast<const btPolyhedralConvexShape&>(shape);
         for (int k = 0; k < polyhedron.getNumVertices(); ++k)
             polyhedron.getVertex(k, points.expand(btVector3(0, 0, 0)));
-        return points;
+        // A convex mesh lists none.
+        if (points.size() > 0) return points;
     }
-    // A cone's margin lies outside it, but the spheres of other shapes may be their margin.
-    const bool isCone = shape.getShapeType() == CONE_SHAPE_PROXYTYPE;
+    // The margin lies outside these, but the spheres of other shapes may be their margin.
+    const bool isBare = shape.isPolyhedral() || shape.getShapeType() == CONE_SHAPE_PROXYTYPE;
     for (int band = 0; band <= BANDS; ++band) {
         for (int sector = 0; sector < 2 * BANDS; ++sector) {
             const btScalar down = SIMD_PI * btScalar(band) / BANDS, round = SIMD_PI * btScalar(sector) / BANDS;
             const btVector3 way(btSin(down) * btCos(round), btSin(down) * btSin(round), btCos(down));
-            points.push_back(isCone ? shape.localGetSupportingVertexWithoutMargin(way)
+            points.push_back(isBare ? shape.localGetSupportingVertexWithoutMargin(way)
                                     : shape.localGetSupportingVertex(way));
         }
     }
@@ -44,7 +46,6 @@ inline btAlignedObjectArray<btVector3> outlineOf(const btConvexShape& shape) {
 
 inline void gatherHull(const btConvexShape& shape, const btTransform& place, ShapeList& list) {
     const btAlignedObjectArray<btVector3> points = outlineOf(shape);
-    if (points.size() == 0) return;
     btConvexHullComputer hull;
     hull.compute(&points[0].x(), sizeof(btVector3), points.size(), 0, 0);
     for (int face = 0; face < hull.faces.size(); ++face) {
@@ -74,6 +75,12 @@ inline void gatherMesh(const btConcaveShape& shape, const btTransform& place, Sh
 }
 
 inline void gatherShapes(const btCollisionShape& given, const btTransform& place, ShapeList& list) {
+    const auto gatherChildren = [&](const auto& compound) {
+        for (int child = 0; child < compound.getNumChildShapes(); ++child) {
+            gatherShapes(*compound.getChildShape(child), place * compound.getChildTransform(child), list);
+        }
+    };
+    const size_t corners = list.cornerCount();
     switch (given.getShapeType()) {
         case EMPTY_SHAPE_PROXYTYPE:
             return;
@@ -93,19 +100,22 @@ inline void gatherShapes(const btCollisionShape& given, const btTransform& place
             return list.add(shape::capsule(capsule.getRadius(), capsule.getHalfHeight(),
                                            laidAlong(capsule.getUpAxis(), place, list)));
         }
-        case COMPOUND_SHAPE_PROXYTYPE: {
-            const auto& compound = static_cast<const btCompoundShape&>(given);
-            for (int child = 0; child < compound.getNumChildShapes(); ++child) {
-                gatherShapes(*compound.getChildShape(child), place * compound.getChildTransform(child), list);
-            }
-            return;
-        }
+        case COMPOUND_SHAPE_PROXYTYPE:
+            return gatherChildren(static_cast<const btCompoundShape&>(given));
         case STATIC_PLANE_PROXYTYPE:
         case TERRAIN_SHAPE_PROXYTYPE:
             break;
+        case GIMPACT_SHAPE_PROXYTYPE: {
+            const auto& group = static_cast<const btGImpactShapeInterface&>(given);
+            if (group.getGImpactShapeType() == CONST_GIMPACT_COMPOUND_SHAPE && group.childrenHasTransform()) {
+                return gatherChildren(group);
+            }
+            [[fallthrough]];
+        }
         default:
-            if (given.isConvex()) return gatherHull(static_cast<const btConvexShape&>(given), place, list);
-            if (given.isConcave()) return gatherMesh(static_cast<const btConcaveShape&>(given), place, list);
+            if (given.isConvex()) gatherHull(static_cast<const btConvexShape&>(given), place, list);
+            if (given.isConcave()) gatherMesh(static_cast<const btConcaveShape&>(given), place, list);
+            if (list.cornerCount() > corners) return;
     }
     throw std::invalid_argument(std::string("the body has a ") + given.getName() +
                                 " shape, which cannot dig: leave the body out, or set the attachment's `shapes`");

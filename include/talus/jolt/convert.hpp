@@ -6,7 +6,7 @@
 
 #include <Jolt/Physics/PhysicsSystem.h>
 
-#include "../coupling/mechanism.hpp"
+#include "../coupling.hpp"
 
 namespace talus::detail::jolt {
 
@@ -17,8 +17,9 @@ Vector vectorOf(const Xyz& v) {
 }
 inline JPH::Vec3 toEngine(const double* v) { return {float(v[0]), float(v[1]), float(v[2])}; }
 inline JPH::RVec3 toPosition(const Vector& v) { return {JPH::Real(v[0]), JPH::Real(v[1]), JPH::Real(v[2])}; }
-inline Six sixOf(JPH::Vec3Arg along, JPH::Vec3Arg about) {
-    return {along.GetX(), along.GetY(), along.GetZ(), about.GetX(), about.GetY(), about.GetZ()};
+template <class Xyz>
+void put(double* to, const Xyz& v) {
+    to[0] = v.GetX(), to[1] = v.GetY(), to[2] = v.GetZ();
 }
 
 inline talus_pose poseOf(JPH::RVec3Arg position, JPH::QuatArg turn) {

@@ -8,7 +8,7 @@
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Collision/Shape/HeightFieldShape.h>
 
-#include "../coupling/height_grid.hpp"
+#include "../adapter/height_grid.hpp"
 
 namespace talus::detail::jolt {
 
@@ -111,13 +111,14 @@ private:
 
     /// `rect` is in Jolt's grid.
     const float* samplesOf(const HeightGrid& grid, const talus_rect& rect) {
-        samples_.clear();
-        for (uint32_t y = rect.y; y < rect.y + rect.height; ++y) {
-            for (uint32_t x = rect.x; x < rect.x + rect.width; ++x) {
-                const uint32_t column = isTurned(grid) ? y : x, row = isTurned(grid) ? x : y;
-                const bool hasData = column < grid.columns() && row < grid.rows() && !std::isnan(grid.at(column, row));
-                samples_.push_back(hasData ? grid.at(column, row) : JPH::HeightFieldShapeConstants::cNoCollisionValue);
-            }
+        talus_rect patch = isTurned(grid) ? talus_rect{rect.y, rect.x, rect.height, rect.width} : rect;
+        patch.width = std::min(patch.width, grid.columns() - patch.x), patch.height = std::min(patch.height, grid.rows() - patch.y);
+        const std::vector<float> heights = grid.read(patch);
+        samples_.assign(size_t{rect.width} * rect.height, JPH::HeightFieldShapeConstants::cNoCollisionValue);
+        for (size_t index = 0; index < heights.size(); ++index) {
+            const size_t column = index % patch.width, row = index / patch.width;
+            if (std::isnan(heights[index])) continue;
+            samples_[isTurned(grid) ? column * rect.width + row : row * rect.width + column] = heights[index];
         }
         return samples_.data();
     }

@@ -11,7 +11,7 @@
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/Collision/TransformedShape.h>
 
-#include "../coupling/shape_list.hpp"
+#include "../adapter/shape_list.hpp"
 
 namespace talus::detail::jolt {
 

@@ -5,17 +5,14 @@ import warnings
 import mujoco
 import numpy as np
 
+from .._arrays import Floats
+from .._coupling import Coupling
 from .._errors import InvalidArgumentError, invalid
-from .._field import Field
 from ._geoms import Kind
 from ._names import body_label, geom_label
 
-FLOOR_RANGE = (-0.25, 0.02)
-"""In metres from the soil's surface. A geom with a deeper top is a bed under the soil, and a higher one a platform."""
 LEVEL = 0.9
 """A plane whose normal rises less than this is a wall."""
-GRAVITY_TOLERANCE = 0.02
-"""As a share. It passes 9.8 and 10 for 9.81."""
 CALLER = 4
 """The stack level of the user's call to `attach`."""
 
@@ -33,15 +30,15 @@ def check_options(model: mujoco.MjModel) -> None:
         )
 
 
-def check_field(model: mujoco.MjModel, data: mujoco.MjData, field: Field, bodies: list[int]) -> None:
+def check_field(model: mujoco.MjModel, data: mujoco.MjData, soil: Coupling, bodies: list[int]) -> None:
+    field = soil.field
     options = field.options
     if options["up"] != "z":
         raise invalid("the field's up", repr(options["up"]), 'be "z", as in MuJoCo')
-    if np.linalg.norm(model.opt.gravity - [0, 0, -options["gravity"]]) > GRAVITY_TOLERANCE * options["gravity"]:
-        warn(
-            f"the model's gravity is {model.opt.gravity.tolist()} and the soil's is {options['gravity']} downwards: "
-            "make the field with the same gravity, and slope its heights rather than tilt gravity"
-        )
+    try:
+        soil.check_gravity(model.opt.gravity)
+    except InvalidArgumentError as error:
+        warn(str(error))
     if bodies and (is_off := np.isnan(field.sample(data.xipos[bodies])[0])).any():
         warn(
             f"{body_label(model, bodies[is_off.argmax()])} starts where the field has no ground: "
@@ -50,7 +47,7 @@ def check_field(model: mujoco.MjModel, data: mujoco.MjData, field: Field, bodies
 
 
 def check_support(
-    model: mujoco.MjModel, data: mujoco.MjData, field: Field, bodies: list[int], terrain: list[int]
+    model: mujoco.MjModel, data: mujoco.MjData, soil: Coupling, bodies: list[int], terrain: list[int]
 ) -> None:
     """Refuses a body that a floor, or one of the geoms that follow the `terrain`, would hold up as well as the soil."""
     if model.opt.disableflags & (mujoco.mjtDisableBit.mjDSBL_CONTACT | mujoco.mjtDisableBit.mjDSBL_CONSTRAINT):
@@ -59,10 +56,10 @@ def check_support(
     for body in bodies:
         if model.body_treeid[body] < 0:
             continue
-        ground = float(field.sample(data.xipos[body])[0])
+        ray = soil.floor_ray(data.xipos[body])
         for floor in fixed:
             if (remedy := _how_to_part(model, floor, body)) and (
-                floor in terrain or _is_floor(model, data, floor, data.xipos[body], ground)
+                floor in terrain or _is_floor(model, data, floor, ray)
             ):
                 raise InvalidArgumentError(
                     f"{body_label(model, body)} collides with {geom_label(model, floor)}, "
@@ -84,18 +81,18 @@ def _how_to_part(model: mujoco.MjModel, floor: int, body: int) -> str | None:
     return None
 
 
-def _is_floor(model: mujoco.MjModel, data: mujoco.MjData, geom: int, over: np.ndarray, ground: float) -> bool:
+def _is_floor(model: mujoco.MjModel, data: mujoco.MjData, geom: int, ray: Floats | None) -> bool:
     kind, place, axes = model.geom_type[geom], data.geom_xpos[geom], data.geom_xmat[geom]
-    if kind == Kind.mjGEOM_PLANE:
-        return bool(axes[8] > LEVEL and not (over - place) @ axes[2::3] - (over[2] - ground) > -FLOOR_RANGE[0])
-    if kind in (Kind.mjGEOM_HFIELD, Kind.mjGEOM_SDF):
+    if ray is None or kind in (Kind.mjGEOM_HFIELD, Kind.mjGEOM_SDF):
         return False
-    start, down = np.array([over[0], over[1], ground + FLOOR_RANGE[1]]), np.array([0.0, 0.0, -1.0])
+    if kind == Kind.mjGEOM_PLANE:
+        # A plane is solid all the way down.
+        return bool(axes[8] > LEVEL and (ray[1] - place) @ axes[2::3] <= 0)
     if kind == Kind.mjGEOM_MESH:
-        depth = mujoco.mj_rayMesh(model, data, geom, start, down)
+        share = mujoco.mj_rayMesh(model, data, geom, ray[0], ray[1] - ray[0])
     else:
-        depth = mujoco.mju_rayGeom(place, axes, model.geom_size[geom], start, down, kind)
-    return bool(0 <= depth <= FLOOR_RANGE[1] - FLOOR_RANGE[0])
+        share = mujoco.mju_rayGeom(place, axes, model.geom_size[geom], ray[0], ray[1] - ray[0], kind)
+    return bool(0 <= share <= 1)
 
 
 def warn(message: str) -> None:

@@ -10,21 +10,20 @@ import numpy as np
 
 from .._arrays import ArrayLike, Floats
 from .._body import Body
+from .._coupling import Coupling as SoilCoupling
 from .._errors import invalid
 from .._field import Field
 from .._structs import vector
 from ._checks import check_field, check_options, check_support
 from ._drawing import Colour, canvas_of, draw_loads, draw_parcels, draw_terrain
 from ._geoms import geoms_of, is_round, shapes_of
-from ._heightfields import Heightfield, find_heightfields
-from ._links import Links, Placed
+from ._heightfields import Footings, Heightfield, find_heightfields
+from ._links import Links
 from ._names import Key, body_id, body_ids, body_label
 from ._scenery import is_supported
 
 COPY_INTERVAL = 0.04
 """The seconds between copies of the terrain into a heightfield that collides. A prop falls 8 mm in that time."""
-JUMP = 0.1
-"""A body that an edit of `qpos` moves by more metres than this, beyond its own travel, is not swept through soil."""
 
 
 def attach(
@@ -57,22 +56,23 @@ def attach(
         labels = ", ".join(body_label(model, body) for body in bare)
         warnings.warn(f"the soil will not touch what has no geoms: {labels}", stacklevel=2)
         digging, carrying = ([body for body in listed if body not in bare] for listed in (digging, carrying))
-    check_field(model, data, field, digging)
+    soil = SoilCoupling(field)
+    check_field(model, data, soil, digging)
     followers = find_heightfields(model, data, field, None if heightfields is None else list(heightfields))
-    check_support(model, data, field, digging, [follower.geom for follower in followers])
+    check_support(model, data, soil, digging, [follower.geom for follower in followers])
     for follower in followers:
         follower.copy(field)
+    footings = Footings(model, data, soil, [follower for follower in followers if follower.collides])
 
     prepared = {body: field.prepare_shape(shapes_of(model, body)) for body in digging + carrying}
     added = {}
     for body, shape in prepared.items():
         digs = body in digging
-        # One column or parcel can outweigh a thin limb, which would be flung by its blow.
         carries = not (digs and is_round(model, body))
         added[body] = field.add_body(shape, data.xipos[body], data.xquat[body], displaces=digs, carries=carries)
-        added[body].enable_forces(load=carries, cutting=digs, bearing=digs, traction=digs)
+        added[body].enable_forces(cutting=digs, bearing=digs, traction=digs)
     field.mark_start()
-    return Coupling(model, data, field, added, digging, followers)
+    return Coupling(model, data, soil, added, followers, footings)
 
 
 class Coupling:
@@ -82,29 +82,24 @@ class Coupling:
         self,
         model: mujoco.MjModel,
         data: mujoco.MjData,
-        field: Field,
+        soil: SoilCoupling,
         bodies: dict[int, Body],
-        digging: list[int],
         heightfields: list[Heightfield],
+        footings: Footings,
     ) -> None:
-        self.model, self.data, self.field = model, data, field
-        self._bodies, self._heightfields = bodies, heightfields
-        self._footings = [heightfield for heightfield in heightfields if heightfield.collides]
-        jointed = {id: body for id, body in bodies.items() if model.body_treeid[id] >= 0}
-        driven = {id: body for id, body in bodies.items() if id not in jointed}
-        self._links = Links(model, data, jointed, digging) if jointed else None
-        self._driven = Placed(data, driven) if driven else None
-        self._belts: Floats | None = None
-        self._options, self._positions, self._applied = model.opt, data.qpos, data.xfrc_applied
+        self.model, self.data, self.field = model, data, soil.field
+        self._soil, self._bodies, self._heightfields, self._footings = soil, bodies, heightfields, footings
+        self._links = Links(model, data, bodies)
+        self._belts: dict[int, list[float]] = {}
+        self._options, self._applied = model.opt, data.xfrc_applied
         self._wrenches, self._users_own = np.zeros((model.nbody, 6)), np.zeros((model.nbody, 6))
         self._start_episode()
 
     def _start_episode(self) -> None:
-        # Midway through the last step, when the heightfields are next due, and `qpos` as that step left it.
-        self._time, self._next_copy, self._left_at = -math.inf, -math.inf, b""
+        # Midway through the last step, and when the heightfields are next due.
+        self._time, self._next_copy = -math.inf, -math.inf
         self._wrenches[:] = 0
-        if self._links:
-            self._links.forget()
+        self._links.forget()
 
     @property
     def wrenches(self) -> Floats:
@@ -118,13 +113,10 @@ class Coupling:
     def set_belt(self, key: Key, velocity: ArrayLike) -> None:
         """Makes a body a track. `velocity` is that of its ground run, in its own axes: backwards to drive forwards."""
         body, speeds = self._attached(key), vector("velocity", velocity)
-        if self._links is None or body not in self._links.ids:
+        if self.model.body_treeid[body] < 0:
             raise invalid(body_label(self.model, body), "fixed or a mocap body", "be moved by a joint to have a belt")
-        if not np.isfinite(speeds).all():
-            raise invalid("velocity", speeds, "be finite")
-        if self._belts is None:
-            self._belts = np.zeros((len(self._links.ids), 3, 1))
-        self._belts[self._links.ids == body, :, 0] = speeds
+        self._soil.set_belt(self._bodies[body], speeds)
+        self._belts[body] = speeds
 
     def step(self, count: int = 1) -> None:
         """Does what `mj_step` does, with the soil. If `data.time` has gone back, it first does a `reset`."""
@@ -132,7 +124,7 @@ class Coupling:
             raise invalid("count", repr(count), "be a whole number of steps: their length is model.opt.timestep")
         model, data, links, applied = self.model, self.data, self._links, self._applied
         for _ in range(count):
-            was_moved, dt = self._positions.tobytes() != self._left_at, self._options.timestep
+            dt = self._options.timestep
             if data.time < self._time:
                 self.reset()
             # Between MuJoCo's two halves the poses are up to date, so the soil's answer comes with no delay.
@@ -140,25 +132,29 @@ class Coupling:
             if (time := data.time) < self._time:
                 # MuJoCo has reset itself, for a bad number.
                 self.reset()
-            self._step_soil(dt, was_moved and self._time > -math.inf)
+            self._wrenches[links.ids] = links.step(self._soil, dt)
             self._users_own[...] = applied
-            if links:
-                applied += self._wrenches
+            applied += self._wrenches
             try:
                 mujoco.mj_step2(model, data)
             finally:
                 applied[...] = self._users_own
-            self._time, self._left_at = time + dt / 2, self._positions.tobytes()
+            self._time = time + dt / 2
             if self._footings and time >= self._next_copy:
                 self._next_copy = time + COPY_INTERVAL
-                self._copy_changes()
+                self._footings.update()
 
     def reset(self, seed: int | None = None) -> None:
         """Returns the soil to its start, with a new `seed` if there is one. It leaves MuJoCo's own state to you."""
         check_options(self.model)
-        self.field.reset(self.field.options["seed"] if seed is None else seed)
-        for heightfield in self._footings:
-            heightfield.copy(self.field)
+        # With no heightfield that collides, the field's changes are still the user's to take.
+        if self._footings:
+            self._soil.reset(seed)
+            self._footings.copy_patches()
+        else:
+            self.field.reset(seed)
+        for body, speeds in self._belts.items():
+            self._soil.set_belt(self._bodies[body], speeds)
         self._start_episode()
 
     def draw(
@@ -186,32 +182,3 @@ class Coupling:
         if (body := body_id(self.model, key)) not in self._bodies:
             raise invalid(body_label(self.model, body), "not in the field", "be given to attach")
         return body
-
-    def _step_soil(self, dt: float, was_moved: bool) -> None:
-        links, driven = self._links, self._driven
-        if driven:
-            driven.place()
-            driven.group.write()
-        if links:
-            links.describe(dt)
-            if self._belts is not None:
-                turns = self.data.xmat.take(links.ids, 0).reshape(-1, 3, 3)
-                links.group.belts[:] = (turns @ self._belts)[..., 0]
-            if was_moved:
-                self._teleport_jumpers(links, dt)
-            self._wrenches[links.ids] = links.group.step(dt)
-        else:
-            self.field.step(dt)
-        if driven:
-            driven.group.read()
-            self._wrenches[driven.ids] = driven.group.wrenches
-
-    def _teleport_jumpers(self, links: Links, dt: float) -> None:
-        for body, pose, twist in zip(links.group.bodies, links.group.poses, links.group.velocities, strict=True):
-            if math.dist(body.pose.position, pose[:3]) > JUMP + math.hypot(*twist[:3]) * dt:
-                body.teleport(pose[:3], pose[3:])
-
-    def _copy_changes(self) -> None:
-        if changes := self.field.take_changes():
-            for heightfield in self._footings:
-                heightfield.copy(self.field, changes)

@@ -56,8 +56,12 @@ def draw_terrain(
     if not heightfields:
         raise InvalidArgumentError("the model has nothing to show the terrain on: call add_terrain before compiling it")
     for heightfield in heightfields:
+        # What props stand on is not quite the terrain, and drawing must not change it.
+        footing = model.hfield(heightfield.id).data.copy() if heightfield.collides else None
         heightfield.copy(field)
         canvas.upload_heightfield(heightfield.id)
+        if footing is not None:
+            model.hfield(heightfield.id).data[...] = footing
     if (texture := mujoco.mj_name2id(model, mujoco.mjtObj.mjOBJ_TEXTURE, TERRAIN)) >= 0:
         is_disturbed = field.terrain_mesh().disturbed.reshape(field.shape)
         model.texture(texture).data[:] = 255 * np.where(is_disturbed[::-1, :, None], soil, ground)

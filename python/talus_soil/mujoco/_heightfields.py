@@ -1,14 +1,15 @@
 """Keeps a model's heightfields equal to the terrain."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import mujoco
 import numpy as np
 
+from .._coupling import Coupling
 from .._errors import InvalidArgumentError, invalid
 from .._field import Field
-from .._structs import Rect
 from ._geoms import Kind
 from ._names import geom_label
 
@@ -30,25 +31,57 @@ class Heightfield:
         is_paired = geom in model.pair_geom1 or geom in model.pair_geom2
         return bool(model.geom_contype[geom] or model.geom_conaffinity[geom] or is_paired)
 
-    def copy(self, field: Field, rects: list[Rect] | None = None) -> None:
-        asset = self.model.hfield(self.id)
-        span = float(asset.size[2])
-        report = field.export(
-            asset.data,
-            rects,
-            offset=self.lowest,
-            scale=span,
-            lowest=0,
-            highest=1,
-            no_data=0,
-            coarsening=self.coarsening,
-        )
-        if report.clamped and self.collides:
-            raise InvalidArgumentError(
-                f"the terrain reaches from {report.lowest:g} to {report.highest:g} m, and "
-                f"{geom_label(self.model, self.geom)} only from {self.lowest:g} to {self.lowest + span:g} m: "
-                "lower the geom and raise its heightfield's elevation, or give add_terrain more room"
-            )
+    @property
+    def span(self) -> float:
+        return float(self.model.hfield_size[self.id, 2])
+
+    def copy(self, field: Field) -> None:
+        samples, coarsening = self.model.hfield(self.id).data, self.coarsening
+        field.export(samples, offset=self.lowest, scale=self.span, lowest=0, highest=1, no_data=0, coarsening=coarsening)
+
+
+class Footings:
+    """The heightfields that collide. They take their heights from the coupling, which keeps those out of the props."""
+
+    def __init__(self, model: mujoco.MjModel, data: mujoco.MjData, soil: Coupling, colliding: list[Heightfield]) -> None:
+        self._model, self._data, self._soil, self._colliding = model, data, soil, colliding
+        for footing in colliding:
+            with self._advising():
+                soil.add_heightfield(footing.coarsening, (footing.lowest, footing.lowest + footing.span))
+
+    def __len__(self) -> int:
+        return len(self._colliding)
+
+    def update(self) -> None:
+        model, data, own = self._model, self._data, [footing.geom for footing in self._colliding]
+        types, affinities = (np.bitwise_or.reduce(bits[own]) for bits in (model.geom_contype, model.geom_conaffinity))
+        stands = (model.geom_contype & affinities | model.geom_conaffinity & types) != 0
+        stands[model.pair_geom1[np.isin(model.pair_geom2, own)]] = True
+        stands[model.pair_geom2[np.isin(model.pair_geom1, own)]] = True
+        geoms = np.flatnonzero(stands & (model.body_treeid[model.geom_bodyid] >= 0))
+        turns, boxes = data.geom_xmat[geoms].reshape(-1, 3, 3), model.geom_aabb[geoms, :, np.newaxis]
+        centres, halves = data.geom_xpos[geoms] + (turns @ boxes[:, :3])[..., 0], (abs(turns) @ boxes[:, 3:])[..., 0]
+        try:
+            with self._advising():
+                self._soil.update_ground(np.stack([centres - halves, centres + halves], axis=1))
+        finally:
+            self.copy_patches()
+
+    def copy_patches(self) -> None:
+        for index, footing in enumerate(self._colliding):
+            samples = self._model.hfield(footing.id).data
+            for patch in self._soil.patches(index):
+                shares = (self._soil.read_patch(patch, index) - footing.lowest) / footing.span
+                samples[patch.slices] = np.nan_to_num(shares).clip(0, 1)
+
+    @contextmanager
+    def _advising(self) -> Iterator[None]:
+        try:
+            yield
+        except InvalidArgumentError as error:
+            labels = " and ".join(geom_label(self._model, footing.geom) for footing in self._colliding)
+            error.add_note(f"For {labels}, lower the geom and raise its elevation, or give add_terrain more room.")
+            raise
 
 
 def find_heightfields(

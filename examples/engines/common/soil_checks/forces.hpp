@@ -94,3 +94,14 @@ TEST_BOTH_WAYS_UP(a_kinematic_blade_is_swept_through_the_soil) {
     rig.step(soil, DT);
     CHECK(field.heightAt(rig.toHost({0.9, 0.9, 0})) >= 0);
 }
+
+TEST_BOTH_WAYS_UP(a_loaded_bin_falls_at_one_g) {
+    talus::Field field = sand(rig);
+    const Body bin = rig.add({Form::BIN, {0.4, 0.4, 0.2}}, {0, 0, 3}, 0.5);
+    Soil soil = rig.attach(field, {bin});
+    field.pour(rig.toHost({0, 0, 4}), 0.035);
+    field.settle();
+    run(rig, soil, 0.5);
+    CHECK(field.load(soil.id(bin)).mass > 49);
+    CHECK_NEAR(rig.velocity(bin)[2], -0.5 * GRAVITY, 0.01 * GRAVITY);
+}

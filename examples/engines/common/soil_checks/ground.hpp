@@ -85,3 +85,21 @@ TEST_BOTH_WAYS_UP(the_heightfield_holds_only_what_the_soil_does_not) {
     run(rig, soil, 1);
     CHECK(field.bodies().size() == 1 && rig.position(sinker)[2] > sunk - 0.021);
 }
+
+TEST_BOTH_WAYS_UP(soil_that_is_poured_on_a_prop_does_not_throw_it) {
+    for (const int steps : {1, 60}) {
+        talus::Field field = sand(rig);
+        const Body prop = rig.add(CRATE, {0.3, 0, 0.15}, 50);
+        Soil soil = rig.attach(field, {});
+        double fastest = 0;
+        run(rig, soil, 0.5, [&](double time) {
+            if (time < (steps - 0.5) * DT) field.pour(rig.toHost({0, 0, 2}), 0.3 / steps);
+            const Point velocity = rig.velocity(prop);
+            fastest = std::max(fastest, std::hypot(velocity[0], velocity[1], velocity[2]));
+        });
+        CHECK(fastest < 0.5 && field.heightAt(rig.toHost({0.3, 0, 0})) > 0.1);
+        rig.remove(prop);
+        rig.step(soil, DT);
+        CHECK_NEAR(rig.heightAt(0.301, 0.002), field.heightAt(rig.toHost({0.301, 0.002, 0})), 0.005);
+    }
+}

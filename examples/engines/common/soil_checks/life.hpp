@@ -95,7 +95,7 @@ TEST_BOTH_WAYS_UP(a_set_up_that_cannot_work_says_what_to_change) {
     talus::CouplingOptions bare;
     bare.heightfield = false;
     Soil soil = rig.attach(huge, {foot}, bare);
-    checkRefused("dt must", [&] { rig.step(soil, 0); });
+    checkRefused("dt is 0", [&] { rig.step(soil, 0); });
     checkRefused("not attached", [&] { soil.id(ghost); });
     rig.remove(foot);
     checkRefused("`detach` before", [&] { rig.step(soil, DT); });

@@ -8,11 +8,9 @@ use crate::soil::{
     forces::{spatial::Spatial, tolerances::LONGEST_LAG},
 };
 
-pub fn knob(name: &str, usual: f64) -> f64 {
-    std::env::var(name).map_or(usual, |it| it.parse().unwrap())
-}
-static KNOBS: std::sync::LazyLock<[f64; 4]> =
-    std::sync::LazyLock::new(|| [knob("K_BACK", 0.08), knob("K_LOAD", 0.5), knob("K_TURN", 1.0), knob("K_MISS", 1e9)]);
+/// The most of an overshoot that is given back in a step. That is stable while the share is below the mass that the host
+/// has told of over the true one, so this allows a tenth.
+const GIVE_BACK: f64 = 0.08;
 
 #[derive(Clone, Copy)]
 pub struct SoilPose {
@@ -21,8 +19,9 @@ pub struct SoilPose {
     pub velocity: Option<Spatial>,
 }
 
-/// Where a step starts from, and the part of the overshoot that it gives back. `inferred` is in multiples of gravity.
-pub fn start(last: Option<&SoilPose>, host: Rigid, radius: f64, inferred: f64, miss: f64) -> (Rigid, Spatial) {
+/// Where a step starts from, and the part of the overshoot that it gives back. `inferred` is the acceleration that the
+/// host has not told of, in multiples of gravity.
+pub fn start(last: Option<&SoilPose>, host: Rigid, radius: f64, inferred: f64) -> (Rigid, Spatial) {
     let Some(last) = last else { return (host, Spatial::ZERO) };
     let lag = Spatial::between(last.pose, host);
     let overshoot = Spatial {
@@ -30,8 +29,6 @@ pub fn start(last: Option<&SoilPose>, host: Rigid, radius: f64, inferred: f64, m
         angular: lag.angular.clamp_length_max(LONGEST_LAG / 4.0),
     };
     let pose = if overshoot == lag { last.pose } else { (overshoot * -1.0).apply(host) };
-    let rate = KNOBS[0].min(KNOBS[1] / inferred);
-    let tolerated = KNOBS[3] * overshoot.linear.length() * rate;
-    let rate = if miss > tolerated && KNOBS[3] < 1e8 { rate * tolerated / miss } else { rate };
-    (pose, Spatial { linear: overshoot.linear * rate, angular: overshoot.angular * (rate * KNOBS[2]) })
+    // A body that is pushed by many times its weight may be carrying that much mass.
+    (pose, overshoot * GIVE_BACK.min(0.5 / inferred))
 }

@@ -93,8 +93,7 @@ impl Ahead {
             state.begin(&step, scene);
             let last_travel = state.soil_pose.and_then(|it| it.velocity).map(|velocity| velocity * scene.dt);
             let inferred = mount.inferred.linear.length() / scene.gravity;
-            let miss = state.expectation.map_or(0.0, |it| (it.0.velocity * scene.dt - step.made).linear.length());
-            let (start, give_back) = soil_pose::start(state.soil_pose.as_ref(), step.pose, step.radius, inferred, miss);
+            let (start, give_back) = soil_pose::start(state.soil_pose.as_ref(), step.pose, step.radius, inferred);
             let burden = state.options.load.then(|| {
                 let (velocity, blows) = (step.made * scene.dt.recip(), scene.blows_on(step.slot));
                 Burden::new(step.load, state.load.as_ref(), velocity, blows, scene.gravity, scene.dt)

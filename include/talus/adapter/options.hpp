@@ -1,6 +1,6 @@
 // What a host chooses when it couples a field to Bullet or Jolt.
-#ifndef TALUS_COUPLING_OPTIONS_HPP
-#define TALUS_COUPLING_OPTIONS_HPP
+#ifndef TALUS_ADAPTER_OPTIONS_HPP
+#define TALUS_ADAPTER_OPTIONS_HPP
 
 #include "../field.hpp"
 
@@ -13,6 +13,11 @@ struct CouplingOptions {
     uint32_t coarsening = 1;
     /// The heightfield's friction, as the engine combines it with a body's.
     double friction = 0.7;
+    /// In Bullet, the heightfield's collision groups. The default is Bullet's static group and all that Bullet leaves to
+    /// the host, so that a prop stands on it whichever of those it takes for the ground.
+    int group = 2 | ~63;
+    /// The groups that it collides with. The default is all but the static one.
+    int mask = ~2;
 };
 
 /// One of the engine's bodies, and how it meets the soil. The body alone converts to this.
@@ -23,7 +28,7 @@ struct Attachment {
     /// A body that stands on the engine's heightfield, and only catches soil and feels its weight.
     static Attachment carrier(Body engineBody) {
         Attachment made(engineBody);
-        made.options.displaces = made.forces.cutting = made.forces.bearing = made.forces.traction = 0;
+        made.onlyCarry();
         return made;
     }
 
@@ -33,6 +38,9 @@ struct Attachment {
     ForceOptions forces;
     /// In the body's own frame. If there are none, they are made from the engine's collision shape.
     std::vector<talus_shape> shapes;
+
+protected:
+    void onlyCarry() { options.displaces = forces.cutting = forces.bearing = forces.traction = 0; }
 };
 
 }  // namespace talus

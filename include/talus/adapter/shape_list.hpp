@@ -1,6 +1,6 @@
 // The shapes of one body, as they are gathered from an engine.
-#ifndef TALUS_COUPLING_SHAPE_LIST_HPP
-#define TALUS_COUPLING_SHAPE_LIST_HPP
+#ifndef TALUS_ADAPTER_SHAPE_LIST_HPP
+#define TALUS_ADAPTER_SHAPE_LIST_HPP
 
 #include <numeric>
 #include <vector>
@@ -19,6 +19,8 @@ public:
     void add(const talus_shape& solid) { solids_.push_back(solid); }
     /// Every three make a triangle, in the body's frame.
     void addCorner(const Vector& corner) { corners_.insert(corners_.end(), corner.begin(), corner.end()); }
+
+    size_t cornerCount() const { return corners_.size() / 3; }
 
     /// The solids, and one mesh of all the triangles, which points into this list.
     std::vector<talus_shape> shapes() {

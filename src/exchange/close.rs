@@ -1,6 +1,6 @@
 //! Turns grains back into soil.
 //!
-//! A patch that closes gets back all that was taken from it. The surface then sinks where each of its grains was born,
+//! A plot that closes gets back all that was taken from it. The surface then sinks where each of its grains was born,
 //! and rises where each removed grain lies. For a grain that has not moved the two cancel exactly, so the grains'
 //! roughness never reaches the field, and only their moves do.
 
@@ -11,7 +11,7 @@ use super::{
     Exchange, Grain, Pool,
     layout::{between, order},
     plan::Goal,
-    window::{Deposit, Patches, free_from, in_order},
+    window::{Deposit, Plots, free_from, in_order},
 };
 use crate::{
     Error, Result, memory,
@@ -23,7 +23,7 @@ use crate::{
 const SETTLING: f64 = 0.2;
 /// A grain's soil is spread this many largest diameters to each side. Less would leave single grains as pimples.
 const SPREAD: f64 = 2.0;
-/// A thrown grain's flight is followed for at most this many patches.
+/// A thrown grain's flight is followed for at most this many plots.
 const LONGEST_THROW: u32 = 1000;
 
 impl Grain {
@@ -35,14 +35,14 @@ impl Grain {
 }
 
 impl Exchange {
-    /// Closes the patches that have no goal, and tells whether there were any. The awake grains have just been read.
-    pub(super) fn close(&mut self, field: &mut Field, pool: &mut dyn Pool, goals: &Patches<Goal>) -> Result<bool> {
+    /// Closes the plots that have no goal, and tells whether there were any. The awake grains have just been read.
+    pub(super) fn close(&mut self, field: &mut Field, pool: &mut dyn Pool, goals: &Plots<Goal>) -> Result<bool> {
         let stays = |key: IVec2| goals.contains_key(&key);
-        let (mut closing, mut walls) = (Vec::new(), Patches::default());
-        for (key, patch) in in_order(&self.patches)? {
+        let (mut closing, mut walls) = (Vec::new(), Plots::default());
+        for (key, plot) in in_order(&self.plots)? {
             if !stays(key) {
                 memory::push(&mut closing, key)?;
-            } else if free_from(&self.patches, &self.layout, key, stays) > patch.free_from {
+            } else if free_from(&self.plots, &self.layout, key, stays) > plot.free_from {
                 walls.try_reserve(1)?;
                 walls.insert(key, ());
             }
@@ -52,7 +52,7 @@ impl Exchange {
         }
         let (mut leaving, mut late) = (Vec::new(), Vec::new());
         for (index, grain) in self.grains.iter().enumerate() {
-            let key = self.layout.patch_at(grain.resting_place());
+            let key = self.layout.plot_at(grain.resting_place());
             if !stays(key) {
                 memory::push(&mut leaving, (index as u32, grain.resting_place()))?;
             } else if self.sleep.may_move(index) && walls.contains_key(&key) {
@@ -90,10 +90,10 @@ impl Exchange {
         place
     }
 
-    /// Gives the field the `closing` patches and the `leaving` grains, which ascend. A failure changes nothing.
+    /// Gives the field the `closing` plots and the `leaving` grains, which ascend. A failure changes nothing.
     fn turn_to_soil(&mut self, field: &mut Field, closing: &[IVec2], leaving: &[(u32, DVec2)]) -> Result<()> {
         let has_ground = |cell| field.ground(cell).is_some();
-        let births = closing.iter().flat_map(|key| &self.patches[key].births);
+        let births = closing.iter().flat_map(|key| &self.plots[key].births);
         let deaths = leaving.iter().map(|&(index, place)| {
             let grain = &self.grains[index as usize];
             let lands = self.spread(place, has_ground).next().is_some();
@@ -112,15 +112,15 @@ impl Exchange {
         (ledger.moved, ledger.reshaped) = (ledger.moved.wrapping_add(moved), ledger.reshaped.wrapping_add(reshaped));
         ledger.taken = ledger.taken.wrapping_sub(repaid).wrapping_sub(reshaped);
         ledger.window_cells = field.window_cells();
-        closing.iter().for_each(|key| drop(self.patches.remove(key)));
+        closing.iter().for_each(|key| drop(self.plots.remove(key)));
         self.leaving.extend(leaving.iter().rev().map(|&(index, _)| index));
         Ok(())
     }
 
-    /// What closing every patch would do to the surface, by where the grains were last seen. The field is out of reach,
+    /// What closing every plot would do to the surface, by where the grains were last seen. The field is out of reach,
     /// so it has to pass over the cells with no ground itself.
     pub(super) fn final_shares(&self) -> Result<Shares> {
-        let births = self.patches.values().flat_map(|patch| &patch.births).map(Deposit::undone);
+        let births = self.plots.values().flat_map(|plot| &plot.births).map(Deposit::undone);
         let is_soil = |&(index, _): &(u32, &Grain)| self.leaving.binary_search_by(|it| index.cmp(it)).is_err();
         let grains = (0..).zip(&self.grains).filter(is_soil);
         let deaths = grains.map(|(_, grain)| Deposit { place: grain.resting_place(), mass: grain.size.mass });

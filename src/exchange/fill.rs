@@ -1,4 +1,4 @@
-//! Chooses the grains of the block that fill a patch: those under the terrain that are held up and have room.
+//! Chooses the grains of the block that fill a plot: those under the terrain that are held up and have room.
 
 use glam::{DVec2, DVec3, IVec2, IVec3};
 use rustc_hash::FxHashMap;
@@ -18,7 +18,7 @@ const SUPPORT_LAYERS: u32 = 3;
 const BURIED: f64 = 1.5;
 const WEDGED: f64 = 0.75;
 
-/// The terrain in and round one patch. NaN stands for no ground.
+/// The terrain in and round one plot. NaN stands for no ground.
 struct Surface {
     first: IVec2,
     across: i32,
@@ -91,7 +91,7 @@ impl Exchange {
         supports.map_or(cover >= WEDGED, |all| all.into_iter().all(|it| self.stands(surface, it, layers - 1)))
     }
 
-    /// Appends the grains of a patch from the height `bottom` up to `top`, unless the list would pass `most`.
+    /// Appends the grains of a plot from the height `bottom` up to `top`, unless the list would pass `most`.
     pub(super) fn fill(
         &self,
         field: &Field,
@@ -119,8 +119,8 @@ impl Exchange {
         let [low, high] = [(center - layout.side / 2.0).extend(bottom), (center + layout.side / 2.0).extend(highest)];
         self.block.within(low, high, |place| {
             let (position, level) = (place.center, place.center.truncate());
-            let is_here = layout.patch_at(level) == key && (bottom..top).contains(&position.z);
-            // A cell that was not lent with its patch stays terrain.
+            let is_here = layout.plot_at(level) == key && (bottom..top).contains(&position.z);
+            // A cell that was not lent with its plot stays terrain.
             let has_ground = || match top {
                 f64::INFINITY => !surface.sample(grid.cell_at(level)).is_nan(),
                 _ => field.is_lent(grid.cell_at(level)),

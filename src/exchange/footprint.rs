@@ -50,10 +50,10 @@ impl Footprint {
         (own.abs() - self.half).max(DVec2::ZERO).length() - self.skin
     }
 
-    /// The first and the last of the grid's patches in a box round all that lies within `reach`.
-    pub fn patches(&self, layout: &Layout, reach: f64) -> [IVec2; 2] {
+    /// The first and the last of the grid's plots in a box round all that lies within `reach`.
+    pub fn plots(&self, layout: &Layout, reach: f64) -> [IVec2; 2] {
         let extent = self.along.abs() * self.half.x + self.along.perp().abs() * self.half.y + self.skin + reach;
-        let [first, last] = [self.center - extent, self.center + extent].map(|corner| layout.patch_at(corner));
-        [first.max(IVec2::ZERO), last.min(layout.last_patch())]
+        let [first, last] = [self.center - extent, self.center + extent].map(|corner| layout.plot_at(corner));
+        [first.max(IVec2::ZERO), last.min(layout.last_plot())]
     }
 }

@@ -1,4 +1,4 @@
-//! The field's grid as the exchange sees it: in square patches of cells, with z up and sample (0, 0) at the origin.
+//! The field's grid as the exchange sees it: in square plots of cells, with z up and sample (0, 0) at the origin.
 
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 
@@ -10,7 +10,7 @@ use crate::{
     soil::{Field, Up},
 };
 
-/// In largest radii: the least thickness of the rim, and so of a patch. No grain passes through two layers of others.
+/// In largest radii: the least thickness of the rim, and so of a plot. No grain passes through two layers of others.
 pub(super) const RIM: f64 = 4.5;
 /// A grain weighs at least this many of the field's units of mass, so that rounding changes its mass by little.
 const LEAST_UNITS: f64 = 16.0;
@@ -66,7 +66,7 @@ impl Grid {
 #[derive(Clone, Copy)]
 pub(super) struct Layout {
     pub grid: Grid,
-    /// The cells along a side of a patch.
+    /// The cells along a side of a plot.
     pub across: i32,
     /// That side, in metres.
     pub side: f64,
@@ -105,38 +105,38 @@ impl Layout {
     }
 
     #[inline]
-    pub fn patch_at(&self, point: DVec2) -> IVec2 {
+    pub fn plot_at(&self, point: DVec2) -> IVec2 {
         self.grid.cell_at(point).div_euclid(IVec2::splat(self.across))
     }
 
-    /// The last patch that has cells on the grid.
-    pub fn last_patch(&self) -> IVec2 {
+    /// The last plot that has cells on the grid.
+    pub fn last_plot(&self) -> IVec2 {
         (self.grid.size - 1) / self.across
     }
 
-    /// The middle of a patch.
-    pub fn center(&self, patch: IVec2) -> DVec2 {
-        (patch.as_dvec2() + 0.5) * self.side - self.grid.cell / 2.0
+    /// The middle of a plot.
+    pub fn center(&self, plot: IVec2) -> DVec2 {
+        (plot.as_dvec2() + 0.5) * self.side - self.grid.cell / 2.0
     }
 
-    pub fn cells(&self, patch: IVec2) -> impl Iterator<Item = IVec2> + Clone + use<> {
-        between(patch * self.across, (patch + 1) * self.across - 1)
+    pub fn cells(&self, plot: IVec2) -> impl Iterator<Item = IVec2> + Clone + use<> {
+        between(plot * self.across, (plot + 1) * self.across - 1)
     }
 }
 
-/// The cells or patches from `first` to `last`, x fastest.
+/// The cells or plots from `first` to `last`, x fastest.
 pub(super) fn between(first: IVec2, last: IVec2) -> impl Iterator<Item = IVec2> + Clone {
     // Nested inclusive ranges compile to a branch that Valgrind takes for a read of unset memory.
     let end = last.saturating_add(IVec2::ONE);
     (first.y..end.y).flat_map(move |y| (first.x..end.x).map(move |x| IVec2::new(x, y)))
 }
 
-/// A patch and the eight round it.
-pub(super) fn around(patch: IVec2) -> impl Iterator<Item = IVec2> + Clone {
-    between(patch - 1, patch + 1)
+/// A plot and the eight round it.
+pub(super) fn around(plot: IVec2) -> impl Iterator<Item = IVec2> + Clone {
+    between(plot - 1, plot + 1)
 }
 
-/// Orders cells or patches by row, and then by column.
+/// Orders cells or plots by row, and then by column.
 pub(super) fn order(place: IVec2) -> (i32, i32) {
     (place.y, place.x)
 }

@@ -42,7 +42,7 @@ impl Exchange {
     /// Whether the field has the same columns in its windows, and has lent the same mass.
     fn agrees_with(&self, field: &Field) -> bool {
         let Ledger { taken, reshaped, window_cells, .. } = self.ledger;
-        let cells = self.patches.keys().flat_map(|&key| self.layout.cells(key));
+        let cells = self.plots.keys().flat_map(|&key| self.layout.cells(key));
         Grid::of(field) == self.layout.grid
             && field.window_cells() == window_cells
             && cells.filter(|&cell| field.is_lent(cell)).count() == window_cells
@@ -56,7 +56,7 @@ impl Exchange {
             Standing::Agrees => self.leave_field(),
             Standing::Differs => self.restart(field)?,
         }
-        if self.patches.is_empty() {
+        if self.plots.is_empty() {
             // A reset may have changed the soil.
             self.soil_per_grain = self.soil_per_grain_in(field);
         }
@@ -67,7 +67,7 @@ impl Exchange {
     fn restart(&mut self, field: &mut Field) -> Result<()> {
         self.leaving.try_reserve(self.grains.len())?;
         field.close_windows()?;
-        self.patches.clear();
+        self.plots.clear();
         self.leaving.clear();
         self.leaving.extend((0..self.grains.len() as u32).rev());
         let Ledger { added, removed, thrown, restarts, .. } = self.ledger;

@@ -31,7 +31,7 @@ pub use pool::{NewGrain, Pool};
 use sizes::{Size, Sizes};
 use stats::Ledger;
 pub use stats::{GrainState, Stats};
-use window::{Patch, Patches};
+use window::{Plot, Plots};
 
 use crate::{
     Result,
@@ -79,7 +79,7 @@ pub struct Exchange {
     /// Of the windows of the field that it last met.
     lease: Weak<Lease>,
     sleep: Controller,
-    patches: Patches<Patch>,
+    plots: Plots<Plot>,
     /// The host's own grains, which come first in the pool. Every other index here counts from the end of them.
     host_count: u32,
     /// Whether it has looked at a pool since it was made or restored.
@@ -136,7 +136,7 @@ impl Exchange {
             is_density_open: false,
             lease: Weak::new(),
             sleep,
-            patches: Patches::default(),
+            plots: Plots::default(),
             host_count: 0,
             has_seen_pool: false,
             grains: Vec::new(),

@@ -1,4 +1,4 @@
-//! Turns soil into grains: opens patches, and deepens those that are open.
+//! Turns soil into grains: opens plots, and deepens those that are open.
 
 use glam::IVec2;
 
@@ -8,24 +8,24 @@ use super::{
     layout::around,
     plan::Goal,
     pool::Foreseen,
-    window::{Deposit, Patch, Patches, in_order},
+    window::{Deposit, Plot, Plots, in_order},
 };
 use crate::{Error, Result, memory, sleep::Removal, soil::Field};
 
 impl Exchange {
-    /// Brings every patch down to its goal, or changes nothing. It tells whether there was anything to do.
-    pub(super) fn open(&mut self, field: &mut Field, pool: &mut dyn Pool, goals: &Patches<Goal>) -> Result<bool> {
-        let top = |key: IVec2| self.patches.get(&key).map_or(f64::INFINITY, |patch| patch.bottom);
+    /// Brings every plot down to its goal, or changes nothing. It tells whether there was anything to do.
+    pub(super) fn open(&mut self, field: &mut Field, pool: &mut dyn Pool, goals: &Plots<Goal>) -> Result<bool> {
+        let top = |key: IVec2| self.plots.get(&key).map_or(f64::INFINITY, |plot| plot.bottom);
         let mut work = in_order(goals)?;
-        work.retain(|&(key, goal)| goal.bottom < top(key) || !self.patches.contains_key(&key));
+        work.retain(|&(key, goal)| goal.bottom < top(key) || !self.plots.contains_key(&key));
         if work.is_empty() {
             return Ok(false);
         }
-        let mut beside = Patches::default();
+        let mut beside = Plots::default();
         beside.try_reserve(9 * work.len())?;
         beside.extend(work.iter().flat_map(|&(key, _)| around(key)).map(|key| (key, ())));
         let moved = self.grains.iter().filter(|grain| grain.position != grain.birthplace);
-        let near = moved.filter(|grain| beside.contains_key(&self.layout.patch_at(grain.position.truncate())));
+        let near = moved.filter(|grain| beside.contains_key(&self.layout.plot_at(grain.position.truncate())));
         let obstacles = Obstacles::new(near, self.layout.diameter)?;
 
         let room = (self.options.max_grains as usize).saturating_sub(self.grains.len());
@@ -34,21 +34,21 @@ impl Exchange {
             let start = grains.len();
             self.fill(field, (key, goal.bottom, top(key)), &obstacles, room, &mut grains)?;
             let born = grains[start..].iter().map(|it| Deposit { place: it.position.truncate(), mass: it.size.mass });
-            let earlier = self.patches.get(&key).map_or(&[][..], |patch| &patch.births);
+            let earlier = self.plots.get(&key).map_or(&[][..], |plot| &plot.births);
             filled.push((key, goal, earlier.len(), memory::collect(earlier.iter().copied().chain(born))?));
             if top(key) == f64::INFINITY && goal.bottom < f64::INFINITY {
                 let lendable = |&cell: &IVec2| field.ground(cell).is_some() && !field.is_lent(cell);
                 self.layout.cells(key).filter(lendable).try_for_each(|cell| memory::push(&mut cells, cell))?;
             }
         }
-        self.patches.try_reserve(work.len())?;
+        self.plots.try_reserve(work.len())?;
         self.add(pool, &grains, || field.lend(&cells))?;
 
         self.ledger.window_cells += cells.len();
         for (key, &Goal { survey, bottom, .. }, earlier, births) in filled {
             self.take_soil(field, key, births[earlier..].iter().map(|birth| birth.mass).sum());
-            let wanted = self.patches.get(&key).map_or(f64::INFINITY, |patch| patch.wanted);
-            self.patches.insert(key, Patch { survey, bottom, wanted, free_from: f64::INFINITY, births });
+            let wanted = self.plots.get(&key).map_or(f64::INFINITY, |plot| plot.wanted);
+            self.plots.insert(key, Plot { survey, bottom, wanted, free_from: f64::INFINITY, births });
         }
         Ok(true)
     }
@@ -78,7 +78,7 @@ impl Exchange {
         outcome
     }
 
-    /// Lowers the columns of a patch evenly by the soil that grains of `mass` stand for.
+    /// Lowers the columns of a plot evenly by the soil that grains of `mass` stand for.
     fn take_soil(&mut self, field: &mut Field, key: IVec2, mass: i64) {
         let mut owed = (mass as f64 * self.soil_per_grain) as i64;
         let mut columns = self.layout.cells(key).filter(|&cell| field.is_lent(cell)).count() as i64;

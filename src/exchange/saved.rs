@@ -6,7 +6,7 @@ use super::{
     Exchange, Grain, Options, format1, format2,
     layout::Grid,
     stats::Ledger,
-    window::{Deposit, Patch, Survey, find_rim, in_order},
+    window::{Deposit, Plot, Survey, find_rim, in_order},
 };
 use crate::{
     Error, Result, memory,
@@ -25,9 +25,9 @@ impl Exchange {
         let Options { smallest_radius, largest_radius, density, margin, depth, max_grains, seed, .. } = self.options;
         let Grid { size, cell, height_step, origin, is_y_up } = self.layout.grid;
         let Ledger { taken, moved, reshaped, window_cells, added, removed, thrown, restarts } = self.ledger;
-        let patches = in_order(&self.patches)?.into_iter().map(|(key, patch)| {
-            let Patch { survey: Survey { lowest, rock, is_whole }, bottom, wanted, .. } = *patch;
-            let births = List(memory::collect(patch.births.iter().map(|birth| (birth.place.into(), birth.mass)))?);
+        let plots = in_order(&self.plots)?.into_iter().map(|(key, plot)| {
+            let Plot { survey: Survey { lowest, rock, is_whole }, bottom, wanted, .. } = *plot;
+            let births = List(memory::collect(plot.births.iter().map(|birth| (birth.place.into(), birth.mass)))?);
             Ok(format1::Patch { key: key.into(), lowest, rock, is_whole, bottom, wanted, births })
         });
         let grains = self.grains.iter().map(|grain| format1::Grain {
@@ -41,7 +41,7 @@ impl Exchange {
             grid: format1::Grid { size: size.into(), cell, height_step, origin: origin.into(), is_y_up },
             soil_per_grain: self.soil_per_grain,
             sleep: List(self.sleep.save()?),
-            patches: List(memory::try_collect(patches)?),
+            patches: List(memory::try_collect(plots)?),
             grains: List(memory::collect(grains)?),
             leaving: List(memory::copy(&self.leaving)?),
             ledger: format1::Ledger { taken, moved, reshaped, window_cells, added, removed, thrown },
@@ -90,26 +90,26 @@ impl Exchange {
             require(birthplace.is_finite() && position.is_finite() && is_sized, "grains")?;
             Ok(Grain { birthplace, position, size: exchange.sizes.of(grain.radius) })
         }))?;
-        exchange.restore_patches(saved.patches.0).map(|()| exchange)
+        exchange.restore_plots(saved.patches.0).map(|()| exchange)
     }
 
-    fn restore_patches(&mut self, saved: Vec<format1::Patch>) -> Result<()> {
-        let keys = memory::collect(saved.iter().map(|patch| IVec2::from(patch.key)))?;
+    fn restore_plots(&mut self, saved: Vec<format1::Patch>) -> Result<()> {
+        let keys = memory::collect(saved.iter().map(|plot| IVec2::from(plot.key)))?;
         let heaviest = self.sizes.of(self.sizes.largest).mass;
-        self.patches.try_reserve(saved.len())?;
+        self.plots.try_reserve(saved.len())?;
         for format1::Patch { key, lowest, rock, is_whole, bottom, wanted, births } in saved {
             let key = IVec2::from(key);
-            let is_on_grid = key.min_element() >= 0 && key.cmple(self.layout.last_patch()).all();
+            let is_on_grid = key.min_element() >= 0 && key.cmple(self.layout.last_plot()).all();
             let has_levels = [lowest, bottom, wanted].iter().all(|&level| level > f64::NEG_INFINITY) && !rock.is_nan();
             let births =
                 memory::collect(births.0.into_iter().map(|(at, mass)| Deposit { place: DVec2::from(at), mass }))?;
-            let is_here = |birth: &Deposit| birth.place.is_finite() && self.layout.patch_at(birth.place) == key;
+            let is_here = |birth: &Deposit| birth.place.is_finite() && self.layout.plot_at(birth.place) == key;
             let are_grains = births.iter().all(|birth| is_here(birth) && (1..=heaviest).contains(&birth.mass));
-            let patch =
-                Patch { survey: Survey { lowest, rock, is_whole }, bottom, wanted, free_from: f64::INFINITY, births };
-            require(is_on_grid && has_levels && are_grains && self.patches.insert(key, patch).is_none(), "window")?;
+            let plot =
+                Plot { survey: Survey { lowest, rock, is_whole }, bottom, wanted, free_from: f64::INFINITY, births };
+            require(is_on_grid && has_levels && are_grains && self.plots.insert(key, plot).is_none(), "window")?;
         }
-        find_rim(&mut self.patches, &self.layout, keys.into_iter());
+        find_rim(&mut self.plots, &self.layout, keys.into_iter());
         Ok(())
     }
 }

@@ -5,7 +5,7 @@
 pub(super) struct Ledger {
     /// What the field has lost to the exchange.
     pub taken: i64,
-    /// The grains that have become soil, less those born in the patches that have closed.
+    /// The grains that have become soil, less those born in the plots that have closed.
     pub moved: i64,
     /// What the field's surface has gained for those. Whole steps keep it within a step of their soil.
     pub reshaped: i64,
@@ -53,7 +53,7 @@ pub struct Stats {
     /// The sum over those of the exchange of each grain's mass, rounded to the nearest `mass_unit`.
     pub grain_mass: i64,
     /// What the field has lost less what the grains have, in the same units. With the default density it is only rounding:
-    /// under one height step of a cell for each time that an open patch was filled, and one more.
+    /// under one height step of a cell for each time that an open plot was filled, and one more.
     pub remainder: i64,
     /// The kilograms in a unit of mass. It is the field's: its `Totals::step_volume`.
     pub mass_unit: f64,

@@ -8,7 +8,7 @@ use super::{
     host::positions,
     plan::{Goal, Slack},
     pool::Watched,
-    window::{Patches, find_rim, is_outside},
+    window::{Plots, find_rim, is_outside},
 };
 use crate::{
     Error, Result, memory,
@@ -16,7 +16,7 @@ use crate::{
     soil::Field,
 };
 
-/// While no volume needs more, patches that are left behind are looked for once in this many updates.
+/// While no volume needs more, plots that are left behind are looked for once in this many updates.
 const TIDYING_PERIOD: u64 = 64;
 
 impl Exchange {
@@ -43,11 +43,11 @@ impl Exchange {
         }
         self.strays.clear();
         self.strays.try_reserve(self.sleep.awake_count())?;
-        let (layout, patches, grains, strays) = (&self.layout, &self.patches, &mut self.grains, &mut self.strays);
+        let (layout, plots, grains, strays) = (&self.layout, &self.plots, &mut self.grains, &mut self.strays);
         let see = |index: u32, grain: &sleep::Grain| {
             let position = layout.grid.local(grain.position);
             grains[index as usize].moved_to(position);
-            if is_outside(patches, layout, field, position) {
+            if is_outside(plots, layout, field, position) {
                 strays.push((index, layout.grid.swap(grain.velocity)));
             }
         };
@@ -88,7 +88,7 @@ impl Exchange {
     }
 
     /// Closing comes first, since it makes room in the pool.
-    fn pursue(&mut self, field: &mut Field, pool: &mut dyn Pool, goals: &Patches<Goal>) -> Result<()> {
+    fn pursue(&mut self, field: &mut Field, pool: &mut dyn Pool, goals: &Plots<Goal>) -> Result<()> {
         if self.close(field, pool, goals)? {
             self.mark_rim(goals);
             self.remove_leaving(pool)?;
@@ -98,16 +98,16 @@ impl Exchange {
             Ok(true) => self.mark_rim(goals),
             Err(error) => return self.remove_leaving(pool).and(Err(error)),
         }
-        self.patches.iter_mut().for_each(|(key, patch)| patch.wanted = goals[key].wanted);
+        self.plots.iter_mut().for_each(|(key, plot)| plot.wanted = goals[key].wanted);
         Ok(())
     }
 
-    /// Every open patch has a goal.
-    fn mark_rim(&mut self, goals: &Patches<Goal>) {
-        find_rim(&mut self.patches, &self.layout, goals.keys().copied());
+    /// Every open plot has a goal.
+    fn mark_rim(&mut self, goals: &Plots<Goal>) {
+        find_rim(&mut self.plots, &self.layout, goals.keys().copied());
         self.sleep.set_rim(|index| {
             let position: DVec3 = self.grains[index].position;
-            self.patches.get(&self.layout.patch_at(position.truncate())).is_none_or(|it| position.z < it.free_from)
+            self.plots.get(&self.layout.plot_at(position.truncate())).is_none_or(|it| position.z < it.free_from)
         });
     }
 

@@ -13,7 +13,7 @@
 //! # Ok::<(), talus::Error>(())
 //! ```
 
-// The rooms, from the top. Each uses only those after it, which tests/rooms.rs checks.
+// The tiers, from the top. Each uses only those after it, which tests/tiers.rs checks.
 pub(crate) mod batch;
 
 mod field;

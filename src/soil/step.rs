@@ -5,14 +5,13 @@ use super::{
     forces::solver::system::System,
     solve::{
         Site, Unfinished,
-        dynamic::sway::Sway,
         relax::{
             Stride,
             multigrid::{self, Round, Schedule},
         },
     },
 };
-use crate::{Result, memory};
+use crate::Result;
 
 /// How far to relax the soil.
 #[derive(Clone, Copy)]
@@ -40,10 +39,10 @@ impl Site {
         machines: Option<&mut System>,
         may_go_on: impl FnMut(&Self, Tally) -> Result<()>,
     ) -> Result<Tally> {
-        self.store.set_airborne(self.options.is_dynamic() && matches!(goal, Goal::Step(_)));
+        let is_airborne = self.options().is_dynamic() && matches!(goal, Goal::Step(_));
+        self.store_mut().set_airborne(is_airborne);
         let done = self.run_phases(goal, machines, may_go_on);
-        self.relaxer.end_call();
-        self.store.set_airborne(self.options.is_dynamic());
+        self.end_call();
         done
     }
 
@@ -53,24 +52,23 @@ impl Site {
         machines: Option<&mut System>,
         mut may_go_on: impl FnMut(&Self, Tally) -> Result<()>,
     ) -> Result<Tally> {
-        let paused = self.paused.take().filter(|_| matches!(goal, Goal::Settle));
-        self.store.work().forget_avalanches();
-        self.store.audit("the host's calls");
+        let paused = self.set_paused(None).filter(|_| matches!(goal, Goal::Settle));
+        self.store_mut().work().forget_avalanches();
+        self.store_mut().audit("the host's calls");
         match goal {
             Goal::Step(dt) => {
-                if self.options.is_dynamic() {
+                if self.options().is_dynamic() {
                     self.track_sways(dt);
                     self.phase("flying", |site| site.fly(dt))?;
                 }
                 self.phase("finding forces", |site| site.find_forces(dt, machines))?;
-                if self.options.is_dynamic() {
+                if self.options().is_dynamic() {
                     self.phase("agitating", |site| site.agitate(dt))?;
                 }
             }
             Goal::Settle => {
                 self.skip_forces();
-                self.sways.fill(Sway::default());
-                while !self.store.fliers().is_empty() {
+                while !self.store().fliers().is_empty() {
                     may_go_on(self, Tally::default())?;
                     self.phase("flying", Self::fly_past_still_bodies)?;
                 }
@@ -86,15 +84,15 @@ impl Site {
         let mut tally = Tally { iterations: 0, substeps: left.substeps.max(1) };
         loop {
             let may_iterate = left.iterations > 0 || (matches!(goal, Goal::Settle) && left.substeps == 0);
-            let iterates = may_iterate && !self.store.is_settled();
+            let iterates = may_iterate && !self.store().is_settled();
             if !iterates && left.substeps == 0 {
                 if let Goal::Step(_) = goal {
                     self.phase("gathering parcels", Self::gather_parcels)?;
                 }
-                self.store.work().shed_covers();
+                self.store_mut().work().shed_covers();
                 return Ok(tally);
             }
-            may_go_on(self, tally).inspect_err(|_| self.paused = Some(left))?;
+            may_go_on(self, tally).inspect_err(|_| _ = self.set_paused(Some(left)))?;
             if iterates && left.iterations == 0 && self.is_for_multigrid() {
                 tally.iterations += self.multigrid_round(&mut left.schedule)?;
             } else if iterates {
@@ -122,9 +120,9 @@ impl Site {
 
     /// Coarse grids take a body for a wall, so they wait while soil may be flowing over one.
     fn is_for_multigrid(&self) -> bool {
-        self.options.order == Order::Multigrid
-            && self.store.pending_cells() >= multigrid::FEWEST_CELLS
-            && !self.store.has_active_loads()
+        self.options().order == Order::Multigrid
+            && self.store().pending_cells() >= multigrid::FEWEST_CELLS
+            && !self.store().has_active_loads()
     }
 
     /// Does what is next in a multigrid settle, and gives the iterations that this counts as.
@@ -132,11 +130,9 @@ impl Site {
         let round = schedule.next();
         match round {
             Round::Burst => self.iterate(Stride::Burst)?,
-            Round::Lines => self.phase("settling lines", |site| site.relaxer.settle_lines(&mut site.store))?,
+            Round::Lines => self.phase("settling lines", Self::settle_lines)?,
             Round::Correction { depth } => {
-                let bodies = memory::collect(self.body_areas())?;
-                let is_small =
-                    self.phase("correcting", |site| site.relaxer.correct(&mut site.store, depth, &bodies))?;
+                let is_small = self.phase("correcting", |site| site.correct(depth))?;
                 schedule.note_correction(is_small);
             }
         }
@@ -145,13 +141,13 @@ impl Site {
 
     /// Lets all the soil avalanche by about a cell, or the terrain by a few in a burst.
     fn iterate(&mut self, stride: Stride) -> Result<()> {
-        let was_at_rest = self.store.is_at_rest();
+        let was_at_rest = self.store().is_at_rest();
         self.phase("failing walls", Self::fail_walls)?;
-        self.phase("relaxing the grid", |site| site.relaxer.iterate(&mut site.store, stride))?;
+        self.phase("relaxing the grid", |site| site.relax_grid(stride))?;
         self.phase("relaxing riding loads", Self::relax_riding_loads)?;
         self.phase("landing", Self::land)?;
         self.phase("releasing held soil", Self::release_held)?;
-        if !was_at_rest || !self.store.is_at_rest() || self.bodies.slots() > 1 {
+        if !was_at_rest || !self.store().is_at_rest() || self.bodies().slots() > 1 {
             self.phase("docking", Self::dock_touched)?;
         }
         Ok(())
@@ -159,9 +155,9 @@ impl Site {
 
     /// The iterations that may follow one of `substeps`.
     fn budget(&mut self, goal: Goal, substeps: u32) -> u32 {
-        match (goal, self.options.iterations_per_second) {
-            (Goal::Step(dt), rate) if rate > 0.0 => self.relaxer.earn_iterations(rate * dt / f64::from(substeps)),
-            _ => self.options.max_iterations,
+        match (goal, self.options().iterations_per_second) {
+            (Goal::Step(dt), rate) if rate > 0.0 => self.earn_iterations(rate * dt / f64::from(substeps)),
+            _ => self.options().max_iterations,
         }
     }
 }

@@ -38,7 +38,7 @@ pub struct talus_exchange_stats {
     /// The sum over those of the exchange of each grain's mass, rounded to the nearest `mass_unit`.
     pub grain_mass: i64,
     /// What the field has lost less what the grains have, in the same units. With the default density it is only rounding:
-    /// under one height step of a cell for each time that an open patch was filled, and one more.
+    /// under one height step of a cell for each time that an open plot was filled, and one more.
     pub remainder: i64,
     /// The kilograms in a unit of mass. It is the field's: `step_volume` in `talus_totals`.
     pub mass_unit: f64,

@@ -1,4 +1,4 @@
-//! Which bodies are in an assembly: several that move as one, and share the patch of the first, their *leader*.
+//! Which bodies are in an assembly: several that move as one, and share the stamp of the first, their *leader*.
 
 use super::{Bodies, Body};
 use crate::soil::{
@@ -11,9 +11,9 @@ pub const MAX_MEMBERS: usize = 64;
 
 #[derive(Clone)]
 pub enum Role {
-    /// It has a patch, on which these others are drawn too. Each comes with its pose in this one's frame.
+    /// It has a stamp, on which these others are drawn too. Each comes with its pose in this one's frame.
     Leader(Vec<(u32, Rigid)>),
-    /// It is drawn on the patch of the body in this slot.
+    /// It is drawn on the stamp of the body in this slot.
     Follower(u32),
 }
 
@@ -31,7 +31,7 @@ impl Body {
         }
     }
 
-    /// Whether soil may rest on any span of its patch.
+    /// Whether soil may rest on any span of its stamp.
     pub fn may_carry(&self) -> bool {
         self.options.carries || !self.followers().is_empty()
     }
@@ -43,13 +43,13 @@ impl Body {
 }
 
 impl Bodies {
-    /// The bodies that have patches, with their slots.
+    /// The bodies that have stamps, with their slots.
     #[inline]
     pub fn leaders(&self) -> impl Iterator<Item = (u32, &Body)> + Clone {
         self.iter().filter(|(_, body)| matches!(body.role, Role::Leader(_)))
     }
 
-    /// The slot whose patch a body is drawn on.
+    /// The slot whose stamp a body is drawn on.
     #[inline]
     pub fn leader(&self, slot: u32) -> u32 {
         match self[slot].role {
@@ -63,7 +63,7 @@ impl Bodies {
         [leader].into_iter().chain(self[leader].followers().iter().map(|&(slot, _)| slot))
     }
 
-    /// What is drawn on the patch of `leader` if it has `followers`.
+    /// What is drawn on the stamp of `leader` if it has `followers`.
     pub fn parts_with<'a>(
         &'a self,
         leader: u32,

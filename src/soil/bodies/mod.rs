@@ -1,6 +1,6 @@
 //! The bodies of a field: where they are, how they move, and which are near each other.
 //!
-//! A body's *slot* is its index in this room's list and in those of the rooms above, and the order in which a step takes
+//! A body's *slot* is its index in this tier's list and in those of the tiers above, and the order in which a step takes
 //! it. Its id is the host's name for it. The two are kept apart so that a reset can close the gaps between slots.
 
 mod assembly;

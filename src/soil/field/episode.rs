@@ -1,7 +1,5 @@
 //! Starts an episode in new ground.
 
-use std::mem;
-
 use super::{Field, heights::Write};
 use crate::{
     Result,
@@ -55,7 +53,7 @@ impl Field {
     }
 
     pub(crate) fn prepare_episode(&self, episode: &Episode) -> Result<ReadyEpisode> {
-        let mut options = Options { seed: episode.seed, ..self.site.options.try_clone()? };
+        let mut options = Options { seed: episode.seed, ..self.site.options().try_clone()? };
         let has_new_materials = !episode.materials.is_empty();
         if has_new_materials {
             (options.materials, options.repose_angle) = (memory::copy(episode.materials)?, DEFAULT_REPOSE);
@@ -77,18 +75,16 @@ impl Field {
 
     pub(crate) fn start_episode(&mut self, ready: ReadyEpisode) -> Result<()> {
         let site = &mut self.site;
-        let Some(mut ground) = ready.ground else {
+        let Some(ground) = ready.ground else {
             site.reset(ready.options)?;
-            return if ready.has_new_materials { site.store.recheck_start() } else { Ok(()) };
+            return if ready.has_new_materials { site.store_mut().recheck_start() } else { Ok(()) };
         };
-        ground.change_all();
-        let old = mem::replace(&mut site.store, ground);
-        site.reset(ready.options).inspect_err(|_| site.store = old)
+        site.reset_in(ready.options, ground)
     }
 
     /// Passes what [`teleport`](Self::teleport) would.
     pub(crate) fn check_placement(&self, id: BodyId, pose: Pose) -> Result<()> {
-        self.slot(id).and(self.site.frame.pose("pose", pose)).map(drop)
+        self.slot(id).and(self.site.frame().pose("pose", pose)).map(drop)
     }
 }
 
@@ -111,5 +107,5 @@ fn new_ground(options: &Options, &Episode { heights, material_map, .. }: &Episod
         field.write_materials(grid, |x, y| material_map[index(x, y)].into())?;
     }
     field.mark_start()?;
-    Ok(field.site.store)
+    Ok(field.site.into_store())
 }

@@ -93,13 +93,13 @@ impl Field {
     pub fn take_changes(&mut self, most: usize) -> Result<Vec<Rect>> {
         in_range("the room for rectangles", most, 1..=usize::MAX)?;
         self.close_abandoned_windows();
-        memory::collect(self.site.store.take_changes(most)?.into_iter().map(Area::rect))
+        memory::collect(self.site.store_mut().take_changes(most)?.into_iter().map(Area::rect))
     }
 
     /// The number of columns and rows in the host's grid. Its first sample is on the field's first.
     pub fn export_size(&self, format: &Format) -> Result<[u32; 2]> {
         format.validate()?;
-        Ok(self.site.options.size.map(|samples| (samples - 1) / format.coarsening + 1))
+        Ok(self.site.options().size.map(|samples| (samples - 1) / format.coarsening + 1))
     }
 
     /// The rectangle of the host's grid that a change to `rect` of the field's affects, in whole blocks.
@@ -179,14 +179,14 @@ impl Field {
             let (every, mut sum, mut count) = (format.coarsening as i32, 0_i64, 0_u32);
             let centre = sample * every;
             // The box stays centred at the grid's edge, so that a slope keeps its height there.
-            let half = centre.min(self.site.store.grid().max - 1 - centre).min(IVec2::splat(every / 2));
-            self.site.store.runs(Area::pair(centre - half, centre + half), |start, run| {
+            let half = centre.min(self.site.store().grid().max - 1 - centre).min(IVec2::splat(every / 2));
+            self.site.store().runs(Area::pair(centre - half, centre + half), |start, run| {
                 let shown = (0..).zip(run).map(|(x, &height)| self.shown(start + IVec2::X * x, height, format.window));
                 for height in shown.filter(|&height| height != NO_DATA) {
                     (sum, count) = (sum + i64::from(height), count + 1);
                 }
             });
-            store(sample.x as u32, sample.y as u32, sum as f64 / f64::from(count) * self.site.frame.unit.z);
+            store(sample.x as u32, sample.y as u32, sum as f64 / f64::from(count) * self.site.frame().unit.z);
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use crate::{
     Result,
     error::invalid,
     soil::{
-        bodies::{BodyId, Twist},
+        bodies::BodyId,
         forces::{Dynamics, ForceOptions, Forces, Velocity},
     },
 };
@@ -13,8 +13,8 @@ use crate::{
 impl Field {
     /// Which forces a body feels.
     pub fn force_options(&self, id: BodyId) -> Result<ForceOptions> {
-        let mut options = self.site.forces.get(self.slot(id)?).map_or(ForceOptions::NONE, |state| state.options);
-        options.inertia = self.site.frame.swap(options.inertia).into();
+        let mut options = self.site.forces().get(self.slot(id)?).map_or(ForceOptions::NONE, |state| state.options);
+        options.inertia = self.site.frame().swap(options.inertia).into();
         Ok(options)
     }
 
@@ -39,9 +39,9 @@ impl Field {
         if options.mass == 0.0 && options.inertia != [0.0; 3] {
             return Err(invalid("inertia", "given with a mass of 0", "come with the mass, or be 0 for a set path"));
         }
-        options.inertia = self.site.frame.swap(options.inertia).into();
+        options.inertia = self.site.frame().swap(options.inertia).into();
         let slot = self.slot(id)?;
-        self.site.forces.configure(slot, &self.site.bodies[slot].shape, self.site.options.model, options)
+        self.site.set_force_options(slot, options)
     }
 
     /// Gives the velocity with which a body reaches its pose in the next step, and in that step only. Without it the
@@ -49,10 +49,8 @@ impl Field {
     /// dynamic one it also sways the load and throws what spills, a spinning rim digs, and a belt digs and conveys.
     pub fn set_velocity(&mut self, id: BodyId, velocity: Velocity) -> Result<()> {
         velocity.validate()?;
-        let Velocity { linear, angular, belt } = velocity;
-        let (slot, frame) = (self.slot(id)?, &self.site.frame);
-        let (linear, angular, belt) = (frame.swap(linear), frame.swap_axis(angular), frame.swap(belt));
-        self.site.bodies[slot].velocity = Some(Twist { linear, angular, belt });
+        let slot = self.slot(id)?;
+        self.site.set_velocity(slot, [velocity.linear, velocity.angular, velocity.belt]);
         Ok(())
     }
 
@@ -60,16 +58,15 @@ impl Field {
     /// call or a reset, and `None` goes back to the options.
     pub fn set_dynamics(&mut self, id: BodyId, dynamics: Option<Dynamics>) -> Result<()> {
         dynamics.as_ref().map_or(Ok(()), |dynamics| self.check_dynamics(id, dynamics))?;
-        if let Some(state) = self.site.forces.get_mut(self.slot(id)?) {
-            state.set_dynamics(dynamics);
-        }
+        let slot = self.slot(id)?;
+        self.site.set_dynamics(slot, dynamics);
         Ok(())
     }
 
     pub(super) fn check_dynamics(&self, id: BodyId, dynamics: &Dynamics) -> Result<()> {
         dynamics.validate()?;
         let refusal = || invalid("body", "one with no forces", "have its forces enabled before it is given dynamics");
-        self.site.forces.get(self.slot(id)?).map(drop).ok_or_else(refusal)
+        self.site.forces().get(self.slot(id)?).map(drop).ok_or_else(refusal)
     }
 
     /// The soil's force on a body, as of the last step, to apply until the next.

@@ -47,14 +47,14 @@ pub struct Strata {
 impl Field {
     #[inline]
     pub(super) fn metres(&self, steps: i32) -> f64 {
-        if steps == NO_DATA { f64::NAN } else { f64::from(steps) * self.site.frame.unit.z }
+        if steps == NO_DATA { f64::NAN } else { f64::from(steps) * self.site.frame().unit.z }
     }
 
     /// Hands `put` the terrain's height in metres, or NaN for no data, for each column and row counted from the corner
     /// of `rect`.
     pub fn read_heights(&self, rect: Rect, mut put: impl FnMut(u32, u32, f64)) -> Result<()> {
         let area = self.area(rect)?;
-        self.site.store.runs(area, |start, run| {
+        self.site.store().runs(area, |start, run| {
             let start = (start - area.min).as_uvec2();
             (start.x..).zip(run).for_each(|(x, &steps)| put(x, start.y, self.metres(steps)));
         });
@@ -71,7 +71,7 @@ impl Field {
     /// What one column of terrain is made of.
     pub fn strata(&self, x: u32, y: u32) -> Result<Strata> {
         let Profile { height, floor, bedrock, bank_material, loose_material, .. } =
-            self.site.store.profile(self.cell(x, y)?);
+            self.site.store().profile(self.cell(x, y)?);
         let level = |steps| if steps <= LOWEST { f64::NEG_INFINITY } else { self.metres(steps) };
         let (bank_material, loose_material) = (bank_material.into(), loose_material.into());
         Ok(Strata {
@@ -88,8 +88,8 @@ impl Field {
     pub fn read_materials(&self, rect: Rect, mut put: impl FnMut(u32, u32, u32, u32)) -> Result<()> {
         let area = self.area(rect)?;
         for cell in area.cells() {
-            let (at, profile) = ((cell - area.min).as_uvec2(), self.site.store.profile(cell));
-            let is_bare = self.site.options.bank && profile.height <= profile.floor;
+            let (at, profile) = ((cell - area.min).as_uvec2(), self.site.store().profile(cell));
+            let is_bare = self.site.options().bank && profile.height <= profile.floor;
             let surface = if is_bare { profile.bank_material } else { profile.loose_material };
             put(at.x, at.y, profile.bank_material.into(), surface.into());
         }
@@ -99,7 +99,7 @@ impl Field {
     /// Hands `put` the compaction for each column and row counted from the corner of `rect`: the metres of loose soil that
     /// bodies have pressed into the column, beyond its height. The static model has none.
     pub fn read_compaction(&self, rect: Rect, mut put: impl FnMut(u32, u32, f64)) -> Result<()> {
-        let (area, store) = (self.area(rect)?, &self.site.store);
+        let (area, store) = (self.area(rect)?, self.site.store());
         for cell in area.cells() {
             let steps =
                 store.spot(cell).map_or(0, |spot| store.palette().packed_steps(store.planes(spot), spot.index()));
@@ -112,7 +112,7 @@ impl Field {
     /// A host's height in steps, or `NO_DATA` for NaN.
     #[inline]
     fn level(&self, name: impl Display, metres: f64) -> Result<i32> {
-        if metres.is_nan() { Ok(NO_DATA) } else { self.site.frame.steps(name, metres) }
+        if metres.is_nan() { Ok(NO_DATA) } else { self.site.frame().steps(name, metres) }
     }
 
     fn levels(&self, name: &str, area: Area, mut height: impl FnMut(u32, u32) -> f64) -> Result<Values<i32>> {
@@ -132,9 +132,9 @@ impl Field {
     }
 
     fn set_heights(&mut self, area: Area, write: Write, values: Values<i32>) -> Result<()> {
-        let buried = self.site.store.host_spots(area).filter(|&spot| {
+        let buried = self.site.store().host_spots(area).filter(|&spot| {
             let new = values.at(area, spot.cell);
-            new == NO_DATA || self.site.store.host_stack(spot).any(|layer| new > layer.bottom)
+            new == NO_DATA || self.site.store().host_stack(spot).any(|layer| new > layer.bottom)
         });
         if let Some(cell) = buried.map(|spot| spot.cell).min_by_key(|cell| (cell.y, cell.x)) {
             let (name, new) = (format_args!("the height at {cell}"), self.metres(values.at(area, cell)));
@@ -175,7 +175,7 @@ impl Field {
     /// Makes an edit that changes no height, which a body at rest would not notice.
     fn edit_underground(&mut self, area: Area, edit: &Edit) -> Result<()> {
         self.edit().edit(area, edit)?;
-        self.site.forces.wake();
+        self.site.wake_bodies();
         Ok(())
     }
 
@@ -183,12 +183,12 @@ impl Field {
     /// only what is not flat.
     pub fn disturb(&mut self, rect: Rect) -> Result<()> {
         let area = self.area(rect)?;
-        self.edit().store.disturb(area)
+        self.edit().store_mut().disturb(area)
     }
 
     /// Counts all soil from the heights and loads themselves. The cost follows the tiles touched.
     pub fn totals(&self) -> Totals {
-        let totals = self.site.store.totals(self.site.frame.step_volume());
+        let totals = self.site.store().totals(self.site.frame().step_volume());
         Totals { mass: totals.mass.wrapping_add(self.abandoned_mass()), ..totals }
     }
 }

@@ -47,16 +47,16 @@ impl Field {
     pub fn set_layers(&mut self, x: u32, y: u32, layers: &[Layer]) -> Result<()> {
         let cell = self.cell(x, y)?;
         let mut new = memory::with_capacity(in_range("the number of layers", layers.len(), 0..=MAX_LAYERS)?)?;
-        let mut free_from = self.site.store.height(cell);
+        let mut free_from = self.site.store().height(cell);
         for (index, layer) in layers.iter().enumerate() {
-            let steps = |field: &str, metres| self.site.frame.steps(format_args!("layers[{index}].{field}"), metres);
+            let steps = |field: &str, metres| self.site.frame().steps(format_args!("layers[{index}].{field}"), metres);
             let (bottom, top, soil) =
                 (steps("bottom", layer.bottom)?, steps("top", layer.top)?, steps("soil", layer.soil)?);
             let material = self.material(format_args!("layers[{index}].material"), layer.material)?;
             let refuse = |field: &str, value: f64, must: &str| {
                 Err(invalid(format_args!("layers[{index}].{field}"), value, must))
             };
-            let mut others = self.site.store.spot(cell).into_iter().flat_map(|spot| self.site.store.stack(spot));
+            let mut others = self.site.store().spot(cell).into_iter().flat_map(|spot| self.site.store().stack(spot));
             // The soil on the lower of two layers, in the order of a column, must end under the upper one.
             let overlaps = |other: &GridLayer| {
                 if (top, bottom) >= (other.top, other.bottom) {
@@ -79,17 +79,17 @@ impl Field {
             new.push(GridLayer::new(bottom, top, soil, material, HOST, true));
             free_from = top + soil;
         }
-        self.edit().phase("setting layers", |site| site.store.set_host_layers(cell, &new))
+        self.edit().phase("setting layers", |site| site.store_mut().set_host_layers(cell, &new))
     }
 
     /// The layers of one column, lowest first: the host's, and those of the bodies that touch soil, with their ids.
     pub fn layers(&self, x: u32, y: u32) -> Result<impl Iterator<Item = (Layer, Option<BodyId>)>> {
-        let stack = self.site.store.spot(self.cell(x, y)?).into_iter().flat_map(|spot| self.site.store.stack(spot));
+        let stack = self.site.store().spot(self.cell(x, y)?).into_iter().flat_map(|spot| self.site.store().stack(spot));
         Ok(stack.map(|(_, layer)| {
             let [bottom, top, soil] = [layer.bottom, layer.top, layer.soil].map(|steps| self.metres(steps));
             (
                 Layer { bottom, top, soil, material: layer.material.into() },
-                (layer.owner != HOST).then(|| self.site.bodies[layer.body.into()].id),
+                (layer.owner != HOST).then(|| self.site.bodies()[layer.body.into()].id),
             )
         }))
     }
@@ -97,11 +97,11 @@ impl Field {
     /// From where to where soil would avalanche, and how much.
     fn find_slide(&self, pair: Pair) -> Result<Option<(Place, Place, Lump)>> {
         let (from, to) = (self.cell(pair.from[0], pair.from[1])?, self.cell(pair.to[0], pair.to[1])?);
-        let Some(&direction) = self.site.store.directions().iter().find(|way| from + way.offset == to) else {
+        let Some(&direction) = self.site.store().directions().iter().find(|way| from + way.offset == to) else {
             return Err(invalid("the pair's neighbour", to, format_args!("be one of the neighbours of {from}")));
         };
-        let spot = self.site.store.spot(from);
-        let mut layers = spot.into_iter().flat_map(|spot| self.site.store.stack(spot));
+        let spot = self.site.store().spot(from);
+        let mut layers = spot.into_iter().flat_map(|spot| self.site.store().stack(spot));
         let layer = match pair.layer {
             None => NONE,
             Some(rank) => {
@@ -109,14 +109,14 @@ impl Field {
             }
         };
         let from = spot.map(|spot| Place { spot, layer });
-        Ok(from.and_then(|from| grid::check(&self.site.store, from, direction).map(|(to, lump)| (from, to, lump))))
+        Ok(from.and_then(|from| grid::check(self.site.store(), from, direction).map(|(to, lump)| (from, to, lump))))
     }
 
     fn status(&self, slide: Option<(Place, Place, Lump)>) -> u8 {
         slide.map_or(0, |(_, to, _)| {
-            let landing = self.site.store.stack(to.spot).enumerate().find(|(_, (id, _))| *id == to.layer);
+            let landing = self.site.store().stack(to.spot).enumerate().find(|(_, (id, _))| *id == to.layer);
             rule::status(
-                self.site.store.stack(to.spot).count(),
+                self.site.store().stack(to.spot).count(),
                 landing.map(|(rank, (_, layer))| (rank, layer.soil > 0)),
             )
         })
@@ -132,7 +132,7 @@ impl Field {
         let slide = self.find_slide(pair)?;
         let status = self.status(slide);
         if let Some((from, to, lump)) = slide {
-            self.edit().phase("moving a pair", |site| site.store.slide(from, to, lump))?;
+            self.edit().phase("moving a pair", |site| site.store_mut().slide(from, to, lump))?;
         }
         Ok(status)
     }

@@ -40,8 +40,8 @@ pub struct BodyColumn {
 impl Field {
     /// The soil on a body, as of the last step.
     pub fn load(&self, id: BodyId) -> Result<Load> {
-        let (slot, frame) = (self.slot(id)?, &self.site.frame);
-        let (load, transform, pose) = (self.site.load(slot), self.site.to_field(slot), self.site.bodies[slot].pose);
+        let (slot, frame) = (self.slot(id)?, self.site.frame());
+        let (load, transform, pose) = (self.site.load(slot), self.site.to_field(slot), self.site.bodies()[slot].pose);
         let center = if load.steps > 0 { transform.transform_point3(load.center) } else { pose.position / frame.unit };
         Ok(Load {
             steps: load.steps,
@@ -54,9 +54,9 @@ impl Field {
 
     /// Every layer of a body, loaded or not. To draw the load, see [`load_mesh`](Self::load_mesh).
     pub fn body_columns(&self, id: BodyId) -> Result<impl Iterator<Item = BodyColumn>> {
-        let (slot, frame) = (self.slot(id)?, &self.site.frame);
+        let (slot, frame) = (self.slot(id)?, self.site.frame());
         let transform = self.site.to_field(slot);
-        let spans = self.site.store.carrier(self.site.bodies.leader(slot)).spans();
+        let spans = self.site.store().carrier(self.site.bodies().leader(slot)).spans();
         Ok(spans.filter(move |span| u32::from(span.body) == slot).map(move |span| {
             let at = |height: i32| frame.host(transform.transform_point3(span.at(height)));
             let (soil, material) = (self.metres(span.soil), span.material.into());

@@ -42,6 +42,6 @@ impl Field {
     pub fn terrain_mesh(&self, rect: Rect) -> Result<SurfaceMesh> {
         let area = self.area(rect)?;
         in_range("the number of samples in rect", area.count(), 0..=MAX_MESH_SAMPLES)?;
-        meshing::terrain::mesh(&self.site.store, area, &self.site.frame)
+        meshing::terrain::mesh(self.site.store(), area, self.site.frame())
     }
 }

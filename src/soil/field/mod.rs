@@ -100,35 +100,33 @@ impl Field {
 
     /// The options that it was made with, and the seed and repose angle of the last reset.
     pub fn options(&self) -> &Options {
-        &self.site.options
+        self.site.options()
     }
 
     /// The field's materials. There is always one.
     pub fn materials(&self) -> impl ExactSizeIterator<Item = &Material> {
-        self.site.store.palette().entries().iter().map(|entry| &entry.material)
+        self.site.store().palette().entries().iter().map(|entry| &entry.material)
     }
 
     /// The whole grid.
     pub fn grid(&self) -> Rect {
-        self.site.store.grid().rect()
+        self.site.store().grid().rect()
     }
 
     /// The instructions that it uses on this CPU.
     pub fn instruction_set(&self) -> InstructionSet {
-        self.site.relaxer.instruction_set()
+        self.site.relaxer().instruction_set()
     }
 
     /// Sets [`Options::threads`], which a restored field has as 1.
     pub fn set_threads(&mut self, threads: u32) -> Result<()> {
-        self.site.relaxer.set_threads(threads)?;
-        self.site.options.threads = threads;
-        Ok(())
+        self.site.set_threads(threads)
     }
 
     /// Makes the terrain as it is now, with its materials and bedrock, the one that [`reset`](Self::reset) returns to.
     pub fn mark_start(&mut self) -> Result<()> {
         self.close_abandoned_windows();
-        self.site.store.mark_start()
+        self.site.store_mut().mark_start()
     }
 
     /// Starts a new episode, at a cost that follows the area touched.
@@ -137,7 +135,7 @@ impl Field {
     /// held and exported soil are gone. Bodies stay, as if each had just been added at the last pose that it was given.
     /// `repose_angle`, if given, replaces that of the first material.
     pub fn reset(&mut self, seed: u64, repose_angle: Option<f64>) -> Result<()> {
-        let mut options = Options { seed, ..self.site.options.try_clone()? };
+        let mut options = Options { seed, ..self.site.options().try_clone()? };
         if let Some(angle) = repose_angle {
             options.set_repose_angle(angle);
             options.validate()?;
@@ -148,18 +146,18 @@ impl Field {
     /// The site, for a call that changes its soil or its bodies, after which a cancelled settle has to start afresh.
     fn edit(&mut self) -> &mut Site {
         self.close_abandoned_windows();
-        self.site.paused = None;
+        self.site.set_paused(None);
         &mut self.site
     }
 
     fn cell(&self, x: u32, y: u32) -> Result<IVec2> {
-        let [width, height] = self.site.options.size;
+        let [width, height] = self.site.options().size;
         Ok(IVec2::new(in_range("x", x, 0..=width - 1)? as i32, in_range("y", y, 0..=height - 1)? as i32))
     }
 
     /// Passes a rectangle that lies on the grid.
     pub(crate) fn check_rect(&self, rect: Rect) -> Result<()> {
-        let (Rect { x, y, width, height }, [columns, rows]) = (rect, self.site.options.size);
+        let (Rect { x, y, width, height }, [columns, rows]) = (rect, self.site.options().size);
         if u64::from(x) + u64::from(width) <= columns.into() && u64::from(y) + u64::from(height) <= rows.into() {
             return Ok(());
         }
@@ -170,7 +168,7 @@ impl Field {
     fn area(&self, rect: Rect) -> Result<Area> {
         self.check_rect(rect)?;
         let (min, size) = (glam::uvec2(rect.x, rect.y), glam::uvec2(rect.width, rect.height));
-        Ok(Area::sized(min.as_ivec2(), size.as_ivec2()).clip(self.site.store.grid()))
+        Ok(Area::sized(min.as_ivec2(), size.as_ivec2()).clip(self.site.store().grid()))
     }
 
     fn material(&self, name: impl std::fmt::Display, material: u32) -> Result<u8> {

@@ -35,8 +35,8 @@ impl Field {
         is_sent: bool,
         dt: f64,
     ) -> Result<Mounted> {
-        let (slot, frame) = (self.slot(id)?, &self.site.frame);
-        let (body, target) = (&self.site.bodies[slot], frame.pose("pose", pose)?);
+        let (slot, frame) = (self.slot(id)?, self.site.frame());
+        let (body, target) = (&self.site.bodies()[slot], frame.pose("pose", pose)?);
         let has_strayed = |velocity: Spatial| {
             let (made, radius) = (velocity.swapped(frame) * dt, body.shape.radius());
             Spatial::between(made.apply(body.pose), target).reach(radius) > frame.unit.x + made.reach(radius)
@@ -53,7 +53,7 @@ impl Field {
         if !has_jumped {
             self.check_pose(id, pose)?;
         }
-        Ok(Mounted { slot: self.site.forces.get(slot).map(|_| slot), has_jumped, velocity })
+        Ok(Mounted { slot: self.site.forces().get(slot).map(|_| slot), has_jumped, velocity })
     }
 
     /// Has the next step take a body to the pose that was checked.
@@ -64,6 +64,6 @@ impl Field {
 
     /// From the host's axes to the solver's.
     pub(crate) fn to_local(&self, vector: Spatial) -> Spatial {
-        vector.swapped(&self.site.frame)
+        vector.swapped(self.site.frame())
     }
 }

@@ -59,7 +59,7 @@ impl Field {
     /// # Ok::<(), talus::Error>(())
     /// ```
     pub fn pour_moving(&mut self, point: [f64; 3], velocity: [f64; 3], volume: f64, material: u32) -> Result<i64> {
-        let (frame, store) = (self.site.frame, &self.site.store);
+        let (frame, store) = (*self.site.frame(), self.site.store());
         let (point, material) = (frame.lattice("point", point)?, self.material("material", material)?);
         let velocity = frame.vector("velocity", velocity)?;
         in_range("velocity, in m/s,", velocity.length(), 0.0..=FASTEST)?;
@@ -69,18 +69,18 @@ impl Field {
         let top = place.map_or(store.background().height, |place| store.surface(place).top);
         let volume = in_range("volume", volume, 0.0..=f64::from(HIGHEST - top.max(0)) * frame.step_volume())?;
         let (site, steps) = (self.edit(), volume / frame.step_volume());
-        let steps = if site.options.is_dynamic() {
-            site.store.pour_flying(point * frame.unit, velocity, steps, material)?
+        let steps = if site.options().is_dynamic() {
+            site.store_mut().pour_flying(point * frame.unit, velocity, steps, material)?
         } else {
-            site.store.pour(cell, level, steps, material)?
+            site.store_mut().pour(cell, level, steps, material)?
         };
         site.phase("a pour", Site::land_in_bulk).map(|()| steps)
     }
 
     /// The soil in flight, oldest first. The static model has none.
     pub fn parcels(&self) -> impl ExactSizeIterator<Item = Parcel> {
-        let frame = &self.site.frame;
-        self.site.store.fliers().iter().map(|flier| {
+        let frame = self.site.frame();
+        self.site.store().fliers().iter().map(|flier| {
             let volume = flier.steps as f64 * frame.step_volume();
             Parcel {
                 id: flier.id,

@@ -105,7 +105,7 @@ impl Line {
 
 impl Field {
     fn meet_terrain(&self, line: Line) -> Option<Meeting> {
-        let squares = Area { min: IVec2::ZERO, max: (self.site.store.grid().max - 1).max(IVec2::ONE) };
+        let squares = Area { min: IVec2::ZERO, max: (self.site.store().grid().max - 1).max(IVec2::ONE) };
         line.walk(squares, |corner, (entry, _), exit| {
             let (surface, point) =
                 (self.square(corner)?, line.start + line.along * entry - corner.as_dvec2().extend(0.0));
@@ -122,33 +122,34 @@ impl Field {
     }
 
     fn cast(&self, ray: &Ray, loads: Option<&[Carried]>) -> Option<Hit> {
-        let along = self.site.frame.swap(ray.direction).normalize() / self.site.frame.unit;
-        let mut line = Line { start: self.site.frame.to_lattice(ray.origin), along, reach: ray.reach };
+        let along = self.site.frame().swap(ray.direction).normalize() / self.site.frame().unit;
+        let mut line = Line { start: self.site.frame().to_lattice(ray.origin), along, reach: ray.reach };
         let mut best = None;
         let mut consider = |line: &mut Line, found: Option<Meeting>, to_local: DMat3| {
             if let Some((distance, normal)) = found {
                 let normal =
-                    self.site.frame.swap((to_local.transpose() * normal / self.site.frame.unit).normalize()).into();
+                    self.site.frame().swap((to_local.transpose() * normal / self.site.frame().unit).normalize()).into();
                 (line.reach, best) = (distance, Some(Hit { distance, normal }));
             }
         };
         let found = self.meet_terrain(line);
         consider(&mut line, found, DMat3::IDENTITY);
-        if loads.is_some() && self.site.store.has_host_layers() {
-            let found = line.meet_columns(self.site.store.grid(), |cell| {
-                let layers = self.site.store.spot(cell).into_iter().flat_map(|spot| self.site.store.host_stack(spot));
+        if loads.is_some() && self.site.store().has_host_layers() {
+            let found = line.meet_columns(self.site.store().grid(), |cell| {
+                let layers =
+                    self.site.store().spot(cell).into_iter().flat_map(|spot| self.site.store().host_stack(spot));
                 layers.map(|layer| (layer.top, layer.surface().top))
             });
             consider(&mut line, found, DMat3::IDENTITY);
         }
-        for Carried { carrier, to_patch, .. } in loads.into_iter().flatten() {
+        for Carried { carrier, to_stamp, .. } in loads.into_iter().flatten() {
             let local = Line {
-                start: to_patch.transform_point3(line.start),
-                along: to_patch.transform_vector3(line.along),
+                start: to_stamp.transform_point3(line.start),
+                along: to_stamp.transform_vector3(line.along),
                 ..line
             };
             let soil = |cell| carrier.spans_at(cell).map(|span| (span.top, span.surface().top));
-            consider(&mut line, local.meet_columns(carrier.patch().area(), soil), to_patch.matrix3);
+            consider(&mut line, local.meet_columns(carrier.stamp().area(), soil), to_stamp.matrix3);
         }
         best
     }
@@ -157,7 +158,7 @@ impl Field {
     /// a hole. A load is met as the square columns that it is made of.
     pub fn cast_rays(&self, rays: &[Ray], with_loads: bool) -> Result<impl Iterator<Item = Option<Hit>>> {
         for (index, ray) in rays.iter().enumerate() {
-            let origin = self.site.frame.vector(format_args!("rays[{index}].origin"), ray.origin)?;
+            let origin = self.site.frame().vector(format_args!("rays[{index}].origin"), ray.origin)?;
             in_range(format_args!("the size of rays[{index}].origin"), origin.abs().max_element(), 0.0..=1e12)?;
             in_range(format_args!("rays[{index}].reach"), ray.reach, 0.0..=f64::INFINITY)?;
             if DVec3::from(ray.direction).try_normalize().is_none() {

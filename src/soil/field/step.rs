@@ -55,8 +55,8 @@ impl Field {
     }
 
     pub(crate) fn check_time_step(&self, dt: f64) -> Result<()> {
-        let rate = self.site.options.iterations_per_second;
-        if self.site.options.is_dynamic() && rate == 0.0 {
+        let rate = self.site.options().iterations_per_second;
+        if self.site.options().is_dynamic() && rate == 0.0 {
             return in_range("dt, which the dynamic model needs in seconds,", dt, 1e-9..=1e9).map(drop);
         }
         in_range("dt", dt, if rate > 0.0 { 1e-9..=f64::from(MAX_ITERATIONS) / rate } else { 0.0..=1e9 }).map(drop)
@@ -69,9 +69,9 @@ impl Field {
     /// at the end. If it returns `false` the call ends with [`Error::Cancelled`], and the next one carries on to the same bits as an unbroken one.
     pub fn settle(&mut self, mut progress: impl FnMut(Progress) -> bool) -> Result<Report> {
         self.close_abandoned_windows();
-        let mut meter = Meter::new(self.site.options.order);
+        let mut meter = Meter::new(self.site.options().order);
         let tally = self.site.advance(Goal::Settle, None, |site, Tally { iterations, .. }| {
-            let active_cells = (site.store.pending_cells() + site.store.fliers().len()) as u64;
+            let active_cells = (site.store().pending_cells() + site.store().fliers().len()) as u64;
             if meter.read(iterations, active_cells).is_none_or(&mut progress) { Ok(()) } else { Err(Error::Cancelled) }
         })?;
         progress(Progress { iterations: tally.iterations, active_cells: 0, share: 1.0 });
@@ -79,10 +79,10 @@ impl Field {
     }
 
     fn report(&mut self, Tally { iterations, substeps }: Tally) -> Report {
-        let (layers, site) = (self.site.store.host_layer_area(), &self.site);
-        let (store, step_volume) = (&site.store, site.frame.step_volume());
+        let (layers, site) = (self.site.store_mut().host_layer_area(), &self.site);
+        let (store, step_volume) = (site.store(), site.frame().step_volume());
         let on_grid = site.body_areas().fold(layers, |all, (area, _)| all.union(area));
-        let padded = |area: Area| area.grown(site.options.cell_buffer as i32).clip(store.grid());
+        let padded = |area: Area| area.grown(site.options().cell_buffer as i32).clip(store.grid());
         let (body, relax) = (padded(on_grid), padded(store.avalanched()));
         Report {
             iterations,

@@ -39,12 +39,12 @@ impl Field {
         if height != NO_DATA || window == Window::Hole {
             return height;
         }
-        self.site.store.lent(cell).map_or(height, |it| if window == Window::Floor { it.left() } else { it.height })
+        self.site.store().lent(cell).map_or(height, |it| if window == Window::Floor { it.left() } else { it.height })
     }
 
     /// There is none off the grid, on no-data, or under a layer of the host's.
     pub(crate) fn ground(&self, cell: IVec2) -> Option<Ground> {
-        let store = &self.site.store;
+        let store = self.site.store();
         let (height, bedrock) = if store.height(cell) == NO_DATA {
             store.lent(cell).map(|lent| (lent.height, lent.bedrock))?
         } else if store.spot(cell).is_some_and(|spot| store.host_stack(spot).next().is_some()) {
@@ -56,27 +56,27 @@ impl Field {
     }
 
     pub(crate) fn is_lent(&self, cell: IVec2) -> bool {
-        self.site.store.lent(cell).is_some()
+        self.site.store().lent(cell).is_some()
     }
 
     pub(crate) fn window_cells(&self) -> usize {
-        self.site.store.window_cells()
+        self.site.store().window_cells()
     }
 
     /// In kg/m³, of the first material.
     pub(crate) fn loose_density(&self) -> i64 {
-        self.site.store.palette().get(0).loose_density
+        self.site.store().palette().get(0).loose_density
     }
 
     /// Makes `cells`, which have [`ground`](Self::ground), part of the window. A failure changes nothing.
     pub(crate) fn lend(&mut self, cells: &[IVec2]) -> Result<()> {
-        self.site.store.reserve_window(cells.len())?;
+        self.site.store_mut().reserve_window(cells.len())?;
         self.rework(cells.iter().copied(), |store| cells.iter().for_each(|&cell| store.lend(cell)))
     }
 
     /// Takes up to `mass` from a column of the window, in whole steps, and gives what it took.
     pub(crate) fn take(&mut self, cell: IVec2, mass: i64) -> i64 {
-        self.site.store.take(cell, mass)
+        self.site.store_mut().take(cell, mass)
     }
 
     /// Ends the loan of the `repaid` cells, and adds each of `shares` to its column, which has ground. What whole steps
@@ -104,9 +104,9 @@ impl Field {
 
     /// Thin soil on bedrock may not cover what its grains have carried off, so the ground that has been worked pays.
     fn balance_anywhere(&mut self) -> Result<()> {
-        for area in memory::collect(self.site.store.edited_tiles().map(|(_, tile)| tile.area()))? {
+        for area in memory::collect(self.site.store().edited_tiles().map(|(_, tile)| tile.area()))? {
             if self.surplus() != 0 {
-                let cells = area.clip(self.site.store.grid()).cells().filter(|&cell| self.ground(cell).is_some());
+                let cells = area.clip(self.site.store().grid()).cells().filter(|&cell| self.ground(cell).is_some());
                 let cells = memory::collect(cells)?;
                 self.rework(cells.iter().copied(), |store| store.balance(cells.iter().copied()))?;
             }
@@ -117,7 +117,7 @@ impl Field {
     /// Runs a `change` of `cells`, with the bodies over them lifted out. A failure changes nothing.
     fn rework(&mut self, cells: impl Iterator<Item = IVec2> + Clone, change: impl FnOnce(&mut Store)) -> Result<()> {
         let site = self.edit();
-        cells.clone().try_for_each(|cell| site.store.open_cell(cell).map(drop))?;
+        cells.clone().try_for_each(|cell| site.store_mut().open_cell(cell).map(drop))?;
         // A body that could not dock for want of memory does so in the next step, so only the outer failure counts.
         site.with_bodies_lifted(area_round(cells), change).map(drop)
     }

@@ -1,4 +1,4 @@
-//! The force that soil puts on a body. This room reads the terrain and the bodies, and changes neither.
+//! The force that soil puts on a body. This tier reads the terrain and the bodies, and changes neither.
 //!
 //! It has three parts. `host` is what a host tells of its bodies and machines, and what has to be inferred. `law` is what
 //! the soil does against a move. `solver` finds the moves and the forces together, before the step moves any soil.

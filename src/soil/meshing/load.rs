@@ -9,24 +9,24 @@ use crate::{Result, memory, soil::solve::Site};
 const BORDER: i32 = 3;
 
 pub fn mesh(site: &Site, slot: u32) -> Result<SurfaceMesh> {
-    let (leader, frame) = (site.bodies.leader(slot), &site.frame);
-    let carrier = site.store.carrier(leader);
+    let (leader, frame) = (site.bodies().leader(slot), site.frame());
+    let carrier = site.store().carrier(leader);
     let Some(bounds) = carrier.summary().bounds.filter(|_| site.load(slot).steps > 0) else {
         return Ok(SurfaceMesh::default());
     };
-    // A docked patch is up to half a cell from its body. The load is shown on the body, as the host draws that.
+    // A docked stamp is up to half a cell from its body. The load is shown on the body, as the host draws that.
     let step = frame.unit.z / frame.unit.x;
-    let to_field = carrier.patch().patch_to_field(site.bodies[leader].pose, frame)
+    let to_field = carrier.stamp().stamp_to_field(site.bodies()[leader].pose, frame)
         * DAffine3::from_scale(DVec3::new(1.0, 1.0, step.recip()));
     let to_metres = DAffine3::from_scale(frame.unit) * to_field;
-    let followers = site.bodies[leader].followers().iter().map(|&(member, _)| member);
-    let triangles = followers.chain([leader]).map(|member| &site.bodies[member]).flat_map(|body| {
-        let to_patch = to_metres.inverse() * body.pose.affine();
-        body.shape.mesh().corners().map(move |corners| corners.map(|corner| to_patch.transform_point3(corner)))
+    let followers = site.bodies()[leader].followers().iter().map(|&(member, _)| member);
+    let triangles = followers.chain([leader]).map(|member| &site.bodies()[member]).flat_map(|body| {
+        let to_stamp = to_metres.inverse() * body.pose.affine();
+        body.shape.mesh().corners().map(move |corners| corners.map(|corner| to_stamp.transform_point3(corner)))
     });
     let mut solid = Solid::new(triangles, bounds.area(BORDER))?;
     let anchor = carrier.anchor().map(|anchor| anchor.truncate());
-    let ground = Ground { terrain: &site.store, anchor, to_patch: to_field.inverse() };
+    let ground = Ground { terrain: site.store(), anchor, to_stamp: to_field.inverse() };
     let posts = posts::stand(carrier, &mut solid, ground, step)?;
 
     // An assembly's load is fitted as a whole, so that its members' meshes meet.

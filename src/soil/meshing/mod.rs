@@ -1,6 +1,6 @@
 //! Turns soil into triangles to draw. It only reads.
 //!
-//! A load is worked on in its patch's axes, with a cell as the unit of all three. [`posts`] stands a post of soil on the
+//! A load is worked on in its stamp's axes, with a cell as the unit of all three. [`posts`] stands a post of soil on the
 //! body's real triangles in each column, [`rim`] finds where the soil ends beside them, and [`sheet`] stitches a top and an
 //! underside over both.
 

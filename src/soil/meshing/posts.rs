@@ -7,7 +7,7 @@ use crate::{
     Result, memory,
     soil::{
         base::{NONE, area::Area},
-        shape::patch::Span,
+        shape::stamp::Span,
         store::CarrierView,
     },
 };
@@ -64,9 +64,9 @@ struct Builder<'a> {
     spread: usize,
 }
 
-/// The posts of a whole patch. `step` is the cells in a height step.
+/// The posts of a whole stamp. `step` is the cells in a height step.
 pub fn stand(carrier: CarrierView, solid: &mut Solid, ground: Ground, step: f64) -> Result<Vec<Post>> {
-    let of_span = memory::filled(NONE, carrier.patch().spans.len())?;
+    let of_span = memory::filled(NONE, carrier.stamp().spans.len())?;
     let mut builder = Builder { carrier, solid, ground, step, posts: Vec::new(), of_span, spread: 0 };
     // Soil that is open above and close over a floor is surest of its place, so the rest is reached from that if it can be.
     let mut rest = Vec::new();
@@ -140,12 +140,12 @@ impl Builder<'_> {
 
     fn add(&mut self, index: usize, post: Post) -> Result<()> {
         self.of_span[index] = self.posts.len() as u32;
-        let storey = (index - self.carrier.patch().indices(post.cell).start) as u32;
+        let storey = (index - self.carrier.stamp().indices(post.cell).start) as u32;
         memory::push(&mut self.posts, Post { storey, ..post })
     }
 
     fn posts_at(&self, cell: IVec2) -> impl Iterator<Item = &Post> {
-        self.carrier.patch().indices(cell).filter_map(|index| self.posts.get(self.of_span[index] as usize))
+        self.carrier.stamp().indices(cell).filter_map(|index| self.posts.get(self.of_span[index] as usize))
     }
 
     /// Stands a span's soil on the body, if that is close under it.
@@ -175,7 +175,7 @@ impl Builder<'_> {
         while let Some(&from) = self.posts.get(self.spread) {
             self.spread += 1;
             for side in SIDES {
-                for index in self.carrier.patch().indices(from.cell + side) {
+                for index in self.carrier.stamp().indices(from.cell + side) {
                     if self.of_span[index] == NONE
                         && let Some(post) = self.post_beside(&from, side, self.carrier.span(index))?
                     {
@@ -237,15 +237,15 @@ impl Builder<'_> {
 
     /// Links two columns' posts from the lowest up, so that no links cross.
     fn link(&mut self) -> Result<()> {
-        let (patch, floors) = (self.carrier.patch(), memory::collect(self.posts.iter().map(|post| post.bottom))?);
+        let (stamp, floors) = (self.carrier.stamp(), memory::collect(self.posts.iter().map(|post| post.bottom))?);
         for (side, &offset) in SIDES[..2].iter().enumerate() {
             let (mut cell, mut free) = (IVec2::MIN, 0..0);
-            for (index, span) in patch.spans.iter().enumerate() {
+            for (index, span) in stamp.spans.iter().enumerate() {
                 let here = self.of_span[index];
                 if here == NONE {
                     continue;
                 } else if span.cell != cell {
-                    (cell, free) = (span.cell, patch.indices(span.cell + offset));
+                    (cell, free) = (span.cell, stamp.indices(span.cell + offset));
                 }
                 for other in free.clone() {
                     let there = self.of_span[other];

@@ -3,9 +3,9 @@
 pub mod geometry;
 pub mod mesh;
 pub mod pads;
-pub mod patch;
 pub mod raster;
 mod ridges;
+pub mod stamp;
 pub mod wheel;
 
 use std::sync::{Arc, OnceLock};

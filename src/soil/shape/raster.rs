@@ -5,7 +5,7 @@ use glam::{DAffine3, DQuat, DVec2, DVec3, IVec2};
 
 use super::{
     mesh::Mesh,
-    patch::{MARGIN, Patch, Span},
+    stamp::{MARGIN, Span, Stamp},
 };
 use crate::{
     Result,
@@ -21,12 +21,12 @@ use crate::{
 /// In cells or height steps. It absorbs rounding, so that a face on the line between two cells or steps always falls to the same side.
 const SLACK: f64 = 1e-6;
 
-/// One body of those that are drawn on a patch.
+/// One body of those that are drawn on a stamp.
 #[derive(Clone, Copy)]
 pub struct Part<'a> {
     pub mesh: &'a Mesh,
     pub slot: u32,
-    /// From its frame to that of the body that the patch belongs to, unless it is that body.
+    /// From its frame to that of the body that the stamp belongs to, unless it is that body.
     pub offset: Option<DAffine3>,
     /// Whether its spans get room for soil.
     pub has_room: bool,
@@ -77,7 +77,7 @@ fn widen(range: &mut (f64, f64), value: f64) {
 }
 
 impl Raster {
-    /// Draws `parts`, turned by `rotation`, into `patch`, with no load. The body's origin gets the fractions of a cell
+    /// Draws `parts`, turned by `rotation`, into `stamp`, with no load. The body's origin gets the fractions of a cell
     /// that `phase` has, and the body's lowest point is at height 0.
     pub fn draw<'a>(
         &mut self,
@@ -85,10 +85,10 @@ impl Raster {
         rotation: DQuat,
         phase: DVec2,
         frame: &Frame,
-        patch: &mut Patch,
+        stamp: &mut Stamp,
     ) -> Result<()> {
-        (patch.rotation, patch.origin) = (rotation, DVec3::ZERO);
-        let matrix = patch.body_to_patch(frame).matrix3;
+        (stamp.rotation, stamp.origin) = (rotation, DVec3::ZERO);
+        let matrix = stamp.body_to_stamp(frame).matrix3;
         self.points.clear();
         for Part { mesh, offset, .. } in parts.clone() {
             self.points.try_reserve(mesh.vertices.len())?;
@@ -105,14 +105,14 @@ impl Raster {
 
         let centred = DVec2::splat(0.5 + SLACK);
         let whole_cells = (min.truncate() + phase + centred - SLACK / 2.0).floor() - f64::from(MARGIN);
-        patch.origin = (phase - whole_cells).extend(-min.z);
-        let shift = patch.origin + centred.extend(SLACK);
+        stamp.origin = (phase - whole_cells).extend(-min.z);
+        let shift = stamp.origin + centred.extend(SLACK);
         self.points.iter_mut().for_each(|point| *point += shift);
-        patch.size = (max + shift + SLACK).truncate().as_ivec2() + (1 + MARGIN);
-        patch.size.x |= 1;
+        stamp.size = (max + shift + SLACK).truncate().as_ivec2() + (1 + MARGIN);
+        stamp.size.x |= 1;
 
-        (self.width, self.crack) = (patch.size.x as usize, (frame.cell_in_steps() / 2).max(1));
-        refill(&mut self.first, NONE, patch.area().count())?;
+        (self.width, self.crack) = (stamp.size.x as usize, (frame.cell_in_steps() / 2).max(1));
+        refill(&mut self.first, NONE, stamp.area().count())?;
         refill(&mut self.row, NOTHING, self.width)?;
         self.runs.clear();
         let mut first_point = 0;
@@ -123,10 +123,10 @@ impl Raster {
             }
             first_point += mesh.vertices.len();
         }
-        self.open_gaps(patch)?;
-        self.collect(patch)?;
+        self.open_gaps(stamp)?;
+        self.collect(stamp)?;
         for Part { slot, .. } in parts.filter(|part| !part.has_room) {
-            patch.spans.iter_mut().filter(|span| u32::from(span.body) == slot).for_each(|span| span.ceiling = span.top);
+            stamp.spans.iter_mut().filter(|span| u32::from(span.body) == slot).for_each(|span| span.ceiling = span.top);
         }
         Ok(())
     }
@@ -216,10 +216,10 @@ impl Raster {
     }
 
     /// Floods the gaps between runs from the outside. Those that stay dry are hollows, however leaky their skins are.
-    fn open_gaps(&mut self, patch: &Patch) -> Result<()> {
+    fn open_gaps(&mut self, stamp: &Stamp) -> Result<()> {
         self.stack.clear();
         self.stack.try_reserve(self.runs.len())?;
-        let area = patch.area();
+        let area = stamp.area();
         for cell in area.grown(-MARGIN).cells() {
             let mut id = self.first[area.index(cell)];
             while let Some(&Run { top, next, .. }) = self.runs.get(id as usize).filter(|run| run.next != NONE) {
@@ -255,21 +255,21 @@ impl Raster {
         Ok(())
     }
 
-    /// Writes the runs into the patch, with the hollows filled.
-    fn collect(&self, patch: &mut Patch) -> Result<()> {
-        patch.starts.clear();
-        patch.spans.clear();
-        patch.starts.try_reserve(self.first.len() + 1)?;
-        patch.spans.try_reserve(self.runs.len())?;
-        patch.height = 0;
+    /// Writes the runs into the stamp, with the hollows filled.
+    fn collect(&self, stamp: &mut Stamp) -> Result<()> {
+        stamp.starts.clear();
+        stamp.spans.clear();
+        stamp.starts.try_reserve(self.first.len() + 1)?;
+        stamp.spans.try_reserve(self.runs.len())?;
+        stamp.height = 0;
         for (y, row) in (0..).zip(self.first.chunks(self.width)) {
             for (x, &first) in (0..).zip(row) {
-                patch.starts.push(patch.spans.len() as u32);
+                stamp.starts.push(stamp.spans.len() as u32);
                 let (mut id, mut bottom) = (first, self.ceiling(first));
                 while let Some(&Run { top, next, is_open, body, .. }) = self.runs.get(id as usize) {
                     if is_open || next == NONE {
                         let (cell, ceiling) = (IVec2::new(x, y), self.ceiling(next));
-                        patch.spans.push(Span {
+                        stamp.spans.push(Span {
                             cell,
                             bottom,
                             top,
@@ -279,18 +279,18 @@ impl Raster {
                             material: 0,
                             body,
                         });
-                        (patch.height, bottom) = (patch.height.max(top), ceiling);
+                        (stamp.height, bottom) = (stamp.height.max(top), ceiling);
                     }
                     id = next;
                 }
             }
         }
-        patch.starts.push(patch.spans.len() as u32);
+        stamp.starts.push(stamp.spans.len() as u32);
         Ok(())
     }
 }
 
-/// The whole steps by which a patch is raised when its height 0 is at `height` on the field.
+/// The whole steps by which a stamp is raised when its height 0 is at `height` on the field.
 pub fn whole_steps(height: f64) -> i32 {
     floor(height + 1e3 * SLACK)
 }

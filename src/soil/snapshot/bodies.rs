@@ -22,9 +22,9 @@ use crate::{
 /// More sub-steps than a move that was accepted can come to need, as its body is drawn again or joins others.
 pub const MOST_SUBSTEPS: u32 = 16 * MAX_SUBSTEPS;
 pub fn save(site: &Site) -> Result<format::Bodies> {
-    let mut shapes: Vec<&PreparedShape> = memory::with_capacity(site.bodies.slots() as usize)?;
-    let slots = (0..site.bodies.slots()).map(|slot| {
-        let Some(body) = site.bodies.get(slot) else { return Ok(None) };
+    let mut shapes: Vec<&PreparedShape> = memory::with_capacity(site.bodies().slots() as usize)?;
+    let slots = (0..site.bodies().slots()).map(|slot| {
+        let Some(body) = site.bodies().get(slot) else { return Ok(None) };
         let mesh = shapes.iter().position(|shape| shape.is_same(&body.shape)).unwrap_or(shapes.len());
         shapes.extend((mesh == shapes.len()).then_some(&body.shape));
         Ok(Some(format::Body {
@@ -37,8 +37,8 @@ pub fn save(site: &Site) -> Result<format::Bodies> {
             arrival: body.arrival.into(),
             velocity: body.velocity.map(Into::into),
             tilt_axis: body.tilt_axis.map(Into::into),
-            carrier: (site.bodies.leader(slot) == slot).then(|| carriers::save(site, slot)).transpose()?,
-            forces: site.forces.get(slot).map(forces::save).transpose()?,
+            carrier: (site.bodies().leader(slot) == slot).then(|| carriers::save(site, slot)).transpose()?,
+            forces: site.forces().get(slot).map(forces::save).transpose()?,
         }))
     });
     let slots = List(memory::try_collect(slots)?);
@@ -46,10 +46,10 @@ pub fn save(site: &Site) -> Result<format::Bodies> {
         Ok(format::Mesh { vertices: list(vertices.iter().copied())?, triangles: List(memory::copy(triangles)?) })
     });
     Ok(format::Bodies {
-        generations: list(site.bodies.generations())?,
+        generations: list(site.bodies().generations())?,
         meshes: List(memory::try_collect(meshes)?),
         slots,
-        sways: list(site.sways.iter().map(motion::save_sway))?,
+        sways: list(site.sways().iter().map(motion::save_sway))?,
     })
 }
 
@@ -95,7 +95,7 @@ fn restore_body(saved: &format::Body, generations: &[u32], shapes: &[PreparedSha
     })
 }
 
-/// Joins the assembly that a body leads. Its followers come after it, have no patches, and follow no other.
+/// Joins the assembly that a body leads. Its followers come after it, have no stamps, and follow no other.
 fn restore_assembly(
     site: &mut Site,
     slots: &[Option<format::Body>],
@@ -105,43 +105,46 @@ fn restore_assembly(
     require(saved.len() < MAX_MEMBERS, "assemblies")?;
     let (mut followers, mut last) = (memory::with_capacity(saved.len())?, leader);
     for &(slot, offset) in saved {
-        let has_no_patch =
+        let has_no_stamp =
             slots.get(slot as usize).is_some_and(|it| it.as_ref().is_some_and(|it| it.carrier.is_none()));
-        require(last < slot && has_no_patch && site.bodies.leader(slot) == slot, "assemblies")?;
-        let is_solid = |slot: u32| site.bodies[slot].options.displaces && site.bodies[slot].arrival != Arrival::Appear;
+        require(last < slot && has_no_stamp && site.bodies().leader(slot) == slot, "assemblies")?;
+        let is_solid =
+            |slot: u32| site.bodies()[slot].options.displaces && site.bodies()[slot].arrival != Arrival::Appear;
         require(is_solid(slot) && is_solid(leader), "assemblies")?;
-        followers.push((slot, restore_pose(offset, &site.frame)?));
+        followers.push((slot, restore_pose(offset, site.frame())?));
         last = slot;
     }
-    Mesh::check_size(site.bodies.bounds_with(leader, &followers), &site.frame)?;
-    site.bodies.join(leader, followers);
+    Mesh::check_size(site.bodies().bounds_with(leader, &followers), site.frame())?;
+    site.unfilled().bodies.join(leader, followers);
     Ok(())
 }
 
 /// Fills a site that has its terrain.
 pub fn restore(site: &mut Site, saved: format::Bodies) -> Result<()> {
     let format::Bodies { generations: List(generations), meshes, slots: List(slots), sways: List(sways) } = saved;
-    require(sways.len() == if site.options.is_dynamic() { slots.len() } else { 0 }, "bodies' motion")?;
-    site.sways = memory::try_collect(sways.into_iter().map(motion::restore_sway))?;
+    require(sways.len() == if site.options().is_dynamic() { slots.len() } else { 0 }, "bodies' motion")?;
+    *site.unfilled().sways = memory::try_collect(sways.into_iter().map(motion::restore_sway))?;
     in_range("the number of bodies", slots.len().max(generations.len()), 0..=MAX_BODIES)?;
-    let shapes = restore_shapes(meshes, &site.frame)?;
-    let restore = |saved: &format::Body| restore_body(saved, &generations, &shapes, &site.frame);
+    let shapes = restore_shapes(meshes, site.frame())?;
+    let restore = |saved: &format::Body| restore_body(saved, &generations, &shapes, site.frame());
     let bodies = memory::try_collect(slots.iter().map(|saved| saved.as_ref().map(restore).transpose()))?;
-    site.bodies = Bodies::restore(bodies, &generations)?;
-    require(site.bodies.iter().all(|(slot, body)| site.bodies.slot(body.id) == Ok(slot)), "ids")?;
+    *site.unfilled().bodies = Bodies::restore(bodies, &generations)?;
+    require(site.bodies().iter().all(|(slot, body)| site.bodies().slot(body.id) == Ok(slot)), "ids")?;
 
     for (slot, saved) in (0..).zip(&slots).filter_map(|(slot, saved)| Some((slot, saved.as_ref()?))) {
         match &saved.carrier {
             Some(carrier) => restore_assembly(site, &slots, slot, &carrier.followers.0)?,
-            None => require(site.bodies.leader(slot) != slot, "assemblies")?,
+            None => require(site.bodies().leader(slot) != slot, "assemblies")?,
         }
     }
     for (slot, saved) in (0..).zip(slots) {
         let (carrier, state) = saved.map_or((None, None), |saved| (saved.carrier, saved.forces));
         let carrier = carrier.map(|carrier| carriers::restore(site, slot, carrier)).transpose()?;
-        site.store.restore_carrier(carrier, site.bodies.get(slot).is_some_and(Body::may_carry))?;
-        state.map_or(Ok(()), |state| site.forces.insert(slot, forces::restore(state, &site.frame)?))?;
+        let may_carry = site.bodies().get(slot).is_some_and(Body::may_carry);
+        site.store_mut().restore_carrier(carrier, may_carry)?;
+        let state = state.map(|state| forces::restore(state, site.frame())).transpose()?;
+        state.map_or(Ok(()), |state| site.unfilled().forces.insert(slot, state))?;
     }
-    let mut swept = site.bodies.iter().filter(|(_, body)| body.arrival == Arrival::Sweep);
+    let mut swept = site.bodies().iter().filter(|(_, body)| body.arrival == Arrival::Sweep);
     require(swept.all(|(slot, body)| site.substeps(slot, body.target) <= MOST_SUBSTEPS.into()), "poses")
 }

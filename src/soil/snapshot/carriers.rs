@@ -1,4 +1,4 @@
-//! Saves and restores the bodies' patches, with their loads.
+//! Saves and restores the bodies' stamps, with their loads.
 
 use glam::{DQuat, DVec3};
 
@@ -9,32 +9,32 @@ use crate::{
     soil::{
         base::{frame::Bounds, rule::HIGHEST},
         bodies::Arrival,
-        shape::patch::{MARGIN, Patch, Span},
+        shape::stamp::{MARGIN, Span, Stamp},
         solve::Site,
         store::SavedCarrier,
     },
 };
 
-/// The cells or steps by which a patch may differ from its mesh. Rounding out to whole cells, and then to an odd width,
+/// The cells or steps by which a stamp may differ from its mesh. Rounding out to whole cells, and then to an odd width,
 /// adds up to 2.5.
-const PATCH_ROUNDING: f64 = 3.0;
-/// The cells or steps by which a docked patch may be from its body's pose, in the middle of a push.
+const STAMP_ROUNDING: f64 = 3.0;
+/// The cells or steps by which a docked stamp may be from its body's pose, in the middle of a push.
 const ANCHOR_LAG: f64 = 4.0;
 
 pub fn save(site: &Site, slot: u32) -> Result<format::Carrier> {
-    let SavedCarrier { patch, anchor, active } = site.store.saved_carrier(slot)?;
-    let followers = list(site.bodies[slot].followers().iter().map(|&(slot, offset)| (slot, offset.into())))?;
-    let span_bodies = list(patch.spans.iter().map(|span| span.body).take_while(|_| !followers.0.is_empty()))?;
-    let spans = patch.spans.iter().map(|&Span { cell, bottom, top, ceiling, soil, fraction, material, .. }| {
+    let SavedCarrier { stamp, anchor, active } = site.store().saved_carrier(slot)?;
+    let followers = list(site.bodies()[slot].followers().iter().map(|&(slot, offset)| (slot, offset.into())))?;
+    let span_bodies = list(stamp.spans.iter().map(|span| span.body).take_while(|_| !followers.0.is_empty()))?;
+    let spans = stamp.spans.iter().map(|&Span { cell, bottom, top, ceiling, soil, fraction, material, .. }| {
         format::Span { cell: cell.into(), bottom, top, ceiling, soil, fraction, material }
     });
-    let (rotation, origin, size) = (patch.rotation.into(), patch.origin.into(), patch.size.into());
-    let patch = format::Patch { rotation, origin, size, height: patch.height, spans: list(spans)? };
-    Ok(format::Carrier { patch, followers, span_bodies, anchor: anchor.map(Into::into), active: List(active) })
+    let (rotation, origin, size) = (stamp.rotation.into(), stamp.origin.into(), stamp.size.into());
+    let stamp = format::Patch { rotation, origin, size, height: stamp.height, spans: list(spans)? };
+    Ok(format::Carrier { patch: stamp, followers, span_bodies, anchor: anchor.map(Into::into), active: List(active) })
 }
 
-/// Checks a patch against the body that it is a drawing of, and indexes its columns.
-fn restore_patch(site: &Site, slot: u32, saved: format::Patch, span_bodies: &[u16]) -> Result<Patch> {
+/// Checks a stamp against the body that it is a drawing of, and indexes its columns.
+fn restore_stamp(site: &Site, slot: u32, saved: format::Patch, span_bodies: &[u16]) -> Result<Stamp> {
     let spans =
         saved.spans.0.into_iter().map(|format::Span { cell, bottom, top, ceiling, soil, fraction, material }| Span {
             cell: cell.into(),
@@ -47,52 +47,52 @@ fn restore_patch(site: &Site, slot: u32, saved: format::Patch, span_bodies: &[u1
             body: slot as u16,
         });
     let (rotation, origin, size) = (DQuat::from_array(saved.rotation), saved.origin.into(), saved.size.into());
-    let mut patch =
-        Patch { rotation, origin, size, height: saved.height, spans: memory::collect(spans)?, starts: Vec::new() };
+    let mut stamp =
+        Stamp { rotation, origin, size, height: saved.height, spans: memory::collect(spans)?, starts: Vec::new() };
     require(is_rotation(rotation) && origin.is_finite(), "poses")?;
-    let followers = site.bodies[slot].followers();
-    require(span_bodies.len() == if followers.is_empty() { 0 } else { patch.spans.len() }, "assemblies")?;
-    require(span_bodies.iter().all(|&body| site.bodies.members(slot).any(|it| it == body.into())), "assemblies")?;
-    patch.spans.iter_mut().zip(span_bodies).for_each(|(span, &body)| span.body = body);
+    let followers = site.bodies()[slot].followers();
+    require(span_bodies.len() == if followers.is_empty() { 0 } else { stamp.spans.len() }, "assemblies")?;
+    require(span_bodies.iter().all(|&body| site.bodies().members(slot).any(|it| it == body.into())), "assemblies")?;
+    stamp.spans.iter_mut().zip(span_bodies).for_each(|(span, &body)| span.body = body);
 
-    let to_patch = patch.body_to_patch(&site.frame);
-    let Bounds { min, max } = Bounds::round(site.bodies.parts_with(slot, followers).flat_map(|part| {
-        let to_patch = part.offset.map_or(to_patch, |offset| to_patch * offset);
-        part.mesh.vertices.iter().map(move |&vertex| to_patch.transform_point3(vertex))
+    let to_stamp = stamp.body_to_stamp(site.frame());
+    let Bounds { min, max } = Bounds::round(site.bodies().parts_with(slot, followers).flat_map(|part| {
+        let to_stamp = part.offset.map_or(to_stamp, |offset| to_stamp * offset);
+        part.mesh.vertices.iter().map(move |&vertex| to_stamp.transform_point3(vertex))
     }));
-    let (sides, far) = (DVec3::splat(MARGIN.into()).with_z(0.0), size.as_dvec2().extend(patch.height.into()));
-    let is_near = |a: DVec3, b: DVec3| (a - b).abs().cmple(DVec3::splat(PATCH_ROUNDING)).all();
+    let (sides, far) = (DVec3::splat(MARGIN.into()).with_z(0.0), size.as_dvec2().extend(stamp.height.into()));
+    let is_near = |a: DVec3, b: DVec3| (a - b).abs().cmple(DVec3::splat(STAMP_ROUNDING)).all();
     let is_sized = is_near(min, sides) && is_near(max + sides, far) && size.min_element() > 2 * MARGIN;
-    require(is_sized && size.x % 2 == 1 && !patch.spans.is_empty(), "body's size")?;
+    require(is_sized && size.x % 2 == 1 && !stamp.spans.is_empty(), "body's size")?;
 
-    let (area, materials) = (patch.area(), site.store.palette().entries().len());
-    patch.starts = memory::with_capacity(area.count() + 1)?;
-    for (index, span) in patch.spans.iter().enumerate() {
+    let (area, materials) = (stamp.area(), site.store().palette().entries().len());
+    stamp.starts = memory::with_capacity(area.count() + 1)?;
+    for (index, span) in stamp.spans.iter().enumerate() {
         let above =
-            patch.spans.get(index + 1).filter(|next| next.cell == span.cell).map_or(HIGHEST, |next| next.bottom);
-        let is_solid = 0 <= span.bottom && span.bottom < span.top && span.top <= patch.height.min(above);
-        let carries = site.bodies[span.body.into()].options.carries;
+            stamp.spans.get(index + 1).filter(|next| next.cell == span.cell).map_or(HIGHEST, |next| next.bottom);
+        let is_solid = 0 <= span.bottom && span.bottom < span.top && span.top <= stamp.height.min(above);
+        let carries = site.bodies()[span.body.into()].options.carries;
         let ceiling = if carries || followers.is_empty() { above } else { span.top };
         let room = if carries && is_solid { above - span.top } else { 0 };
         let fits = is_solid && span.ceiling == ceiling && (0..=room).contains(&span.soil);
-        let is_next = area.grown(-MARGIN).contains(span.cell) && area.index(span.cell) + 1 >= patch.starts.len();
+        let is_next = area.grown(-MARGIN).contains(span.cell) && area.index(span.cell) + 1 >= stamp.starts.len();
         require(fits && is_next && usize::from(span.material) < materials, "body's layers")?;
-        patch.starts.resize(area.index(span.cell) + 1, index as u32);
+        stamp.starts.resize(area.index(span.cell) + 1, index as u32);
     }
-    patch.starts.resize(area.count() + 1, patch.spans.len() as u32);
-    Ok(patch)
+    stamp.starts.resize(area.count() + 1, stamp.spans.len() as u32);
+    Ok(stamp)
 }
 
 pub fn restore(site: &Site, slot: u32, saved: format::Carrier) -> Result<SavedCarrier> {
-    let (body, List(active), anchor) = (&site.bodies[slot], saved.active, saved.anchor.map(glam::IVec3::from));
-    let patch = restore_patch(site, slot, saved.patch, &saved.span_bodies.0)?;
-    require(active.is_empty() || active.len() == patch.area().count().div_ceil(64), "body's size")?;
+    let (body, List(active), anchor) = (&site.bodies()[slot], saved.active, saved.anchor.map(glam::IVec3::from));
+    let stamp = restore_stamp(site, slot, saved.patch, &saved.span_bodies.0)?;
+    require(active.is_empty() || active.len() == stamp.area().count().div_ceil(64), "body's size")?;
     if let Some(anchor) = anchor {
-        let lag = anchor.as_dvec3() + patch.origin - body.pose.position / site.frame.unit;
+        let lag = anchor.as_dvec3() + stamp.origin - body.pose.position / site.frame().unit;
         require(lag.abs().max_element() < ANCHOR_LAG && body.options.displaces, "poses")?;
-        // The grid relaxes a docked load. If the patch did too, what it spilled would be in both.
+        // The grid relaxes a docked load. If the stamp did too, what it spilled would be in both.
         require(active.is_empty() && body.arrival != Arrival::Appear, "loads")?;
-        check_saved(&site.store, patch.footprint(anchor))?;
+        check_saved(site.store(), stamp.footprint(anchor))?;
     }
-    Ok(SavedCarrier { patch, anchor, active })
+    Ok(SavedCarrier { stamp, anchor, active })
 }

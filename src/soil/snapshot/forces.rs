@@ -101,14 +101,14 @@ pub fn save_integrated(site: &Site) -> Result<List<format3::Integrated>> {
             wrench: it.wrench.map(Into::into),
         }),
     };
-    list((0..site.bodies.slots()).map(|slot| site.forces.get(slot).map(save).unwrap_or_default()))
+    list((0..site.bodies().slots()).map(|slot| site.forces().get(slot).map(save).unwrap_or_default()))
 }
 
 /// Fills a site that has its bodies. The solver drops any other value that is not finite, as it does a host's.
 pub fn restore_integrated(site: &mut Site, List(saved): List<format3::Integrated>) -> Result<()> {
-    require(saved.len() == site.bodies.slots() as usize, "forces")?;
+    require(saved.len() == site.bodies().slots() as usize, "forces")?;
     for (slot, format3::Integrated { soil_pose, expectation, load }) in (0..).zip(saved) {
-        let Some(state) = site.forces.get_mut(slot) else { continue };
+        let Some(state) = site.unfilled().forces.get_mut(slot) else { continue };
         let shown = load.iter().flat_map(|it| it.wrench.iter().chain([&it.velocity]));
         require(shown.flatten().all(|value| value.is_finite()), "loads' motion")?;
         state.soil_pose = soil_pose.map(|it| SoilPose { pose: it.pose.into(), velocity: it.velocity.map(Into::into) });

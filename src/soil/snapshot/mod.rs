@@ -41,22 +41,22 @@ fn state_of(random: &Xoshiro256PlusPlus) -> Result<[u64; 4]> {
 
 pub fn save(site: &Site) -> Result<Vec<u8>> {
     let base = format::Field {
-        options: values::save_options(&site.options)?,
-        order: site.options.order.into(),
-        model: site.options.model.into(),
+        options: values::save_options(site.options())?,
+        order: site.options().order.into(),
+        model: site.options().model.into(),
         pairwise_mixing: false,
-        max_parcels: site.options.max_parcels,
-        random: state_of(&site.relaxer.dice.random)?,
-        iteration_credit: site.relaxer.iteration_credit,
+        max_parcels: site.options().max_parcels,
+        random: state_of(&site.relaxer().dice.random)?,
+        iteration_credit: site.relaxer().iteration_credit,
         paused: site
-            .paused
+            .paused()
             .map(|left| [left.substeps, left.iterations, left.schedule.corrections, left.schedule.rounds_left]),
         terrain: terrain::save(site)?,
-        soil: soil::save(&site.store)?,
-        window: window::save(&site.store)?,
+        soil: soil::save(site.store())?,
+        window: window::save(site.store())?,
         bodies: bodies::save(site)?,
     };
-    let (surplus, integrated) = (site.store.surplus(), forces::save_integrated(site)?);
+    let (surplus, integrated) = (site.store().surplus(), forces::save_integrated(site)?);
     snapshot::seal(Kind::Field, &format3::Field { base, surplus, integrated })
 }
 
@@ -79,20 +79,20 @@ fn build(saved: format3::Field, instruction_set: InstructionSet) -> Result<Site>
     options.validate()?;
     let mut site = Site::new(&options)?;
     let seed = std::array::from_fn(|byte| saved.random[byte / 8].to_le_bytes()[byte % 8]);
-    site.relaxer.dice.random = Xoshiro256PlusPlus::from_seed(seed);
-    site.relaxer.iteration_credit = in_range("the iterations earned", saved.iteration_credit, -1.0..=1.0)?;
-    terrain::restore(&mut site.store, saved.terrain)?;
-    soil::restore(&mut site.store, saved.soil, &options)?;
-    window::restore(&mut site.store, saved.window)?;
-    site.store.set_surplus(surplus);
+    site.unfilled().relaxer.dice.random = Xoshiro256PlusPlus::from_seed(seed);
+    site.unfilled().relaxer.iteration_credit = in_range("the iterations earned", saved.iteration_credit, -1.0..=1.0)?;
+    terrain::restore(site.store_mut(), saved.terrain)?;
+    soil::restore(site.store_mut(), saved.soil, &options)?;
+    window::restore(site.store_mut(), saved.window)?;
+    site.store_mut().set_surplus(surplus);
     bodies::restore(&mut site, saved.bodies)?;
     forces::restore_integrated(&mut site, integrated)?;
-    terrain::check_room(&site.store)?;
+    terrain::check_room(site.store())?;
     if let Some([substeps, iterations, corrections, rounds_left]) = saved.paused {
         require(substeps <= bodies::MOST_SUBSTEPS && iterations <= options.max_iterations, "unfinished settle")?;
         let schedule = Schedule { corrections, rounds_left };
         require(schedule.is_possible(), "unfinished settle")?;
-        site.paused = Some(Unfinished { substeps, iterations, schedule });
+        site.set_paused(Some(Unfinished { substeps, iterations, schedule }));
     }
     Ok(site)
 }

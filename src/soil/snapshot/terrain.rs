@@ -60,7 +60,8 @@ fn save_planes(planes: &Planes) -> Result<(format::Planes, Option<format::Plane>
     Ok((saved, planes.packed.as_ref().map(pack).transpose()?))
 }
 
-pub fn save(Site { store, frame, options, .. }: &Site) -> Result<format::Terrain> {
+pub fn save(site: &Site) -> Result<format::Terrain> {
+    let (store, frame, options) = (site.store(), site.frame(), site.options());
     let tiles = store.saved_tiles()?.map(|SavedTile { corner, planes, is_open, start }| {
         Ok(format::Tile {
             corner: corner.into(),

@@ -1,7 +1,7 @@
 //! Joins bodies that hold one load between them into an assembly, and parts them again.
 //!
-//! Each on its own patch, they would be drawn and moved one by one, and soil would leak through their seams. An assembly
-//! is drawn on one patch, its leader's, and carries soil exactly as one body would.
+//! Each on its own stamp, they would be drawn and moved one by one, and soil would leak through their seams. An assembly
+//! is drawn on one stamp, its leader's, and carries soil exactly as one body would.
 
 use glam::{DQuat, DVec2};
 
@@ -15,7 +15,7 @@ use crate::{
             sets,
         },
         bodies::{Arrival, Body, MAX_MEMBERS},
-        shape::{mesh::Mesh, patch::Patch},
+        shape::{mesh::Mesh, stamp::Stamp},
     },
 };
 
@@ -75,8 +75,8 @@ impl Site {
     /// Whether two bodies are within about a cell of each other.
     fn touch(&self, a: u32, b: u32) -> bool {
         let [(own, to_field), (other, other_to_field)] = [a, b].map(|slot| {
-            let patch = self.store.carrier(slot).patch();
-            (patch, patch.patch_to_field(self.bodies[slot].pose, &self.frame))
+            let stamp = self.store.carrier(slot).stamp();
+            (stamp, stamp.stamp_to_field(self.bodies[slot].pose, &self.frame))
         });
         let (to_other, slack) = (other_to_field.inverse() * to_field, f64::from(self.frame.cell_in_steps()) / 2.0);
         own.spans.iter().any(|span| {
@@ -106,15 +106,15 @@ impl Site {
         let heaviest =
             slots.iter().copied().max_by_key(|&slot| self.store.carrier(slot).summary().mass).unwrap_or(leader);
         let leader_in_heaviest = self.bodies[leader].pose.seen_from(self.bodies[heaviest].pose);
-        let (rotation, phase) = on_lattice_of(self.store.carrier(heaviest).patch(), leader_in_heaviest, &frame);
-        let mut patch = Patch::default();
-        self.scratch.raster.draw(self.bodies.parts_with(leader, &followers), rotation, phase, &frame, &mut patch)?;
-        let from_patch = patch.body_to_patch(&frame).inverse();
+        let (rotation, phase) = on_lattice_of(self.store.carrier(heaviest).stamp(), leader_in_heaviest, &frame);
+        let mut stamp = Stamp::default();
+        self.scratch.raster.draw(self.bodies.parts_with(leader, &followers), rotation, phase, &frame, &mut stamp)?;
+        let from_stamp = stamp.body_to_stamp(&frame).inverse();
         let to_old =
-            |slot: u32| self.store.carrier(slot).patch().body_to_patch(&frame) * offset(slot).affine().inverse();
-        let old = memory::collect(slots.iter().map(|&slot| (slot, to_old(slot) * from_patch)))?;
+            |slot: u32| self.store.carrier(slot).stamp().body_to_stamp(&frame) * offset(slot).affine().inverse();
+        let old = memory::collect(slots.iter().map(|&slot| (slot, to_old(slot) * from_stamp)))?;
         slots.iter().for_each(|&slot| self.store.undock(slot));
-        let has_joined = self.store.join_carriers(&old, patch)?;
+        let has_joined = self.store.join_carriers(&old, stamp)?;
         if has_joined {
             self.bodies.join(leader, followers);
         }
@@ -142,26 +142,26 @@ impl Site {
         leader.followers().iter().any(strays) || !(carrier.is_docked() || carrier.is_loaded())
     }
 
-    /// Gives each member of the assembly that a body is in, if it is in one, a patch of its own with its part of the load.
+    /// Gives each member of the assembly that a body is in, if it is in one, a stamp of its own with its part of the load.
     pub(super) fn part(&mut self, member: u32) -> Result<()> {
         let (leader, frame) = (self.bodies.leader(member), self.frame);
         if self.bodies[leader].followers().is_empty() {
             return Ok(());
         }
-        let (whole, followers) = (self.store.carrier(leader).patch(), self.bodies[leader].followers());
+        let (whole, followers) = (self.store.carrier(leader).stamp(), self.bodies[leader].followers());
         let mut parts = memory::with_capacity(followers.len() + 1)?;
         for &(slot, offset) in [(leader, Rigid::IDENTITY)].iter().chain(followers) {
-            let ((rotation, phase), mut patch) = (on_lattice_of(whole, offset, &frame), Patch::default());
+            let ((rotation, phase), mut stamp) = (on_lattice_of(whole, offset, &frame), Stamp::default());
             self.scratch.raster.draw(
                 [self.bodies[slot].part(slot)].into_iter(),
                 rotation,
                 phase,
                 &frame,
-                &mut patch,
+                &mut stamp,
             )?;
             let to_new =
-                patch.body_to_patch(&frame) * offset.affine().inverse() * whole.body_to_patch(&frame).inverse();
-            parts.push((slot, patch, to_new));
+                stamp.body_to_stamp(&frame) * offset.affine().inverse() * whole.body_to_stamp(&frame).inverse();
+            parts.push((slot, stamp, to_new));
         }
         let to_field = self.to_field(leader);
         self.store.undock(leader);
@@ -171,10 +171,10 @@ impl Site {
     }
 }
 
-/// The rotation and the phase with which a body is drawn on the lattice of a patch, in whose body's frame it is at `offset`.
-fn on_lattice_of(patch: &Patch, offset: Rigid, frame: &Frame) -> (DQuat, DVec2) {
+/// The rotation and the phase with which a body is drawn on the lattice of a stamp, in whose body's frame it is at `offset`.
+fn on_lattice_of(stamp: &Stamp, offset: Rigid, frame: &Frame) -> (DQuat, DVec2) {
     (
-        (patch.rotation * offset.rotation).normalize(),
-        patch.body_to_patch(frame).transform_point3(offset.position).truncate(),
+        (stamp.rotation * offset.rotation).normalize(),
+        stamp.body_to_stamp(frame).transform_point3(offset.position).truncate(),
     )
 }

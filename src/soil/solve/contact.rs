@@ -14,7 +14,7 @@ use crate::{
             frame::{Bounds, Rigid, floor, nearest},
         },
         bodies::broad_phase::BroadPhase,
-        shape::patch::{Patch, Span},
+        shape::stamp::{Span, Stamp},
         store::{CarrierView, Store},
         terrain::{Terrain, tile::NO_DATA},
     },
@@ -29,7 +29,7 @@ const ROUNDING: f64 = 2.0;
 #[derive(Clone, Copy)]
 pub struct Placement {
     pub pose: Rigid,
-    /// From its patch's lattice to the field's.
+    /// From its stamp's lattice to the field's.
     pub transform: DAffine3,
     pub is_docked: bool,
 }
@@ -45,7 +45,7 @@ pub struct Reach {
 
 #[derive(Default)]
 pub struct Contacts {
-    /// For each slot that has a patch.
+    /// For each slot that has a stamp.
     pub placements: Vec<Option<Placement>>,
     reaches: Vec<Reach>,
     broad_phase: BroadPhase,
@@ -65,19 +65,19 @@ impl Placement {
     /// Whether terrain, or a layer that the host has set, is as high as the body anywhere near it.
     fn touches_ground(
         &self,
-        patch: &Patch,
+        stamp: &Stamp,
         terrain: &Terrain,
         witness: &mut usize,
         heights: &mut Vec<i32>,
     ) -> Result<bool> {
-        let (bounds, clearance) = (patch.bounds().transformed(&self.transform), self.clearance());
+        let (bounds, clearance) = (stamp.bounds().transformed(&self.transform), self.clearance());
         let area = bounds.area(NEAR + 1);
         let underside = |span: &Span| {
             let point = self.transform.transform_point3(span.at(span.bottom));
             let corner = IVec2::new(floor(point.x), floor(point.y));
             (Area::sized(corner, IVec2::splat(2)).grown(NEAR - 1).clip(area), floor(point.z - clearance))
         };
-        if let Some((near, level)) = patch.spans.get(*witness).map(underside)
+        if let Some((near, level)) = stamp.spans.get(*witness).map(underside)
             && near.cells().any(|cell| terrain.height(cell) >= level)
         {
             return Ok(true);
@@ -93,7 +93,7 @@ impl Placement {
             let top = terrain.host_stack(spot).last().map_or(NO_DATA, |layer| layer.surface().top);
             (heights[area.index(spot.cell)], highest) = (top, highest.max(top));
         }
-        let found = patch.spans.iter().map(underside).position(|(near, level)| {
+        let found = stamp.spans.iter().map(underside).position(|(near, level)| {
             let row = |y| &heights[area.index(near.min.with_y(y))..][..near.size().x as usize];
             level <= highest && (near.min.y..near.max.y).any(|y| row(y).iter().any(|&height| height >= level))
         });
@@ -187,11 +187,11 @@ impl Site {
                 Some(remaining) => body.pose.towards(body.target, 1.0 / f64::from(remaining)),
             };
             let (carrier, witness) = (self.store.carrier(slot), &mut witnesses[slot as usize]);
-            let transform = carrier.patch().patch_to_field(pose, &self.frame);
+            let transform = carrier.stamp().stamp_to_field(pose, &self.frame);
             // A body that stands still stays docked, so that nothing can flicker for ever.
             let mut placement = Placement { pose, transform, is_docked: carrier.is_docked() && pose == body.pose };
             if !placement.is_docked && body.options.displaces {
-                placement.is_docked = placement.touches_ground(carrier.patch(), &self.store, witness, heights)?;
+                placement.is_docked = placement.touches_ground(carrier.stamp(), &self.store, witness, heights)?;
             }
             placements[slot as usize] = Some(placement);
         }

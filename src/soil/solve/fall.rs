@@ -74,12 +74,12 @@ impl Site {
         let (mut best, mut highest, giver) = (None, f64::from(floor), self.bodies.get(source));
         let riders = self.scratch.surfaces.riders().iter().enumerate();
         for (index, rider) in riders.filter(|(_, it)| it.carries && it.slot != source && it.area.contains(clod.cell)) {
-            let (body, patch) = (&self.bodies[rider.slot], self.store.carrier(rider.slot).patch());
-            // The patch may lean a little, so the column is looked up at about the height where the soil meets it.
-            let point = rider.to_patch.transform_point3(point.with_z(point.z.min(rider.top)));
-            let is_under = |&index: &usize| f64::from(patch.spans[index].bottom) <= point.z;
-            let Some(span) = patch.indices(nearest(point)).rfind(is_under) else { continue };
-            let top = rider.to_field.transform_point3(patch.spans[span].at(patch.spans[span].surface().top)).z;
+            let (body, stamp) = (&self.bodies[rider.slot], self.store.carrier(rider.slot).stamp());
+            // The stamp may lean a little, so the column is looked up at about the height where the soil meets it.
+            let point = rider.to_stamp.transform_point3(point.with_z(point.z.min(rider.top)));
+            let is_under = |&index: &usize| f64::from(stamp.spans[index].bottom) <= point.z;
+            let Some(span) = stamp.indices(nearest(point)).rfind(is_under) else { continue };
+            let top = rider.to_field.transform_point3(stamp.spans[span].at(stamp.spans[span].surface().top)).z;
             // Bodies that never dock would pass soil to and fro for ever, so between those it has to really fall.
             let has_fallen = top < f64::from(clod.level) - clod.lump.steps as f64;
             if top >= highest && (has_fallen || giver.is_none_or(|it| it.options.displaces && body.options.displaces)) {

@@ -4,7 +4,7 @@ use std::mem;
 
 use glam::DMat3;
 
-use super::Site;
+use super::{Site, dynamic::sway::Sway};
 use crate::{
     Result,
     soil::{
@@ -64,9 +64,11 @@ impl Site {
         effects.pressed.iter().try_for_each(|&press| self.store.press(press))
     }
 
-    /// For a call that finds no forces. It ends the contact of the bodies that are about to be teleported.
+    /// For a call that finds no forces. The bodies stand still in it, and those that are about to be teleported lose
+    /// their contact.
     pub fn skip_forces(&mut self) {
         self.forces.weigh_loads();
+        self.sways.fill(Sway::default());
         for (slot, _) in self.bodies.iter().filter(|(_, body)| body.arrival == Arrival::Teleport) {
             self.forces.get_mut(slot).map(ForceState::forget);
         }

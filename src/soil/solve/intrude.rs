@@ -6,7 +6,7 @@ use crate::{
     Result,
     soil::{
         base::{NONE, area::Area, frame::Frame},
-        shape::patch::{Patch, Span},
+        shape::stamp::{Span, Stamp},
         store::{Store, palette::Lump},
         terrain::{GridLayer, Place, Spot},
     },
@@ -21,7 +21,7 @@ const PLATE_TRAVEL: i32 = 2;
 #[derive(Clone, Copy)]
 pub struct Before {
     pub anchor: IVec3,
-    /// The spare that holds its old patch, if it has been drawn again.
+    /// The spare that holds its old stamp, if it has been drawn again.
     pub spare: Option<usize>,
 }
 
@@ -62,7 +62,7 @@ impl Move {
 pub struct Moves {
     /// In the order of their slots.
     pub list: Vec<Move>,
-    pub spares: Vec<Patch>,
+    pub spares: Vec<Stamp>,
     /// One cell's size in height steps.
     pub cell: i32,
     /// Whether the body that is being docked packs the ground that it comes down on.
@@ -93,8 +93,8 @@ impl Moves {
         cell: IVec2,
     ) -> impl Iterator<Item = (i32, i32)> + use<'a> {
         let (spans, rise): (&[Span], _) = of.before.map_or((&[], 0), |Before { anchor, spare }| {
-            let patch = spare.map_or_else(|| store.carrier(of.slot).patch(), |spare| &self.spares[spare]);
-            (patch.spans_at(cell - anchor.truncate()), anchor.z)
+            let stamp = spare.map_or_else(|| store.carrier(of.slot).stamp(), |spare| &self.spares[spare]);
+            (stamp.spans_at(cell - anchor.truncate()), anchor.z)
         });
         spans.iter().map(move |span| (span.bottom + rise, span.top + rise))
     }

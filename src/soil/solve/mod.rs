@@ -1,5 +1,6 @@
 //! What moves soil: displacement, avalanches, the failure of walls and falls. Each does so only through the store.
 
+mod access;
 mod assemble;
 mod buckets;
 mod collapse;
@@ -43,18 +44,18 @@ pub struct Unfinished {
     pub schedule: Schedule,
 }
 
-/// All of a field's state, room by room.
+/// All of a field's state. Only this tier has its fields, and `access` has what the tiers above may do with them.
 pub struct Site {
-    pub options: Options,
-    pub frame: Frame,
-    pub bodies: Bodies,
-    pub store: Store,
-    pub forces: ForceStates,
+    options: Options,
+    frame: Frame,
+    bodies: Bodies,
+    store: Store,
+    forces: ForceStates,
     /// For each slot, in the dynamic model. The static one has none.
-    pub sways: Vec<Sway>,
-    pub relaxer: Relaxer,
+    sways: Vec<Sway>,
+    relaxer: Relaxer,
     /// Where a settle was cancelled, until something else is done to the field.
-    pub paused: Option<Unfinished>,
+    paused: Option<Unfinished>,
     scratch: Scratch,
 }
 
@@ -109,9 +110,9 @@ impl Site {
     /// Starts a new episode with `options`, whose seed and materials may be new. A failure changes nothing.
     pub fn reset(&mut self, options: Options) -> Result<()> {
         let drawings = (0..).zip(self.bodies.iter());
-        let patches =
+        let stamps =
             drawings.map(|(slot, (_, body))| motion::draw_new(&mut self.scratch.raster, body, slot, &self.frame));
-        self.store.reset(&options, memory::try_collect(patches)?)?;
+        self.store.reset(&options, memory::try_collect(stamps)?)?;
         self.forces.reset(|slot| self.bodies.get(slot).is_some());
         self.bodies.reset();
         self.sways.truncate(self.bodies.slots() as usize);
@@ -137,7 +138,7 @@ impl Site {
         if is_alone { *carrier.summary() } else { carrier.summarise(|span| u32::from(span.body) == slot) }
     }
 
-    /// From the lattice of the patch that a body's load is on to the field's.
+    /// From the lattice of the stamp that a body's load is on to the field's.
     pub fn to_field(&self, slot: u32) -> DAffine3 {
         let leader = self.bodies.leader(slot);
         self.store.carrier(leader).to_field(self.bodies[leader].pose, &self.frame)

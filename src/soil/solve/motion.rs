@@ -10,7 +10,7 @@ use crate::{
     soil::{
         base::frame::{Bounds, Frame, Rigid, nearest, turn},
         bodies::{Arrival, Body, BodyId, BodyOptions, Role},
-        shape::{PreparedShape, patch::Patch, raster::Raster},
+        shape::{PreparedShape, raster::Raster, stamp::Stamp},
         store::CarrierView,
     },
 };
@@ -24,7 +24,7 @@ pub const DEEP: u32 = 256;
 /// The most sub-steps of one sweep that may be deep. A body that moves at any real speed takes fewer.
 pub const MAX_DEEP_SUBSTEPS: u32 = 64;
 
-/// A riding body is drawn again in steps of this many radians, so tipping at any rate passes through the same patches.
+/// A riding body is drawn again in steps of this many radians, so tipping at any rate passes through the same stamps.
 const TILT_STEP: f64 = 0.0255;
 /// A load follows a tilt that turns back, or aside, only once it is this far behind. Each drawing wears a heap a little,
 /// and rocking by two degrees each way stays inside this.
@@ -34,7 +34,7 @@ const SAME_WAY: f64 = 0.7;
 
 /// The point of a body that keeps its place in a cell when the body is drawn again: the middle of its load, or its own.
 pub fn pivot(carrier: CarrierView) -> DVec3 {
-    let (bounds, load) = (carrier.patch().bounds(), carrier.summary());
+    let (bounds, load) = (carrier.stamp().bounds(), carrier.summary());
     if load.steps > 0 { load.center } else { (bounds.min + bounds.max) / 2.0 }
 }
 
@@ -43,17 +43,17 @@ fn phase_on_grid(pose: Rigid, frame: &Frame) -> DVec2 {
     (pose.position / frame.unit).truncate()
 }
 
-/// The patch of a body that appears at its target, in `slot`.
-pub fn draw_new(raster: &mut Raster, body: &Body, slot: u32, frame: &Frame) -> Result<Patch> {
-    let mut patch = Patch::default();
+/// The stamp of a body that appears at its target, in `slot`.
+pub fn draw_new(raster: &mut Raster, body: &Body, slot: u32, frame: &Frame) -> Result<Stamp> {
+    let mut stamp = Stamp::default();
     raster.draw(
         [body.part(slot)].into_iter(),
         body.target.rotation,
         phase_on_grid(body.target, frame),
         frame,
-        &mut patch,
+        &mut stamp,
     )?;
-    Ok(patch)
+    Ok(stamp)
 }
 
 impl Site {
@@ -71,7 +71,7 @@ impl Site {
             role: Role::ALONE,
         };
         self.sways.try_reserve(self.options.is_dynamic().into())?;
-        self.store.set_patch(slot, draw_new(&mut self.scratch.raster, &body, slot, &self.frame)?)?;
+        self.store.set_stamp(slot, draw_new(&mut self.scratch.raster, &body, slot, &self.frame)?)?;
         self.bodies.add(slot, body);
         if self.options.is_dynamic() {
             self.sways.resize(self.bodies.slots() as usize, Sway::default());
@@ -122,7 +122,7 @@ impl Site {
     pub fn substeps(&self, slot: u32, target: Rigid) -> f64 {
         let body = &self.bodies[slot];
         let radius = match body.role {
-            Role::Leader(_) => self.store.carrier(slot).patch().radius(&self.frame),
+            Role::Leader(_) => self.store.carrier(slot).stamp().radius(&self.frame),
             Role::Follower(_) => body.shape.bounds().corners().map(DVec3::length).fold(0.0, f64::max),
         };
         let travel = body.pose.position.distance(target.position) + turn(body.pose.rotation, target.rotation) * radius;
@@ -172,20 +172,20 @@ impl Site {
         self.ride_to(slot, pose)
     }
 
-    /// Draws a body with `rotation` into a spare patch. `phase` places its origin, if the pivot is not to stay.
+    /// Draws a body with `rotation` into a spare stamp. `phase` places its origin, if the pivot is not to stay.
     pub(super) fn draw(&mut self, slot: u32, rotation: DQuat, phase: Option<DVec2>, spare: usize) -> Result<()> {
         let (carrier, unit) = (self.store.carrier(slot), self.frame.unit);
         let phase = phase.unwrap_or_else(|| {
-            let (patch, pivot) = (carrier.patch(), pivot(carrier));
-            (pivot - rotation * patch.rotation.conjugate() * ((pivot - patch.origin) * unit) / unit).truncate()
+            let (stamp, pivot) = (carrier.stamp(), pivot(carrier));
+            (pivot - rotation * stamp.rotation.conjugate() * ((pivot - stamp.origin) * unit) / unit).truncate()
         });
         let parts = self.bodies.parts_with(slot, self.bodies[slot].followers());
         self.scratch.raster.draw(parts, rotation, phase, &self.frame, self.scratch.pusher.spare(spare)?)
     }
 
-    /// Moves a riding body's load onto a spare patch, which the body's old patch then replaces.
+    /// Moves a riding body's load onto a spare stamp, which the body's old stamp then replaces.
     pub(super) fn adopt(&mut self, slot: u32, spare: usize) -> Result<()> {
-        self.store.swap_patch(slot, self.scratch.pusher.spare(spare)?, self.bodies[slot].pose, &self.frame)?;
+        self.store.swap_stamp(slot, self.scratch.pusher.spare(spare)?, self.bodies[slot].pose, &self.frame)?;
         self.bodies[slot].tilt_axis = None;
         Ok(())
     }
@@ -202,7 +202,7 @@ impl Site {
         self.bodies.move_to(slot, pose);
         loop {
             let carrier = self.store.carrier(slot);
-            let drawn = carrier.patch().rotation;
+            let drawn = carrier.stamp().rotation;
             let up = drawn * pose.rotation.conjugate() * DVec3::Z;
             let tilt = libm::atan2(up.truncate().length(), up.z);
             if tilt <= TILT_STEP {

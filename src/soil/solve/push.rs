@@ -19,7 +19,7 @@ use crate::{
             frame::{Frame, Rigid, nearest, turn},
             sets,
         },
-        shape::{patch::Patch, raster::whole_steps},
+        shape::{raster::whole_steps, stamp::Stamp},
         store::{Edit, Store, palette::Lump},
         terrain::{Place, Spot},
     },
@@ -46,28 +46,28 @@ pub struct Pusher {
 }
 
 impl Pusher {
-    /// A patch to draw into. There is one for each of the bodies that move at once.
-    pub fn spare(&mut self, index: usize) -> Result<&mut Patch> {
+    /// A stamp to draw into. There is one for each of the bodies that move at once.
+    pub fn spare(&mut self, index: usize) -> Result<&mut Stamp> {
         if index == self.moves.spares.len() {
-            memory::push(&mut self.moves.spares, Patch::default())?;
+            memory::push(&mut self.moves.spares, Stamp::default())?;
         }
         Ok(&mut self.moves.spares[index])
     }
 }
 
-/// Where a patch that has the body's rotation goes on the grid.
-fn anchor_at(patch: &Patch, pose: Rigid, frame: &Frame) -> IVec3 {
-    let corner = pose.position / frame.unit - patch.origin;
+/// Where a stamp that has the body's rotation goes on the grid.
+fn anchor_at(stamp: &Stamp, pose: Rigid, frame: &Frame) -> IVec3 {
+    let corner = pose.position / frame.unit - stamp.origin;
     nearest(corner).extend(whole_steps(corner.z))
 }
 
 impl Site {
-    /// Whether a patch is its body at `rotation`: to within half a height step, or in outline if it is a wheel.
+    /// Whether a stamp is its body at `rotation`: to within half a height step, or in outline if it is a wheel.
     fn is_drawn_at(&self, slot: u32, rotation: DQuat) -> bool {
-        let (body, patch, frame) = (&self.bodies[slot], self.store.carrier(slot).patch(), &self.frame);
+        let (body, stamp, frame) = (&self.bodies[slot], self.store.carrier(slot).stamp(), &self.frame);
         let wheel = body.shape.wheel().filter(|_| body.followers().is_empty());
-        wheel.is_some_and(|wheel| wheel.looks_alike([patch.rotation, rotation], frame))
-            || turn(patch.rotation, rotation) * patch.radius(frame) <= frame.unit.min_element() / 2.0
+        wheel.is_some_and(|wheel| wheel.looks_alike([stamp.rotation, rotation], frame))
+            || turn(stamp.rotation, rotation) * stamp.radius(frame) <= frame.unit.min_element() / 2.0
     }
 
     /// Docks a body where it is, unless it is docked. `arrival` makes its move from its slot and anchor.
@@ -78,7 +78,7 @@ impl Site {
         } else if !carrier.is_loaded() || !self.is_drawn_at(slot, pose.rotation) {
             self.redraw_on_grid(slot, pose)?;
         }
-        self.enter_one(arrival(slot, anchor_at(self.store.carrier(slot).patch(), pose, &self.frame)))
+        self.enter_one(arrival(slot, anchor_at(self.store.carrier(slot).stamp(), pose, &self.frame)))
     }
 
     pub(super) fn enter_one(&mut self, only: Move) -> Result<()> {
@@ -133,7 +133,7 @@ impl Site {
             let Mover { slot, pose, .. } = self.scratch.pusher.movers[index];
             let (carrier, from) = (self.store.carrier(slot), self.bodies[slot].pose);
             let (pivot, before) = (pivot(carrier), carrier.anchor().expect("movers are docked"));
-            let point = carrier.patch().body_to_patch(&frame).inverse().transform_point3(pivot);
+            let point = carrier.stamp().body_to_stamp(&frame).inverse().transform_point3(pivot);
             let heading =
                 heading((pose.affine().transform_point3(point) - from.affine().transform_point3(point)).truncate());
             self.scratch.pusher.movers[index].heading = heading;
@@ -141,7 +141,7 @@ impl Site {
                 let spare = self.scratch.pusher.moves.list.len();
                 self.draw(slot, pose.rotation, None, spare)?;
                 let drawn = self.scratch.pusher.spare(spare)?;
-                let turned = drawn.body_to_patch(&frame).transform_point3(point);
+                let turned = drawn.body_to_stamp(&frame).transform_point3(point);
                 let anchor = nearest(pivot + before.as_dvec3() - turned).extend(anchor_at(drawn, pose, &frame).z);
                 self.store.undock(slot);
                 self.adopt(slot, spare)?;
@@ -161,7 +161,7 @@ impl Site {
         for &Mover { slot, pose, heading } in &*movers {
             let carrier = self.store.carrier(slot);
             let (from, end) =
-                (carrier.anchor().expect("movers are docked"), anchor_at(carrier.patch(), pose, &self.frame));
+                (carrier.anchor().expect("movers are docked"), anchor_at(carrier.stamp(), pose, &self.frame));
             if from != end {
                 let anchor = (from.truncate() + (end - from).truncate().signum()).extend(end.z);
                 moves.list.push(Move { slot, anchor, before: Some(Before { anchor: from, spare: None }), heading });
@@ -197,7 +197,7 @@ impl Site {
         let Move { slot, anchor, .. } = moves.list[index];
         store.prepare_dock(slot, anchor)?;
         // Each surface of each column that it enters can give two.
-        let spans = store.carrier(slot).patch().spans.len();
+        let spans = store.carrier(slot).stamp().spans.len();
         let most_intrusions = 2 * (2 * spans + store.all_layers().len());
         intrusions.try_reserve(most_intrusions)?;
         store.reserve_held(intrusions.len() + most_intrusions)?;

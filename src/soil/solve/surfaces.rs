@@ -28,13 +28,13 @@ pub struct Rider {
     /// The height of its load's highest point, or its own.
     pub top: f64,
     pub to_field: DAffine3,
-    pub to_patch: DAffine3,
+    pub to_stamp: DAffine3,
     pub carries: bool,
     displaces: bool,
     /// The heights of its own middle and top.
     middle: f64,
     solid_top: f64,
-    /// The steps by which two neighbouring spans may miss each other on the field's lattice, since the patch leans.
+    /// The steps by which two neighbouring spans may miss each other on the field's lattice, since the stamp leans.
     slack: i32,
 }
 
@@ -96,14 +96,14 @@ impl Site {
             let (carrier, carries, displaces) = (self.store.carrier(slot), body.may_carry(), body.options.displaces);
             if !carrier.is_docked() && (carries || displaces) {
                 let to_field = carrier.to_field(body.pose, &self.frame);
-                let [all, solid] = [carrier.bounds(), carrier.patch().bounds()].map(|it| it.transformed(&to_field));
+                let [all, solid] = [carrier.bounds(), carrier.stamp().bounds()].map(|it| it.transformed(&to_field));
                 let lean = to_field.matrix3.x_axis.z.abs() + to_field.matrix3.y_axis.z.abs();
                 riders.push(Rider {
                     slot,
                     area: all.area(1),
                     top: all.max.z,
                     to_field,
-                    to_patch: to_field.inverse(),
+                    to_stamp: to_field.inverse(),
                     carries,
                     displaces,
                     middle: (solid.min.z + solid.max.z) / 2.0,
@@ -174,8 +174,8 @@ impl Surfaces {
     /// Adds a rider's spans at `point`, except those that are buried under the level `ground`.
     fn add_spans(&mut self, store: &Store, index: usize, point: DVec2, ground: i32) -> Result<()> {
         let (rider, carrier) = (&self.riders[index], store.carrier(self.riders[index].slot));
-        let local = rider.to_patch.transform_point3(point.extend(rider.middle));
-        let (cell, indices) = (nearest(local), carrier.patch().indices(nearest(local)));
+        let local = rider.to_stamp.transform_point3(point.extend(rider.middle));
+        let (cell, indices) = (nearest(local), carrier.stamp().indices(nearest(local)));
         let centre = rider.to_field.transform_point3(cell.as_dvec2().extend(local.z));
         let rise = floor((centre.z - local.z).clamp(LOWEST.into(), HIGHEST.into()) + 0.5);
         self.column.try_reserve(indices.len())?;

@@ -28,7 +28,7 @@ impl Store {
             assert!(layer.soil > 0 && layer.surface().room() >= 0, "{phase} left soil inside a layer: {layer:?}");
         }
         for (slot, carrier) in (0..).zip(&self.carriers) {
-            let spans = &carrier.patch.spans;
+            let spans = &carrier.stamp.spans;
             assert_eq!(carrier.layers.len(), if carrier.anchor.is_some() { spans.len() } else { 0 }, "after {phase}");
             assert!(carrier.anchor.is_none() || !carrier.active.is_any, "{phase} left a load with two relaxers");
             assert!(spans.iter().all(|it| it.soil >= 0 && it.surface().room() >= 0), "{phase} overfilled a span");

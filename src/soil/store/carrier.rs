@@ -1,6 +1,6 @@
-//! A body's patch with its load.
+//! A body's stamp with its load.
 //!
-//! While the body *rides*, the load is on the patch's spans. While it is *docked*, the spans are layers in the grid, the
+//! While the body *rides*, the load is on the stamp's spans. While it is *docked*, the spans are layers in the grid, the
 //! load has moved to those, and the spans are empty. A [`CarrierView`] reads it wherever it is.
 
 use std::{mem, sync::OnceLock};
@@ -16,11 +16,11 @@ use crate::{
             area::Area,
             frame::{Bounds, Frame, Rigid},
         },
-        shape::patch::{Patch, Span},
+        shape::stamp::{Span, Stamp},
     },
 };
 
-/// Sums over a load, on its patch's lattice.
+/// Sums over a load, on its stamp's lattice.
 #[derive(Clone, Copy, Default)]
 pub struct Summary {
     pub steps: i64,
@@ -34,8 +34,8 @@ pub struct Summary {
 /// The default is that of an empty slot.
 #[derive(Default)]
 pub(super) struct Carrier {
-    pub patch: Patch,
-    /// While it is docked, where the patch's first cell and height 0 are on the field's lattice.
+    pub stamp: Stamp,
+    /// While it is docked, where the stamp's first cell and height 0 are on the field's lattice.
     pub anchor: Option<IVec3>,
     /// While it is docked, each span's layer in the grid, or `NONE` where there is no ground and the span keeps its soil.
     pub layers: Vec<u32>,
@@ -45,16 +45,16 @@ pub(super) struct Carrier {
 }
 
 impl Carrier {
-    pub fn new(patch: Patch) -> Result<Self> {
+    pub fn new(stamp: Stamp) -> Result<Self> {
         let mut active = ActiveColumns::default();
-        active.reserve(&patch)?;
-        active.mark_loaded(&patch);
-        Ok(Self { patch, active, ..Self::default() })
+        active.reserve(&stamp)?;
+        active.mark_loaded(&stamp);
+        Ok(Self { stamp, active, ..Self::default() })
     }
 
     pub fn try_clone(&self) -> Result<Self> {
-        let (patch, layers, active) = (self.patch.try_clone()?, memory::copy(&self.layers)?, self.active.try_clone()?);
-        Ok(Self { patch, anchor: self.anchor, layers, active, summary: self.summary.clone() })
+        let (stamp, layers, active) = (self.stamp.try_clone()?, memory::copy(&self.layers)?, self.active.try_clone()?);
+        Ok(Self { stamp, anchor: self.anchor, layers, active, summary: self.summary.clone() })
     }
 }
 
@@ -67,8 +67,8 @@ pub struct CarrierView<'a> {
 impl<'a> CarrierView<'a> {
     /// The geometry. For the soil, use [`span`](Self::span).
     #[inline(always)]
-    pub fn patch(self) -> &'a Patch {
-        &self.carrier.patch
+    pub fn stamp(self) -> &'a Stamp {
+        &self.carrier.stamp
     }
 
     #[inline(always)]
@@ -81,9 +81,9 @@ impl<'a> CarrierView<'a> {
         self.carrier.anchor.is_some()
     }
 
-    /// The cells of the field under a docked patch.
+    /// The cells of the field under a docked stamp.
     pub fn footprint(self) -> Area {
-        self.anchor().map_or(Area::EMPTY, |anchor| self.patch().footprint(anchor))
+        self.anchor().map_or(Area::EMPTY, |anchor| self.stamp().footprint(anchor))
     }
 
     /// Whether a riding load has columns that may avalanche.
@@ -99,20 +99,20 @@ impl<'a> CarrierView<'a> {
     /// A span with the soil that is on it.
     #[inline(always)]
     pub fn span(self, index: usize) -> Span {
-        let span = self.carrier.patch.spans[index];
+        let span = self.carrier.stamp.spans[index];
         let layer = self.carrier.layers.get(index).and_then(|&id| self.store.layer(id));
         layer.map_or(span, |layer| Span { soil: layer.soil, material: layer.material, ..span })
     }
 
     #[inline]
     pub fn spans(self) -> impl Iterator<Item = Span> + Clone + use<'a> {
-        (0..self.carrier.patch.spans.len()).map(move |index| self.span(index))
+        (0..self.carrier.stamp.spans.len()).map(move |index| self.span(index))
     }
 
-    /// The spans at any cell of the patch, lowest first.
+    /// The spans at any cell of the stamp, lowest first.
     #[inline]
     pub fn spans_at(self, cell: IVec2) -> impl DoubleEndedIterator<Item = Span> + use<'a> {
-        self.carrier.patch.indices(cell).map(move |index| self.span(index))
+        self.carrier.stamp.indices(cell).map(move |index| self.span(index))
     }
 
     #[inline]
@@ -125,7 +125,7 @@ impl<'a> CarrierView<'a> {
         self.carrier.summary.get_or_init(|| (self.summarise(|_| true), OnceLock::new()))
     }
 
-    /// Of the load's mass round its centre, on the patch's lattice.
+    /// Of the load's mass round its centre, on the stamp's lattice.
     pub fn covariance(self) -> &'a DMat3 {
         self.sums().1.get_or_init(|| self.find_covariance(self.summary(), |_| true))
     }
@@ -162,18 +162,18 @@ impl<'a> CarrierView<'a> {
         self.carrier.summary.get().map_or_else(|| self.spans().any(|span| span.soil > 0), |sums| sums.0.steps > 0)
     }
 
-    /// The box round the body and its load, on the patch's lattice.
+    /// The box round the body and its load, on the stamp's lattice.
     pub fn bounds(self) -> Bounds {
-        let mut bounds = self.patch().bounds();
+        let mut bounds = self.stamp().bounds();
         bounds.max.z = self.summary().bounds.map_or(0.0, |load| load.max.z).max(bounds.max.z);
         bounds
     }
 
-    /// From the patch's lattice to the field's, for the patch where its soil is while its body is at `pose`.
+    /// From the stamp's lattice to the field's, for the stamp where its soil is while its body is at `pose`.
     pub fn to_field(self, pose: Rigid, frame: &Frame) -> DAffine3 {
         match self.carrier.anchor {
             Some(anchor) => DAffine3::from_translation(anchor.as_dvec3()),
-            None => self.patch().patch_to_field(pose, frame),
+            None => self.stamp().stamp_to_field(pose, frame),
         }
     }
 }
@@ -184,48 +184,48 @@ impl Store {
         CarrierView { carrier: &self.carriers[slot as usize], store: self }
     }
 
-    /// Gives a slot that has no load a new patch with none.
-    pub fn set_patch(&mut self, slot: u32, patch: Patch) -> Result<()> {
+    /// Gives a slot that has no load a new stamp with none.
+    pub fn set_stamp(&mut self, slot: u32, stamp: Stamp) -> Result<()> {
         if slot as usize == self.carriers.len() {
             memory::push(&mut self.carriers, Carrier::default())?;
         }
         debug_assert!(!self.carrier(slot).is_docked() && !self.carrier(slot).is_loaded());
-        self.carriers[slot as usize] = Carrier::new(patch)?;
+        self.carriers[slot as usize] = Carrier::new(stamp)?;
         Ok(())
     }
 
-    /// Moves a riding load onto `patch`, a new drawing of its body, and leaves the old one there, empty. What finds no
+    /// Moves a riding load onto `stamp`, a new drawing of its body, and leaves the old one there, empty. What finds no
     /// place falls from the body at `pose`. A failure changes nothing.
-    pub fn swap_patch(&mut self, slot: u32, patch: &mut Patch, pose: Rigid, frame: &Frame) -> Result<()> {
+    pub fn swap_stamp(&mut self, slot: u32, stamp: &mut Stamp, pose: Rigid, frame: &Frame) -> Result<()> {
         let is_loaded = self.carrier(slot).is_loaded();
         let Self { carriers, falling, resampler, palette, .. } = self;
         let carrier = &mut carriers[slot as usize];
-        debug_assert!(carrier.anchor.is_none(), "a docked load is not on its patch");
-        carrier.active.reserve(patch)?;
+        debug_assert!(carrier.anchor.is_none(), "a docked load is not on its stamp");
+        carrier.active.reserve(stamp)?;
         if is_loaded {
-            falling.try_reserve(carrier.patch.spans.len())?;
-            let to_old = carrier.patch.body_to_patch(frame) * patch.body_to_patch(frame).inverse();
-            let spills = resampler.carry(&[(&carrier.patch, to_old)], patch, palette)?;
+            falling.try_reserve(carrier.stamp.spans.len())?;
+            let to_old = carrier.stamp.body_to_stamp(frame) * stamp.body_to_stamp(frame).inverse();
+            let spills = resampler.carry(&[(&carrier.stamp, to_old)], stamp, palette)?;
             if !spills.is_empty() {
-                let to_field = patch.patch_to_field(pose, frame);
+                let to_field = stamp.stamp_to_field(pose, frame);
                 let spills = spills.iter().map(|&(point, lump)| (to_field.transform_point3(point), lump));
                 falling.extend(spills.map(|(point, lump)| Falling { point, lump, source: slot }));
             }
-            carrier.patch.spans.iter_mut().for_each(|span| span.soil = 0);
+            carrier.stamp.spans.iter_mut().for_each(|span| span.soil = 0);
             carrier.summary.take();
         }
-        mem::swap(&mut carrier.patch, patch);
-        carrier.active.mark_loaded(&carrier.patch);
+        mem::swap(&mut carrier.stamp, stamp);
+        carrier.active.mark_loaded(&carrier.stamp);
         Ok(())
     }
 
     /// Undocks a body at `pose`, and lets its whole load fall from where it lies.
     pub fn drop_load(&mut self, slot: u32, pose: Rigid, frame: &Frame) -> Result<()> {
-        self.falling.try_reserve(self.carriers[slot as usize].patch.spans.len())?;
+        self.falling.try_reserve(self.carriers[slot as usize].stamp.spans.len())?;
         let to_field = self.carrier(slot).to_field(pose, frame);
         self.undock(slot);
         let carrier = &mut self.carriers[slot as usize];
-        for span in carrier.patch.spans.iter_mut().filter(|span| span.soil > 0) {
+        for span in carrier.stamp.spans.iter_mut().filter(|span| span.soil > 0) {
             let point = to_field.transform_point3(span.at(span.surface().top));
             let lump = Lump { steps: mem::take(&mut span.soil).into(), material: span.material };
             self.falling.push(Falling { point, lump, source: slot });
@@ -234,7 +234,7 @@ impl Store {
         Ok(())
     }
 
-    /// Frees the patch of a body that has dropped its load.
+    /// Frees the stamp of a body that has dropped its load.
     pub fn remove_carrier(&mut self, slot: u32) {
         debug_assert!(!self.carrier(slot).is_docked() && !self.carrier(slot).is_loaded());
         self.carriers[slot as usize] = Carrier::default();
@@ -242,12 +242,12 @@ impl Store {
 
     /// Puts as much of `lump` as fits, and at most `most` steps, on a span of a riding body.
     pub fn put_on_span(&mut self, slot: u32, index: usize, lump: &mut Lump, most: i32) {
-        let Carrier { patch, active, summary, anchor, .. } = &mut self.carriers[slot as usize];
-        debug_assert!(anchor.is_none(), "a docked load is not on its patch");
-        let before = patch.spans[index];
-        self.palette.put_on_span(&mut patch.spans[index], lump, most);
-        if patch.spans[index].soil != before.soil {
-            active.mark(patch.area().index(before.cell));
+        let Carrier { stamp, active, summary, anchor, .. } = &mut self.carriers[slot as usize];
+        debug_assert!(anchor.is_none(), "a docked load is not on its stamp");
+        let before = stamp.spans[index];
+        self.palette.put_on_span(&mut stamp.spans[index], lump, most);
+        if stamp.spans[index].soil != before.soil {
+            active.mark(stamp.area().index(before.cell));
             summary.take();
         }
     }

@@ -88,7 +88,7 @@ impl Store {
     /// The soil on layers and on spans. None is on both.
     fn loads(&self) -> impl Iterator<Item = Lump> {
         let on_layers = self.all_layers().iter().map(|layer| (layer.soil, layer.material));
-        let on_spans = self.carriers.iter().flat_map(|it| &it.patch.spans).map(|span| (span.soil, span.material));
+        let on_spans = self.carriers.iter().flat_map(|it| &it.stamp.spans).map(|span| (span.soil, span.material));
         on_layers.chain(on_spans).map(|(soil, material)| Lump { steps: soil.into(), material })
     }
 

@@ -9,7 +9,7 @@ use crate::{
     Result,
     soil::{
         base::NONE,
-        shape::patch::Span,
+        shape::stamp::Span,
         terrain::{GridLayer, Place, Spot, Terrain, tile::NO_DATA},
     },
 };
@@ -25,10 +25,10 @@ fn column_from(spans: &[Span], first: usize, anchor: IVec3, terrain: &Terrain) -
 impl Store {
     /// Does every allocation that docking a body at `anchor` needs.
     pub fn prepare_dock(&mut self, slot: u32, anchor: IVec3) -> Result<()> {
-        let Carrier { patch, layers, .. } = &mut self.carriers[slot as usize];
-        layers.try_reserve(patch.spans.len())?;
-        let area = patch.footprint(anchor);
-        self.terrain.prepare_layers(area, patch.spans.len())?;
+        let Carrier { stamp, layers, .. } = &mut self.carriers[slot as usize];
+        layers.try_reserve(stamp.spans.len())?;
+        let area = stamp.footprint(anchor);
+        self.terrain.prepare_layers(area, stamp.spans.len())?;
         if self.packs { self.prepare_packing(area) } else { Ok(()) }
     }
 
@@ -36,7 +36,7 @@ impl Store {
     #[inline]
     pub fn dock(&mut self, slot: u32, anchor: IVec3, carries: bool, overfull: impl FnMut(Spot)) {
         self.insert_layers(slot, anchor, carries, overfull);
-        self.terrain.wake(self.carriers[slot as usize].patch.footprint(anchor));
+        self.terrain.wake(self.carriers[slot as usize].stamp.footprint(anchor));
     }
 
     #[inline]
@@ -45,7 +45,7 @@ impl Store {
         debug_assert!(carrier.anchor.is_none() && carrier.layers.is_empty(), "a body is docked twice");
         // The grid relaxes a docked load.
         (carrier.anchor, carrier.active.is_any) = (Some(anchor), false);
-        let (spans, layers, mut first) = (&mut carrier.patch.spans[..], &mut carrier.layers, 0);
+        let (spans, layers, mut first) = (&mut carrier.stamp.spans[..], &mut carrier.layers, 0);
         layers.resize(spans.len(), NONE);
         while first < spans.len() {
             let (spot, indices) = column_from(spans, first, anchor, terrain);
@@ -69,7 +69,7 @@ impl Store {
     pub fn undock(&mut self, slot: u32) {
         let (terrain, carrier) = (&mut self.terrain, &mut self.carriers[slot as usize]);
         let Some(anchor) = carrier.anchor.take() else { return };
-        let (spans, mut first) = (&mut carrier.patch.spans[..], 0);
+        let (spans, mut first) = (&mut carrier.stamp.spans[..], 0);
         for (span, &id) in spans.iter_mut().zip(&carrier.layers) {
             if let Some(layer) = terrain.layer(id) {
                 (span.soil, span.material) = (layer.soil, layer.material);
@@ -81,7 +81,7 @@ impl Store {
             spot.into_iter().for_each(|spot| terrain.remove_layers(spot, slot));
         }
         carrier.layers.clear();
-        carrier.active.mark_loaded(&carrier.patch);
-        terrain.wake(carrier.patch.footprint(anchor));
+        carrier.active.mark_loaded(&carrier.stamp);
+        terrain.wake(carrier.stamp.footprint(anchor));
     }
 }

@@ -1,4 +1,4 @@
-//! Soil in the air, in the dynamic model. The rooms above steer it, and only this one changes how much there is.
+//! Soil in the air, in the dynamic model. The tiers above steer it, and only this one changes how much there is.
 
 use std::mem;
 

@@ -1,6 +1,6 @@
 //! The one owner of all soil: in the terrain, on bodies, in the air, held and exported.
 //!
-//! Each grain is in exactly one of those places, and only this room can write to any of them. The rooms above read the
+//! Each grain is in exactly one of those places, and only this tier can write to any of them. The tiers above read the
 //! terrain through the store, and move soil by taking a [`Lump`] from one place and putting it in another.
 
 mod assembly;
@@ -45,7 +45,7 @@ use super::{
         frame::{floor, nearest},
         options::Options,
     },
-    shape::patch::Patch,
+    shape::stamp::Stamp,
     terrain::{Terrain, Work},
 };
 use crate::{Result, memory};
@@ -80,7 +80,7 @@ pub struct Store {
     palette: Palette,
     /// The first material's limits at the start, under which all terrain with no work pending was stable.
     limits_at_start: [i32; 3],
-    /// For each slot, the patch of its body with the load on it.
+    /// For each slot, the stamp of its body with the load on it.
     carriers: Vec<Carrier>,
     falling: Vec<Falling>,
     flight: Flight,
@@ -205,9 +205,9 @@ impl Store {
     }
 
     /// Returns the terrain to the start, with the materials of `options`, and forgets all other soil. The slots get
-    /// `patches`. A failure changes nothing.
-    pub fn reset(&mut self, options: &Options, patches: Vec<Patch>) -> Result<()> {
-        let carriers = memory::try_collect(patches.into_iter().map(Carrier::new))?;
+    /// `stamps`. A failure changes nothing.
+    pub fn reset(&mut self, options: &Options, stamps: Vec<Stamp>) -> Result<()> {
+        let carriers = memory::try_collect(stamps.into_iter().map(Carrier::new))?;
         let palette = Palette::new(options)?;
         self.terrain.reset()?;
         (self.carriers, self.palette) = (carriers, palette);

@@ -9,7 +9,7 @@ use crate::{
             options::Options,
             rule::{self, HIGHEST, Source, Surface},
         },
-        shape::patch::Span,
+        shape::stamp::Span,
     },
 };
 

@@ -1,4 +1,4 @@
-//! Carries a load from one patch to the next when its body tilts.
+//! Carries a load from one stamp to the next when its body tilts.
 //!
 //! The load's surface is turned and sampled afresh, which keeps a plane a plane, where moving each column's soil would
 //! shake it. Each separate heap is then raised or lowered as a whole until it has exactly the volume that it had.
@@ -16,14 +16,14 @@ use crate::{
             frame::{floor, nearest},
             sets,
         },
-        shape::patch::{Patch, Span},
+        shape::stamp::{Span, Stamp},
     },
 };
 
 /// An old column that gives less than this share of a new one's surface is too far away to put soil on it.
 const LEAST_WEIGHT: f64 = 1e-4;
 
-/// A span of the new patch that the load may cover.
+/// A span of the new stamp that the load may cover.
 #[derive(Clone, Copy)]
 struct Share {
     heap: u32,
@@ -43,28 +43,28 @@ impl Share {
 /// Memory that resampling reuses.
 #[derive(Default)]
 pub struct Resampler {
-    /// For each old span with soil, an earlier one of its heap, or itself. The old patches' spans are numbered in turn.
+    /// For each old span with soil, an earlier one of its heap, or itself. The old stamps' spans are numbered in turn.
     heap: Vec<u32>,
     /// For each heap's first span, the heap's soil.
     lumps: Vec<Lump>,
-    /// For each old column, whether soil lies on any of the four from it on. Most of a light load's patch is bare.
+    /// For each old column, whether soil lies on any of the four from it on. Most of a light load's stamp is bare.
     is_by_soil: Vec<bool>,
     shares: Vec<Share>,
-    /// Soil that the new patch has no place for, at a point of its lattice.
+    /// Soil that the new stamp has no place for, at a point of its lattice.
     spills: Vec<(DVec3, Lump)>,
 }
 
 impl Resampler {
-    /// Fills `new` with the loads of the `old` patches, each with the transform to it from `new`, and gives what has no
+    /// Fills `new` with the loads of the `old` stamps, each with the transform to it from `new`, and gives what has no
     /// place there. The caller empties the old ones. A failure comes before any soil has been counted.
     pub fn carry(
         &mut self,
-        old: &[(&Patch, DAffine3)],
-        new: &mut Patch,
+        old: &[(&Stamp, DAffine3)],
+        new: &mut Stamp,
         palette: &mut Palette,
     ) -> Result<&[(DVec3, Lump)]> {
-        let old_spans = || old.iter().flat_map(|(patch, to_old)| patch.spans.iter().map(move |span| (span, to_old)));
-        let count = old.iter().map(|(patch, _)| patch.spans.len()).sum();
+        let old_spans = || old.iter().flat_map(|(stamp, to_old)| stamp.spans.iter().map(move |span| (span, to_old)));
+        let count = old.iter().map(|(stamp, _)| stamp.spans.len()).sum();
         self.heap.clear();
         self.shares.clear();
         self.spills.clear();
@@ -72,9 +72,9 @@ impl Resampler {
         self.spills.try_reserve(count)?;
         self.shares.try_reserve(new.spans.len())?;
         memory::refill(&mut self.lumps, Lump::default(), count)?;
-        let columns = old.iter().map(|(patch, _)| patch.area().count()).sum();
+        let columns = old.iter().map(|(stamp, _)| stamp.area().count()).sum();
         memory::refill(&mut self.is_by_soil, false, columns)?;
-        old.iter().fold(0, |first_column, (patch, _)| self.find_heaps(patch, first_column));
+        old.iter().fold(0, |first_column, (stamp, _)| self.find_heaps(stamp, first_column));
         (0..).zip(&new.spans).for_each(|(index, span)| self.sample(old, index, span));
 
         for (index, (span, _)) in old_spans().enumerate().filter(|(_, (span, _))| span.soil > 0) {
@@ -100,14 +100,14 @@ impl Resampler {
 
     /// Gives a new span its share of the highest old surface over it. Heaps that meet there become one.
     #[inline(always)]
-    fn sample(&mut self, old: &[(&Patch, DAffine3)], index: u32, span: &Span) {
+    fn sample(&mut self, old: &[(&Stamp, DAffine3)], index: u32, span: &Span) {
         let (mut first, mut first_column, mut found) = (0, 0, None);
-        for (patch, to_old) in old {
+        for (stamp, to_old) in old {
             let base = to_old.transform_point3(span.at(span.top));
             let corner = IVec2::new(floor(base.x), floor(base.y));
-            if patch.area().contains(corner)
-                && self.is_by_soil[first_column + patch.area().index(corner)]
-                && let Some((under, surface)) = turned_surface(patch, span, base, to_old.matrix3.z_axis)
+            if stamp.area().contains(corner)
+                && self.is_by_soil[first_column + stamp.area().index(corner)]
+                && let Some((under, surface)) = turned_surface(stamp, span, base, to_old.matrix3.z_axis)
             {
                 let heap = first + under as u32;
                 found = Some(found.map_or((heap, surface), |(other, height): (u32, f64)| {
@@ -115,7 +115,7 @@ impl Resampler {
                     (heap, surface.max(height))
                 }));
             }
-            (first, first_column) = (first + patch.spans.len() as u32, first_column + patch.area().count());
+            (first, first_column) = (first + stamp.spans.len() as u32, first_column + stamp.area().count());
         }
         if let Some((heap, surface)) = found {
             let (thickness, room) = (((surface - f64::from(span.top)) * 256.0) as i64, span.ceiling - span.top);
@@ -123,8 +123,8 @@ impl Resampler {
         }
     }
 
-    /// Joins the loaded spans of the next old patch that see each other. It gives the first column of the patch after.
-    fn find_heaps(&mut self, old: &Patch, first_column: usize) -> usize {
+    /// Joins the loaded spans of the next old stamp that see each other. It gives the first column of the stamp after.
+    fn find_heaps(&mut self, old: &Stamp, first_column: usize) -> usize {
         let first = self.heap.len() as u32;
         for (index, span) in (first..).zip(&old.spans) {
             self.heap.push(if span.soil > 0 { index } else { NONE });
@@ -148,17 +148,17 @@ impl Resampler {
 
 /// The old span at `cell` that is the same floor as a new one whose top and ceiling are at these old heights.
 #[inline(always)]
-fn same_floor(old: &Patch, cell: IVec2, top: f64, ceiling: f64) -> Option<usize> {
+fn same_floor(old: &Stamp, cell: IVec2, top: f64, ceiling: f64) -> Option<usize> {
     let index = old.indices(cell).rev().find(|&index| f64::from(old.spans[index].bottom) <= top + 1.0)?;
     (f64::from(old.spans[index].top) < ceiling).then_some(index)
 }
 
 /// The height of the old load's surface over a new span, and the old span that gave the most to it. The new span's top is
-/// at `base` in the old patch, and its column runs along `up`.
+/// at `base` in the old stamp, and its column runs along `up`.
 #[inline(always)]
-fn turned_surface(old: &Patch, span: &Span, base: DVec3, up: DVec3) -> Option<(usize, f64)> {
+fn turned_surface(old: &Stamp, span: &Span, base: DVec3, up: DVec3) -> Option<(usize, f64)> {
     let ceiling = base.z + f64::from(span.ceiling - span.top) * up.z;
-    // The column leans in the old patch, so it is sampled about where it meets the surface.
+    // The column leans in the old stamp, so it is sampled about where it meets the surface.
     let depth = same_floor(old, nearest(base), base.z, ceiling).map_or(0, |index| old.spans[index].soil);
     let point = base + up * f64::from(depth);
     let corner = IVec2::new(floor(point.x), floor(point.y));
@@ -215,7 +215,7 @@ fn fill(shares: &[Share], lump: &mut Lump, spans: &mut [Span]) {
 }
 
 /// Puts as much of `lump` as fits on whatever is under `point` or next to it.
-pub fn put_near(new: &mut Patch, point: DVec3, lump: &mut Lump, palette: &mut Palette) {
+pub fn put_near(new: &mut Stamp, point: DVec3, lump: &mut Lump, palette: &mut Palette) {
     for offset in [IVec2::ZERO].into_iter().chain(DIRECTIONS[..8].iter().map(|way| way.offset)) {
         let indices = new.indices(nearest(point) + offset);
         if let Some(span) = new.spans[indices].iter_mut().rfind(|span| f64::from(span.bottom) <= point.z) {

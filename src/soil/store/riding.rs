@@ -1,4 +1,4 @@
-//! Avalanches on the patch of a body that touches nothing. What leaves the body falls.
+//! Avalanches on the stamp of a body that touches nothing. What leaves the body falls.
 
 use glam::{DAffine3, DVec3};
 
@@ -6,9 +6,9 @@ use super::{
     Falling, Store,
     palette::{Lump, Palette},
 };
-use crate::{Result, memory, soil::shape::patch::Patch};
+use crate::{Result, memory, soil::shape::stamp::Stamp};
 
-/// A bit for each column of a patch whose soil has changed since the last iteration began.
+/// A bit for each column of a stamp whose soil has changed since the last iteration began.
 #[derive(Default)]
 pub(super) struct ActiveColumns {
     pub bits: Vec<u64>,
@@ -20,17 +20,17 @@ impl ActiveColumns {
         Ok(Self { bits: memory::copy(&self.bits)?, ..*self })
     }
 
-    /// Makes room for the columns of `patch`.
-    pub fn reserve(&mut self, patch: &Patch) -> Result<()> {
-        Ok(self.bits.try_reserve(patch.area().count().div_ceil(64))?)
+    /// Makes room for the columns of `stamp`.
+    pub fn reserve(&mut self, stamp: &Stamp) -> Result<()> {
+        Ok(self.bits.try_reserve(stamp.area().count().div_ceil(64))?)
     }
 
     /// Marks every loaded column, and no other.
-    pub fn mark_loaded(&mut self, patch: &Patch) {
+    pub fn mark_loaded(&mut self, stamp: &Stamp) {
         self.bits.clear();
-        self.bits.resize(patch.area().count().div_ceil(64), 0);
+        self.bits.resize(stamp.area().count().div_ceil(64), 0);
         self.is_any = false;
-        patch.spans.iter().filter(|span| span.soil > 0).for_each(|span| self.mark(patch.area().index(span.cell)));
+        stamp.spans.iter().filter(|span| span.soil > 0).for_each(|span| self.mark(stamp.area().index(span.cell)));
     }
 
     #[inline(always)]
@@ -39,7 +39,7 @@ impl ActiveColumns {
         self.is_any = true;
     }
 
-    /// The 64 bits that start at any column, on the patch or not.
+    /// The 64 bits that start at any column, on the stamp or not.
     #[inline(always)]
     fn word_at(&self, column: isize) -> u64 {
         let word = |index: isize| u128::from(self.bits.get(index as usize).copied().unwrap_or(0));
@@ -50,7 +50,7 @@ impl ActiveColumns {
 /// One riding load, lent out for an iteration.
 pub struct RidingLoad<'a> {
     slot: u32,
-    patch: &'a mut Patch,
+    stamp: &'a mut Stamp,
     active: &'a mut ActiveColumns,
     palette: &'a mut Palette,
     falling: &'a mut Vec<Falling>,
@@ -61,32 +61,32 @@ impl Store {
     /// Starts an iteration on a riding load. `due` gets a bit for each column that is active or next to one that is.
     pub fn relax_load(&mut self, slot: u32, to_field: DAffine3, due: &mut Vec<u64>) -> Result<RidingLoad<'_>> {
         let (directions, carrier) = (self.terrain.directions(), &mut self.carriers[slot as usize]);
-        let (patch, active) = (&mut carrier.patch, &mut carrier.active);
-        debug_assert!(carrier.anchor.is_none(), "a docked load is not on its patch");
+        let (stamp, active) = (&mut carrier.stamp, &mut carrier.active);
+        debug_assert!(carrier.anchor.is_none(), "a docked load is not on its stamp");
         due.clear();
         due.try_reserve(active.bits.len())?;
         due.extend(active.bits.iter().zip((0..).step_by(64)).map(|(&own, first)| {
-            directions.iter().fold(own, |bits, way| bits | active.word_at(first + patch.stride(way.offset)))
+            directions.iter().fold(own, |bits, way| bits | active.word_at(first + stamp.stride(way.offset)))
         }));
         active.bits.fill(0);
         active.is_any = false;
         carrier.summary.take();
-        Ok(RidingLoad { slot, patch, active, palette: &mut self.palette, falling: &mut self.falling, to_field })
+        Ok(RidingLoad { slot, stamp, active, palette: &mut self.palette, falling: &mut self.falling, to_field })
     }
 
     /// Has the next iteration check the whole of a load, if it rides.
     pub fn wake_load(&mut self, slot: u32) {
         let carrier = &mut self.carriers[slot as usize];
         if carrier.anchor.is_none() {
-            carrier.active.mark_loaded(&carrier.patch);
+            carrier.active.mark_loaded(&carrier.stamp);
         }
     }
 }
 
 impl RidingLoad<'_> {
     #[inline(always)]
-    pub fn patch(&self) -> &Patch {
-        self.patch
+    pub fn stamp(&self) -> &Stamp {
+        self.stamp
     }
 
     #[inline(always)]
@@ -98,11 +98,11 @@ impl RidingLoad<'_> {
     #[inline(always)]
     pub fn slide(&mut self, from: usize, to: usize, mut lump: Lump, columns: [usize; 2]) {
         self.take(from, lump, columns);
-        self.palette.put_on_span(&mut self.patch.spans[to], &mut lump, i32::MAX);
+        self.palette.put_on_span(&mut self.stamp.spans[to], &mut lump, i32::MAX);
         debug_assert_eq!(lump.steps, 0, "the rule moves no more than fits");
     }
 
-    /// Like `slide`, for a lump that leaves the body at a point of the patch.
+    /// Like `slide`, for a lump that leaves the body at a point of the stamp.
     #[inline]
     pub fn spill(&mut self, from: usize, point: DVec3, lump: Lump, columns: [usize; 2]) -> Result<()> {
         memory::push(self.falling, Falling { point: self.to_field.transform_point3(point), lump, source: self.slot })?;
@@ -112,12 +112,12 @@ impl RidingLoad<'_> {
 
     #[inline(always)]
     fn take(&mut self, from: usize, lump: Lump, columns: [usize; 2]) {
-        self.patch.spans[from].soil -= lump.steps as i32;
+        self.stamp.spans[from].soil -= lump.steps as i32;
         columns.into_iter().for_each(|column| self.active.mark(column));
     }
 
     /// After a failure, has the next iteration check the whole load.
     pub fn keep_active(&mut self) {
-        self.active.mark_loaded(self.patch);
+        self.active.mark_loaded(self.stamp);
     }
 }

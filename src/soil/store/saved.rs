@@ -7,7 +7,7 @@ use crate::{
     Result, memory,
     soil::{
         base::area::Area,
-        shape::patch::Patch,
+        shape::stamp::Stamp,
         terrain::{
             GridLayer,
             planes::{Planes, Profile},
@@ -28,9 +28,9 @@ pub struct SavedSoil {
     pub limits_at_start: [i32; 3],
 }
 
-/// A patch with its load on its spans, docked or not.
+/// A stamp with its load on its spans, docked or not.
 pub struct SavedCarrier {
-    pub patch: Patch,
+    pub stamp: Stamp,
     pub anchor: Option<IVec3>,
     /// A bit for each column, or none at all if no column is active.
     pub active: Vec<u64>,
@@ -49,10 +49,10 @@ impl Store {
     }
 
     pub fn saved_carrier(&self, slot: u32) -> Result<SavedCarrier> {
-        let Carrier { patch, anchor, active, .. } = &self.carriers[slot as usize];
-        let patch = Patch { spans: memory::collect(self.carrier(slot).spans())?, starts: Vec::new(), ..*patch };
+        let Carrier { stamp, anchor, active, .. } = &self.carriers[slot as usize];
+        let stamp = Stamp { spans: memory::collect(self.carrier(slot).spans())?, starts: Vec::new(), ..*stamp };
         Ok(SavedCarrier {
-            patch,
+            stamp,
             anchor: *anchor,
             active: memory::copy(if active.is_any { &active.bits } else { &[] })?,
         })
@@ -83,20 +83,20 @@ impl Store {
         Ok(())
     }
 
-    /// Fills the next slot. A docked patch lies on edited tiles.
+    /// Fills the next slot. A docked stamp lies on edited tiles.
     pub fn restore_carrier(&mut self, saved: Option<SavedCarrier>, carries: bool) -> Result<()> {
-        let Some(SavedCarrier { patch, anchor, active: mut bits }) = saved else {
+        let Some(SavedCarrier { stamp, anchor, active: mut bits }) = saved else {
             return memory::push(&mut self.carriers, Carrier::default());
         };
-        let (is_any, slot, spans) = (!bits.is_empty(), self.carriers.len() as u32, patch.spans.len());
+        let (is_any, slot, spans) = (!bits.is_empty(), self.carriers.len() as u32, stamp.spans.len());
         if !is_any {
-            bits = memory::filled(0, patch.area().count().div_ceil(64))?;
+            bits = memory::filled(0, stamp.area().count().div_ceil(64))?;
         }
         if let Some(anchor) = anchor {
-            self.terrain.cover(patch.footprint(anchor), spans)?;
+            self.terrain.cover(stamp.footprint(anchor), spans)?;
         }
         let (active, layers) = (ActiveColumns { bits, is_any }, memory::with_capacity(anchor.map_or(0, |_| spans))?);
-        memory::push(&mut self.carriers, Carrier { patch, active, layers, ..Carrier::default() })?;
+        memory::push(&mut self.carriers, Carrier { stamp, active, layers, ..Carrier::default() })?;
         anchor.into_iter().for_each(|anchor| self.insert_layers(slot, anchor, carries, drop));
         Ok(())
     }

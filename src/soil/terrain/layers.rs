@@ -43,7 +43,7 @@ pub struct GridLayer {
     /// How high its soil may reach. It is `top` where nothing can rest.
     pub ceiling: i32,
     pub next: u32,
-    /// The slot of the body whose patch it comes from, or `HOST`.
+    /// The slot of the body whose stamp it comes from, or `HOST`.
     pub owner: u32,
     /// The slot of the body that it is part of, which differs from `owner` in an assembly.
     pub body: u16,

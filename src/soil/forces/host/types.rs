@@ -195,6 +195,6 @@ pub struct Forces {
     pub traction: Wrench,
     /// What `cutting` comes to if the body keeps going the way that it has been pushed.
     pub cutting_limit: Wrench,
-    /// The patch that `bearing` and `traction` act on, with their limits.
+    /// The contact that `bearing` and `traction` act on, with their limits.
     pub contact: Contact,
 }

@@ -91,8 +91,8 @@ pub struct BearingWrenches {
     pub contact: Contact,
 }
 
-/// Bekker's b: the width of a rectangle with the area and the largest second moment of the patch.
-fn patch_width(parts: impl Iterator<Item = (DVec2, f64)>) -> f64 {
+/// Bekker's b: the width of a rectangle with the area and the largest second moment of the contact.
+fn contact_width(parts: impl Iterator<Item = (DVec2, f64)>) -> f64 {
     let (mut total, mut first, mut second) = (1e-18, DVec2::ZERO, DVec3::ZERO);
     let squares = |at: DVec2| DVec3::new(at.x * at.x, at.y * at.y, at.x * at.y);
     for (at, area) in parts {
@@ -223,7 +223,7 @@ impl Bearing {
         self.springs.try_reserve(self.touches.len())?;
         self.sliders.try_reserve(self.touches.len())?;
         let in_soil = || self.touches.iter().filter(|touch| touch.depth > 0.0 && !touch.grip.is_on_rock);
-        let width = patch_width(in_soil().map(|it| (it.arm.truncate(), it.area * (it.depth / it.height).min(1.0))));
+        let width = contact_width(in_soil().map(|it| (it.arm.truncate(), it.area * (it.depth / it.height).min(1.0))));
         let (run, belt) = (motion.belt.normalize_or_zero(), motion.belt.length());
         let (mut touching, mut smallest, mut entry) = (0.0, f64::MAX, f64::MAX);
         for touch in &self.touches {

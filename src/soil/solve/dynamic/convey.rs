@@ -5,7 +5,7 @@ use glam::{DVec3, IVec2};
 use crate::{
     Result,
     soil::{
-        shape::patch::Span,
+        shape::stamp::Span,
         solve::{Site, intrude::Move},
         store::{RidingLoad, palette::Lump},
     },
@@ -16,18 +16,18 @@ const STEEPEST: i32 = 2;
 
 /// Moves the soil on the spans of `body` to the next column along `way`, foremost first.
 fn shift(load: &mut RidingLoad, body: u32, way: IVec2, cell: i32) -> Result<()> {
-    let count = load.patch().spans.len();
+    let count = load.stamp().spans.len();
     for turn in 0..count {
-        let (patch, from) = (load.patch(), if load.patch().stride(way) < 0 { turn } else { count - 1 - turn });
-        let span = patch.spans[from];
+        let (stamp, from) = (load.stamp(), if load.stamp().stride(way) < 0 { turn } else { count - 1 - turn });
+        let span = stamp.spans[from];
         if span.soil == 0 || u32::from(span.body) != body {
             continue;
         }
         let (next, reach) = (span.cell + way, span.top + STEEPEST * cell);
-        let columns = [span.cell, next].map(|cell| patch.area().index(cell));
+        let columns = [span.cell, next].map(|cell| stamp.area().index(cell));
         let lump = Lump { steps: span.soil.into(), material: span.material };
         let is_under = |it: &Span| it.bottom <= span.top || it.top <= reach.min(span.ceiling);
-        match patch.indices(next).rfind(|&index| is_under(&patch.spans[index])).map(|to| (to, patch.spans[to])) {
+        match stamp.indices(next).rfind(|&index| is_under(&stamp.spans[index])).map(|to| (to, stamp.spans[to])) {
             Some((to, onto)) if onto.top + STEEPEST * cell >= span.top => {
                 // Soil piles up against a wall, or against a heap that is not on the belt, only as high as it is itself.
                 let is_belt = onto.body == span.body && onto.top <= reach && onto.soil == 0;
@@ -51,7 +51,7 @@ impl Site {
             return Ok(());
         }
         let (to_field, carrier) = (self.to_field(leader), self.store.carrier(leader));
-        let (anchor, longest) = (carrier.anchor(), carrier.patch().size.as_dvec2());
+        let (anchor, longest) = (carrier.anchor(), carrier.stamp().size.as_dvec2());
         let conveyed = &mut self.sways[slot as usize].conveyed;
         let run = to_field.matrix3.inverse() * (belt * -dt / self.frame.unit);
         *conveyed = (*conveyed + run.truncate()).clamp(-longest, longest);

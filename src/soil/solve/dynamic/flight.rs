@@ -1,6 +1,6 @@
 //! Flies the parcels, past the terrain and the bodies.
 //!
-//! It comes first in a step, while each body is still at its old pose. A parcel's path is followed on that body's patch,
+//! It comes first in a step, while each body is still at its old pose. A parcel's path is followed on that body's stamp,
 //! from where the body sees it start to where the body will see it end, so a fast body does not pass through it.
 
 use glam::{DAffine3, DVec3};
@@ -41,8 +41,8 @@ const FAR: DVec3 = DVec3::splat(HIGHEST as f64);
 /// A body in one straight piece of a step. Each pair is for its start and its end.
 pub struct Obstacle {
     slot: u32,
-    /// Between local metres and its patch's lattice.
-    to_patch: [DAffine3; 2],
+    /// Between local metres and its stamp's lattice.
+    to_stamp: [DAffine3; 2],
     to_local: [DAffine3; 2],
     /// From that to the field's lattice, where its soil is now.
     to_field: DAffine3,
@@ -84,7 +84,7 @@ impl Scene<'_> {
         let (path, to_lattice) = (Bounds { min: from.min(to), max: from.max(to) }, self.frame.unit.recip());
         let mut first = trace(&Ground(store), from * to_lattice, to * to_lattice).map(|strike| (strike, None));
         for obstacle in self.obstacles.iter().filter(|it| it.bounds.overlaps(path)) {
-            let (start, end) = (between(&obstacle.to_patch, from, done), obstacle.to_patch[1].transform_point3(to));
+            let (start, end) = (between(&obstacle.to_stamp, from, done), obstacle.to_stamp[1].transform_point3(to));
             let strike = trace(&Solid(store.carrier(obstacle.slot), self.bodies), start, end);
             if let Some(strike) = strike.filter(|it| first.is_none_or(|(first, _)| it.share < first.share)) {
                 first = Some((strike, Some(obstacle)));
@@ -212,15 +212,15 @@ impl Site {
                 (self.store.carrier(slot), body.arrival == Arrival::Sweep && body.pose != body.target);
             let to_local = shares.map(|share| {
                 let pose = if moves && share > 0.0 { body.pose.towards(body.target, share) } else { body.pose };
-                DAffine3::from_scale(frame.unit) * carrier.patch().patch_to_field(pose, frame)
+                DAffine3::from_scale(frame.unit) * carrier.stamp().stamp_to_field(pose, frame)
             });
             let Bounds { min, max } = carrier.bounds();
             let ends = to_local.map(|it| Bounds { min: min - 1.0, max: max + 1.0 }.transformed(&it));
             let bounds = Bounds { min: ends[0].min.min(ends[1].min), max: ends[0].max.max(ends[1].max) };
             lowest = lowest.min(bounds.min.z);
             if bounds.overlaps(reach) {
-                let (to_patch, to_field) = (to_local.map(|it| it.inverse()), carrier.to_field(body.pose, frame));
-                obstacles.push(Obstacle { slot, to_patch, to_local, to_field, bounds });
+                let (to_stamp, to_field) = (to_local.map(|it| it.inverse()), carrier.to_field(body.pose, frame));
+                obstacles.push(Obstacle { slot, to_stamp, to_local, to_field, bounds });
             }
         }
         Ok(lowest)

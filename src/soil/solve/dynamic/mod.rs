@@ -30,7 +30,7 @@ impl Site {
         self.launch_spills(true)
     }
 
-    /// Has the load on a leader's patch feel its acceleration for `dt` seconds.
+    /// Has the load on a leader's stamp feel its acceleration for `dt` seconds.
     fn jolt(&mut self, slot: u32, dt: f64) -> Result<()> {
         let (lean, sway) = (self.lean(slot), &mut self.sways[slot as usize]);
         let Some(lean) = lean else {

@@ -30,13 +30,13 @@ impl Relief for Ground<'_> {
     }
 }
 
-/// A patch with its load.
+/// A stamp with its load.
 pub struct Solid<'a>(pub CarrierView<'a>, pub &'a Bodies);
 
 impl Relief for Solid<'_> {
     #[inline]
     fn area(&self) -> Area {
-        self.0.patch().area()
+        self.0.stamp().area()
     }
 
     #[inline]

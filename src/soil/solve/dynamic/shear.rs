@@ -46,14 +46,14 @@ impl Site {
         let (depth, cell) = ((due as i32).min(self.frame.cell_in_steps()), self.frame.cell_in_steps());
 
         let (store, spots) = (&mut self.store, &mut self.scratch.spots);
-        let patch = store.carrier(leader).patch();
+        let stamp = store.carrier(leader).stamp();
         spots.clear();
-        spots.try_reserve(patch.spans.len())?;
-        spots.extend(patch.spans.iter().filter(|span| u32::from(span.body) == slot).filter_map(|span| {
+        spots.try_reserve(stamp.spans.len())?;
+        spots.extend(stamp.spans.iter().filter(|span| u32::from(span.body) == slot).filter_map(|span| {
             let spot = store.spot(span.cell + anchor.truncate())?;
             (0..=depth).contains(&(span.bottom + anchor.z - store.height_at(spot))).then_some(spot)
         }));
-        let (longest, along) = (patch.size.element_sum(), |spot: &Spot| spot.cell.as_dvec2().dot(way));
+        let (longest, along) = (stamp.size.element_sum(), |spot: &Spot| spot.cell.as_dvec2().dot(way));
         let (front, rear) = spots.iter().map(along).fold((f64::MAX, f64::MIN), |(a, b), it| (a.min(it), b.max(it)));
         let thrown = thrown_share(rolling.spin().length(), self.options.gravity);
         store.reserve_fliers(spots.len())?;

@@ -36,7 +36,7 @@ pub struct Sway {
     /// The speed in m/s that it has gained on its load since that began to lean, and the part of a pass that is due.
     pub gained: f64,
     pub pass_credit: f64,
-    /// The cells by which its belt has run and not yet moved its load, along the patch's axes.
+    /// The cells by which its belt has run and not yet moved its load, along the stamp's axes.
     pub conveyed: DVec2,
     /// The metres by which it has spun on the ground and not yet carried any away.
     pub sheared: DVec2,
@@ -96,11 +96,11 @@ impl Site {
         }
     }
 
-    /// What the load on a leader's patch feels, if there is one and that is more than gravity.
+    /// What the load on a leader's stamp feels, if there is one and that is more than gravity.
     pub fn lean(&self, slot: u32) -> Option<Lean> {
         let (matrix, offset) = self.sways.get(slot as usize)?.acceleration()?;
         let (carrier, unit, gravity) = (self.store.carrier(slot), self.frame.unit, self.options.gravity);
-        let most = offset.length() + (matrix.abs() * DVec3::ONE).length() * carrier.patch().radius(&self.frame);
+        let most = offset.length() + (matrix.abs() * DVec3::ONE).length() * carrier.stamp().radius(&self.frame);
         if most <= FELT[0] * gravity {
             return None;
         }
@@ -126,7 +126,7 @@ impl Site {
     /// Where a body's middle and its underside are.
     pub fn hub(&self, slot: u32) -> Hub {
         let (body, leader) = (&self.bodies[slot], self.bodies.leader(slot));
-        let (bounds, depth) = (body.shape.bounds(), self.store.carrier(leader).patch().origin.z * self.frame.unit.z);
+        let (bounds, depth) = (body.shape.bounds(), self.store.carrier(leader).stamp().origin.z * self.frame.unit.z);
         let arm = body.pose.rotation * ((bounds.min + bounds.max) / 2.0);
         Hub { arm, height: body.pose.position.z + arm.z - (self.bodies[leader].pose.position.z - depth) }
     }

@@ -1,11 +1,11 @@
-//! Copies a tile and its border into a window, relaxes them there, and copies back what changed.
+//! Copies a tile and its border into a padded tile, relaxes them there, and copies back what changed.
 
 use std::ops::Range;
 
 use glam::{IVec2, USizeVec2};
 
 use super::{
-    kernel::{Class, Limits, Sheet, Window, WithMargins},
+    kernel::{Class, Limits, PaddedTile, Sheet, WithMargins},
     mixed::{Labelling, Mixing, Mixture},
 };
 use crate::{
@@ -50,13 +50,13 @@ impl Part<'_> {
 pub struct Block<'a> {
     pub corner: IVec2,
     pub parts: [Part<'a>; 4],
-    /// The window's rows that hold the lower ends of the pairs to relax.
+    /// The padded tile's rows that hold the lower ends of the pairs to relax.
     pub owned: Range<usize>,
     /// What each cell adds to the limits of its pairs.
     pub margins: Option<&'a Sheet>,
 }
 
-/// What to do in every window.
+/// What to do in every padded tile.
 #[derive(Clone, Copy)]
 pub struct Passes<'a> {
     pub palette: &'a Palette,
@@ -70,9 +70,9 @@ pub struct Passes<'a> {
     pub set: InstructionSet,
 }
 
-/// A window, and what the last block has left in it.
+/// A padded tile, and what the last block has left in it.
 pub struct Workspace {
-    window: Window,
+    padded: PaddedTile,
     /// Empty until two loose materials meet.
     mixture: Vec<Mixture>,
     corner: IVec2,
@@ -87,7 +87,7 @@ pub fn part_offset(part: usize) -> IVec2 {
     IVec2::new(part as i32 & 1, part as i32 >> 1) * SIDE as i32
 }
 
-/// The window's `rows` that fall in a part.
+/// The padded tile's `rows` that fall in a part.
 #[inline(always)]
 pub fn rows_in(part: usize, rows: &Range<usize>) -> Range<usize> {
     if part < 2 { rows.start..rows.end.min(SIDE) } else { SIDE..rows.end.clamp(SIDE, SIDE + 2) }
@@ -106,7 +106,7 @@ pub fn gather<'a, T: Copy + Into<i32> + 'a>(
     }
 }
 
-/// Copies the first `WIDTH` columns of a tile's `rows` to the window's from `left`, or fills those with `absent`.
+/// Copies the first `WIDTH` columns of a tile's `rows` to the padded tile's from `left`, or fills those with `absent`.
 #[inline(always)]
 fn load<const WIDTH: usize, T: Copy + Into<i32>>(
     sheet: &mut Sheet,
@@ -128,7 +128,7 @@ fn load<const WIDTH: usize, T: Copy + Into<i32>>(
 
 impl Workspace {
     pub fn new() -> Self {
-        Self { window: Window::new(), mixture: Vec::new(), corner: IVec2::ZERO, rows: 0..0, material: None }
+        Self { padded: PaddedTile::new(), mixture: Vec::new(), corner: IVec2::ZERO, rows: 0..0, material: None }
     }
 
     #[cold]
@@ -136,7 +136,7 @@ impl Workspace {
         memory::collect([Mixture::new()]).map(|mixture| self.mixture = mixture)
     }
 
-    /// Relaxes a block in the window, unless it has no loose soil, and tells whether it has.
+    /// Relaxes a block in the padded tile, unless it has no loose soil, and tells whether it has.
     #[inline(always)]
     pub fn relax(&mut self, block: &Block, passes: Passes, leftover: &mut Leftover) -> Result<bool> {
         let (kinds, mut has_holes, mut is_bounded) = (Part::kinds(block.parts), false, false);
@@ -160,29 +160,29 @@ impl Workspace {
         if let (None, [mixture]) = (self.material, &mut self.mixture[..]) {
             self.material = passes.set.run(Labelling { mixture, block, passes });
         }
-        gather(&mut self.window.heights, &self.rows, |part| match block.parts[part] {
+        gather(&mut self.padded.heights, &self.rows, |part| match block.parts[part] {
             Part::Tile(planes, _) => (Some(&planes.heights), 0),
             Part::Flat(flat) => (None, flat.height),
             Part::Wall => (None, NO_DATA),
         });
         if is_bounded {
             self.gather_bounds(block);
-            self.window.is_coarse = passes.is_coarse;
+            self.padded.is_coarse = passes.is_coarse;
         }
-        let window = &mut self.window;
+        let padded = &mut self.padded;
         if let Some(material) = self.material {
             let limits = passes.palette.get(material).limits;
             if is_bounded {
                 for &class in passes.classes {
-                    relax_class::<true>(window, block, class, limits[class.direction.length]);
+                    relax_class::<true>(padded, block, class, limits[class.direction.length]);
                 }
             } else {
                 for &class in passes.classes {
-                    relax_class::<false>(window, block, class, limits[class.direction.length]);
+                    relax_class::<false>(padded, block, class, limits[class.direction.length]);
                 }
             }
         } else if let [mixture] = &mut self.mixture[..] {
-            passes.set.run(Mixing { mixture, window, block, passes, is_bounded, leftover });
+            passes.set.run(Mixing { mixture, padded, block, passes, is_bounded, leftover });
         }
         Ok(true)
     }
@@ -190,7 +190,7 @@ impl Workspace {
     /// Leaves a cell with no data, or rock inside a body, no way to move.
     #[inline(always)]
     fn gather_bounds(&mut self, block: &Block) {
-        let Window { heights, lowest, highest, .. } = &mut self.window;
+        let PaddedTile { heights, lowest, highest, .. } = &mut self.padded;
         gather(lowest, &self.rows, |part| match block.parts[part] {
             Part::Tile(planes, _) => (planes.floor.as_ref(), LOWEST),
             _ => (None, LOWEST),
@@ -209,7 +209,7 @@ impl Workspace {
         }
     }
 
-    /// The rows from the first to the last in which the window differs from the planes of a part.
+    /// The rows from the first to the last in which the padded tile differs from the planes of a part.
     #[inline(always)]
     pub fn changed_rows(&self, part: usize, planes: &Planes) -> Range<usize> {
         let (old, mut rows) = (planes.heights.rows(), rows_in(part, &self.rows));
@@ -224,16 +224,16 @@ impl Workspace {
 
     #[inline(always)]
     fn is_same(&self, part: usize, old: &[[i32; SIDE]], y: usize) -> bool {
-        let (old, new) = (&old[y % SIDE], &self.window.heights.0[y]);
+        let (old, new) = (&old[y % SIDE], &self.padded.heights.0[y]);
         let has_heights =
             if part.is_multiple_of(2) { is_equal::<SIDE>(old, new) } else { is_equal::<2>(old, &new[SIDE..]) };
         has_heights && (self.material.is_some() || self.mixture[0].relabelled(part, y) == 0)
     }
 
-    /// Copies the window's `rows` into the planes of a part, and gives the cells that changed.
+    /// Copies the padded tile's `rows` into the planes of a part, and gives the cells that changed.
     #[inline(always)]
     pub fn write(&self, part: usize, planes: &mut Planes, rows: Range<usize>) -> Area {
-        let sheet = &self.window.heights;
+        let sheet = &self.padded.heights;
         let mut relabelled = Area::EMPTY;
         match self.material {
             Some(material) => planes.admit(material),
@@ -252,10 +252,10 @@ impl Workspace {
 }
 
 #[inline(always)]
-pub fn relax_class<const BOUNDED: bool>(window: &mut Window, block: &Block, class: Class, limits: impl Limits) {
+pub fn relax_class<const BOUNDED: bool>(padded: &mut PaddedTile, block: &Block, class: Class, limits: impl Limits) {
     match block.margins {
-        None => window.relax::<BOUNDED>(class, block.owned.clone(), limits),
-        Some(margins) => window.relax::<BOUNDED>(class, block.owned.clone(), WithMargins(limits, margins)),
+        None => padded.relax::<BOUNDED>(class, block.owned.clone(), limits),
+        Some(margins) => padded.relax::<BOUNDED>(class, block.owned.clone(), WithMargins(limits, margins)),
     }
 }
 
@@ -268,7 +268,7 @@ fn is_equal<const WIDTH: usize>(old: &[i32], new: &[i32]) -> bool {
     difference == 0
 }
 
-/// Copies `rows` into a tile, and gives the window's columns from the first to the last that changed.
+/// Copies `rows` into a tile, and gives the padded tile's columns from the first to the last that changed.
 #[inline(always)]
 fn store<const WIDTH: usize>(planes: &mut Planes, sheet: &Sheet, left: usize, rows: Range<usize>) -> Range<usize> {
     let (heights, mut differences) = (&mut *planes.heights, [0; WIDTH]);

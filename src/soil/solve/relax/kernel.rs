@@ -16,7 +16,7 @@ pub struct Sheet(pub [[i32; SIDE + 16]; SIDE + 2]);
 
 /// The cells of every pair that a tile owns: those whose lower left corner is in it.
 #[derive(Clone)]
-pub struct Window {
+pub struct PaddedTile {
     pub heights: Sheet,
     /// How low each cell may go. Only a bounded pass reads this and `highest`.
     pub lowest: Sheet,
@@ -122,7 +122,7 @@ pub fn first_pair(direction: Direction) -> ([USizeVec2; 2], [USizeVec2; 2]) {
     ([from_start(IVec2::ZERO), from_start(direction.offset)], [from_start(between[0]), from_start(between[1])])
 }
 
-impl Window {
+impl PaddedTile {
     pub fn new() -> Self {
         Self { heights: Sheet::ZERO, lowest: Sheet::ZERO, highest: Sheet::ZERO, is_coarse: false }
     }

@@ -34,9 +34,9 @@ pub struct Gravity {
     drives: bool,
 }
 
-/// The gravity that a load feels, all over its patch.
+/// The gravity that a load feels, all over its stamp.
 pub struct Lean {
-    /// From a column, with 1 for its height, to its acceleration as a share of gravity, along the patch's axes.
+    /// From a column, with 1 for its height, to its acceleration as a share of gravity, along the stamp's axes.
     acceleration: DMat3,
     cell: f64,
     /// The most that any of the load is accelerated sideways, as such a share.
@@ -94,7 +94,7 @@ impl Site {
             return self.relax_riding(slot, passes, Some(lean));
         };
         for _ in 0..passes {
-            let (salt, count) = (self.relaxer.dice.salt(), self.store.carrier(slot).patch().spans.len());
+            let (salt, count) = (self.relaxer.dice.salt(), self.store.carrier(slot).stamp().spans.len());
             let mut has_moved = false;
             for turn in 0..count {
                 let (carrier, index) = (self.store.carrier(slot), if salt & 1 == 0 { turn } else { count - 1 - turn });

@@ -1,4 +1,4 @@
-//! A window in which loose materials meet. Pairs of one material take the vector loop, each with its own limit. The
+//! A padded tile in which loose materials meet. Pairs of one material take the vector loop, each with its own limit. The
 //! few that join two are then picked out by vectors, and exchange their soil one at a time, by mass.
 
 use std::ops::Range;
@@ -7,7 +7,7 @@ use glam::{IVec2, USizeVec2};
 
 use super::{
     block::{Block, Part, Passes, gather, relax_class},
-    kernel::{Limits, Row, Sheet, Window, first_pair, is_wall},
+    kernel::{Limits, PaddedTile, Row, Sheet, first_pair, is_wall},
 };
 use crate::soil::{
     base::{
@@ -26,7 +26,7 @@ use crate::soil::{
 
 /// A limit that no two heights exceed.
 const NEVER: i32 = 2 * HIGHEST;
-/// The columns of a window that are in use, and as many more as fill a vector.
+/// The columns of a padded tile that are in use, and as many more as fill a vector.
 const COLUMNS: usize = SIDE + 16;
 
 pub struct Mixture {
@@ -55,7 +55,7 @@ impl Limits for ByMaterial<'_> {
     }
 }
 
-/// Reads a block's labels. If those in the window are all alike it gives that one, and the mixture is of no use.
+/// Reads a block's labels. If those in the padded tile are all alike it gives that one, and the mixture is of no use.
 pub struct Labelling<'a> {
     pub mixture: &'a mut Mixture,
     pub block: &'a Block<'a>,
@@ -71,10 +71,10 @@ impl Vectorised for Labelling<'_> {
     }
 }
 
-/// Makes all the passes over a window whose labels have been read.
+/// Makes all the passes over a padded tile whose labels have been read.
 pub struct Mixing<'a> {
     pub mixture: &'a mut Mixture,
-    pub window: &'a mut Window,
+    pub padded: &'a mut PaddedTile,
     pub block: &'a Block<'a>,
     pub passes: Passes<'a>,
     pub is_bounded: bool,
@@ -86,17 +86,17 @@ impl Vectorised for Mixing<'_> {
 
     #[inline(always)]
     fn run(self) {
-        let Self { mixture, window, block, passes, is_bounded, leftover } = self;
+        let Self { mixture, padded, block, passes, is_bounded, leftover } = self;
         for pass in passes.classes.chunks(passes.classes_in_a_pass) {
             for &class in pass {
                 if is_bounded {
-                    relax_class::<true>(window, block, class, mixture.limits(class.direction));
+                    relax_class::<true>(padded, block, class, mixture.limits(class.direction));
                 } else {
-                    relax_class::<false>(window, block, class, mixture.limits(class.direction));
+                    relax_class::<false>(padded, block, class, mixture.limits(class.direction));
                 }
             }
             for class in pass.iter().filter(|class| class.parity == 0) {
-                mixture.exchange(window, block, class.direction, passes, is_bounded, leftover);
+                mixture.exchange(padded, block, class.direction, passes, is_bounded, leftover);
             }
         }
     }
@@ -159,7 +159,7 @@ impl Mixture {
     #[inline(always)]
     fn exchange(
         &mut self,
-        window: &mut Window,
+        padded: &mut PaddedTile,
         block: &Block,
         direction: Direction,
         passes: Passes,
@@ -171,7 +171,7 @@ impl Mixture {
         let mut steep = [0; SIDE];
         for y in rows.clone() {
             let [a, b] = [ends[0] + USizeVec2::new(0, y), ends[1] + USizeVec2::new(0, y)];
-            let (heights, limits) = (&window.heights, &self.limits[direction.length]);
+            let (heights, limits) = (&padded.heights, &self.limits[direction.length]);
             let mut bits = 0_u32;
             for x in 0..SIDE {
                 let drop = heights.row(a)[x].wrapping_sub(heights.row(b)[x]);
@@ -188,9 +188,9 @@ impl Mixture {
             for at in each_bit(steep[y]).map(|x| USizeVec2::new(x, y)) {
                 let pair = Pair { ends: [ends[0] + at, ends[1] + at], between: [between[0] + at, between[1] + at] };
                 if is_bounded {
-                    self.slide::<true>(window, block, pair, direction.length, passes, leftover);
+                    self.slide::<true>(padded, block, pair, direction.length, passes, leftover);
                 } else {
-                    self.slide::<false>(window, block, pair, direction.length, passes, leftover);
+                    self.slide::<false>(padded, block, pair, direction.length, passes, leftover);
                 }
             }
         }
@@ -199,22 +199,22 @@ impl Mixture {
     #[inline(always)]
     fn slide<const BOUNDED: bool>(
         &mut self,
-        window: &mut Window,
+        padded: &mut PaddedTile,
         block: &Block,
         Pair { ends: [a, b], between }: Pair,
         length: usize,
         Passes { palette, .. }: Passes,
         leftover: &mut Leftover,
     ) {
-        let (from, to) = if window.heights[a] > window.heights[b] { (a, b) } else { (b, a) };
-        let bounds = |at| if BOUNDED { (window.lowest[at], window.highest[at]) } else { (LOWEST, HIGHEST) };
-        let (top, material) = (window.heights[from], self.labels[from] as u8);
-        let is_ledge = |at| window.is_coarse && bounds(at).0 - self.limits[length][from] > window.heights[to];
+        let (from, to) = if padded.heights[a] > padded.heights[b] { (a, b) } else { (b, a) };
+        let bounds = |at| if BOUNDED { (padded.lowest[at], padded.highest[at]) } else { (LOWEST, HIGHEST) };
+        let (top, material) = (padded.heights[from], self.labels[from] as u8);
+        let is_ledge = |at| padded.is_coarse && bounds(at).0 - self.limits[length][from] > padded.heights[to];
         if BOUNDED && length > 0 && between.iter().any(|&at| is_wall(bounds(at).0, bounds(at).1, top) || is_ledge(at)) {
             return;
         }
         let source = Source { top, soil: top - bounds(from).0, base: None };
-        let target = Surface { top: window.heights[to], ceiling: bounds(to).1 };
+        let target = Surface { top: padded.heights[to], ceiling: bounds(to).1 };
         // Loose ground with no bedrock has no bottom, even where it has been dug to the lowest height.
         let is_bare = target.top == bounds(to).0 && target.top > LOWEST;
         let becomes = if is_bare { material } else { self.labels[to] as u8 };
@@ -234,17 +234,17 @@ impl Mixture {
             self.limits.iter_mut().for_each(|limits| limits[to] = limits[from]);
             self.relabelled[to.y] |= 1 << to.x;
         }
-        window.heights[from] -= steps;
-        window.heights[to] += landed;
+        padded.heights[from] -= steps;
+        padded.heights[to] += landed;
     }
 
-    /// A bit for each cell of a part that has been relabelled in a row of the window.
+    /// A bit for each cell of a part that has been relabelled in a row of the padded tile.
     #[inline(always)]
     pub fn relabelled(&self, part: usize, y: usize) -> u32 {
         (self.relabelled[y] >> (part % 2 * SIDE)) as u32
     }
 
-    /// Labels the cells of a part for the `heights` that it is about to get, and gives the window's that it has labelled.
+    /// Labels the cells of a part for the `heights` that it is about to get, and gives the padded tile's that it has labelled.
     #[inline(always)]
     pub fn write_labels(&self, part: usize, planes: &mut Planes, heights: &Sheet, rows: Range<usize>) -> Area {
         let (left, width) = if part.is_multiple_of(2) { (0, SIDE) } else { (SIDE, 2) };
@@ -264,7 +264,7 @@ impl Mixture {
     }
 }
 
-/// Two cells of a window, and those that a long move between them passes.
+/// Two cells of a padded tile, and those that a long move between them passes.
 #[derive(Clone, Copy)]
 struct Pair {
     ends: [USizeVec2; 2],

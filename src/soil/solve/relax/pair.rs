@@ -1,4 +1,4 @@
-//! The check of one pair of columns, written once for the grid and for a riding body's patch.
+//! The check of one pair of columns, written once for the grid and for a riding body's stamp.
 
 use super::kernel::is_wall;
 use crate::soil::{

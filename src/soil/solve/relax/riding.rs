@@ -1,4 +1,4 @@
-//! Relaxes the load of a body that touches nothing, on its own patch.
+//! Relaxes the load of a body that touches nothing, on its own stamp.
 
 use glam::IVec2;
 
@@ -14,7 +14,7 @@ use crate::{
             direction::{Direction, each_way},
             rule::{LOWEST, Surface},
         },
-        shape::patch::Patch,
+        shape::stamp::Stamp,
         solve::Site,
         store::{RidingLoad, palette::Palette},
     },
@@ -25,7 +25,7 @@ const PACE: (f64, f64) = (3.0, 0.03);
 /// It bounds the cost of an iteration, and is reached on cells of 7.5 mm.
 const MOST_PASSES: u32 = 16;
 
-/// A column is its index. The patch's margin keeps every move on it, and the ground is far below.
+/// A column is its index. The stamp's margin keeps every move on it, and the ground is far below.
 impl Columns for RidingLoad<'_> {
     type Key = usize;
 
@@ -36,12 +36,12 @@ impl Columns for RidingLoad<'_> {
 
     #[inline(always)]
     fn beside(&self, column: usize, offset: IVec2) -> Option<usize> {
-        Some(column.wrapping_add_signed(self.patch().stride(offset)))
+        Some(column.wrapping_add_signed(self.stamp().stride(offset)))
     }
 
     #[inline(always)]
     fn ground(&self, column: usize) -> Surface {
-        Surface { top: LOWEST, ceiling: Patch::underside(&self.patch().spans[self.patch().column(column)]) }
+        Surface { top: LOWEST, ceiling: Stamp::underside(&self.stamp().spans[self.stamp().column(column)]) }
     }
 
     #[inline(always)]
@@ -51,14 +51,14 @@ impl Columns for RidingLoad<'_> {
 
     #[inline(always)]
     fn layers(&self, column: usize) -> impl Iterator<Item = Solid> + Clone {
-        let indices = self.patch().column(column);
-        let spans = indices.clone().zip(&self.patch().spans[indices]);
+        let indices = self.stamp().column(column);
+        let spans = indices.clone().zip(&self.stamp().spans[indices]);
         spans.map(|(id, span)| Solid { id: id as u32, bottom: span.bottom, top: span.top, surface: span.surface() })
     }
 
     #[inline(always)]
     fn blend(&self, _: usize, layer: Option<u32>, arriving: u8) -> u8 {
-        let span = layer.map(|index| &self.patch().spans[index as usize]);
+        let span = layer.map(|index| &self.stamp().spans[index as usize]);
         span.filter(|span| span.soil > 0).map_or(arriving, |span| span.material)
     }
 }
@@ -66,19 +66,19 @@ impl Columns for RidingLoad<'_> {
 /// A bit for each direction in which soil on a span may avalanche. Most pairs are stable, and this shows it quickly.
 #[inline(always)]
 fn steep_ways(load: &RidingLoad, directions: &[Direction], from: usize, column: usize) -> u32 {
-    let (patch, span) = (load.patch(), &load.patch().spans[from]);
+    let (stamp, span) = (load.stamp(), &load.stamp().spans[from]);
     if span.soil == 0 {
         return 0;
     }
     let stable = span.surface().top - load.palette().get(span.material).limits[0];
     each_way(directions, |way| {
-        let spans = patch.column(column.wrapping_add_signed(patch.stride(way.offset)));
-        let lowest = &patch.spans[spans.start.min(patch.spans.len() - 1)];
+        let spans = stamp.column(column.wrapping_add_signed(stamp.stride(way.offset)));
+        let lowest = &stamp.spans[spans.start.min(stamp.spans.len() - 1)];
         spans.is_empty() | (span.top < lowest.bottom) | (lowest.surface().top < stable)
     })
 }
 
-/// One iteration on the columns that are `due`. It gives the cells of the patch that soil moved from or to.
+/// One iteration on the columns that are `due`. It gives the cells of the stamp that soil moved from or to.
 #[inline(always)]
 fn iterate(
     load: &mut RidingLoad,
@@ -87,20 +87,20 @@ fn iterate(
     salt: u64,
     lean: Option<&Lean>,
 ) -> Result<Area> {
-    let (mut moved, columns) = (Area::EMPTY, load.patch().area().count());
+    let (mut moved, columns) = (Area::EMPTY, load.stamp().area().count());
     for colour in [salt & 1, !salt & 1] {
         for (&word, first) in due.iter().zip((0..).step_by(64)) {
             let mut bits = word & 0x5555_5555_5555_5555 << colour;
             while bits != 0 {
                 let column = first + bits.trailing_zeros() as usize;
                 bits &= bits - 1;
-                for from in if column < columns { load.patch().column(column) } else { 0..0 } {
-                    let span = &load.patch().spans[from];
+                for from in if column < columns { load.stamp().column(column) } else { 0..0 } {
+                    let span = &load.stamp().spans[from];
                     let is_driven = lean.is_some_and(|lean| lean.drives) && span.soil > 0;
                     let ways = if is_driven { u32::MAX } else { steep_ways(load, directions, from, column) };
                     let gravity = lean.filter(|_| ways != 0).map(|lean| lean.at(span.cell));
                     for way in in_random_order(directions, ways, salt, column as u32) {
-                        let span = load.patch().spans[from];
+                        let span = load.stamp().spans[from];
                         if span.soil == 0 {
                             break;
                         }
@@ -159,7 +159,7 @@ impl Site {
 
     fn pass_over(&mut self, slot: u32, lean: Option<&Lean>) -> Result<()> {
         let (salt, to_field, directions) = (self.relaxer.dice.salt(), self.to_field(slot), self.store.directions());
-        let mut bounds = self.store.carrier(slot).patch().bounds();
+        let mut bounds = self.store.carrier(slot).stamp().bounds();
         let mut load = self.store.relax_load(slot, to_field, &mut self.scratch.due)?;
         // Each arm is compiled on its own, so the usual one pays nothing for the other.
         let moved = match lean {

@@ -1,6 +1,6 @@
 //! Relaxes many tiles of one grid side by side, to the same bits on any number of threads.
 //!
-//! A tile's window reaches into the row of tiles above it. So every second row is relaxed at once, each by one thread
+//! A tile's padded tile reaches into the row of tiles above it. So every second row is relaxed at once, each by one thread
 //! from end to end, and then the rows between them.
 
 use std::ops::Range;
@@ -132,7 +132,7 @@ pub struct Rule<'a> {
 #[derive(Clone, Copy)]
 pub struct Effort {
     pub visits: usize,
-    /// In each visit, between copying a tile into the window and out of it. At most [`PASSES`].
+    /// In each visit, between copying a tile into the padded tile and out of it. At most [`PASSES`].
     pub passes: usize,
 }
 

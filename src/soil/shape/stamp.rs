@@ -14,7 +14,7 @@ use crate::{
     },
 };
 
-/// The empty columns round a patch, so that the longest move from any layer stays on it.
+/// The empty columns round a stamp, so that the longest move from any layer stays on it.
 pub const MARGIN: i32 = 2;
 
 /// One layer of one column. Heights are steps above the body's lowest point.
@@ -55,10 +55,10 @@ impl Span {
 }
 
 #[derive(Default)]
-pub struct Patch {
-    /// From the body's axes to the patch's.
+pub struct Stamp {
+    /// From the body's axes to the stamp's.
     pub rotation: DQuat,
-    /// The body's origin on the patch's lattice.
+    /// The body's origin on the stamp's lattice.
     pub origin: DVec3,
     /// The width is odd, so that even and odd columns make a chessboard.
     pub size: IVec2,
@@ -70,7 +70,7 @@ pub struct Patch {
     pub starts: Vec<u32>,
 }
 
-impl Patch {
+impl Stamp {
     #[inline(always)]
     pub fn area(&self) -> Area {
         Area::sized(IVec2::ZERO, self.size)
@@ -113,7 +113,7 @@ impl Patch {
         Ok(Self { spans: memory::copy(&self.spans)?, starts: memory::copy(&self.starts)?, ..*self })
     }
 
-    /// The box round the body, on the patch's lattice.
+    /// The box round the body, on the stamp's lattice.
     pub fn bounds(&self) -> Bounds {
         let (min, max) = (IVec2::splat(MARGIN), self.size - (MARGIN + 1));
         Bounds { min: min.as_dvec2().extend(0.0), max: max.as_dvec2().extend(self.height.into()) }
@@ -125,15 +125,15 @@ impl Patch {
         ((min - self.origin).abs().max((max - self.origin).abs()) * frame.unit).length()
     }
 
-    /// From the body's frame to the patch's lattice.
-    pub fn body_to_patch(&self, frame: &Frame) -> DAffine3 {
+    /// From the body's frame to the stamp's lattice.
+    pub fn body_to_stamp(&self, frame: &Frame) -> DAffine3 {
         DAffine3::from_translation(self.origin)
             * DAffine3::from_scale(frame.unit.recip())
             * DAffine3::from_quat(self.rotation)
     }
 
-    /// From the patch's lattice to the field's, for the body at `pose`.
-    pub fn patch_to_field(&self, pose: Rigid, frame: &Frame) -> DAffine3 {
+    /// From the stamp's lattice to the field's, for the body at `pose`.
+    pub fn stamp_to_field(&self, pose: Rigid, frame: &Frame) -> DAffine3 {
         let turned = Rigid { rotation: pose.rotation * self.rotation.conjugate(), ..pose };
         DAffine3::from_scale(frame.unit.recip())
             * turned.affine()

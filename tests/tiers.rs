@@ -1,11 +1,11 @@
-//! No room of `soil` uses one above it, and only the store can write to the terrain.
+//! No tier of `soil` uses one above it, and only the store can write to the terrain.
 
 use std::{fs, path::Path};
 
 use syn::{UseTree, visit::Visit};
 
 /// From the top. `batch` steps many fields, and so is above them.
-const ROOMS: [&str; 12] =
+const TIERS: [&str; 12] =
     ["batch", "field", "meshing", "step", "snapshot", "solve", "forces", "store", "bodies", "terrain", "shape", "base"];
 
 /// The paths that a file names, from the crate's root.
@@ -63,20 +63,20 @@ impl Visit<'_> for Paths {
     }
 }
 
-/// What the source of a module of `soil` does that its room may not.
+/// What the source of a module of `soil` does that its tier may not.
 fn trespasses(module: &[&str], source: &str) -> Vec<String> {
-    let rank = |room: &str| ROOMS.iter().position(|&it| it == room);
-    let own = rank(module[0]).unwrap_or_else(|| panic!("{} is not a known room", module[0]));
+    let rank = |tier: &str| TIERS.iter().position(|&it| it == tier);
+    let own = rank(module[0]).unwrap_or_else(|| panic!("{} is not a known tier", module[0]));
     let module = ["soil"].iter().chain(module).map(|part| part.to_string()).collect();
     let mut paths = Paths { module, found: Vec::new(), writes_terrain: false };
     paths.visit_file(&syn::parse_file(source).unwrap());
-    // What `soil` itself exports could come from any room, so only the top one may use that.
+    // What `soil` itself exports could come from any tier, so only the top one may use that.
     let is_above = |path: &&Vec<String>| match (path[0].as_str(), path.get(1)) {
-        ("soil", next) => next.and_then(|room| rank(room)).unwrap_or(0) < own,
-        (other, _) => ["exchange", "ffi", "sleep"].contains(&other),
+        ("soil", next) => next.and_then(|tier| rank(tier)).unwrap_or(0) < own,
+        (other, _) => ["coupling", "exchange", "ffi", "sleep"].contains(&other),
     };
     let mut found: Vec<_> = paths.found.iter().filter(is_above).map(|path| path.join("::")).collect();
-    found.extend((paths.writes_terrain && !["store", "terrain"].contains(&ROOMS[own])).then(|| "&mut Terrain".into()));
+    found.extend((paths.writes_terrain && !["store", "terrain"].contains(&TIERS[own])).then(|| "&mut Terrain".into()));
     found
 }
 
@@ -96,8 +96,8 @@ fn check_folder(folder: &Path, module: &[&str]) -> usize {
 }
 
 #[test]
-fn no_room_uses_one_above_it() {
-    assert!(check_folder(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src/soil"), &[]) > ROOMS.len());
+fn no_tier_uses_one_above_it() {
+    assert!(check_folder(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src/soil"), &[]) > TIERS.len());
 }
 
 #[test]

@@ -108,7 +108,7 @@ namespace Talus
         /// Default 1.</summary>
         public uint wake_upward;
         /// <summary>With `wake_upward`, how far the extension opens on every side, in radians from the vertical, up to
-        /// 1.4. Default 0.7.</summary>
+        /// 1.4. Default 0.6.</summary>
         public double wedge_angle;
         /// <summary>With `wake_upward`, how far the extension also stretches along the volume's velocity, in radians,
         /// up to 1.4.</summary>

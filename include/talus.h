@@ -402,7 +402,7 @@ typedef struct talus_sleep_options {
   uint32_t wake_upward;
   /**
    * With `wake_upward`, how far the extension opens on every side, in radians from the vertical, up to 1.4.
-   * Default 0.7.
+   * Default 0.6.
    */
   double wedge_angle;
   /**

@@ -4,7 +4,7 @@ source abi/releases.sh
 # gate NAME: calls that function for each release, with $version, and with $release as a folder of its files. It prints
 # a line for each break that it finds, and those must be just the ones that abi/breaks.txt lists.
 gate() {
-    local versions
+    local versions status=0
     versions=$(released_versions)
     [[ -n $versions ]]
     for version in $versions; do
@@ -14,9 +14,10 @@ gate() {
         "$1" >"$release/found.txt"
         diff <(listed_breaks "$1" "$version" | sort) <(sort -u "$release/found.txt") || {
             echo "Against $version, the gate $1 finds breaks that abi/breaks.txt lacks (>), or misses listed ones (<)." >&2
-            return 1
+            status=1
         }
     done
+    return "$status"
 }
 
 # The lines of abi/breaks.txt under a heading.

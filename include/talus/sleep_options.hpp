@@ -43,7 +43,7 @@ struct SleepOptions {
 
     UpAxis upAxis = UpAxis::Z;
     bool wakeUpward = true;
-    double wedgeAngle = 0.7;
+    double wedgeAngle = 0.6;
     double wedgeLean = 0.0;
     double impactSpeed = 0.0;
     double supportShift = 0.0;

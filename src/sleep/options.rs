@@ -12,8 +12,8 @@ use crate::{
 /// About 80°. A wedge any flatter is the whole pool.
 const WIDEST_WEDGE: f64 = 1.4;
 
-/// The default `wedge_angle`, of 40°. Grains that are pushed aside from below heave the surface over about this width.
-const USUAL_WEDGE: f64 = 0.7;
+/// The default `wedge_angle`, of 34°. Grains that are pushed aside from below heave the surface over about this width.
+const USUAL_WEDGE: f64 = 0.6;
 
 /// Each batch looks ahead over its own length, so one much longer would keep the whole pool awake.
 const LONGEST_BATCH: u32 = 1000;
@@ -125,7 +125,7 @@ impl Options {
     /// The preset for digging and avalanches: a leaning wedge, every guard, and batches. It needs the grains' radii.
     pub fn accurate() -> Self {
         Self {
-            wedge_angle: 0.3,
+            wedge_angle: 0.4,
             wedge_lean: 0.6,
             impact_speed: 0.025,
             support_shift: 0.04,

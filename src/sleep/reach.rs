@@ -42,15 +42,16 @@ impl Core {
         Bounds::round(self.center, extent).swept(travel)
     }
 
-    /// The level rectangle round the box's shadow, along its longest side, at the height of its lowest point.
-    fn footprint(&self, up: usize) -> Self {
+    /// The level rectangle round the box's shadow, along its longest side, at the height of the volume's lowest point. That
+    /// is `radius` under the box's. Soil fails from there up, so a wedge that started any higher would stiffen it.
+    fn footprint(&self, up: usize, radius: f64) -> Self {
         let vertical = DVec3::AXES[up];
         let sides = [0, 1, 2].map(|index| (self.axis(index) * self.half[index]).reject_from_normalized(vertical));
         let longest = sides.into_iter().reduce(|a, b| if b.length_squared() > a.length_squared() { b } else { a });
         let along = longest.and_then(DVec3::try_normalize).unwrap_or(DVec3::AXES[(up + 1) % 3]);
         let across = vertical.cross(along);
         Self {
-            center: self.center - vertical * self.extent_along(vertical),
+            center: self.center - vertical * (self.extent_along(vertical) + radius),
             to_local: DMat3::from_cols(along, across, vertical).transpose(),
             half: DVec3::new(self.extent_along(along), self.extent_along(across), 0.0),
         }
@@ -136,8 +137,12 @@ impl Reach {
             // An object that falls straight down, or only trembles, has no "ahead".
             let velocity = DVec3::from(volume.velocity);
             let heading = velocity / velocity.length().max(options.speed_threshold).max(f64::MIN_POSITIVE);
+            let radius = match volume.shape {
+                Shape::Sphere { radius } | Shape::Capsule { radius, .. } => radius,
+                Shape::Box { .. } => 0.0,
+            };
             Wedge {
-                footprint: reach.core.footprint(options.up()),
+                footprint: reach.core.footprint(options.up(), radius),
                 up: options.up(),
                 spread: libm::tan(options.wedge_angle),
                 lean: heading.reject_from_normalized(DVec3::AXES[options.up()]) * libm::tan(options.wedge_lean),

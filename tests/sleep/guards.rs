@@ -61,8 +61,8 @@ fn by_default_no_sleeper_roofs_in_a_buried_sphere_though_radii_velocities_and_dt
         assert!(host.grains[..61].iter().filter(|grain| grain.fixed).count() > 40, "the floor stays asleep");
         host.grains[25 * 61..].iter().filter(|grain| !grain.fixed).count()
     };
-    // 0.7 m above the centre, the reach of 0.45 m has widened to 1.04 m, or 25 whole grains on each side.
-    assert_eq!(woken_on_top(Options::default()), 51);
+    // 0.8 m above the underside, the reach of 0.45 m has widened to 0.997 m, or 24 whole grains on each side.
+    assert_eq!(woken_on_top(Options::default()), 49);
     assert_eq!(woken_on_top(Options::specified()), 0);
     assert_eq!(woken_on_top(options!(Options::default(); wake_upward: false)), 0);
 }

@@ -54,7 +54,7 @@ pub struct talus_sleep_options {
     /// Extends each reach up to the surface, so that frozen grains form no lid over a buried object. Default 1.
     pub wake_upward: u32,
     /// With `wake_upward`, how far the extension opens on every side, in radians from the vertical, up to 1.4.
-    /// Default 0.7.
+    /// Default 0.6.
     pub wedge_angle: f64,
     /// With `wake_upward`, how far the extension also stretches along the volume's velocity, in radians, up to 1.4.
     pub wedge_lean: f64,

@@ -1,6 +1,9 @@
 //! What the windows owe the field, so that it can close them with no exchange and have exactly its own mass again.
 
-use std::sync::{Arc, Weak};
+use std::{
+    panic::AssertUnwindSafe,
+    sync::{Arc, Weak},
+};
 
 use glam::IVec2;
 use parking_lot::Mutex;
@@ -11,8 +14,9 @@ use super::Store;
 pub type Shares = Vec<(IVec2, f64)>;
 
 /// Ties open windows to their exchange. The field owns it and exchanges point at it weakly, so each side can tell when
-/// the other has gone. The last exchange to go leaves in it what its grains have done to the surface.
-pub type Lease = Mutex<Shares>;
+/// the other has gone. The last exchange to go leaves in it what its grains have done to the surface. That is one
+/// assignment, which no panic can leave half done.
+pub type Lease = AssertUnwindSafe<Mutex<Shares>>;
 
 pub(super) struct Loan {
     /// The mass that the surface has gained from grains, less what it has lost to them. Putting back all that was taken

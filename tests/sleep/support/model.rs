@@ -67,7 +67,7 @@ fn in_reach(options: &Options, volume: &WakeVolume, dt: f64, point: DVec3) -> bo
     let level = |vector: DVec3| vector - up * vector.dot(up);
     let edges = DVec3::AXES.map(|axis| turn * (axis * half));
     let extent = |direction: DVec3| edges.iter().map(|edge| edge.dot(direction).abs()).sum::<f64>();
-    let rise = offset.dot(up) + extent(up);
+    let rise = offset.dot(up) + extent(up) + radius;
     let longest = edges.map(level).into_iter().max_by(|a, b| a.length().total_cmp(&b.length())).unwrap();
     let along = longest.try_normalize().unwrap_or(up.any_orthonormal_vector());
     let across = up.cross(along);

@@ -49,10 +49,10 @@ def measure(name: str, build: Callable[[], Coupling], run: Callable[[Coupling, f
 
     speed, coupling, soil, engine = SECONDS / seconds(build()), build(), Stopwatch(lib), Stopwatch(mujoco)
     with (
-        mock.patch("talus_soil._group.lib", soil),
-        mock.patch("talus_soil._mechanism.lib", soil),
+        mock.patch("talus_soil._coupling.lib", soil),
+        mock.patch("talus_soil.mujoco._links.lib", soil),
         mock.patch("talus_soil.mujoco._coupling.mujoco", engine),
-        mock.patch("talus_soil.mujoco._links.mujoco", engine),
+        mock.patch("talus_soil.mujoco._implicit.mujoco", engine),
     ):
         total = seconds(coupling)
     # Most of the stopwatches' own time counts as Python's.

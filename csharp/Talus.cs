@@ -14,6 +14,13 @@ namespace Talus
         public TalusException(int status, string message) : base(message) { Status = status; }
     }
 
+    /// <summary>Solves a host's machines together with the soil of one field. It keeps no pointer to that field, so
+    /// each call is given it. Any thread may use it, and calls from two take turns.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_coupling
+    {
+    }
+
     /// <summary>Turns a field's soil into a pool's grains round moving objects, and back behind them. It has its
     /// own sleep controller.</summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -47,6 +54,290 @@ namespace Talus
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct talus_threads
     {
+    }
+
+    /// <summary>The box round a prop, which is a body that stands on a heightfield. The heights under it do not
+    /// rise into it, since an engine would throw it out.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_prop
+    {
+        /// <summary>Its lowest corner in the world.</summary>
+        public fixed double min[3];
+        /// <summary>Its highest.</summary>
+        public fixed double max[3];
+    }
+
+    /// <summary>A rectangle of samples. An empty one is all zeros.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_rect
+    {
+        /// <summary>The first column.</summary>
+        public uint x;
+        /// <summary>The first row.</summary>
+        public uint y;
+        /// <summary>The number of columns.</summary>
+        public uint width;
+        /// <summary>The number of rows.</summary>
+        public uint height;
+    }
+
+    /// <summary>Ground for the bodies that the soil does not bear. Its first sample is on the field's
+    /// first.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_heightfield
+    {
+        /// <summary>`sizeof` this struct, set by the caller.</summary>
+        public uint struct_size;
+        /// <summary>1 if the engine has to make its heightfield anew: at first, after a reset, a mark or a restore, and
+        /// when the last update left the old range. Its one patch is then the whole.</summary>
+        public uint is_new;
+        /// <summary>Its columns.</summary>
+        public uint width;
+        /// <summary>Its rows.</summary>
+        public uint height;
+        /// <summary>The lowest height in metres that the engine must make room for.</summary>
+        public double lowest;
+        /// <summary>The highest.</summary>
+        public double highest;
+    }
+
+    /// <summary>Joints at one moment, as a reduced-coordinate engine has them. Each array but `mass_matrix` has an
+    /// item for each degree of freedom.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_mechanism
+    {
+        /// <summary>`sizeof` this struct.</summary>
+        public uint struct_size;
+        /// <summary>The number of degrees of freedom, up to 65,536.</summary>
+        public uint freedom_count;
+        /// <summary>The next degree of freedom towards the root, which has a lower index, or -1. It is null if the mass
+        /// matrix is dense.</summary>
+        public int* parents;
+        /// <summary>How many entries each row has in `mass_matrix`: from 1 to one more than the number of its
+        /// ancestors. If it is null, each row has them all.</summary>
+        public int* row_lengths;
+        /// <summary>With `parents`, row after row: the entries for its nearest ancestors, the farthest first, and then
+        /// the diagonal one. Without, the whole square matrix.</summary>
+        public double* mass_matrix;
+        /// <summary>The number of entries in `mass_matrix`.</summary>
+        public UIntPtr entry_count;
+        /// <summary>What an implicit integrator adds to the diagonal: the time step times the damping. Below 0 it
+        /// counts as 0. It may be null.</summary>
+        public double* damping;
+        /// <summary>Null, or all 1. A coupling shares a mechanism's inertia among its bodies by itself.</summary>
+        public double* shares;
+        /// <summary>Six numbers each: the motion that a unit of its speed gives, in world axes. The first three are
+        /// angular, and the others linear at a reference point of the host's choice for each tree. It needs `parents`,
+        /// and may be null if Jacobians are given instead.</summary>
+        public double* axes;
+        /// <summary>Its speed.</summary>
+        public double* speeds;
+        /// <summary>The force on it in the next step, from all but the soil and the constraints.</summary>
+        public double* forces;
+    }
+
+    /// <summary>A force and a torque, in the host's world axes.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_wrench
+    {
+        /// <summary>In N.</summary>
+        public fixed double force[3];
+        /// <summary>In N m, about the body's origin.</summary>
+        public fixed double torque[3];
+    }
+
+    /// <summary>A rigid body of the host. Every vector is in world axes.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_link
+    {
+        /// <summary>`sizeof` this struct.</summary>
+        public uint struct_size;
+        /// <summary>The host's name for it. What has been inferred about a link is dropped when another takes its place
+        /// in the list.</summary>
+        public uint id;
+        /// <summary>Of its centre of mass.</summary>
+        public fixed double position[3];
+        /// <summary>There, in m/s.</summary>
+        public fixed double velocity[3];
+        /// <summary>In rad/s.</summary>
+        public fixed double angular_velocity[3];
+        /// <summary>One over its mass, along each axis. 0 locks that axis, and a link with no inverse at all is on a
+        /// set path.</summary>
+        public fixed double inverse_mass[3];
+        /// <summary>The inverse of its inertia tensor about its centre of mass, as it is now turned, as 3 rows of
+        /// 3.</summary>
+        public fixed double inverse_inertia[9];
+        /// <summary>What acts on it in the next step, such as its weight, besides the soil, the joints and the
+        /// constraints.</summary>
+        public talus_wrench wrench;
+    }
+
+    /// <summary>Holds two links together. It has six axes: 0, 1 and 2 are along `axis`, `normal` and their cross
+    /// product, and 3, 4 and 5 are about those. The speed on each is that of the second link relative to the
+    /// first.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_joint
+    {
+        /// <summary>`sizeof` this struct.</summary>
+        public uint struct_size;
+        /// <summary>A bit for each axis that it locks, such as a `TALUS_JOINT_` has. The default is all.</summary>
+        public uint locked;
+        /// <summary>The index of a link, or `TALUS_WORLD`, which is the default.</summary>
+        public uint first;
+        /// <summary>Likewise.</summary>
+        public uint second;
+        /// <summary>Where it is in the world.</summary>
+        public fixed double anchor[3];
+        /// <summary>A direction in the world. The default is x.</summary>
+        public fixed double axis[3];
+        /// <summary>Another, which is made square to that. With 0 any is taken.</summary>
+        public fixed double normal[3];
+    }
+
+    /// <summary>A force that the host's solver finds, along one direction. If s is the sum of its terms at the end
+    /// of the step, the force is damping (speed - s) - stiffness (position + s dt), held from `least` to `most`. By
+    /// default it holds s at 0. A motor sets `speed` and both bounds. A limit has no damping, infinite stiffness, a
+    /// `least` of 0, and its gap as `position`. A spring has a finite stiffness and damping, and its stretch as
+    /// `position`.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_constraint
+    {
+        /// <summary>`sizeof` this struct.</summary>
+        public uint struct_size;
+        /// <summary>How many terms it has. They follow those of the constraint before it. The default is 1.</summary>
+        public uint term_count;
+        /// <summary>In m/s or rad/s.</summary>
+        public double speed;
+        /// <summary>The default is infinite, which holds s at `speed` as far as the bounds allow.</summary>
+        public double damping;
+        /// <summary>In metres or radians, from where the stiffness gives no force.</summary>
+        public double position;
+        /// <summary>It may be infinite in place of the damping, which brings `position` to 0 in one step.</summary>
+        public double stiffness;
+        /// <summary>In N or N m. The default is minus infinity.</summary>
+        public double least;
+        /// <summary>Likewise. The default is infinity.</summary>
+        public double most;
+    }
+
+    /// <summary>One speed of a machine, times a weight.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_term
+    {
+        /// <summary>A `TALUS_TERM_`.</summary>
+        public uint kind;
+        /// <summary>Of the mechanism, link or joint.</summary>
+        public uint index;
+        /// <summary>Which of its speeds.</summary>
+        public uint axis;
+        /// <summary>0.</summary>
+        public uint reserved;
+        /// <summary>Usually 1.</summary>
+        public double weight;
+    }
+
+    /// <summary>A rotation. It need not be exactly of unit length.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_quaternion
+    {
+        public double w;
+        public double x;
+        public double y;
+        public double z;
+    }
+
+    /// <summary>Where a body is, in the host's axes.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_pose
+    {
+        /// <summary>The place of the body's origin.</summary>
+        public fixed double position[3];
+        /// <summary>From the body into the world.</summary>
+        public talus_quaternion rotation;
+    }
+
+    /// <summary>One of the field's bodies in one step, and what moves it.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_mount
+    {
+        /// <summary>`sizeof` this struct.</summary>
+        public uint struct_size;
+        /// <summary>A `TALUS_MOVER_`.</summary>
+        public uint mover;
+        /// <summary>The body.</summary>
+        public ulong body;
+        /// <summary>Where it is.</summary>
+        public talus_pose pose;
+        /// <summary>Of the link or the mechanism.</summary>
+        public uint index;
+        /// <summary>The last degree of freedom that moves it.</summary>
+        public uint freedom;
+        /// <summary>From its tree's reference point to its origin, in world axes.</summary>
+        public fixed double offset[3];
+        /// <summary>Six rows with an item for each degree of freedom: the velocity of the body's origin that a unit of
+        /// that speed gives, and then the angular velocity.</summary>
+        public double* jacobian;
+    }
+
+    /// <summary>All the machines that touch one field, at one moment. Each is a mechanism in joint coordinates, or
+    /// is made of links and joints. What the soil cannot affect may be left out, and an array with a count of 0 may
+    /// be null.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_machines
+    {
+        /// <summary>`sizeof` this struct.</summary>
+        public uint struct_size;
+        /// <summary>Up to 1,048,576, as is each other count.</summary>
+        public uint mechanism_count;
+        /// <summary>Up to 16,384.</summary>
+        public uint link_count;
+        /// <summary>The length of `joints`.</summary>
+        public uint joint_count;
+        /// <summary>The length of `constraints`.</summary>
+        public uint constraint_count;
+        /// <summary>The length of `mounts`.</summary>
+        public uint mount_count;
+        /// <summary>The length of `terms`, which is the sum of the constraints' own counts.</summary>
+        public UIntPtr term_count;
+        /// <summary>The machines in joint coordinates.</summary>
+        public talus_mechanism* mechanisms;
+        /// <summary>The rigid bodies of the others.</summary>
+        public talus_link* links;
+        /// <summary>What holds those together.</summary>
+        public talus_joint* joints;
+        /// <summary>Motors, limits, springs and contacts, on either kind.</summary>
+        public talus_constraint* constraints;
+        /// <summary>Of all the constraints, in their order.</summary>
+        public talus_term* terms;
+        /// <summary>The field's bodies.</summary>
+        public talus_mount* mounts;
+    }
+
+    /// <summary>What a step did.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_report
+    {
+        /// <summary>`sizeof` this struct, set by the caller.</summary>
+        public uint struct_size;
+        /// <summary>1 if every pair is known to be stable, and nothing is in flight. If not, the next step carries
+        /// on.</summary>
+        public uint equilibrium;
+        /// <summary>The iterations run, including a last one that finds nothing to move.</summary>
+        public ulong iterations;
+        /// <summary>The box round the bodies and the host's layers, padded by `cell_buffer`.</summary>
+        public talus_rect body_area;
+        /// <summary>The box round the cells that soil avalanched from or to, padded by `cell_buffer`.</summary>
+        public talus_rect relax_area;
+        /// <summary>The box round both.</summary>
+        public talus_rect impact_area;
+        /// <summary>The soil that has nowhere to go, in m^3.</summary>
+        public double held;
+        /// <summary>The soil dropped off the grid or on no-data so far, in m^3.</summary>
+        public double exported;
+        /// <summary>The parts into which the bodies' moves were split.</summary>
+        public uint substeps;
+        /// <summary>0.</summary>
+        public uint reserved;
     }
 
     /// <summary>An exchange's settings. Fill it with `talus_exchange_options_init`, and set at least the two
@@ -381,26 +672,6 @@ namespace Talus
         public void* context;
     }
 
-    /// <summary>A rotation. It need not be exactly of unit length.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct talus_quaternion
-    {
-        public double w;
-        public double x;
-        public double y;
-        public double z;
-    }
-
-    /// <summary>Where a body is, in the host's axes.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct talus_pose
-    {
-        /// <summary>The place of the body's origin.</summary>
-        public fixed double position[3];
-        /// <summary>From the body into the world.</summary>
-        public talus_quaternion rotation;
-    }
-
     /// <summary>How a body moves, in the host's world axes.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct talus_velocity
@@ -412,16 +683,6 @@ namespace Talus
         /// <summary>Of a track's ground run relative to the body, in m/s: backwards when it drives forwards. The belt
         /// runs round the whole body at that speed. 0 for anything else.</summary>
         public fixed double belt[3];
-    }
-
-    /// <summary>A force and a torque, in the host's world axes.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct talus_wrench
-    {
-        /// <summary>In N.</summary>
-        public fixed double force[3];
-        /// <summary>In N m, about the body's origin.</summary>
-        public fixed double torque[3];
     }
 
     /// <summary>How a body responds in the host's next step, in place of the force options' `mass` and `inertia`.
@@ -444,47 +705,6 @@ namespace Talus
         public fixed double free_acceleration[6];
     }
 
-    /// <summary>A rectangle of samples. An empty one is all zeros.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct talus_rect
-    {
-        /// <summary>The first column.</summary>
-        public uint x;
-        /// <summary>The first row.</summary>
-        public uint y;
-        /// <summary>The number of columns.</summary>
-        public uint width;
-        /// <summary>The number of rows.</summary>
-        public uint height;
-    }
-
-    /// <summary>What a step did.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct talus_report
-    {
-        /// <summary>`sizeof` this struct, set by the caller.</summary>
-        public uint struct_size;
-        /// <summary>1 if every pair is known to be stable, and nothing is in flight. If not, the next step carries
-        /// on.</summary>
-        public uint equilibrium;
-        /// <summary>The iterations run, including a last one that finds nothing to move.</summary>
-        public ulong iterations;
-        /// <summary>The box round the bodies and the host's layers, padded by `cell_buffer`.</summary>
-        public talus_rect body_area;
-        /// <summary>The box round the cells that soil avalanched from or to, padded by `cell_buffer`.</summary>
-        public talus_rect relax_area;
-        /// <summary>The box round both.</summary>
-        public talus_rect impact_area;
-        /// <summary>The soil that has nowhere to go, in m^3.</summary>
-        public double held;
-        /// <summary>The soil dropped off the grid or on no-data so far, in m^3.</summary>
-        public double exported;
-        /// <summary>The parts into which the bodies' moves were split.</summary>
-        public uint substeps;
-        /// <summary>0.</summary>
-        public uint reserved;
-    }
-
     /// <summary>What the soil does to a body. A part that is switched off is 0, and so is the contact when there is
     /// none.</summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -496,8 +716,8 @@ namespace Talus
         public uint reserved;
         /// <summary>The sum of the four parts.</summary>
         public talus_wrench total;
-        /// <summary>The weight of the load, plus the mean wrench of the parcels that hit the body in the last step.
-        /// `talus_field_get_load` has the load's mass and centre.</summary>
+        /// <summary>From the load and the parcels that hit the body in the last step. On a set path the load has only
+        /// weight. `talus_field_get_load` has the load's mass and centre.</summary>
         public talus_wrench load;
         /// <summary>The resistance of the soil ahead.</summary>
         public talus_wrench cutting;
@@ -784,8 +1004,8 @@ namespace Talus
     {
         /// <summary>`sizeof` this struct.</summary>
         public uint struct_size;
-        /// <summary>1 for the weight of the soil that it carries, and in the dynamic model the impacts of
-        /// parcels.</summary>
+        /// <summary>1 for the weight and the inertia of the soil that it carries, and in the dynamic model the impacts
+        /// of parcels.</summary>
         public uint load;
         /// <summary>1 for the resistance of the soil ahead of a face that advances.</summary>
         public uint cutting;
@@ -925,40 +1145,6 @@ namespace Talus
         public uint to_x;
         /// <summary>The neighbour's row.</summary>
         public uint to_y;
-    }
-
-    /// <summary>Trees of joints at one moment, as a reduced-coordinate engine has them. Each array but
-    /// `mass_matrix` has an item for each degree of freedom.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct talus_mechanism
-    {
-        /// <summary>`sizeof` this struct.</summary>
-        public uint struct_size;
-        /// <summary>The number of degrees of freedom.</summary>
-        public uint freedom_count;
-        /// <summary>The next degree of freedom towards the root, which has a lower index, or -1.</summary>
-        public int* parents;
-        /// <summary>How many entries each row has in `mass_matrix`: from 1 to one more than the number of its
-        /// ancestors.</summary>
-        public int* row_lengths;
-        /// <summary>Row after row: the entries for its nearest ancestors, the farthest first, and then the diagonal
-        /// one.</summary>
-        public double* mass_matrix;
-        /// <summary>The number of entries in `mass_matrix`.</summary>
-        public UIntPtr entry_count;
-        /// <summary>What an implicit integrator adds to the diagonal: the time step times the damping. Below 0 it
-        /// counts as 0.</summary>
-        public double* damping;
-        /// <summary>How many bodies may push on it at once, from 1 up. Each is told of that share of its inertia, so
-        /// that together they never stop it more than once. With 1 throughout, a mobility is J M^-1 J^T.</summary>
-        public double* shares;
-        /// <summary>Six numbers each: the motion that a unit of its speed gives, in world axes. The first three are
-        /// angular, and the others linear at a reference point of the host's choice for each tree.</summary>
-        public double* axes;
-        /// <summary>Its speed.</summary>
-        public double* speeds;
-        /// <summary>The force on it in the next step, from all but the soil.</summary>
-        public double* forces;
     }
 
     /// <summary>A point of a mesh of soil.</summary>
@@ -1177,6 +1363,43 @@ namespace Talus
             if (status != TALUS_OK)
                 throw new TalusException(status, Marshal.PtrToStringAnsi((IntPtr)talus_last_error()));
         }
+
+        /// <summary>In place of a link's index: what never moves.</summary>
+        public const uint TALUS_WORLD = 4294967295;
+
+        /// <summary>A joint's `locked`: every axis.</summary>
+        public const uint TALUS_JOINT_FIXED = 63;
+
+        /// <summary>A joint's `locked`: all but axis 3.</summary>
+        public const uint TALUS_JOINT_HINGE = 55;
+
+        /// <summary>A joint's `locked`: all but axis 0.</summary>
+        public const uint TALUS_JOINT_SLIDER = 62;
+
+        /// <summary>A joint's `locked`: axes 0, 1 and 2.</summary>
+        public const uint TALUS_JOINT_BALL = 7;
+
+        /// <summary>A term is of a mechanism, and its `axis` is a degree of freedom.</summary>
+        public const uint TALUS_TERM_FREEDOM = 0;
+
+        /// <summary>A term is of a link. Axes 0, 1 and 2 are its velocity, and 3, 4 and 5 its angular
+        /// velocity.</summary>
+        public const uint TALUS_TERM_LINK = 1;
+
+        /// <summary>A term is of a joint, and its `axis` is one of the joint's six.</summary>
+        public const uint TALUS_TERM_JOINT = 2;
+
+        /// <summary>The host moves the body on a set path.</summary>
+        public const uint TALUS_MOVER_PATH = 0;
+
+        /// <summary>The body is fixed to the link `index`.</summary>
+        public const uint TALUS_MOVER_LINK = 1;
+
+        /// <summary>The mechanism `index` moves the body by its `axes`. Set `freedom` and `offset`.</summary>
+        public const uint TALUS_MOVER_AXES = 2;
+
+        /// <summary>The mechanism `index` moves the body by `jacobian`.</summary>
+        public const uint TALUS_MOVER_JACOBIAN = 3;
 
         /// <summary>A grain that the host moves.</summary>
         public const uint TALUS_STATE_AWAKE = 0;
@@ -1397,6 +1620,115 @@ namespace Talus
         /// <summary>An exchange's windows need more than `max_grains`. Some did not grow, and the rest of the update
         /// was done.</summary>
         public const int TALUS_ERROR_POOL_FULL = 13;
+
+        /// <summary>Adds a heightfield with the terrain as it is now. The first has the index 0. It has a sample at
+        /// every one in `coarsening` of the field's, and from 2 to 4,096 a side. `range` may be null, and it then
+        /// follows the terrain. For an engine that cannot make its heightfield again, it is the lowest and the highest
+        /// height in metres.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_coupling_add_heightfield(talus_coupling* coupling, talus_field* field, uint coarsening, double* range);
+
+        /// <summary>Brings the heightfields up to date. It calls `talus_field_take_changes`, so the host must not. If
+        /// the terrain has left a fixed range, that is an error, and the update is done all the same.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_coupling_update_ground(talus_coupling* coupling, talus_field* field, talus_prop* props, UIntPtr prop_count);
+
+        /// <summary>Lists the rectangles of the field that the last update, mark or reset found to have changed.
+        /// `count` gets their number, and `rects` as many as fit in `capacity`; it may be null if that is 0.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_coupling_list_changes(talus_coupling* coupling, talus_rect* rects, UIntPtr capacity, UIntPtr* count);
+
+        /// <summary>Describes a heightfield. Set `heightfield-&gt;struct_size` first.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_coupling_get_heightfield(talus_coupling* coupling, uint index, talus_heightfield* heightfield);
+
+        /// <summary>Lists the rectangles of a heightfield whose samples the last update changed. `count` gets their
+        /// number, and `patches` as many as fit in `capacity`; it may be null if that is 0.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_coupling_list_patches(talus_coupling* coupling, uint index, talus_rect* patches, UIntPtr capacity, UIntPtr* count);
+
+        /// <summary>Writes a rectangle of a heightfield into `heights`, row after row with no gaps, in metres with NaN
+        /// for no data.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_coupling_read_patch(talus_coupling* coupling, uint index, talus_rect* patch, float* heights);
+
+        /// <summary>Makes a coupling, with no heightfield.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_coupling_create(talus_coupling** coupling);
+
+        /// <summary>Frees a coupling, or does nothing with null. Its field keeps its bodies, and may be freed before or
+        /// after it.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_coupling_destroy(talus_coupling* coupling);
+
+        /// <summary>Moves the mounted bodies to their poses and steps the field, with the forces of the step of `dt`
+        /// seconds that the host is about to take. A body that is far from where its velocity has taken it is
+        /// teleported. `wrenches` gets one for each mount, about its body's origin, to apply in that step. `reactions`
+        /// may be null. It gets one for each link, about its centre of mass: that of the joints, and of the constraints
+        /// that are rigid and have no bounds. A host whose solver iterates can apply these too, so that it starts from
+        /// its answer. `report` may be null.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_coupling_step(talus_coupling* coupling, talus_field* field, talus_machines* machines, double dt, talus_wrench* wrenches, talus_wrench* reactions, talus_report* report);
+
+        /// <summary>Makes a body a track until the next call or reset. `velocity` is three numbers: that of its ground
+        /// run, in its own axes.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_coupling_set_belt(talus_coupling* coupling, talus_field* field, ulong body, double* velocity);
+
+        /// <summary>Has the next step put a body at the pose that it is then given, and disturb nothing on the
+        /// way.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_coupling_teleport(talus_coupling* coupling, talus_field* field, ulong body);
+
+        /// <summary>Does `talus_field_mark_start`, reads the heightfields anew, and forgets what has been
+        /// inferred.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_coupling_mark_start(talus_coupling* coupling, talus_field* field);
+
+        /// <summary>Does `talus_field_reset`, stops the belts, and reads the heightfields anew.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_coupling_reset(talus_coupling* coupling, talus_field* field, ulong seed, double* repose_angle);
+
+        /// <summary>Saves the coupling. Save its field and the engine at the same moment. `count` gets the snapshot's
+        /// length, and `bytes` as much as fits in `capacity`; it may be null if that is 0.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_coupling_save(talus_coupling* coupling, byte* bytes, UIntPtr capacity, UIntPtr* count);
+
+        /// <summary>Makes a coupling that continues bit for bit as the saved one would, over the field that was saved
+        /// with it.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_coupling_restore(byte* bytes, UIntPtr size, talus_coupling** coupling);
+
+        /// <summary>Refuses an engine's `gravity`, which is three numbers, unless it points down the field's up axis
+        /// and is as strong as the field's. It passes 0, since such a host applies the weights itself.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_coupling_check_gravity(talus_field* field, double* gravity);
+
+        /// <summary>Gives the upper and then the lower end of a ray through the soil's surface at `point`, as six
+        /// numbers. They are NaN where there is no ground. If the engine finds a floor on it that a body there collides
+        /// with, the body would be held up twice.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_coupling_floor_ray(talus_field* field, double* point, double* ends);
+
+        /// <summary>Fills the `size` bytes of `link`, which is its `sizeof`, with the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_link_init(talus_link* link, UIntPtr size);
+
+        /// <summary>Fills the `size` bytes of `joint`, which is its `sizeof`, with the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_joint_init(talus_joint* joint, UIntPtr size);
+
+        /// <summary>Fills the `size` bytes of `constraint`, which is its `sizeof`, with the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_constraint_init(talus_constraint* constraint, UIntPtr size);
+
+        /// <summary>Fills the `size` bytes of `mount`, which is its `sizeof`, with the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_mount_init(talus_mount* mount, UIntPtr size);
+
+        /// <summary>Fills the `size` bytes of `machines`, which is its `sizeof`, with the defaults.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_machines_init(talus_machines* machines, UIntPtr size);
 
         /// <summary>Makes an exchange for `field`, with no window yet. It keeps no pointer to the field.
         /// `sleep_options` may be null for the accurate preset; their up axis is taken from the field.</summary>
@@ -1734,7 +2066,8 @@ namespace Talus
         /// <summary>Works out the velocity and the dynamics of `count` links. `freedoms` has the last degree of freedom
         /// that moves each, and `offsets` three numbers for each: from its tree's reference point to its origin, in
         /// world axes. `dynamics` must have the `struct_size` of its first row set. A bad row is named, and then no row
-        /// is written.</summary>
+        /// is written. A field solves such bodies apart, so where two of them can touch the soil at once, use a
+        /// coupling instead.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_mechanism_solve(talus_mechanism* mechanism, uint* freedoms, double* offsets, UIntPtr count, talus_velocity* velocities, talus_dynamics* dynamics);
 

@@ -74,6 +74,8 @@ fn a_tray_on_a_spring_swings_as_its_whole_mass_says() {
     const PERIOD: f64 = 1.0;
     const SWING: f64 = 0.05;
     each_loaded_bin(|mut host, whole, dt| {
+        // A spring that has to be inferred is known a step late, which only a short step makes up for.
+        let dt = if matches!(host.telling, Telling::Mass) { 1e-3 } else { dt };
         let (stiffness, mut crossings) = (whole * (TAU / PERIOD).powi(2), Vec::new());
         for step in 0..(3.0 * PERIOD / dt) as u32 {
             let before = host.position.z - (HEIGHT - SWING);

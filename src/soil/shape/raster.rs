@@ -133,6 +133,14 @@ impl Raster {
 
     #[inline(always)]
     fn triangle(&mut self, [mut a, mut b, mut c]: [DVec3; 3]) -> Result<()> {
+        // Most triangles of a small round body lie within one cell.
+        let cell = a.truncate().as_ivec2();
+        if cell == b.truncate().as_ivec2() && cell == c.truncate().as_ivec2() {
+            let mut range = (a.z, a.z);
+            widen(&mut range, b.z);
+            widen(&mut range, c.z);
+            return self.insert(cell.y as usize * self.width + cell.x as usize, range);
+        }
         if a.y > b.y {
             (a, b) = (b, a);
         }

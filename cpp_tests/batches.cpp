@@ -44,7 +44,8 @@ std::vector<double> episode(talus::Batch& batch) {
     std::vector<talus_drive> drives(count, talus::Drive());
     for (size_t index = 0; index < count; ++index) {
         if (index > 0) episodes[index] = talus::Episode{index, {0.01 * double(index)}};
-        drives[index].inertia[2] = 20, drives[index].limit[2] = 300.0 * double(index + 1), drives[index].command[2] = -0.2;
+        drives[index].inertia[2] = 20, drives[index].limit[2] = 300.0 * double(index + 1),
+        drives[index].command[2] = -0.2;
     }
     batch.reset(episodes, poses);
     batch.drive(drives, poses, velocities, 0.01, 80);
@@ -126,7 +127,8 @@ TEST(one_call_sets_and_reads_the_bodies_of_a_field) {
     together.fields[0].step(0.01), apart.fields[0].step(0.01);
     const talus::Readings found = talus::readBodies(together.fields[0], {body, body});
     CHECK(together.saved() == apart.saved() && found.forces[1].total.force[2] > 0);
-    CHECK(found.forces[1].total.force[2] == apart.fields[0].forces(body).total.force[2] && found.loads[1].center[0] == 0.5);
+    CHECK(found.forces[1].total.force[2] == apart.fields[0].forces(body).total.force[2] &&
+          found.loads[1].center[0] == 0.5);
 }
 
 TEST(a_batch_is_busy_inside_the_callback_of_one_of_its_fields) {

@@ -71,7 +71,8 @@ TEST(a_heightfield_is_patched_where_the_feet_sink) {
     CHECK(table.coupling.heightfield().is_new && table.coupling.heightfield().width == 41);
     for (int step = 0; step < 120; ++step) table.step();
     table.coupling.updateGround(table.field);
-    CHECK(!table.coupling.heightfield().is_new && !table.coupling.patches().empty() && !table.coupling.changes().empty());
+    CHECK(!table.coupling.heightfield().is_new && !table.coupling.patches().empty() &&
+          !table.coupling.changes().empty());
     CHECK(table.coupling.readPatch({10, 10, 1, 1})[0] == float(table.field.heightAt({0.5, 0.5, 0})));
     CHECK(table.field.heightAt({0.5, 0.5, 0}) < 0 && talus::Coupling::floorRay(table.field, {1, 1, 5}));
     CHECK(!talus::Coupling::floorRay(table.field, {-9, 1, 5}));
@@ -117,5 +118,6 @@ TEST(a_mechanism_gives_a_links_dynamics_and_takes_no_shares) {
     CHECK_OK(talus_mechanism_solve(&slider, &freedom, offset, 1, &velocity, &dynamics));
     CHECK(velocity.linear[0] == 2 && dynamics.mobility[0] == 0.25 && dynamics.free_acceleration[0] == 2);
     slider.shares = &share;
-    CHECK_REFUSED(INVALID, "talus_coupling_step", talus_mechanism_solve(&slider, &freedom, offset, 1, &velocity, &dynamics));
+    CHECK_REFUSED(INVALID, "talus_coupling_step",
+                  talus_mechanism_solve(&slider, &freedom, offset, 1, &velocity, &dynamics));
 }

@@ -102,7 +102,8 @@ TEST(an_export_shows_the_window_as_asked) {
         talus::check(talus_field_export_patch(site.field.get(), &patch, &format, &samples, nullptr));
         return height;
     };
-    CHECK(std::isnan(middle(TALUS_WINDOW_HOLE)) && middle(TALUS_WINDOW_FLOOR) < -0.1 && middle(TALUS_WINDOW_FILLED) == 0);
+    CHECK(std::isnan(middle(TALUS_WINDOW_HOLE)) && middle(TALUS_WINDOW_FLOOR) < -0.1 &&
+          middle(TALUS_WINDOW_FILLED) == 0);
     CHECK_THROWS(std::invalid_argument, middle(3));
 }
 

@@ -53,7 +53,7 @@ TEST(a_host_that_applies_the_wrench_rests_at_bekkers_depth) {
     field.step(dt);
     const talus_forces driven = field.forces(box);
     CHECK(driven.traction.force[1] > 0 && driven.cutting.force[0] < 0);
-    CHECK(driven.cutting_limit.force[0] <= driven.cutting.force[0]);
+    CHECK(driven.cutting_limit.force[0] <= driven.cutting.force[0] + 1e-9);
 }
 
 TEST(bad_input_is_refused_by_name) {

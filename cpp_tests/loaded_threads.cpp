@@ -89,7 +89,9 @@ TEST(the_threads_of_a_batch_need_no_local_data) {
 
 TEST(a_lent_thread_needs_no_local_data) {
     Piles piles;
-    piles.batch.lend = [](void*, talus_task task, void* context, size_t) { return std::thread(task, context).join(), 0; };
+    piles.batch.lend = [](void*, talus_task task, void* context, size_t) {
+        return std::thread(task, context).join(), 0;
+    };
     checkItsThreads([&] { CHECK_OK(piles.step()); });
 }
 

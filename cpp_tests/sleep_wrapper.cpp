@@ -35,7 +35,8 @@ TEST(a_raisim_loop_runs) {
 TEST(the_specified_reach_is_a_sphere_and_the_default_one_also_rises_to_the_surface) {
     const auto sleepers = [](const Controller::Options& options) {
         TestPool pool(0);
-        for (Vec<3> place : {Vec<3>{{0, 0, 1}}, {{0, 0, -1}}, {{0, 0, 1.01}}, {{2, 0, 3}}, {{0, 0, -1.01}}, {{4, 0, 3}}})
+        for (Vec<3> place :
+             {Vec<3>{{0, 0, 1}}, {{0, 0, -1}}, {{0, 0, 1.01}}, {{2, 0, 3}}, {{0, 0, -1.01}}, {{4, 0, 3}}})
             pool.add(place);
         Controller sleep(options);
         sleep.arm(pool);

@@ -169,7 +169,9 @@ TEST(settling_can_be_cancelled_and_resumed) {
     talus::Field cancelled(unitOptions(201, 201, TALUS_ORDER_SWEEP)), whole(unitOptions(201, 201, TALUS_ORDER_SWEEP));
     setHeight(cancelled, 100, 100, 1e5);
     setHeight(whole, 100, 100, 1e5);
-    const talus_progress stop = [](void*, uint64_t iterations, uint64_t cells) -> int32_t { return iterations && cells; };
+    const talus_progress stop = [](void*, uint64_t iterations, uint64_t cells) -> int32_t {
+        return iterations && cells;
+    };
     CHECK_REFUSED(TALUS_ERROR_CANCELLED, "cancelled", talus_field_settle(cancelled.get(), stop, nullptr, nullptr));
     CHECK(cancelled.settle([](uint64_t, uint64_t) { return false; }).equilibrium == 0);
     uint64_t lastActive = 1;

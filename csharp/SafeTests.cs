@@ -76,7 +76,8 @@ static class SafeTests
             }
             talus_material sand = Defaults.Material(TALUS_PRESET_DRY_SAND);
             double depth = Math.Pow(Mass * 9.81 / 0.09 / (sand.bekker_kc / 0.3 + sand.bekker_kphi), 1 / sand.bekker_n);
-            Expect(Math.Abs(plate.Forces.Sinkage - depth) < 0.001 && Math.Abs(0.15 - plate.Pose.Position.Z - depth) < 0.001, "it sank");
+            Expect(Math.Abs(plate.Forces.Sinkage - depth) < 0.001, "it sank");
+            Expect(Math.Abs(0.15 - plate.Pose.Position.Z - depth) < 0.001, "its pose followed");
         }
     }
 

@@ -577,7 +577,7 @@ namespace Talus
         /// `mass_unit`.</summary>
         public long grain_mass;
         /// <summary>What the field has lost less what the grains have, in the same units. With the default density it
-        /// is only rounding: under one height step of a cell for each time that an open patch was filled, and one
+        /// is only rounding: under one height step of a cell for each time that an open plot was filled, and one
         /// more.</summary>
         public long remainder;
         /// <summary>The kilograms in a unit of mass. It is the field's: `step_volume` in `talus_totals`.</summary>

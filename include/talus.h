@@ -1188,7 +1188,7 @@ typedef struct talus_exchange_stats {
   int64_t grain_mass;
   /**
    * What the field has lost less what the grains have, in the same units. With the default density it is only rounding:
-   * under one height step of a cell for each time that an open patch was filled, and one more.
+   * under one height step of a cell for each time that an open plot was filled, and one more.
    */
   int64_t remainder;
   /**

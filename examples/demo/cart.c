@@ -93,7 +93,8 @@ int main(void) {
             const double half_turn = places[WHEEL + k] / 2;
             double* along_x = jacobians[k], *along_z = along_x + 2 * FREEDOMS, *about_y = along_x + 4 * FREEDOMS;
             along_x[X] = along_z[Z] = about_y[WHEEL + k] = 1, along_x[PITCH] = up, along_z[PITCH] = -ahead;
-            wheels[k].pose = (talus_pose){{places[X] + ahead, 1, places[Z] + up}, {cos(half_turn), 0, sin(half_turn), 0}};
+            wheels[k].pose =
+                (talus_pose){{places[X] + ahead, 1, places[Z] + up}, {cos(half_turn), 0, sin(half_turn), 0}};
             motors[k].speed = spin;
         }
         talus_wrench wrenches[2];
@@ -113,7 +114,8 @@ int main(void) {
         integrate(places, speeds, forces, spin);
         if (time > 4) slowest = fmin(slowest, speeds[X]), fastest = fmax(fastest, speeds[X]);
     }
-    printf("A cart drives %.2f m over sand, at %.2f to %.2f m/s on rims of 1.05 m/s.\n", places[X] - 1.5, slowest, fastest);
+    printf("A cart drives %.2f m over sand, at %.2f to %.2f m/s on rims of 1.05 m/s.\n", places[X] - 1.5, slowest,
+           fastest);
     check(talus_coupling_destroy(coupling));
     check(talus_field_destroy(field));
     return slowest > 0.8 && fastest < 1.05 * slowest ? 0 : 1;

@@ -125,7 +125,8 @@ public:
 
     void drive(const std::vector<talus_drive>& drives, std::vector<talus_pose>& poses,
                std::vector<talus_velocity>& velocities, double dt, uint32_t steps = 1) {
-        call(talus_batch_drive, rows("drives", drives), rows("poses", poses), rows("velocities", velocities), dt, steps);
+        call(talus_batch_drive, rows("drives", drives), rows("poses", poses), rows("velocities", velocities), dt,
+             steps);
     }
 
     Readings read(const talus_patch& patch = {0, 0, 1, 0, 0}, Readings spare = {}) const {

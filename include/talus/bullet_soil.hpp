@@ -71,7 +71,8 @@ public:
     }
     bool isDynamic(AnyBody body) const {
         const btMultiBodyLinkCollider* link = btMultiBodyLinkCollider::upcast(body);
-        return link ? bullet::isDynamic(*link->m_multiBody, link->m_link) : bullet::isDynamic(*btRigidBody::upcast(body));
+        return link ? bullet::isDynamic(*link->m_multiBody, link->m_link)
+                    : bullet::isDynamic(*btRigidBody::upcast(body));
     }
 
     /// Gives the link that each of the attached bodies is.
@@ -81,7 +82,8 @@ public:
         std::vector<uint32_t> links;
         for (AnyBody body : attached) {
             const btMultiBodyLinkCollider* link = btMultiBodyLinkCollider::upcast(body);
-            links.push_back(link ? bases.at(link->m_multiBody) + uint32_t(link->m_link + 1) : rigid_.add(btRigidBody::upcast(body)));
+            links.push_back(link ? bases.at(link->m_multiBody) + uint32_t(link->m_link + 1)
+                                 : rigid_.add(btRigidBody::upcast(body)));
         }
         return links;
     }
@@ -91,7 +93,8 @@ public:
         if (!isDynamic(body)) return;
         wake(*body);
         const btVector3 force = toEngine(wrench.force), torque = toEngine(wrench.torque);
-        if (btRigidBody* rigid = btRigidBody::upcast(body)) return rigid->applyCentralForce(force), rigid->applyTorque(torque);
+        if (btRigidBody* rigid = btRigidBody::upcast(body))
+            return rigid->applyCentralForce(force), rigid->applyTorque(torque);
         const btMultiBodyLinkCollider& collider = *btMultiBodyLinkCollider::upcast(body);
         btMultiBody& whole = *collider.m_multiBody;
         if (collider.m_link < 0) return whole.addBaseForce(force), whole.addBaseTorque(torque);

@@ -18,7 +18,8 @@ struct Link : talus_link {
 };
 
 struct Joint : talus_joint {
-    Joint(uint32_t lockedAxes, uint32_t firstLink, uint32_t secondLink, const Vector& at, const Vector& along = {1, 0, 0}) {
+    Joint(uint32_t lockedAxes, uint32_t firstLink, uint32_t secondLink, const Vector& at,
+          const Vector& along = {1, 0, 0}) {
         check(talus_joint_init(this, sizeof(talus_joint)));
         locked = lockedAxes, first = firstLink, second = secondLink;
         std::copy(at.begin(), at.end(), anchor);
@@ -73,15 +74,18 @@ struct Machines {
     }
     /// Adds another speed to the last constraint.
     void addTerm(uint32_t kind, uint32_t index, uint32_t axis, double weight) {
-        if (constraints.empty()) throw std::logic_error("there is no constraint to add a term to: call `constrain` first");
+        if (constraints.empty())
+            throw std::logic_error("there is no constraint to add a term to: call `constrain` first");
         terms.push_back({kind, index, axis, 0, weight});
         ++constraints.back().term_count;
     }
-    void clear() { mechanisms.clear(), links.clear(), joints.clear(), constraints.clear(), terms.clear(), mounts.clear(); }
+    void clear() {
+        mechanisms.clear(), links.clear(), joints.clear(), constraints.clear(), terms.clear(), mounts.clear();
+    }
 };
 
-/// Solves a host's machines together with the soil of one field, which each call is given. It can be moved; to copy one,
-/// restore what it saves.
+/// Solves a host's machines together with the soil of one field, which each call is given. It can be moved; to copy
+/// one, restore what it saves.
 class Coupling {
 public:
     Coupling() : Coupling(madeBy(talus_coupling_create)) {}
@@ -137,10 +141,12 @@ public:
         return detail::listedBy<talus_rect>([&](auto... out) { return talus_coupling_list_changes(get(), out...); });
     }
     talus_heightfield heightfield(uint32_t index = 0) const {
-        return detail::filledBy<talus_heightfield>([&](auto out) { return talus_coupling_get_heightfield(get(), index, out); });
+        return detail::filledBy<talus_heightfield>(
+            [&](auto out) { return talus_coupling_get_heightfield(get(), index, out); });
     }
     std::vector<talus_rect> patches(uint32_t index = 0) const {
-        return detail::listedBy<talus_rect>([&](auto... out) { return talus_coupling_list_patches(get(), index, out...); });
+        return detail::listedBy<talus_rect>(
+            [&](auto... out) { return talus_coupling_list_patches(get(), index, out...); });
     }
     std::vector<float> readPatch(const talus_rect& patch, uint32_t index = 0) const {
         std::vector<float> heights(size_t{patch.width} * patch.height);

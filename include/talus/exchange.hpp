@@ -83,7 +83,8 @@ struct BatchedExchangeAccess {
 ///
 /// Bad values throw `std::invalid_argument`, calls out of turn `std::logic_error`, and a full pool
 /// `std::length_error`; what the pool throws passes on. None of them loses soil.
-/// Destroying it closes the field's windows with no soil lost, but leaves its grains in the pool: `release` removes them.
+/// Destroying it closes the field's windows with no soil lost, but leaves its grains in the pool: `release` removes
+/// them.
 class Exchange {
 public:
     enum class GrainState : uint8_t {

@@ -362,7 +362,8 @@ public:
         /// The rectangles of the host's grid that were written.
         std::vector<talus_rect> written;
     };
-    Exported exportHeights(std::vector<talus_rect> rects, const talus_format& format, const talus_buffer& samples) const {
+    Exported exportHeights(std::vector<talus_rect> rects, const talus_format& format,
+                           const talus_buffer& samples) const {
         const auto report = detail::filledBy<talus_export_report>([&](auto out) {
             return talus_field_export(get(), rects.data(), rects.size(), &format, &samples, rects.data(), out);
         });
@@ -403,7 +404,8 @@ inline std::vector<talus_report> stepBatch(std::vector<Field>& fields, const std
     for (const Field& field : fields) handles.push_back(field.get());
     std::vector<talus_report> reports(fields.size());
     if (!reports.empty()) reports[0].struct_size = sizeof(talus_report);
-    check(talus_field_step_batch(handles.data(), handles.size(), moves.data(), moves.size(), dt, threads, reports.data()));
+    check(talus_field_step_batch(handles.data(), handles.size(), moves.data(), moves.size(), dt, threads,
+                                 reports.data()));
     return reports;
 }
 

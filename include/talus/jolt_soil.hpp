@@ -76,7 +76,8 @@ public:
             ends.emplace_back(joints.back()->GetBody1(), joints.back()->GetBody2());
         }
         for (size_t index : links_.addJoined(ends, [](const JPH::Body* body) { return body->IsDynamic(); })) {
-            JointWriter(*joints[index], {links_.add(ends[index].first), links_.add(ends[index].second)}, machines).write();
+            JointWriter(*joints[index], {links_.add(ends[index].first), links_.add(ends[index].second)}, machines)
+                .write();
         }
         for (const JPH::Body* body : links_.bodies()) machines.links.push_back(linkOf(*body, system_.GetGravity()));
         return links;

@@ -46,7 +46,13 @@ class Mechanism:
         struct = initialised("talus_mechanism", lib.talus_mechanism_init)
         count = struct.freedom_count = len(shaped("speeds", numbers("speeds", self.speeds), (None,)))
         matrix = (count, count) if self.parents is None else (None,)
-        shapes = {"mass_matrix": matrix, "speeds": (count,), "forces": (count,), "damping": (count,), "axes": (count, 6)}
+        shapes = {
+            "mass_matrix": matrix,
+            "speeds": (count,),
+            "forces": (count,),
+            "damping": (count,),
+            "axes": (count, 6),
+        }
         for name in *shapes, "parents", "row_lengths":
             if (values := getattr(self, name)) is None:
                 continue
@@ -158,7 +164,9 @@ class Constraint:
 
     def _struct(self, keep: list[Any]) -> Any:
         given = {name: value for name, value in vars(self).items() if name != "terms"}
-        return fill(initialised("talus_constraint", lib.talus_constraint_init), {**given, "term_count": len(self.terms)})
+        return fill(
+            initialised("talus_constraint", lib.talus_constraint_init), {**given, "term_count": len(self.terms)}
+        )
 
 
 @dataclass
@@ -215,7 +223,9 @@ def machines_struct(keep: list[Any], **lists: Sequence[Any]) -> Any:
     for kind in Mechanism, Link, Joint, Constraint, Mount:
         name = kind.__name__.lower()
         items = ffi.new(f"talus_{name}[]", len(lists[f"{name}s"]))
-        counts = [[struct.mechanisms[at].freedom_count for at in range(struct.mechanism_count)]] if kind is Mount else []
+        counts = (
+            [[struct.mechanisms[at].freedom_count for at in range(struct.mechanism_count)]] if kind is Mount else []
+        )
         for index, item in enumerate(lists[f"{name}s"]):
             if not isinstance(item, kind):
                 raise invalid(f"{name}s[{index}]", f"of type {type(item).__name__}", f"be a {kind.__name__}")

@@ -25,7 +25,7 @@ def test_a_copy_of_a_field_and_its_body_continues_bit_for_bit(field, tray, copie
 
 @COPIERS
 def test_a_controller_copied_with_its_pool_carries_on(copier):
-    pool, controller = ts.ArrayPool(5 * np.eye(3), np.zeros((3, 3))), ts.SleepController.specified()
+    pool, controller = ts.ArrayPool(5 * np.eye(3), np.zeros((3, 3))), ts.SleepController()
     controller.arm(pool)
     other_pool, other_controller = copier((pool, controller))
     other_controller.update(other_pool, [ts.WakeSphere([5, 0, 0], 1)])

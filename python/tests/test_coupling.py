@@ -28,12 +28,23 @@ class Table:
         slider = ts.Joint("slider", None, 0, place, [0, 0, 1])
         tree = ts.Mechanism([MASS], [self.speed], [-WEIGHT], parents=[-1], axes=[[0, 0, 0, 0, 0, 1]])
         mover, machine = {
-            "locked link": ({"link": 0}, {"links": [ts.Link(place, [np.inf, np.inf, MASS], velocity=velocity, force=force)]}),
-            "joint": ({"link": 0}, {"links": [ts.Link(place, MASS, [3, 4, 5], velocity=velocity, force=force)], "joints": [slider]}),
-            "jacobian": ({"mechanism": 0, "jacobian": UP}, {"mechanisms": [ts.Mechanism([[MASS]], [self.speed], [-WEIGHT])]}),
+            "locked link": (
+                {"link": 0},
+                {"links": [ts.Link(place, [np.inf, np.inf, MASS], velocity=velocity, force=force)]},
+            ),
+            "joint": (
+                {"link": 0},
+                {"links": [ts.Link(place, MASS, [3, 4, 5], velocity=velocity, force=force)], "joints": [slider]},
+            ),
+            "jacobian": (
+                {"mechanism": 0, "jacobian": UP},
+                {"mechanisms": [ts.Mechanism([[MASS]], [self.speed], [-WEIGHT])]},
+            ),
             "axes": ({"mechanism": 0, "freedom": 0}, {"mechanisms": [tree]}),
         }[self.way]
-        mounts = [ts.Mount(foot, [*corner, self.height], **mover) for foot, corner in zip(self.feet, CORNERS, strict=True)]
+        mounts = [
+            ts.Mount(foot, [*corner, self.height], **mover) for foot, corner in zip(self.feet, CORNERS, strict=True)
+        ]
         lift = self.coupling.step(DT, mounts, constraints=constraints, **machine)[:, 2].sum()
         self.speed += DT * (lift + push - WEIGHT) / MASS
         self.height += DT * self.speed

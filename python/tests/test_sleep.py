@@ -42,7 +42,7 @@ POOLS = {
 
 @pytest.mark.parametrize("kind", POOLS)
 def test_grains_sleep_wake_and_are_released(kind):
-    pool, controller = POOLS[kind](), ts.SleepController.specified()
+    pool, controller = POOLS[kind](), ts.SleepController()
     controller.arm(pool)
     assert awake(pool) == []
     controller.update(pool, BALL)
@@ -72,7 +72,7 @@ def test_the_callers_arrays_are_used_in_place():
     ],
 )
 def test_volumes_wake_what_they_hold(volume, woken):
-    pool, controller = row(), ts.SleepController.specified(halo=0.1)
+    pool, controller = row(), ts.SleepController(halo=0.1)
     controller.arm(pool)
     controller.update(pool, [volume], dt=0.1)
     assert awake(pool) == woken

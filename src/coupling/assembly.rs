@@ -203,7 +203,10 @@ impl Assembly {
     /// Notes what the solved system expects of the host's next step.
     pub fn remember(&self, machines: &Machines, past: &mut Past, dt: f64) -> Result<()> {
         let Past { links, freedoms, freedom_counts, jumpers, .. } = past;
-        (links.clear(), freedoms.clear(), freedom_counts.clear(), jumpers.clear());
+        links.clear();
+        freedoms.clear();
+        freedom_counts.clear();
+        jumpers.clear();
         past.dt = dt;
         links.try_reserve(self.rigids.len())?;
         freedoms.try_reserve(self.freedoms.len())?;

@@ -44,7 +44,10 @@ impl Assembly {
         }
         for &(coordinate, weight) in constraint.terms.iter().filter(|term| term.1 != 0.0) {
             let mut add_direction = |link: u32, direction: Spatial| match self.reactions[first_reaction..].last_mut() {
-                Some(last) if last.1 == link => Ok(last.2 += direction),
+                Some(last) if last.1 == link => {
+                    last.2 += direction;
+                    Ok(())
+                }
                 _ => memory::push(&mut self.reactions, (row, link, direction)),
             };
             match coordinate {

@@ -42,16 +42,15 @@ impl Core {
         Bounds::round(self.center, extent).swept(travel)
     }
 
-    /// The level rectangle round the box's shadow, along its longest side, at the height of the volume's lowest point. That
-    /// is `radius` under the box's. Soil fails from there up, so a wedge that started any higher would stiffen it.
-    fn footprint(&self, up: usize, radius: f64) -> Self {
+    /// The level rectangle round the box's shadow, along its longest side, at the height of its lowest point.
+    fn footprint(&self, up: usize) -> Self {
         let vertical = DVec3::AXES[up];
         let sides = [0, 1, 2].map(|index| (self.axis(index) * self.half[index]).reject_from_normalized(vertical));
         let longest = sides.into_iter().reduce(|a, b| if b.length_squared() > a.length_squared() { b } else { a });
         let along = longest.and_then(DVec3::try_normalize).unwrap_or(DVec3::AXES[(up + 1) % 3]);
         let across = vertical.cross(along);
         Self {
-            center: self.center - vertical * (self.extent_along(vertical) + radius),
+            center: self.center - vertical * self.extent_along(vertical),
             to_local: DMat3::from_cols(along, across, vertical).transpose(),
             half: DVec3::new(self.extent_along(along), self.extent_along(across), 0.0),
         }
@@ -89,6 +88,8 @@ fn squared_distance_to_box(start: DVec3, path: DVec3, half: DVec3) -> f64 {
 /// The space above a footprint, which widens and stretches ahead as it rises.
 struct Wedge {
     footprint: Core,
+    /// The volume's underside is this far below the footprint. Soil fails from there up, so the widening counts from there.
+    radius: f64,
     up: usize,
     /// Metres of widening for each metre of rise.
     spread: f64,
@@ -112,14 +113,16 @@ impl Wedge {
         let rise = point[self.up] + slack - base;
         let mut level = point;
         level[self.up] = base;
-        rise >= 0.0 && self.footprint.passes_within(skin + slack + rise * self.spread, level, self.lean * rise)
+        let height = rise + self.radius;
+        rise > 0.0 && self.footprint.passes_within(skin + slack + height * self.spread, level, self.lean * height)
     }
 
     /// A box round the part that lies no higher than `top`.
     fn bounds(&self, skin: f64, top: DVec3) -> Bounds {
         let base = self.footprint.center[self.up];
         let rise = (top[self.up] - base).max(0.0);
-        let mut bounds = self.footprint.bounds(skin + rise * self.spread, self.lean * rise);
+        let height = rise + self.radius;
+        let mut bounds = self.footprint.bounds(skin + height * self.spread, self.lean * height);
         (bounds.low[self.up], bounds.high[self.up]) = (base, base + rise);
         bounds
     }
@@ -142,7 +145,8 @@ impl Reach {
                 Shape::Box { .. } => 0.0,
             };
             Wedge {
-                footprint: reach.core.footprint(options.up(), radius),
+                footprint: reach.core.footprint(options.up()),
+                radius,
                 up: options.up(),
                 spread: libm::tan(options.wedge_angle),
                 lean: heading.reject_from_normalized(DVec3::AXES[options.up()]) * libm::tan(options.wedge_lean),

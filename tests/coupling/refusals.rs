@@ -53,7 +53,8 @@ fn each_bad_value_is_named_and_changes_nothing() {
     assert!(coupling.wrenches().iter().all(|wrench| wrench.force[2] > 0.0));
 
     let before = (field.save().unwrap(), coupling.save().unwrap(), coupling.wrenches().to_vec());
-    let flaws: [(&str, fn(&mut Step)); _] = [
+    type Flaw = fn(&mut Step);
+    let flaws: [(&str, Flaw); _] = [
         ("dt is 0", |it| it.dt = 0.0),
         ("parents[0] is 1: it must be -1 or a lower index, so that there is no loop", |it| {
             it.mechanism.parents = &[1, 0]

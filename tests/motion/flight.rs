@@ -165,6 +165,9 @@ fn a_heavy_parcel_takes_a_light_body_no_faster_than_itself() {
     let mut field = sand(0.05);
     let mut plate = Mover::new(&mut field, &[slab([0.01, 0.3, 0.3], [0.0; 3])], DVec3::Z * 2.0, DQuat::IDENTITY, 0.1);
     field.pour_moving([-0.1, 0.0, 2.0], [5.0, 0.0, 0.0], 0.01, 0).unwrap();
-    let impulse = (0..5).map(|_| plate.step(&mut field, 0.01).x * 0.01).sum::<f64>();
-    assert_within("the speed that it is given", impulse / 0.1, 4.9..=5.1);
+    for _ in 0..5 {
+        let push = plate.step_with(&mut field, DVec3::ZERO, 0.01).x;
+        plate.velocity.x += push / 0.1 * 0.01;
+    }
+    assert_within("the speed that it is given", plate.velocity.x, 4.9..=5.1);
 }

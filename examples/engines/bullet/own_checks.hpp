@@ -88,8 +88,10 @@ struct MultiBodyWorld {
         world.setGravity({0, 0, -btScalar(GRAVITY)});
         body.setBaseWorldTransform(at(0, 0, height));
         for (int link = 0; link < wheels; ++link) {
-            const btVector3 axle(link & 1 ? 0.7f : -0.7f, link & 2 ? 0.6f : -0.6f, -0.15f), inertia(0.03f, 0.045f, 0.03f);
-            body.setupRevolute(link, wheelMass, inertia * wheelMass, -1, btQuaternion::getIdentity(), {0, 1, 0}, axle, {0, 0, 0}, true);
+            const btVector3 axle(link & 1 ? 0.7f : -0.7f, link & 2 ? 0.6f : -0.6f, -0.15f),
+                inertia(0.03f, 0.045f, 0.03f);
+            body.setupRevolute(link, wheelMass, inertia * wheelMass, -1, btQuaternion::getIdentity(), {0, 1, 0}, axle,
+                               {0, 0, 0}, true);
         }
         body.finalizeMultiDof();
         world.addMultiBody(&body);

@@ -48,10 +48,14 @@ impl Coupled {
         unsafe {
             succeeds(talus_coupling_create(&mut coupling));
             let state = |coupling| {
-                (saved(|a, b, c| talus_field_save(field, a, b, c)), saved(|a, b, c| talus_coupling_save(coupling, a, b, c)))
+                (
+                    saved(|a, b, c| talus_field_save(field, a, b, c)),
+                    saved(|a, b, c| talus_coupling_save(coupling, a, b, c)),
+                )
             };
             for (dt, aside) in self.steps.iter().take(8) {
-                let status = aside.as_ref().map(|it| it.make(&mut coupling, field, bodies.first().copied().unwrap_or(0)));
+                let status =
+                    aside.as_ref().map(|it| it.make(&mut coupling, field, bodies.first().copied().unwrap_or(0)));
                 assert_ne!(status, Some(TALUS_ERROR_POISONED), "{aside:?}: {}", last_error());
                 let before = state(coupling);
                 match self.step(coupling, field, bodies, dt.0.abs() / 20.0) {
@@ -66,9 +70,17 @@ impl Coupled {
         }
     }
 
-    unsafe fn step(&self, coupling: *mut talus_coupling, field: *mut talus_field, bodies: &[u64], dt: f64) -> talus_status {
-        let entry = |row: usize, column: usize| self.factor.iter().map(|it| 50.0 * it[row].0 * it[column].0).sum::<f64>();
-        let parents = self.parents.map(|all| [0, 1, 2].map(|index| (all[index].0 as i32).wrapping_sub(1).min(index as i32 - 1)));
+    unsafe fn step(
+        &self,
+        coupling: *mut talus_coupling,
+        field: *mut talus_field,
+        bodies: &[u64],
+        dt: f64,
+    ) -> talus_status {
+        let entry =
+            |row: usize, column: usize| self.factor.iter().map(|it| 50.0 * it[row].0 * it[column].0).sum::<f64>();
+        let parents =
+            self.parents.map(|all| [0, 1, 2].map(|index| (all[index].0 as i32).wrapping_sub(1).min(index as i32 - 1)));
         let mass_matrix: Vec<_> = match parents {
             Some(_) => (0..FREEDOMS).map(|index| entry(index, index)).collect(),
             None => (0..FREEDOMS * FREEDOMS).map(|at| entry(at / FREEDOMS, at % FREEDOMS)).collect(),
@@ -100,15 +112,36 @@ impl Coupled {
         });
         let joint = |&(locked, ends, [anchor, axis]): &(Small<64>, [Small<3>; 2], [Vector; 2])| {
             let [first, second] = ends.map(|end| end.0.wrapping_sub(1));
-            talus_joint { locked: locked.0, first, second, anchor: plain(anchor), axis: plain(axis), ..sized!(talus_joint) }
+            talus_joint {
+                locked: locked.0,
+                first,
+                second,
+                anchor: plain(anchor),
+                axis: plain(axis),
+                ..sized!(talus_joint)
+            }
         };
-        let (joints, mut constraints, mut terms) = (self.joints.iter().map(joint).collect::<Vec<_>>(), Vec::new(), Vec::new());
+        let (joints, mut constraints, mut terms) =
+            (self.joints.iter().map(joint).collect::<Vec<_>>(), Vec::new(), Vec::new());
         for &([speed, position], sizes, own) in &self.constraints {
             let [damping, stiffness, least, most] = sizes.map(|it| it.map_or(f64::INFINITY, |it| 1000.0 * it.0.abs()));
             let (speed, position, least, term_count) = (speed.0, position.0, -least, 2);
-            constraints.push(talus_constraint { term_count, speed, position, damping, stiffness, least, most, ..sized!(talus_constraint) });
-            terms.extend(own.map(|([kind, index], axis, weight)| {
-                talus_term { kind: kind.0, index: index.0 / 2, axis: axis.0, reserved: 0, weight: weight.0 }
+            constraints.push(talus_constraint {
+                term_count,
+                speed,
+                position,
+                damping,
+                stiffness,
+                least,
+                most,
+                ..sized!(talus_constraint)
+            });
+            terms.extend(own.map(|([kind, index], axis, weight)| talus_term {
+                kind: kind.0,
+                index: index.0 / 2,
+                axis: axis.0,
+                reserved: 0,
+                weight: weight.0,
             }));
         }
         let mount = |(&body, &(mover, index, travel)): (&u64, &(Small<4>, Small<2>, Vector))| {
@@ -140,7 +173,15 @@ impl Coupled {
         let (on_bodies, on_links) = wrenches.split_at_mut(3);
         // SAFETY: the caller's handles are live, and each array is as long as the call is told.
         let status = unsafe {
-            talus_coupling_step(coupling, field, &machines, dt, on_bodies.as_mut_ptr(), on_links.as_mut_ptr(), null_mut())
+            talus_coupling_step(
+                coupling,
+                field,
+                &machines,
+                dt,
+                on_bodies.as_mut_ptr(),
+                on_links.as_mut_ptr(),
+                null_mut(),
+            )
         };
         assert!(wrenches.iter().flat_map(|it| [it.force, it.torque]).flatten().all(f64::is_finite));
         status

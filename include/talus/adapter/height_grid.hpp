@@ -13,7 +13,8 @@ inline int upIndexOf(const talus_field_options& options) { return options.up == 
 inline bool isBox(const talus_prop& prop) {
     constexpr double FARTHEST = 1e15;
     for (int axis = 0; axis < 3; ++axis) {
-        if (!(-FARTHEST < prop.min[axis] && prop.min[axis] <= prop.max[axis] && prop.max[axis] < FARTHEST)) return false;
+        if (!(-FARTHEST < prop.min[axis] && prop.min[axis] <= prop.max[axis] && prop.max[axis] < FARTHEST))
+            return false;
     }
     return true;
 }
@@ -22,7 +23,10 @@ inline bool isBox(const talus_prop& prop) {
 class HeightGrid {
 public:
     HeightGrid(const Coupling& coupling, const talus_field_options& options, uint32_t coarsening)
-        : coupling_(coupling), options_(options), ground_(coupling.heightfield()), spacing_(options.cell_size * coarsening) {}
+        : coupling_(coupling),
+          options_(options),
+          ground_(coupling.heightfield()),
+          spacing_(options.cell_size * coarsening) {}
 
     uint32_t columns() const { return ground_.width; }
     uint32_t rows() const { return ground_.height; }
@@ -44,7 +48,8 @@ public:
 
     /// The corners of the box round every triangle that has a sample in `rect`, however high that was or is.
     std::array<Vector, 2> boundsOf(const talus_rect& rect) const {
-        return {place(rect.x - 1.0, rect.y - 1.0, lowest()), place(rect.x + rect.width, rect.y + rect.height, highest())};
+        return {place(rect.x - 1.0, rect.y - 1.0, lowest()),
+                place(rect.x + rect.width, rect.y + rect.height, highest())};
     }
 
 private:

@@ -13,8 +13,8 @@ struct CouplingOptions {
     uint32_t coarsening = 1;
     /// The heightfield's friction, as the engine combines it with a body's.
     double friction = 0.7;
-    /// In Bullet, the heightfield's collision groups. The default is Bullet's static group and all that Bullet leaves to
-    /// the host, so that a prop stands on it whichever of those it takes for the ground.
+    /// In Bullet, the heightfield's collision groups. The default is Bullet's static group and all that Bullet leaves
+    /// to the host, so that a prop stands on it whichever of those it takes for the ground.
     int group = 2 | ~63;
     /// The groups that it collides with. The default is all but the static one.
     int mask = ~2;

@@ -130,7 +130,8 @@ protected:
         const talus_report report = coupling_.step(field_, machines_, dt);
         coupling_.updateGround(field_, options_.heightfield ? engine_.props() : std::vector<talus_prop>());
         followGround(true);
-        for (size_t index = 0; index < bodies_.size(); ++index) engine_.push(bodies_[index], coupling_.wrenches()[index]);
+        for (size_t index = 0; index < bodies_.size(); ++index)
+            engine_.push(bodies_[index], coupling_.wrenches()[index]);
         // The soil's force on a light link is meant for its whole machine, which a few iterations would not pass on.
         engine_.pushLinks(coupling_.reactions());
         engine_.step(dt, tools...);

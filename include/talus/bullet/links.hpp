@@ -75,13 +75,15 @@ inline std::vector<SolverRow> rowsOf(btTypedConstraint& constraint, const btCont
 }
 
 /// Adds the solver's own rows: those of the joint, and of its motors, limits and springs.
-inline void addConstraint(btTypedConstraint& joint, const std::array<uint32_t, 2>& links, const btContactSolverInfo& solver,
-                          double dt, Machines& machines) {
+inline void addConstraint(btTypedConstraint& joint, const std::array<uint32_t, 2>& links,
+                          const btContactSolverInfo& solver, double dt, Machines& machines) {
     // A spring may ask for an infinite speed, so that its force is always at a bound.
     constexpr double FASTEST = 1e6;
     // With any bound a row gets no reaction from the coupling, so Bullet sees all of a force that its host watches.
     constexpr double WATCHED = 1e18;
-    const auto forceOf = [dt](btScalar impulse) { return std::fabs(impulse) < SIMD_INFINITY ? impulse / dt : impulse * HUGE_VAL; };
+    const auto forceOf = [dt](btScalar impulse) {
+        return std::fabs(impulse) < SIMD_INFINITY ? impulse / dt : impulse * HUGE_VAL;
+    };
     const bool isWatched = joint.getJointFeedback() || joint.needsFeedback();
     const double strongest = std::min(forceOf(joint.getBreakingImpulseThreshold()), isWatched ? WATCHED : HUGE_VAL);
     for (const SolverRow& row : rowsOf(joint, solver, dt)) {

@@ -8,8 +8,9 @@
 namespace talus::detail::bullet {
 
 /// Adds the rigid bodies, which are so the first links.
-inline LinkList<btRigidBody*> addRigidMachines(btDiscreteDynamicsWorld& world, const std::vector<btCollisionObject*>& attached,
-                                               double dt, Machines& machines) {
+inline LinkList<btRigidBody*> addRigidMachines(btDiscreteDynamicsWorld& world,
+                                               const std::vector<btCollisionObject*>& attached, double dt,
+                                               Machines& machines) {
     LinkList<btRigidBody*> links;
     for (btCollisionObject* object : attached) {
         if (btRigidBody* body = btRigidBody::upcast(object)) links.add(body);
@@ -18,7 +19,8 @@ inline LinkList<btRigidBody*> addRigidMachines(btDiscreteDynamicsWorld& world, c
     std::vector<std::pair<btRigidBody*, btRigidBody*>> ends;
     for (int index = 0; index < world.getNumConstraints(); ++index) {
         btTypedConstraint* joint = world.getConstraint(index);
-        if (joint->isEnabled()) joints.push_back(joint), ends.emplace_back(&joint->getRigidBodyA(), &joint->getRigidBodyB());
+        if (joint->isEnabled())
+            joints.push_back(joint), ends.emplace_back(&joint->getRigidBodyA(), &joint->getRigidBodyB());
     }
     for (size_t index : links.addJoined(ends, [](btRigidBody* body) { return isDynamic(*body); })) {
         const std::array<uint32_t, 2> joined{links.add(ends[index].first), links.add(ends[index].second)};

@@ -24,7 +24,8 @@ inline bool isDynamic(const btMultiBody& body, int link) {
 inline void wake(btMultiBody& body) {
     body.wakeUp();
     for (int link = -1; link < body.getNumLinks(); ++link) {
-        if (btCollisionObject* collider = link < 0 ? body.getBaseCollider() : body.getLink(link).m_collider) collider->activate();
+        if (btCollisionObject* collider = link < 0 ? body.getBaseCollider() : body.getLink(link).m_collider)
+            collider->activate();
     }
 }
 
@@ -87,8 +88,10 @@ inline void addMultiBody(btMultiBody& body, const btVector3& gravity, Machines& 
 
         // By Bullet's kinds of joint: revolute, prismatic, spherical, planar and fixed.
         constexpr uint32_t PLANAR = 0b110001;
-        constexpr uint32_t LOCKED[] = {TALUS_JOINT_HINGE, TALUS_JOINT_SLIDER, TALUS_JOINT_BALL, PLANAR, TALUS_JOINT_FIXED};
-        const uint32_t locked = link.m_jointType < btMultibodyLink::eInvalid ? LOCKED[link.m_jointType] : TALUS_JOINT_FIXED;
+        constexpr uint32_t LOCKED[] = {TALUS_JOINT_HINGE, TALUS_JOINT_SLIDER, TALUS_JOINT_BALL, PLANAR,
+                                       TALUS_JOINT_FIXED};
+        const uint32_t locked =
+            link.m_jointType < btMultibodyLink::eInvalid ? LOCKED[link.m_jointType] : TALUS_JOINT_FIXED;
         const btVector3 axis = locked == TALUS_JOINT_FIXED ? btVector3(1, 0, 0)
                                : axes * (locked == TALUS_JOINT_SLIDER ? link.getAxisBottom(0) : link.getAxisTop(0));
         machines.joints.push_back(Joint(locked, parent, own, vectorOf(center - axes * link.m_dVector), vectorOf(axis)));
@@ -107,13 +110,14 @@ struct MotorTargets : btMultiBodyJointMotor {
 };
 
 /// Adds a motor or a limit on a hinge or slider. The multibody's joints start at `firstJoint`.
-inline void addConstraint(btMultiBodyConstraint& given, uint32_t firstJoint, const btContactSolverInfo& solver, double dt,
-                          Machines& machines) {
+inline void addConstraint(btMultiBodyConstraint& given, uint32_t firstJoint, const btContactSolverInfo& solver,
+                          double dt, Machines& machines) {
     const int kind = given.getConstraintType(), link = given.getLinkA();
     const btMultiBody& body = *given.getMultiBodyA();
     if ((kind != MULTIBODY_CONSTRAINT_1DOF_JOINT_MOTOR && kind != MULTIBODY_CONSTRAINT_LIMIT) || link < 0) return;
     if (body.getLink(link).m_dofCount != 1) return;
-    const uint32_t joint = firstJoint + uint32_t(link), axis = machines.joints[joint].locked == TALUS_JOINT_HINGE ? 3 : 0;
+    const uint32_t joint = firstJoint + uint32_t(link),
+                   axis = machines.joints[joint].locked == TALUS_JOINT_HINGE ? 3 : 0;
     const btScalar position = body.getJointPos(link);
     Constraint made = Constraint::motor(0, std::fabs(given.getMaxAppliedImpulse() / dt));
     if (kind == MULTIBODY_CONSTRAINT_1DOF_JOINT_MOTOR) {
@@ -123,7 +127,8 @@ inline void addConstraint(btMultiBodyConstraint& given, uint32_t firstJoint, con
     }
     // Bullet heeds a limit once it has been passed.
     const auto& limit = static_cast<btMultiBodyJointLimitConstraint&>(given);
-    for (const auto& [weight, gap] : {std::pair{1, position - limit.getLowerBound()}, {-1, limit.getUpperBound() - position}}) {
+    for (const auto& [weight, gap] :
+         {std::pair{1, position - limit.getLowerBound()}, {-1, limit.getUpperBound() - position}}) {
         made.least = 0, made.speed = -gap * solver.m_erp / dt;
         if (gap <= 0) machines.constrain(made, TALUS_TERM_JOINT, joint, axis, weight);
     }

@@ -112,7 +112,8 @@ private:
     /// `rect` is in Jolt's grid.
     const float* samplesOf(const HeightGrid& grid, const talus_rect& rect) {
         talus_rect patch = isTurned(grid) ? talus_rect{rect.y, rect.x, rect.height, rect.width} : rect;
-        patch.width = std::min(patch.width, grid.columns() - patch.x), patch.height = std::min(patch.height, grid.rows() - patch.y);
+        patch.width = std::min(patch.width, grid.columns() - patch.x),
+        patch.height = std::min(patch.height, grid.rows() - patch.y);
         const std::vector<float> heights = grid.read(patch);
         samples_.assign(size_t{rect.width} * rect.height, JPH::HeightFieldShapeConstants::cNoCollisionValue);
         for (size_t index = 0; index < heights.size(); ++index) {

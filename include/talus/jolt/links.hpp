@@ -68,7 +68,8 @@ private:
         addJoint(TALUS_JOINT_HINGE, first_);
         addMotor(3, hinge.GetMotorState(), hinge.GetMotorSettings(), hinge.GetTargetAngularVelocity(), error,
                  hinge.GetMaxFrictionTorque());
-        if (hinge.HasLimits()) addLimits(3, angle, hinge.GetLimitsMin(), hinge.GetLimitsMax(), hinge.GetLimitsSpringSettings());
+        if (hinge.HasLimits())
+            addLimits(3, angle, hinge.GetLimitsMin(), hinge.GetLimitsMax(), hinge.GetLimitsSpringSettings());
     }
 
     void write(const JPH::SliderConstraint& slider) {
@@ -105,7 +106,8 @@ private:
             const Axis which = Axis(axis);
             if (axis < 3) {
                 const bool isFixed = joint.IsFixedAxis(which);
-                addLimits(axis, position[axis], joint.GetLimitsMin(which), isFixed ? joint.GetLimitsMin(which) : joint.GetLimitsMax(which),
+                addLimits(axis, position[axis], joint.GetLimitsMin(which),
+                          isFixed ? joint.GetLimitsMin(which) : joint.GetLimitsMax(which),
                           joint.GetLimitsSpringSettings(which));
             } else if (axis == 3) {
                 // Its motors turn about the second body's axes.
@@ -114,14 +116,17 @@ private:
             if (joint.IsFixedAxis(which)) continue;
             addMotor(axis, joint.GetMotorState(which), joint.GetMotorSettings(which),
                      axis < 3 ? joint.GetTargetVelocityCS()[axis] : joint.GetTargetAngularVelocityCS()[axis - 3],
-                     axis < 3 ? position[axis] - joint.GetTargetPositionCS()[axis] : error[axis - 3], joint.GetMaxFriction(which));
+                     axis < 3 ? position[axis] - joint.GetTargetPositionCS()[axis] : error[axis - 3],
+                     joint.GetMaxFriction(which));
         }
     }
 
     /// How far it has turned past its target, about the second body's axes.
     template <class Turning>
     static JPH::Vec3 errorOf(const Turning& joint) {
-        return 2 * (joint.GetTargetOrientationCS().Conjugated() * joint.GetRotationInConstraintSpace()).EnsureWPositive().GetXYZ();
+        return 2 * (joint.GetTargetOrientationCS().Conjugated() * joint.GetRotationInConstraintSpace())
+                       .EnsureWPositive()
+                       .GetXYZ();
     }
 
     /// At the second body's anchor, which on a slider is far from the first's. Later rows are on its axes.
@@ -149,7 +154,8 @@ private:
             const float turning = about.Dot(body.GetInverseInertia().Multiply3x3(about));
             return axis < 3 ? turning + body.GetMotionProperties()->GetInverseMass() : turning;
         };
-        const double mobility = mobilityOf(one_, first_.GetTranslation() + apart_) + mobilityOf(two_, second_.GetTranslation());
+        const double mobility =
+            mobilityOf(one_, first_.GetTranslation() + apart_) + mobilityOf(two_, second_.GetTranslation());
         const double mass = mobility > 0 ? 1 / mobility : 0, rate = 2 * JPH::JPH_PI * spring.mFrequency;
         return Constraint::spring(stretch, mass * rate * rate, 2 * mass * spring.mDamping * rate);
     }

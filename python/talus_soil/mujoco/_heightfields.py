@@ -37,13 +37,17 @@ class Heightfield:
 
     def copy(self, field: Field) -> None:
         samples, coarsening = self.model.hfield(self.id).data, self.coarsening
-        field.export(samples, offset=self.lowest, scale=self.span, lowest=0, highest=1, no_data=0, coarsening=coarsening)
+        field.export(
+            samples, offset=self.lowest, scale=self.span, lowest=0, highest=1, no_data=0, coarsening=coarsening
+        )
 
 
 class Footings:
     """The heightfields that collide. They take their heights from the coupling, which keeps those out of the props."""
 
-    def __init__(self, model: mujoco.MjModel, data: mujoco.MjData, soil: Coupling, colliding: list[Heightfield]) -> None:
+    def __init__(
+        self, model: mujoco.MjModel, data: mujoco.MjData, soil: Coupling, colliding: list[Heightfield]
+    ) -> None:
         self._model, self._data, self._soil, self._colliding = model, data, soil, colliding
         for footing in colliding:
             with self._advising():

@@ -284,10 +284,8 @@ impl talus_mount {
             TALUS_MOVER_JACOBIAN => {
                 let length = mechanisms.get(index as usize).map_or(0, |it| 6 * it.speeds.len());
                 // SAFETY: the caller passes on the ABI's contract.
-                Mover::Jacobian {
-                    mechanism: index,
-                    rows: unsafe { pointers::slice("jacobian", self.jacobian, length) }?,
-                }
+                let rows = unsafe { pointers::slice("jacobian", self.jacobian, length) }?;
+                Mover::Jacobian { mechanism: index, rows }
             }
             other => return Err(invalid("mover", other, "be one of the TALUS_MOVER_ constants")),
         };

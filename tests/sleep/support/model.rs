@@ -79,7 +79,7 @@ fn in_reach(options: &Options, volume: &WakeVolume, dt: f64, point: DVec3) -> bo
             DVec3::new(extent(along), extent(across), 0.0),
         )
     };
-    options.wake_upward && rise >= 0.0 && least(from_footprint) <= reach + rise * options.wedge_angle.tan()
+    options.wake_upward && rise > radius && least(from_footprint) <= reach + rise * options.wedge_angle.tan()
 }
 
 impl Model {

@@ -26,7 +26,9 @@ struct Builder {
         const Body tyre = rig.add({Form::CYLINDER, {RADIUS, 0.12, RADIUS}}, {START + x, y, RADIUS}, wheelMass);
         rig.hinge(carrier, attached.emplace_back(tyre).body, {SPIN, torque, dt});
     }
-    Body beam(double x, double y) { return rig.add({Form::NOTHING, {0.5, 0.1, 0.1}}, {START + x, y, RADIUS}, wheelMass); }
+    Body beam(double x, double y) {
+        return rig.add({Form::NOTHING, {0.5, 0.1, 0.1}}, {START + x, y, RADIUS}, wheelMass);
+    }
 };
 
 struct Machine {
@@ -90,12 +92,13 @@ inline Trip drive(const Machine& machine, const Case& given, double torque, uint
     Trip trip;
     const auto watch = [&](double time) {
         const double speed = rig.velocity(builder.chassis)[0];
-        if (time >= STEADY_FROM) trip.slowest = std::min(trip.slowest, speed), trip.fastest = std::max(trip.fastest, speed);
+        if (time >= STEADY_FROM)
+            trip.slowest = std::min(trip.slowest, speed), trip.fastest = std::max(trip.fastest, speed);
     };
     run(rig, soil, SECONDS, watch, dt);
     trip.distance = rig.position(builder.chassis)[0] - START;
-    std::printf("  %s at %d Hz, %g to 1: %.3f to %.3f m/s, %.3f m\n", machine.name, given.rate, given.ratio, trip.slowest,
-                trip.fastest, trip.distance);
+    std::printf("  %s at %d Hz, %g to 1: %.3f to %.3f m/s, %.3f m\n", machine.name, given.rate, given.ratio,
+                trip.slowest, trip.fastest, trip.distance);
     return trip;
 }
 

@@ -86,8 +86,13 @@ impl Problem {
         numbers.try_reserve(system.freedoms.len().saturating_sub(numbers.len()))?;
         numbers.resize(system.freedoms.len(), 0);
         (0..).zip(island.freedoms).for_each(|(number, it)| numbers[it.1 as usize] = number);
-        (freedoms.clear(), rows.clear(), terms.clear(), bodies.clear(), columns.clear());
-        (given_rows.clear(), given.clear());
+        freedoms.clear();
+        rows.clear();
+        terms.clear();
+        bodies.clear();
+        columns.clear();
+        given_rows.clear();
+        given.clear();
         for &(_, index) in island.freedoms {
             memory::push(freedoms, system.freedoms[index as usize])?;
             memory::push(

@@ -51,4 +51,7 @@ def flat_record(parts):
 def assert_as_recorded(fixture, today):
     record = json.loads(fixture.with_suffix(".json").read_text())
     promised = {key: value for key, value in record.items() if not key.endswith(UNCHECKED)}
+    # A load's torque is not stored but worked out from the load, so it may round otherwise.
+    for key in [key for key in promised if key.endswith(("load.Wrench.torque", "total.Wrench.torque"))]:
+        np.testing.assert_allclose(json.loads(today[key]), json.loads(promised.pop(key)), rtol=1e-14, atol=1e-12)
     assert promised and {key: today.get(key) for key in promised} == promised

@@ -28,8 +28,8 @@ def test_a_controller_copied_with_its_pool_carries_on(copier):
     pool, controller = ts.ArrayPool(5 * np.eye(3), np.zeros((3, 3))), ts.SleepController()
     controller.arm(pool)
     other_pool, other_controller = copier((pool, controller))
-    other_controller.update(other_pool, [ts.WakeSphere([5, 0, 0], 1)])
-    assert other_pool.fixed.tolist() == [False, True, True] and pool.fixed.all()
+    other_controller.update(other_pool, [ts.WakeSphere([0, 0, 5], 1)])
+    assert other_pool.fixed.tolist() == [True, True, False] and pool.fixed.all()
 
 
 def test_a_restored_controller_attaches_to_a_rebuilt_pool():

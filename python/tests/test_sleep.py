@@ -35,7 +35,7 @@ POOLS = {
     "lists": lambda: row(positions=ROW.tolist(), velocities=[[0, 0, 0]] * 10, fixed=[0] * 10),
     "f32 fortran": lambda: row(positions=np.asfortranarray(ROW, np.float32), radii=0.5),
     "views": lambda: row(positions=ROW[::-1, ::-1].copy()[::-1, ::-1], fixed=np.zeros(20, np.uint8)[::2]),
-    "repeated": lambda: row(positions=np.broadcast_to(np.arange(10.0)[:, None] / 3**0.5, (10, 3))),
+    "repeated": lambda: row(positions=np.broadcast_to(-np.arange(10.0)[:, None] / 3**0.5, (10, 3))),
     "engine": Engine,
 }
 

@@ -9,7 +9,7 @@ import pytest
 
 from talus_soil.tools._arguments import parse
 from talus_soil.tools._raster import open_raster
-from talus_soil.tools._site import Site
+from talus_soil.tools._settling import field_for
 
 TABLE = json.loads((Path(__file__).resolve().parents[2] / "tests/cases/ascii_grids.json").read_text())
 
@@ -28,9 +28,9 @@ def read(case, folder):
         (folder / "in.asc.aux.xml").write_text(f"<PAMDataset>{band}</PAMDataset>")
     arguments = parse(["settle", "in.asc", "out.tif", "--height-step", "1e-5", *case.get("flags", "").split()])
     with open_raster(str(folder / "in.asc"), no_data=arguments.nodata) as raster:
-        site = Site(raster, arguments)
+        site = field_for(raster, arguments)
         corner = np.divide(raster.extent[::2], raster.file.res)
-    return site.cell, corner, site.field.heights.ravel() + site.levels.datum_steps * site.levels.step
+    return site.survey.cell, corner, site.field.heights.ravel() + site.levels.datum_steps * site.levels.step
 
 
 @pytest.mark.parametrize("name", TABLE["cases"])

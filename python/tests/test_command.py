@@ -16,7 +16,7 @@ from rasterio import Affine
 from rasterio.crs import CRS
 
 import talus_soil as ts
-from talus_soil.tools import _raster, _site, main
+from talus_soil.tools import _raster, _settling, main
 
 UTM = Affine(2, 0, 500_000, 0, -2, 6_650_000)
 SCRIPT = [sys.executable, "-c", "from talus_soil.tools import _script; _script()", "settle"]
@@ -234,11 +234,11 @@ def test_bank_stands_up_to_its_height_and_swells_when_it_fails(settle):
 def test_the_size_of_a_site_does_not_change_how_its_walls_fail(settle, hill, monkeypatch):
     write(hill)
     whole = settle("--bank", "--preset", "loam", target="whole.tif")
-    monkeypatch.setattr(_site, "_WALL_CELLS", 14 * hill.shape[1])
+    monkeypatch.setattr(_settling, "_WALL_CELLS", 14 * hill.shape[1])
     settle("--bank", "--preset", "loam")
     np.testing.assert_array_equal(read(), read("whole.tif"))
     # Only more steep cells than memory should list make some of them wait.
-    monkeypatch.setattr(_site, "_STEEP_PAIRS", 0)
+    monkeypatch.setattr(_settling, "_STEEP_PAIRS", 0)
     assert settle("--bank", "--preset", "loam") == pytest.approx(whole, rel=0.05) and whole[0] > 100
 
 

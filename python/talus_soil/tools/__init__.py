@@ -1,4 +1,4 @@
-"""The `talus` command, and a reader of mesh files. They need the `tools` extra."""
+"""The `talus` command, a reader of mesh files, and in `site` a field from rasters. They need the `tools` extra."""
 
 import signal
 import sys

@@ -1,8 +1,8 @@
-"""Writes the settled raster: as a GeoTIFF, which takes a strip at a time, and from that in any other format."""
+"""Writes a field as a raster: a GeoTIFF, which takes a strip at a time, and from that any other format."""
 
 import contextlib
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +15,11 @@ from rasterio.errors import RasterioError
 
 from .._arrays import Array, Mask
 from .._structs import Rect
+from . import _side_files, _staging
+from ._earthworks import Earthworks
 from ._raster import Raster, open_raster
 from ._side_files import PRJ_TAG, prj_checksum
-from ._site import Site
+from ._surveyed_field import SurveyedField
 
 _LOSSLESS = ("lzw", "deflate", "zstd", "lzma", "packbits")
 _FORMAT_OPTIONS: dict[str, dict[str, Any]] = {"AAIGrid": {"significant_digits": 15}, "COG": {"bigtiff": "if_safer"}}
@@ -44,14 +46,15 @@ def _driver(target: Path, name: str | None) -> str:
 
 
 class Output:
-    def __init__(self, site: Site, target: Path, driver: str | None) -> None:
-        self._source = source = site.heights
+    def __init__(self, site: SurveyedField, target: Path, driver: str | None) -> None:
+        self._site, self._target = site, target
+        self._source = source = site.survey.heights
         self._name, self._driver = target.name, _driver(target, driver)
-        self._cell = site.cell
+        self._cell = site.survey.cell
         self._step = abs(site.levels.step / site.levels.z_unit)
         """In the band's unit."""
         # Whole numbers could not hold the new heights, and 32 bits cannot hold fine steps on high ground.
-        largest = (site.reach / abs(site.levels.z_unit) + abs(source.offset)) / abs(source.scale)
+        largest = (site.survey.reach / abs(site.levels.z_unit) + abs(source.offset)) / abs(source.scale)
         is_fine = largest * _SINGLE_PRECISION > self._step / abs(source.scale)
         self._dtype = np.result_type(source.dtype, np.float64 if is_fine else np.float32)
         self._tags = {key: value for key, value in source.file.tags().items() if key != PRJ_TAG}
@@ -89,25 +92,37 @@ class Output:
             # Ground may come to rest at the no-data value, which GDAL matches to a few bits.
             nudge = 16 * _SINGLE_PRECISION * max(abs(self._no_data), self._step)
             values[(change != 0) & np.isclose(values, self._no_data, rtol=0, atol=nudge / 2)] += nudge
-        if self._no_data is not None:
-            values[is_void] = self._no_data
+        values[is_void] = math.nan if self._no_data is None else self._no_data
         return values
 
-    @contextlib.contextmanager
-    def writing(self, folder: Path) -> Iterator[Callable[[Rect, Array, Mask, Array], None]]:
-        """Gives a call that takes a strip, its stored values, its voids, and its change in the stored unit."""
-        source = self._source
+    def check(self) -> list[Path]:
+        """Refuses, before the work, an output that cannot be written. Gives the files that it reads or takes."""
+        inputs = self._site.survey.files
+        with _staging.folder_near(self._target) as folder:
+            self._try_format(folder)
+            return _side_files.check(folder, self._target, inputs) + inputs
+
+    def write(self, folder: Path, strips: Iterable[Rect], works: Earthworks) -> tuple[dict[Path, Path], list[Path]]:
+        """Writes in `folder`, and adds what has moved to `works`. Gives what `_staging.publish` takes."""
+        source, levels = self._source, self._site.levels
         with self._staged(folder, source.shape) as file:
-
-            def write(strip: Rect, stored: Array, is_void: Mask, change: Array) -> None:
-                file.write(source.turned(self._values(stored, is_void, change)), 1, window=source.window(strip))
+            for strip in strips:
+                stored, was_void = source.stored(strip)
+                before, now = levels.steps(source.scaled(stored, was_void)), self._site.steps(strip)
+                works.add(strip, now, now - before)
+                # Adding the change, rather than writing rounded heights, keeps the file's own volume.
+                change = np.nan_to_num(now - before) * levels.step / (levels.z_unit * source.scale)
+                if (is_new := was_void & ~np.isnan(now)).any():
+                    height = (now + levels.datum_steps) * levels.step / levels.z_unit
+                    stored = np.where(is_new, 0, stored)
+                    change = np.where(is_new, (height - source.offset) / source.scale, change)
+                is_void, window = np.isnan(now), source.window(strip)
+                file.write(source.turned(self._values(stored, is_void, change)), 1, window=window)
                 if self._keeps_mask:
-                    file.write_mask(source.turned(~is_void), window=source.window(strip))
+                    file.write_mask(source.turned(~is_void), window=window)
+        return _side_files.plan(folder, self._target, self._site.survey.files)
 
-            yield write
-
-    def try_format(self, folder: Path) -> None:
-        """Writes a small sample, so that a format that cannot hold the result is refused before the work."""
+    def _try_format(self, folder: Path) -> None:
         sample = np.sqrt(np.arange(_TRIAL_SIDE**2, dtype=self._dtype) + 2).reshape(_TRIAL_SIDE, -1)
         if self._no_data is not None:
             sample[1, 1] = self._no_data

@@ -55,7 +55,7 @@ class Picture:
         self._sum, self._count, self._cut, self._fill = np.zeros((4, rows, columns))
 
     def add(self, strip: Rect, heights: Floats, change: Floats) -> None:
-        """Takes a strip's settled heights, with NaN for no data, and how far they rose, both in metres."""
+        """Takes a strip's heights, with NaN for no data, and how far they rose, both in metres."""
         rows = np.arange(strip.y, strip.y + strip.height) // self._block
         starts = np.arange(0, strip.width, self._block)
         # A block shows its largest change, since a mean would hide a small slide, and let cut cancel fill.

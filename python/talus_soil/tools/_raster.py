@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,6 +10,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import rasterio
 from rasterio.enums import ColorInterp, MaskFlags
+from rasterio.errors import NotGeoreferencedWarning
 from rasterio.windows import Window
 
 from .._arrays import Array, Floats, Mask
@@ -18,6 +20,8 @@ from ._ascii_grid import is_mark
 
 MOST_CELLS = 1 << 31
 """About 46,000 a side, which takes 9 GB."""
+_GDAL_CACHE_BYTES = 128 << 20
+"""Room for a row of tiles of each raster. GDAL's default is a twentieth of the machine's memory."""
 _STRIP_CELLS = 1 << 20
 """Enough that Python's share of the time is small, and few enough that a strip's arrays are a few tens of MB."""
 _SAME_PLACE_CELLS = 0.01
@@ -110,6 +114,14 @@ def _band(file: rasterio.DatasetReader, band: int | None) -> int:
     if not bands or (band and band not in bands):
         raise ValueError(f"band {band or 1} is an alpha band, which hides cells and holds no heights")
     return band or int(bands[0])
+
+
+@contextlib.contextmanager
+def gdal_settings() -> Iterator[None]:
+    """Rasters are read and written within this."""
+    with rasterio.Env(GDAL_CACHEMAX=_GDAL_CACHE_BYTES, GDAL_TIFF_INTERNAL_MASK=True), warnings.catch_warnings():
+        warnings.simplefilter("ignore", NotGeoreferencedWarning)
+        yield
 
 
 @contextlib.contextmanager

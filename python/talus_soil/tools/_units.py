@@ -139,16 +139,16 @@ def _stated_unit(raster: Raster) -> float | str | None:
     return 1.0 if axis["unit"] == "metre" else float(axis["unit"]["conversion_factor"])
 
 
-def bedrock_unit(bedrock: Raster, heights: Raster, z_unit: float) -> float:
-    """Like `height_unit`. Rock that states no unit, or that of the `heights`, is in their `z_unit`."""
-    stated = _stated_unit(bedrock)
+def surface_unit(surface: Raster, heights: Raster, z_unit: float) -> float:
+    """Like `height_unit`. Rock or a design that states no unit, or that of the `heights`, is in their `z_unit`."""
+    stated = _stated_unit(surface)
     if stated is None:
         return z_unit
     if stated == _stated_unit(heights):
-        return _sign(bedrock) * abs(z_unit)
+        return _sign(surface) * abs(z_unit)
     if isinstance(stated, str):
         raise ValueError(f"it measures in {stated}: give it a known unit with `rio edit-info --units`")
-    return _sign(bedrock) * stated
+    return _sign(surface) * stated
 
 
 def height_unit(raster: Raster, xy_unit: float | None, z_unit: float | None) -> float:

@@ -1,9 +1,8 @@
 //! Random paths of several volumes over random sites, with a host that shoves grains about and sometimes fails.
 
-use std::collections::HashSet;
-
 use glam::{DVec2, DVec3};
 use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
+use rustc_hash::FxHashSet;
 use talus::{
     Error,
     exchange::GrainState,
@@ -158,7 +157,7 @@ fn no_soil_is_lost_no_new_grain_overlaps_and_no_awake_grain_lacks_a_rim() {
         let mut was_clean = true;
         for _ in 0..50 {
             let key = |position: &[f64; 3]| position.map(f64::to_bits);
-            let before: HashSet<_> = rig.pool.grains.iter().map(|it| (key(&it.position), it.fixed)).collect();
+            let before: FxHashSet<_> = rig.pool.grains.iter().map(|it| (key(&it.position), it.fixed)).collect();
             let volumes = host.volumes(&rig);
             rig.pool.fault = host.fault();
             let outcome = rig.update(&volumes);

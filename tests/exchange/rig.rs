@@ -1,8 +1,9 @@
 //! A field, an exchange and a pool, with checks that look only at the field and the pool.
 
-use std::{collections::HashMap, f64::consts::PI};
+use std::f64::consts::PI;
 
 use glam::{DVec3, Vec3Swizzles};
+use rustc_hash::FxHashMap;
 use talus::{
     Result,
     exchange::{self, Exchange, GrainState},
@@ -41,13 +42,13 @@ pub fn exported(field: &Field, window: Window) -> Vec<f64> {
 }
 
 /// Finds the grains near a point.
-pub struct Neighbours<'a>(HashMap<[i64; 3], Vec<(usize, &'a Grain)>>);
+pub struct Neighbours<'a>(FxHashMap<[i64; 3], Vec<(usize, &'a Grain)>>);
 
 impl<'a> Neighbours<'a> {
     const CELL: f64 = 4.0 * RADIUS;
 
     pub fn of(grains: &'a [Grain]) -> Self {
-        let mut cells = HashMap::<_, Vec<_>>::new();
+        let mut cells = FxHashMap::<_, Vec<_>>::default();
         for (index, grain) in grains.iter().enumerate() {
             cells.entry(grain.position.map(|it| (it / Self::CELL).floor() as i64)).or_default().push((index, grain));
         }

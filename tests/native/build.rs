@@ -38,7 +38,7 @@ pub static BUILD: LazyLock<PathBuf> = LazyLock::new(|| {
 pub fn compiler(standard: &str) -> Command {
     let target = env!("TALUS_TARGET");
     let mut build = cc::Build::new();
-    build.cpp(standard.contains("++")).std(standard).target(target).host(target).opt_level(1).cargo_metadata(false);
+    build.cpp(standard.contains("++")).std(standard).target(target).host(target).opt_level(0).cargo_metadata(false);
     let mut command = build.get_compiler().to_command();
     command.args(["-Wall", "-Wextra", "-Werror", "-pedantic"]);
     command

@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use anyhow::{Result, bail, ensure};
-use talus::soil::{Field, Format, Options, Pair, Pose, Ray, Rect, SurfaceMesh, Up};
+use talus::soil::{Field, Format, Options, Pair, Pose, Ray, Rect, SurfaceMesh, Up, Vertex};
 
 use super::meshes::closed_volume;
 use crate::soil_support::player::Dice;
@@ -87,11 +87,13 @@ impl View {
     }
 
     fn mesh(&mut self, name: &str, mesh: SurfaceMesh) {
-        let vertices = mesh.vertices.iter().flat_map(|it| {
-            it.position.into_iter().chain(it.normal).chain([it.material.into(), u8::from(it.disturbed).into()])
-        });
+        let row = |it: &Vertex| {
+            let ([x, y, z], [a, b, c]) = (it.position, it.normal);
+            [x, y, z, a, b, c, it.material.into(), u8::from(it.disturbed).into()]
+        };
+        let vertices = mesh.vertices.iter().map(row).collect::<Vec<_>>().into_flattened();
         self.table(format!("{name}'s vertices [position, normal, material, disturbed]"), 8, vertices);
-        self.table(format!("{name}'s triangles"), 3, mesh.triangles.into_iter().flatten().map(f64::from));
+        self.table(format!("{name}'s triangles"), 3, mesh.triangles.as_flattened().iter().map(|&it| it.into()));
     }
 
     fn read_parcels(&mut self, field: &Field) {
@@ -109,7 +111,7 @@ impl View {
         let mut compaction = vec![0.0; window.samples()];
         field.read_compaction(window, |x, y, metres| compaction[y as usize * width + x as usize] = metres)?;
         self.table("compaction", width, compaction);
-        let (mut planes, mut layers) = (<[Vec<f64>; 5]>::default(), Vec::new());
+        let (mut planes, mut layers) = ([(); 5].map(|()| Vec::with_capacity(window.samples())), Vec::new());
         for (x, y) in (0..window.height).flat_map(|y| (0..window.width).map(move |x| (x, y))) {
             let it = field.strata(x, y)?;
             let values = [it.height, it.floor, it.bedrock, it.bank_material.into(), it.loose_material.into()];

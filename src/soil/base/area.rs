@@ -94,8 +94,8 @@ impl Area {
     }
 
     /// Every cell, x fastest.
-    pub fn cells(self) -> impl Iterator<Item = IVec2> + Clone {
-        (self.min.y..self.max.y).flat_map(move |y| (self.min.x..self.max.x).map(move |x| IVec2::new(x, y)))
+    pub fn cells(self) -> Cells {
+        Cells { next: if self.is_empty() { self.max } else { self.min }, area: self }
     }
 
     /// Where `cell` is in an array that holds this area.
@@ -109,5 +109,25 @@ impl Area {
             return Rect::default();
         }
         Rect::new(self.min.x as u32, self.min.y as u32, self.size().x as u32, self.size().y as u32)
+    }
+}
+
+/// The cells of an area. Two ranges in a `flat_map` make several times the code, and a slower `for` loop.
+#[derive(Clone)]
+pub(crate) struct Cells {
+    next: IVec2,
+    area: Area,
+}
+
+impl Iterator for Cells {
+    type Item = IVec2;
+
+    #[inline]
+    fn next(&mut self) -> Option<IVec2> {
+        let (cell, Area { min, max }) = (self.next, self.area);
+        (cell.y < max.y).then(|| {
+            self.next = if cell.x + 1 < max.x { cell + IVec2::X } else { IVec2::new(min.x, cell.y + 1) };
+            cell
+        })
     }
 }

@@ -1,6 +1,6 @@
 //! A rectangle of terrain as a mesh, with a vertex on each sample.
 
-use glam::{DVec3, IVec2};
+use glam::DVec3;
 
 use super::{SurfaceMesh, Vertex, wound};
 use crate::{
@@ -23,9 +23,8 @@ pub fn mesh(terrain: &Terrain, area: Area, frame: &Frame) -> Result<SurfaceMesh>
     for cell in window.clip(terrain.grid()).cells() {
         changed[window.index(cell)] = terrain.differs_from_start(cell);
     }
-    let has_data = |cell: IVec2| heights[window.index(cell)] != NO_DATA;
     // A NaN would spoil the bounding box that an engine works out from all vertices.
-    let lowest = area.cells().filter(|&cell| has_data(cell)).map(|cell| heights[window.index(cell)]).min().unwrap_or(0);
+    let lowest = area.cells().map(|cell| heights[window.index(cell)]).filter(|&it| it != NO_DATA).min().unwrap_or(0);
 
     mesh.vertices = memory::with_capacity(area.count())?;
     let strides = [1, window.size().x as usize];
@@ -37,20 +36,23 @@ pub fn mesh(terrain: &Terrain, area: Area, frame: &Frame) -> Result<SurfaceMesh>
         let is_between = strides.iter().any(|stride| changed[at - stride] && changed[at + stride]);
         let is_bare = terrain.is_bank() && profile.height <= profile.floor;
         mesh.vertices.push(Vertex {
-            position: frame.host(cell.extend(if has_data(cell) { heights[at] } else { lowest }).as_dvec3()),
+            position: frame.host(cell.extend(if heights[at] == NO_DATA { lowest } else { heights[at] }).as_dvec3()),
             normal: frame.swap(normal).into(),
             material: if is_bare { profile.bank_material } else { profile.loose_material }.into(),
-            disturbed: has_data(cell) && (changed[at] || is_between),
+            disturbed: heights[at] != NO_DATA && (changed[at] || is_between),
         });
     }
 
     let squares = Area { max: area.max - 1, ..area };
     mesh.triangles = memory::with_capacity(2 * squares.count())?;
     for cell in squares.cells() {
-        for corners in [[cell, cell + IVec2::X, cell + 1], [cell, cell + 1, cell + IVec2::Y]] {
-            if corners.into_iter().all(has_data) {
-                mesh.triangles.push(wound(corners.map(|corner| area.index(corner) as u32), frame));
-            }
+        let (at, first, row) = (window.index(cell), area.index(cell) as u32, area.size().x as u32);
+        let [own, right, far, up] = [at, at + 1, at + strides[1] + 1, at + strides[1]].map(|at| heights[at] != NO_DATA);
+        if own && far && right {
+            mesh.triangles.push(wound([first, first + 1, first + row + 1], frame));
+        }
+        if own && far && up {
+            mesh.triangles.push(wound([first, first + row + 1, first + row], frame));
         }
     }
     Ok(mesh)

@@ -83,8 +83,16 @@ impl View {
         let first = (p.min(q).min(r) + 0.999).as_usizevec2();
         let end = (p.max(q).max(r) + 1.001).as_usizevec2().min(glam::USizeVec2::splat(SAMPLES));
         let (to_u, to_v) = (-(r - p).perp() / twice_area, (q - p).perp() / twice_area);
+        let is_wide = end.x > first.x + SAMPLES / 8;
         for y in first.y..end.y {
-            for x in first.x..end.x {
+            // Each side of the triangle bounds the row, which a sample's margin keeps safe from rounding.
+            let (start, mut from, mut to) = (DVec2::new(0.0, y as i32 as f64) - p, first.x, end.x);
+            for (at_start, way) in [(0.0, to_u), (0.0, to_v), (1.0, -to_u - to_v)].into_iter().filter(|_| is_wide) {
+                let crossing = -(at_start + start.dot(way) + 2e-9) / way.x;
+                from = if way.x > 1e-6 { from.max(crossing as usize) } else { from };
+                to = if way.x < -1e-6 { to.min((crossing + 2.0) as usize) } else { to };
+            }
+            for x in from..to {
                 let at = DVec2::new(x as i32 as f64, y as i32 as f64) - p;
                 let (u, v) = (at.dot(to_u), at.dot(to_v));
                 let (depth, hit) = (a.z + u * (b.z - a.z) + v * (c.z - a.z), &mut self.hits[y * SAMPLES + x]);

@@ -31,13 +31,17 @@ impl Store {
             let spans = &carrier.stamp.spans;
             assert_eq!(carrier.layers.len(), if carrier.anchor.is_some() { spans.len() } else { 0 }, "after {phase}");
             assert!(carrier.anchor.is_none() || !carrier.active.is_any, "{phase} left a load with two relaxers");
-            assert!(spans.iter().all(|it| it.soil >= 0 && it.surface().room() >= 0), "{phase} overfilled a span");
+            let mut steps = 0;
+            for span in spans {
+                assert!(span.soil >= 0 && span.surface().room() >= 0, "{phase} overfilled a span");
+                steps += i64::from(span.soil);
+            }
             for (span, &id) in spans.iter().zip(&carrier.layers).filter(|(_, id)| **id != NONE) {
                 assert!(span.soil == 0, "{phase} left a load in two places");
-                assert_eq!(self.layer(id).map(|layer| layer.owner), Some(slot), "{phase} lost a span's layer");
+                let layer = self.layer(id).filter(|layer| layer.owner == slot);
+                steps += i64::from(layer.unwrap_or_else(|| panic!("{phase} lost a span's layer")).soil);
             }
             if let Some((summary, _)) = carrier.summary.get() {
-                let steps = self.carrier(slot).spans().map(|span| i64::from(span.soil)).sum::<i64>();
                 assert_eq!(summary.steps, steps, "{phase} changed a load and kept its summary");
             }
         }

@@ -54,9 +54,15 @@ impl Palette {
 
     pub(super) fn tile_mass(&self, tile: &Tile, is_bank: bool) -> i64 {
         let planes = &tile.planes;
-        let packed = planes.packed.as_ref().map_or(0, |plane| plane.iter().map(|&mass| i64::from(mass)).sum());
-        if planes.floor.is_none() && !self.is_mixed() {
-            return packed + height_sum(tile) * self.get(0).loose_density;
+        let packed = planes.packed.as_ref().map_or(0, |plane| sum(plane.iter().copied()));
+        if !self.is_mixed() {
+            let counted =
+                |(&floor, &height)| if height == NO_DATA || (floor == LOWEST && !is_bank) { 0 } else { floor };
+            let floors =
+                planes.floor.as_ref().map_or(0, |floors| sum(floors.iter().zip(&*planes.heights).map(counted)));
+            return packed
+                + floors * self.get(0).bank_density
+                + (height_sum(tile) - floors) * self.get(0).loose_density;
         }
         let columns = planes.heights.iter().enumerate().filter(|&(_, &height)| height != NO_DATA);
         let mass = |(index, &height): (usize, &i32)| {
@@ -75,8 +81,13 @@ impl Palette {
     }
 }
 
+/// A tile's values cannot overflow this, and a debug build's check of that would keep it from vectorising.
+fn sum(values: impl Iterator<Item = i32>) -> i64 {
+    values.map(i64::from).fold(0, i64::wrapping_add)
+}
+
 fn height_sum(tile: &Tile) -> i64 {
-    tile.planes.heights.iter().map(|&height| if height == NO_DATA { 0 } else { i64::from(height) }).sum()
+    sum(tile.planes.heights.iter().map(|&height| if height == NO_DATA { 0 } else { height }))
 }
 
 impl Store {
@@ -89,7 +100,10 @@ impl Store {
     fn loads(&self) -> impl Iterator<Item = Lump> {
         let on_layers = self.all_layers().iter().map(|layer| (layer.soil, layer.material));
         let on_spans = self.carriers.iter().flat_map(|it| &it.stamp.spans).map(|span| (span.soil, span.material));
-        on_layers.chain(on_spans).map(|(soil, material)| Lump { steps: soil.into(), material })
+        on_layers
+            .chain(on_spans)
+            .filter(|&(soil, _)| soil != 0)
+            .map(|(soil, material)| Lump { steps: soil.into(), material })
     }
 
     pub fn held_steps(&self) -> i64 {

@@ -11,6 +11,7 @@ mod cancel;
 mod collapse;
 mod crowds;
 mod dynamics;
+mod edges;
 mod episodes;
 mod meshes;
 mod motion;

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     Result, memory,
     soil::{
-        base::{NONE, direction::DIRECTIONS},
+        base::{NONE, direction::DIRECTIONS, rule::HIGHEST},
         store::{Clod, Store, palette::Lump},
         terrain::{Place, Spot},
     },
@@ -25,6 +25,8 @@ const SIDEWAYS_COST: f64 = 8.5;
 const FORWARD_GAIN: f64 = 3.0;
 /// What passing under a lip costs: as much as 32 cells, so that it is the last resort.
 const SQUEEZE_COST: u32 = 256;
+/// Squeezed soil rises this many stable steps over the body's top, as a heap that is pushed in the open does.
+const CREST: i32 = 2;
 const _: () = assert!(SQUEEZE_COST as f64 + SIDEWAYS_COST + FORWARD_GAIN < buckets::RING as f64);
 
 /// A place that soil may pass through, between the heights `low` and `high`.
@@ -81,6 +83,9 @@ pub struct Search {
     marks: Vec<u32>,
     /// The node of each intrusion that has soil.
     starts: Vec<u32>,
+    /// Soil that a move has pushed out on open ground against the grid's edge or no-data, at the level that it may
+    /// rise to. The caller has to lay or hold it.
+    pub squeezed: Vec<Clod>,
 }
 
 /// The place in a neighbouring column that soil at `level` can be pushed to. It may pass where the moving body has just
@@ -201,6 +206,7 @@ impl Search {
         memory::refill(&mut self.lumps, Lump::default(), self.nodes.len())?;
         self.order.clear();
         self.order.try_reserve(self.nodes.len())?;
+        self.squeezed.try_reserve(self.exits.len())?;
         self.queue.start(self.nodes.len() + self.links.len())?;
         store.reserve_held(self.nodes.len() + intrusions.len())
     }
@@ -275,6 +281,13 @@ impl Search {
                     let ((exit, step), own) = (self.exits[exit as usize], moves.list.get(node.cause as usize));
                     let ahead = own.filter(|it| it.shift().dot(step) > 0 && it.heading.dot(step) > 0);
                     heap_up(store, exit, ahead.map_or(step, |it| it.heading), lump);
+                    if own.is_none() {
+                        store.put(exit, lump, i32::MAX);
+                    } else if lump.steps > 0 && store.first_layer(exit.spot) == NONE {
+                        let top = store.stack(node.place.spot).fold(node.high, |top, (_, it)| top.max(it.top));
+                        let level = (top + CREST * store.palette().get(lump.material).limits[0]).min(HIGHEST);
+                        self.squeezed.push(Clod { cell: exit.spot.cell, level, lump: mem::take(lump) });
+                    }
                 }
                 Way::Node(next) => {
                     let lump = mem::take(lump);

@@ -122,7 +122,7 @@ impl Site {
         } else if may_spike && is_in_the_open(store, surfaces, &gap, *lump) {
             surfaces.put(store, &gap, lump, i32::MAX)?;
         } else {
-            self.scratch.heaper.lay(store, surfaces, gap, lump)?;
+            self.scratch.heaper.lay(store, surfaces, gap, gap.ceiling, lump)?;
         }
         *level = gap.base.max(gap.top.min(*level));
         // Only soil over the grid can be held, and this would be exported as soon as it fell.

@@ -76,11 +76,18 @@ pub fn is_in_the_open(store: &Store, surfaces: &Surfaces, gap: &Gap, lump: Lump)
 }
 
 impl Heaper {
-    /// Lays `lump` from `start`, and leaves in it what has nowhere to go. It rises over the roof that it was let go under
-    /// only once all the room under that level is full.
-    pub fn lay(&mut self, store: &mut Store, surfaces: &mut Surfaces, start: Gap, lump: &mut Lump) -> Result<()> {
-        self.lay_under(store, surfaces, start, start.ceiling, lump)?;
-        if lump.steps > 0 && start.ceiling < HIGHEST {
+    /// Lays `lump` from `start`, and leaves in it what has nowhere to go. It rises over `cap` only once all the room
+    /// under that level is full.
+    pub fn lay(
+        &mut self,
+        store: &mut Store,
+        surfaces: &mut Surfaces,
+        start: Gap,
+        cap: i32,
+        lump: &mut Lump,
+    ) -> Result<()> {
+        self.lay_under(store, surfaces, start, cap, lump)?;
+        if lump.steps > 0 && cap < HIGHEST {
             self.lay_under(store, surfaces, start, HIGHEST, lump)?;
         }
         Ok(())

@@ -3,7 +3,7 @@
 use glam::{DQuat, IVec2, IVec3};
 
 use super::{
-    Site,
+    Scratch, Site,
     displace::Search,
     dynamic::throw::throw_ahead,
     intrude::{Before, Fate, Intrusion, Move, Moves, make_way},
@@ -186,6 +186,7 @@ impl Site {
         }
         if intrusions.iter().any(|it| it.lump.steps > 0) {
             search.displace(&mut self.store, intrusions, moves)?;
+            self.lay_squeezed()?;
         }
         docked
     }
@@ -223,6 +224,23 @@ impl Site {
         let (high, Pusher { moves, search, .. }) = (self.store.surface(place).top + 1, &mut self.scratch.pusher);
         let mut intrusion = [Intrusion { place, low: high - 2, high, lump, cause: NONE, fate: Fate::Pushed }];
         search.displace(&mut self.store, &mut intrusion, moves)
+    }
+
+    /// Lays what has been squeezed out against the grid's edge as a heap, which runs along that.
+    fn lay_squeezed(&mut self) -> Result<()> {
+        if self.scratch.pusher.search.squeezed.is_empty() {
+            return Ok(());
+        }
+        let mut laid = self.list_riders(NONE);
+        let (store, Scratch { pusher, surfaces, heaper, .. }) = (&mut self.store, &mut self.scratch);
+        for mut clod in pusher.search.squeezed.drain(..) {
+            laid = laid.and_then(|()| {
+                let ground = surfaces.column(store, clod.cell.as_dvec2(), None)?[0];
+                heaper.lay(store, surfaces, ground, clod.level, &mut clod.lump)
+            });
+            store.hold(clod);
+        }
+        laid.and_then(|()| self.launch_spills(true))
     }
 
     /// Edits the terrain of `area` with the bodies there lifted out, and puts them back.

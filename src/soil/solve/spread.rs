@@ -6,7 +6,7 @@ use glam::{DVec2, IVec2};
 
 use super::intrude::{Intrusion, Move};
 use crate::soil::{
-    base::NONE,
+    base::{NONE, direction::DIRECTIONS},
     store::{Store, palette::Lump},
     terrain::{Place, Spot},
 };
@@ -32,7 +32,8 @@ fn steps(heading: IVec2) -> impl Iterator<Item = IVec2> {
 }
 
 /// Lays soil on open ground as a wedge at its repose angle, from an exit along `heading`. Put on the exit alone, the heap
-/// that a blade has just pushed would spill over the blade.
+/// that a blade has just pushed would spill over the blade. It lays none where the wedge would touch the grid's edge or
+/// no-data, since a line of cells that ends there would become a pillar.
 pub fn heap_up(store: &mut Store, exit: Place, heading: IVec2, lump: &mut Lump) {
     let limit = i64::from(store.palette().get(lump.material).limits[0]);
     let is_bare = |store: &Store, spot: Spot| store.first_layer(spot) == NONE;
@@ -42,9 +43,12 @@ pub fn heap_up(store: &mut Store, exit: Place, heading: IVec2, lump: &mut Lump) 
         return store.put(exit, lump, i32::MAX);
     }
     let (mut wedge, mut count, mut sum) = ([exit.spot; LONGEST_WEDGE], 1, seen(store, exit.spot, 0) + lump.steps);
+    if DIRECTIONS[..4].iter().any(|way| store.beside(exit.spot, way.offset).is_none()) {
+        return;
+    }
     for step in steps(heading).take(LONGEST_WEDGE - 1) {
-        let Some(next) = store.beside(wedge[count - 1], step).filter(|&next| is_bare(store, next)) else { break };
-        if seen(store, next, count) * count as i64 >= sum || store.open(next.tile).is_err() {
+        let Some(next) = store.beside(wedge[count - 1], step) else { return };
+        if !is_bare(store, next) || seen(store, next, count) * count as i64 >= sum || store.open(next.tile).is_err() {
             break;
         }
         (wedge[count], sum, count) = (next, sum + seen(store, next, count), count + 1);

@@ -10,7 +10,7 @@ import numpy as np
 from ._abi import ffi, lib
 from ._arrays import ArrayLike, numbers, packed, pointer, shaped, spread, unsigned
 from ._body import Body
-from ._errors import invalid
+from ._errors import InvalidArgumentError, invalid
 from ._structs import UNTURNED, choose, fill, initialised, pose, vector
 
 ZERO = (0.0, 0.0, 0.0)
@@ -34,7 +34,7 @@ class Mechanism:
     """What acts in the next step, besides the soil and the constraints."""
     _: KW_ONLY
     damping: ArrayLike | None = None
-    """What an implicit integrator adds to the diagonal: the time step times the damping."""
+    """What an implicit integrator adds to the diagonal: the time step times the damping. Under 0 counts as 0."""
     parents: ArrayLike | None = None
     """The next degree of freedom towards the root, which has a lower index, or -1."""
     row_lengths: ArrayLike | None = None
@@ -150,6 +150,8 @@ class Constraint:
     @classmethod
     def motor(cls, term: Term, speed: float, most: float) -> Self:
         """Holds `speed` with at most that force. With a speed of 0 it is a brake, or a joint's friction."""
+        if not most >= 0:
+            raise invalid("most", most, "be 0 or more")
         return cls([term], speed=speed, least=-most, most=most)
 
     @classmethod
@@ -193,19 +195,20 @@ class Mount:
         place = pose(self.position, self.wxyz)
         struct.body, struct.pose = self.body.id, place[0]
         given = [name for name in ("link", "mechanism", "jacobian", "freedom") if getattr(self, name) is not None]
+        link, mechanism = (unsigned(name, getattr(self, name) or 0) for name in ("link", "mechanism"))
         if given == ["link"]:
-            fill(struct, {"mover": lib.TALUS_MOVER_LINK, "index": self.link})
+            fill(struct, {"mover": lib.TALUS_MOVER_LINK, "index": link})
         elif given == ["mechanism", "freedom"]:
-            fill(struct, {"mover": lib.TALUS_MOVER_AXES, "index": self.mechanism, "freedom": self.freedom})
+            fill(struct, {"mover": lib.TALUS_MOVER_AXES, "index": mechanism, "freedom": self.freedom})
         elif given == ["mechanism", "jacobian"]:
-            fill(struct, {"mover": lib.TALUS_MOVER_JACOBIAN, "index": self.mechanism})
+            fill(struct, {"mover": lib.TALUS_MOVER_JACOBIAN, "index": mechanism})
             count = freedom_counts[struct.index] if struct.index < len(freedom_counts) else None
             jacobian = shaped("jacobian", numbers("jacobian", np.asarray(self.jacobian)), (6, count))
             keep.append(pointer("double", packed(jacobian)))
             struct.jacobian = keep[-1]
         elif given:
             must = "be a link alone, or a mechanism with a jacobian or a freedom"
-            raise invalid("what moves the body", " and ".join(given), must)
+            raise invalid("what is given to move the body", " and ".join(f"`{name}`" for name in given), must)
         struct.offset = vector("offset", self.offset)
         if any(struct.offset) and "freedom" not in given:
             raise invalid("offset", self.offset, "come with a freedom")
@@ -229,7 +232,10 @@ def machines_struct(keep: list[Any], **lists: Sequence[Any]) -> Any:
         for index, item in enumerate(lists[f"{name}s"]):
             if not isinstance(item, kind):
                 raise invalid(f"{name}s[{index}]", f"of type {type(item).__name__}", f"be a {kind.__name__}")
-            made = item._struct(keep, *counts)
+            try:
+                made = item._struct(keep, *counts)
+            except InvalidArgumentError as error:
+                raise InvalidArgumentError(f"in {name}s[{index}], {error}") from None
             items[index] = made[0]
         setattr(struct, f"{name}s", items)
         setattr(struct, f"{name}_count", len(items))

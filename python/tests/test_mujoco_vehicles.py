@@ -81,3 +81,29 @@ def test_motors_that_are_too_weak_stall(name):
     for case in (60, 300), (240, 10):
         speeds, distance = drive(name, *case, torque=5)
         assert np.abs(speeds).max() < 0.005 and abs(distance) < 0.05
+
+
+@pytest.mark.parametrize("soil", ["loam", "dry_sand"])
+@pytest.mark.parametrize("model_of_soil", ["static", "dynamic"])
+def test_a_light_wheel_under_a_steady_torque_slips_alike_at_any_rate(model_of_soil, soil):
+    def slip(rate):
+        model = mujoco.MjModel.from_xml_string(f"""<mujoco><option timestep="{1 / rate}"/><worldbody><body pos="0 0 .4">
+          <joint type="slide" axis="1 0 0"/><joint type="slide"/><inertial pos="0 0 0" mass="260" diaginertia="1 1 1"/>
+          <body name="wheel"><joint name="axle" axis="0 1 0"/>
+            <geom type="cylinder" size=".4 .15" zaxis="0 1 0" mass="30"/></body>
+          </body></worldbody><actuator><motor joint="axle"/></actuator></mujoco>""")
+        data = mujoco.MjData(model)
+        field = ts.Field.flat((31, 251), 0.04, origin=(-1, -0.6), materials=[soil], model=model_of_soil)
+        coupling = attach(model, data, field, ["wheel"])
+        for share in np.linspace(0, 1, rate):
+            data.qfrc_applied[1] = (1 - share) * 290 * 9.81
+            coupling.step()
+        data.ctrl[0] = 200 if soil == "loam" else 330
+        coupling.step(2 * rate)
+        start = data.qpos.copy()
+        coupling.step(rate)
+        way, _, turn = data.qpos - start
+        assert way > 0.3
+        return 1 - way / (0.4 * turn)
+
+    assert np.ptp([slip(rate) for rate in (60, 120, 480)]) < 0.05

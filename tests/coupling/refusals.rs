@@ -59,8 +59,8 @@ fn each_bad_value_is_named_and_changes_nothing() {
         ("parents[0] is 1: it must be -1 or a lower index, so that there is no loop", |it| {
             it.mechanism.parents = &[1, 0]
         }),
-        ("mechanisms[0], mass_matrix is not so at row 0", |it| it.mechanism.mass_matrix = &[1.0, 2.0, 1.0]),
-        ("mass_matrix is NaN", |it| it.mechanism.mass_matrix = &[f64::NAN, 1.0, 1.0]),
+        ("mechanisms[0], mass_matrix is singular or indefinite", |it| it.mechanism.mass_matrix = &[1.0, 2.0, 1.0]),
+        ("mass_matrix is NaN at item 0", |it| it.mechanism.mass_matrix = &[f64::NAN, 1.0, 1.0]),
         ("length of mass_matrix", |it| it.mechanism.mass_matrix = &[3.0, 1.0]),
         ("length of parents", |it| it.mechanism.parents = &[]),
         ("row_lengths[1]", |it| it.mechanism.row_lengths = &[1, 3]),

@@ -94,7 +94,13 @@ impl MassMatrix {
         pattern.lay_out(ends.len(), rows().map(|row| &columns[row]))?;
         memory::refill(factors, 0.0, pattern.entries())?;
         rows().for_each(|row| pattern.add(factors, &columns[row.clone()], |at| entries[row.start + at]));
-        let fault = |row| invalid("mass_matrix", format_args!("not so at row {row}"), "be positive definite");
+        let fault = |row| {
+            invalid(
+                "mass_matrix",
+                format_args!("singular or indefinite in its rows and columns from {row} on"),
+                "be positive definite",
+            )
+        };
         pattern.factor(factors).map_err(fault)
     }
 

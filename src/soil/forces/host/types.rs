@@ -21,7 +21,9 @@ pub const FASTEST: f64 = 1e6;
 /// Passes values that are each within `most` of 0.
 #[inline]
 pub fn check_sizes(name: impl Display, values: &[f64], most: f64) -> Result<()> {
-    values.iter().try_for_each(|&value| in_range(&name, value, -most..=most).map(drop))
+    let Some(at) = values.iter().position(|value| !(-most..=most).contains(value)) else { return Ok(()) };
+    let place = if values.len() > 1 { format!(" at item {at}") } else { String::new() };
+    Err(invalid(name, format_args!("{:?}{place}", values[at]), format_args!("be from {:?} to {most:?}", -most)))
 }
 
 /// Which parts of the soil's force a body feels, and what keeps them stable. The default has every part on.

@@ -63,9 +63,8 @@ struct Touch {
     /// How far its belt slides, and the share of the belt on it that is new.
     belt: DVec2,
     renewal: f64,
-    /// The shear force at full slip, and Janosi's displacement after the move.
+    /// The shear force at full slip.
     strength: f64,
-    slip: f64,
 }
 
 /// What bearing and traction remember of one body, and their springs and sliders: one of each for a touch.
@@ -183,11 +182,10 @@ impl Bearing {
                 let known = find_grip(&mut old, index, is_on_rock);
                 let grip = known.unwrap_or(Grip { pad: index, is_on_rock, ..Grip::default() });
                 let (whole_area, area, material) = (pad.area, pad.area * share, around.uppermost(point.truncate()));
-                let (belt, renewal, strength, slip) = (DVec2::ZERO, 0.0, 0.0, 0.0);
+                let (belt, renewal, strength) = (DVec2::ZERO, 0.0, 0.0);
                 #[rustfmt::skip]
                 let touch = Touch {
                     grip, arm, normal, whole_area, area, depth, height, firmness, spoil, material, belt, renewal, strength,
-                    slip,
                 };
                 memory::push(&mut self.touches, touch)
             };
@@ -268,7 +266,7 @@ impl Bearing {
                 touch.belt = in_plane(motion.belt_on(normal));
             }
             let held = in_plane(grip.shear) * whole_area + touch.belt * stiffness;
-            let slider = Slider { directions, held, stiffness, limit: 0.0 };
+            let slider = Slider::new(directions, held, stiffness, 0.0);
 
             let mut held = grip.pressure * whole_area;
             if grip.gap > 0.0 {
@@ -284,18 +282,23 @@ impl Bearing {
         Ok(())
     }
 
-    /// Gives each slider the limit that its pad's pressure and slip come to after `travel`.
+    /// Gives each slider the tangent to Janosi's curve at the pressure and the slip that its pad comes to after `travel`.
+    /// With only the curve's value, a light wheel would stick and spin by turns in long steps.
     pub fn limit_shear(&mut self, travel: Spatial, around: &Surroundings) {
         let cohesion_left = self.slip.cohesion_left();
         for ((touch, spring), slider) in self.touches.iter_mut().zip(&self.springs).zip(&mut self.sliders) {
             let (force, soil) = (spring.respond(travel).0, around.store.palette().get(touch.material));
-            touch.slip = (touch.grip.slip + (slider.slide(travel) + touch.belt).length()) / (1.0 + touch.renewal);
-            (touch.strength, slider.limit) = (0.0, 0.0);
+            (touch.strength, slider.limit, slider.hardening) = (0.0, 0.0, 0.0);
             if force > 0.0 {
                 let cohesion = soil.material.traction_cohesion * touch.area_in(spring, travel).0 * cohesion_left;
                 touch.strength = cohesion.min(COHESION_ONSET * force) + force * soil.traction_friction;
-                slider.limit = touch.strength * -libm::expm1(-touch.slip / soil.material.shear_modulus);
+                let (modulus, (slide, slip)) = (soil.material.shear_modulus, touch.slip(slider, travel));
+                let shear = touch.strength * -libm::expm1(-slip / modulus);
+                let slope = (touch.strength - shear) / (modulus * (1.0 + touch.renewal));
+                (slider.limit, slider.hardening) =
+                    ((shear - slope * slide).max(0.0), slope / (slope + slider.stiffness));
             }
+            slider.most = touch.strength;
         }
     }
 
@@ -325,7 +328,7 @@ impl Bearing {
             let (force, shear) = (elastic.min(limit), slider.wrench(slider.respond(travel).0));
             (bearing, traction) = (bearing + spring.direction * force, traction + shear);
             let (pressure, shear) = (force / touch.whole_area, shear.linear / touch.whole_area);
-            self.grips.push(Grip { pressure, shear, slip: touch.slip, ..unloaded });
+            self.grips.push(Grip { pressure, shear, slip: touch.slip(slider, travel).1, ..unloaded });
 
             most -= touch.normal * limit;
             (centre, weight) = (centre + touch.arm * limit, weight + limit);
@@ -347,6 +350,13 @@ impl Bearing {
 }
 
 impl Touch {
+    /// How far it slides in `travel`, and Janosi's displacement after that.
+    #[inline]
+    fn slip(&self, slider: &Slider, travel: Spatial) -> (f64, f64) {
+        let slide = (slider.slide(travel) + self.belt).length();
+        (slide, (self.grip.slip + slide) / (1.0 + self.renewal))
+    }
+
     /// The area that is in the soil after `travel`, and the depth of the pad's lowest edge.
     #[inline]
     fn area_in(&self, spring: &Spring, travel: Spatial) -> (f64, f64) {

@@ -201,7 +201,7 @@ impl Cutting {
             let (along, friction) = cut.rubbing(&self.slicer.faces[cut.face]);
             let (stiffness, limit) = (spring.stiffness, friction * spring.respond(motion.travel).0);
             let held = DVec2::X * self.rub_held(index, self.strain);
-            self.sliders.push(Slider { directions: [along, Spatial::ZERO], held, stiffness, limit });
+            self.sliders.push(Slider::new([along, Spatial::ZERO], held, stiffness, limit));
         }
         Ok(())
     }

@@ -50,7 +50,7 @@ pub fn prepare(
             let (along, across) = normal.any_orthonormal_pair();
             let directions = [along, across].map(|direction| Spatial::of_force(direction, arm));
             let limit = stress * depth * pad.area * share;
-            memory::push(sliders, Slider { directions, held: DVec2::ZERO, stiffness: pad.area, limit })?;
+            memory::push(sliders, Slider::new(directions, DVec2::ZERO, pad.area, limit))?;
             total += pad.area;
         }
     }

@@ -129,10 +129,19 @@ pub struct Slider {
     /// The force before the move, with what a belt adds in the step.
     pub held: DVec2,
     pub stiffness: f64,
+    /// It slips from this force on. It then keeps the share `hardening` of its stiffness, up to the `most` force.
     pub limit: f64,
+    pub hardening: f64,
+    pub most: f64,
 }
 
 impl Slider {
+    /// One that does not harden.
+    #[inline]
+    pub fn new(directions: [Spatial; 2], held: DVec2, stiffness: f64, limit: f64) -> Self {
+        Self { directions, held, stiffness, limit, hardening: 0.0, most: limit }
+    }
+
     #[inline]
     pub fn slide(&self, travel: Spatial) -> DVec2 {
         DVec2::new(self.directions[0].dot(travel), self.directions[1].dot(travel))
@@ -143,7 +152,11 @@ impl Slider {
     pub fn respond(&self, travel: Spatial) -> (DVec2, f64) {
         let elastic = self.held + self.slide(travel) * self.stiffness;
         let squared = elastic.length_squared();
-        let share = if squared > self.limit * self.limit { self.limit / squared.sqrt() } else { 1.0 };
+        if squared <= self.limit * self.limit {
+            return (elastic, 1.0);
+        }
+        let length = squared.sqrt();
+        let share = (self.limit + self.hardening * (length - self.limit)).min(self.most) / length;
         (elastic * share, share)
     }
 
@@ -166,7 +179,7 @@ impl Law<'_> {
     }
 
     fn sliders(&self) -> impl Iterator<Item = &Slider> {
-        self.sliders.into_iter().flatten().filter(|slider| slider.limit > 0.0)
+        self.sliders.into_iter().flatten().filter(|slider| slider.most > 0.0)
     }
 
     /// Whether no move meets any force.
@@ -191,7 +204,13 @@ impl Law<'_> {
         });
         self.sliders().for_each(|slider| match slider.respond(travel) {
             (_, 1.0) => slider.directions.into_iter().for_each(|it| sum.add_outer(it, slider.stiffness)),
-            (force, share) => sum.add_outer(slider.wrench(force.perp() / slider.limit), slider.stiffness * share),
+            (force, share) => {
+                let (way, length) = force.normalize_and_length();
+                sum.add_outer(slider.wrench(way.perp()), slider.stiffness * share);
+                if slider.hardening > 0.0 && length < slider.most * (1.0 - 1e-12) {
+                    sum.add_outer(slider.wrench(way), slider.stiffness * slider.hardening);
+                }
+            }
         });
         sum
     }

@@ -144,6 +144,35 @@ def test_bad_input_is_refused_in_the_terms_of_the_call(ground, keywords, words):
         Site(**{"heights": "in.tif", **keywords})
 
 
+@pytest.mark.parametrize(("theirs", "unit"), [("5703", 1), ("6360", 1200 / 3937), ("5773", None)])
+def test_a_design_must_have_the_surveys_vertical_datum_in_any_unit(ground, theirs, unit):
+    write(ground, crs="EPSG:32633+5703"), write(ground / (unit or 1), "design.tif", crs=f"EPSG:32633+{theirs}")
+    with Site("in.tif") as site:
+        if unit:
+            assert np.abs(site.cut_and_fill("design.tif").rise).max() < 1.1e-3
+        else:
+            with pytest.raises(ts.InvalidArgumentError, match="vertical datum is EGM96"):
+                site.cut_and_fill("design.tif")
+
+
+def test_a_format_hides_the_cells_from_other_programs_too_or_is_refused(ground):
+    write(ground)
+    with rasterio.open("in.tif", "r+") as file:
+        file.write_mask(ground < 101)
+    with Site("in.tif") as site:
+        site.write("out.bil")
+    assert np.array_equal(np.isnan(read("out.bil")), ground >= 101)
+    write(np.where(ground < 101, ground, lowest := np.finfo(np.float32).min), "lowest.tif", nodata=lowest)
+    with Site("lowest.tif") as site, pytest.raises(ts.InvalidArgumentError, match="would not keep the no-data"):
+        site.write("out.bil")
+
+
+def test_an_ascii_grid_that_would_start_in_the_east_is_refused_for_that(ground):
+    write(ground, transform=CORNERS["south-east"][1])
+    with Site("in.tif") as site, pytest.raises(ts.InvalidArgumentError, match="would not keep the georeferencing"):
+        site.write("out.asc")
+
+
 def test_no_input_is_replaced_and_a_closed_site_writes_nothing(ground, tmp_path):
     write(ground), write(ground, "design.tif")
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}

@@ -26,6 +26,8 @@ _FORMAT_OPTIONS: dict[str, dict[str, Any]] = {"AAIGrid": {"significant_digits": 
 _DRIVERS = {".grd": "GS7BG", ".flt": "EHdr"}
 """What GIS programs mean by extensions that GDAL has several formats for, or none."""
 _SINGLE_PRECISION = float(np.finfo(np.float32).eps)
+_NO_DATA = float(np.float32(-1e38))
+"""For hidden cells in a format with no mask. The lowest float, once a header has rounded it, is no float."""
 _TRIAL_SIDE = 16
 """Cells. Any format takes this many at once."""
 
@@ -60,7 +62,7 @@ class Output:
         self._tags = {key: value for key, value in source.file.tags().items() if key != PRJ_TAG}
         self._keeps_mask = source.has_mask and self._driver in ("GTiff", "COG")
         named = [source.no_data, *(value for value in source.more_no_data if not math.isnan(value))]
-        named += [float(np.finfo(np.float32).min)] if source.has_mask and not self._keeps_mask else []
+        named += [_NO_DATA] if source.has_mask and not self._keeps_mask else []
         self._no_data = next((value for value in named if value is not None), None)
 
     @contextlib.contextmanager
@@ -142,8 +144,8 @@ class Output:
             if plain != path:
                 rasterio.shutil.copy(plain, path, self._driver, strict=True, **_FORMAT_OPTIONS.get(self._driver, {}))
             # GDAL rounds or drops what a format cannot hold, and a full disk may go unreported.
-            with open_raster(str(plain)) as wanted, open_raster(str(path), band=1) as written:
-                lost = self._lost(wanted, written)
+            with open_raster(str(plain)) as wanted:
+                lost = self._lost(wanted, path)
         # rasterio raises SystemError when a driver fails without a word.
         except (RasterioError, CPLE_BaseError, SystemError) as error:
             raise OSError(f"cannot write {self._name} as {self._driver}: {error.__cause__ or error}") from None
@@ -152,12 +154,22 @@ class Output:
         if plain != path:
             rasterio.shutil.delete(plain)
 
-    def _lost(self, wanted: Raster, written: Raster) -> str | None:
+    def _lost(self, wanted: Raster, path: Path) -> str | None:
+        try:
+            with open_raster(str(path), band=1) as written:
+                return self._difference(wanted, written)
+        except ValueError:
+            # An ASCII grid cannot start in the east.
+            return "the georeferencing"
+
+    def _difference(self, wanted: Raster, written: Raster) -> str | None:
         if not written.has_grid_of(wanted) or (wanted.file.crs and not written.file.crs):
             return "the georeferencing"
         for strip in wanted.strips():
             ours, theirs = wanted.read(strip), written.read(strip)
-            if not np.array_equal(np.isnan(ours), np.isnan(theirs)):
+            # Other programs are less lenient than `read` with a no-data value that has been rounded.
+            shown = written.file.read(1, window=written.window(strip), masked=True).astype(np.float64).filled(np.nan)
+            if not np.array_equal(np.isnan(ours), np.isnan(written.turned(shown))):
                 return "the no-data"
             if not np.allclose(ours, theirs, rtol=0, atol=self._step / 2, equal_nan=True):
                 return "the heights"

@@ -85,7 +85,7 @@ class Picture:
         image = axes.imshow(moved, cmap="RdBu", vmin=-limit, vmax=limit, alpha=0.85, **place)  # type: ignore[arg-type]
         axes.ticklabel_format(style="plain", useOffset=False)
         axes.set(title=title, xlabel="east", ylabel="north")
-        figure.colorbar(image, label="cut (red) and fill (blue), m", extend="both")
+        figure.colorbar(image, label="cut (red) and fill (blue), m. Grey ground has neither.", extend="both")
         figure.savefig(path, dpi=130, bbox_inches="tight")
         if path.suffix.lower() == ".png":
             data = path.read_bytes()

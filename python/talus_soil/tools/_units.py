@@ -126,6 +126,13 @@ def _vertical_axis(raster: Raster) -> dict[str, Any]:
     return next((axis for axis in axes if axis["direction"] in ("up", "down")), {})
 
 
+def _vertical_datum(raster: Raster) -> str | None:
+    crs = raster.file.crs
+    parts = _parts(crs.to_dict(projjson=True)) if crs else []
+    datums = [part.get("datum") or part["datum_ensemble"] for part in parts if part["type"] == "VerticalCRS"]
+    return next((str(datum["name"]) for datum in datums if datum["name"].lower() != "unknown"), None)
+
+
 def _sign(raster: Raster) -> int:
     return -1 if _vertical_axis(raster).get("direction") == "down" else 1
 
@@ -141,6 +148,10 @@ def _stated_unit(raster: Raster) -> float | str | None:
 
 def surface_unit(surface: Raster, heights: Raster, z_unit: float) -> float:
     """Like `height_unit`. Rock or a design that states no unit, or that of the `heights`, is in their `z_unit`."""
+    ours, theirs = _vertical_datum(heights), _vertical_datum(surface)
+    # Formats spell one name differently.
+    if ours and theirs and len({"".join(filter(str.isalnum, name.lower())) for name in (ours, theirs)}) > 1:
+        raise ValueError(f"its vertical datum is {theirs}, and that of the heights is {ours}: convert one of them")
     stated = _stated_unit(surface)
     if stated is None:
         return z_unit

@@ -108,7 +108,10 @@ def test_mistakes_are_named():
     coupling, foot, stranger = table.coupling, table.feet[0], Table("axes").feet[0]
     for words, call in [
         ("coupling's field", lambda: coupling.step(DT, [ts.Mount(stranger, [0, 0, 0])])),
-        ("link and mechanism", lambda: coupling.step(DT, [ts.Mount(foot, [0, 0, 0], link=0, mechanism=0)])),
+        (
+            r"mounts\[0\].*`link` and `mechanism`",
+            lambda: coupling.step(DT, [ts.Mount(foot, [0, 0, 0], link=0, mechanism=0)]),
+        ),
         (r"links\[0\] is of type Joint", lambda: coupling.step(DT, [], links=[ts.Joint("ball", 0, 1, [0, 0, 0])])),
         ("mass is 0", lambda: coupling.step(DT, [], links=[ts.Link([0, 0, 0], 0)])),
         ("inertia", lambda: coupling.step(DT, [], links=[ts.Link([0, 0, 0], 1, [1, -1, 1])])),

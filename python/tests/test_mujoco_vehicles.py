@@ -56,7 +56,7 @@ def drive(name, rate, ratio, torque):
         motor = spec.add_actuator(target=joint.name, trntype=mujoco.mjtTrn.mjTRN_JOINT, forcerange=[-torque, torque])
         motor.set_to_velocity(kv=300)
     model = spec.compile()
-    field = ts.Field.flat((76, 326), 0.04, origin=(-7, -1.5), materials=["dry_sand"])
+    field = ts.Field.flat((61, 261), 0.05, origin=(-7, -1.5), materials=["dry_sand"])
     coupling, speeds = attach(model, mujoco.MjData(model), field), []
     for side in (-0.6, 0.6) if name == "crawler" else ():
         coupling.set_belt(f"track{side}", [-SPIN * RADIUS, 0, 0])

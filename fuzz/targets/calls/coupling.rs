@@ -14,6 +14,9 @@ use crate::{last_error, saved, sized, succeeds};
 
 const FREEDOMS: usize = 3;
 
+/// Its speed and position, damping and stiffness, and bounds, with `None` for infinity. Then its terms.
+type ConstraintParts = ([Number; 2], [Option<Number>; 4], [([Small<3>; 2], Small<6>, Number); 2]);
+
 #[derive(Arbitrary, Debug)]
 pub struct Coupled {
     /// The columns of a factor of the mass matrix, and each freedom's speed, force and axis.
@@ -24,8 +27,7 @@ pub struct Coupled {
     /// Each one's place, velocity, spin and force, and its inverse mass and inertia.
     links: [([Vector; 4], [Number; 2]); 2],
     joints: Vec<(Small<64>, [Small<3>; 2], [Vector; 2])>,
-    /// Its speed and position, damping and stiffness, and bounds, with `None` for infinity. Then its terms.
-    constraints: Vec<([Number; 2], [Option<Number>; 4], [([Small<3>; 2], Small<6>, Number); 2])>,
+    constraints: Vec<ConstraintParts>,
     /// For each body, its mover and that one's index, and how far it moves in a step.
     mounts: [(Small<4>, Small<2>, Vector); 3],
     steps: Vec<(Number, Option<Aside>)>,

@@ -215,7 +215,8 @@ impl Ahead {
         if stopped.clone().next().is_none() {
             return Ok(0.0);
         }
-        self.impact.further(&self.problem, &self.newton.moves, |times| {
+        let done = stopped.clone().map(|(member, _)| law(member).resistance(member.travel).dot(member.travel)).sum();
+        self.impact.further(&self.problem, &self.newton.moves, done, |times| {
             stopped.clone().map(|(member, lost)| law(member).resistance(member.travel + lost * times).dot(lost)).sum()
         })
     }

@@ -18,8 +18,8 @@ pub struct Impact {
 
 impl Impact {
     /// The soil gives by the answer times each body's lost move. `work` sums the soil's force times that move, with the
-    /// bodies that many times further on.
-    pub fn further(&mut self, problem: &Problem, moves: &[f64], work: impl Fn(f64) -> f64) -> Result<f64> {
+    /// bodies that many times further on. `done` is the work that they do on the soil in the step.
+    pub fn further(&mut self, problem: &Problem, moves: &[f64], done: f64, work: impl Fn(f64) -> f64) -> Result<f64> {
         memory::refill(&mut self.lost, 0.0, moves.len())?;
         memory::refill(&mut self.slowing, 0.0, moves.len())?;
         let each = || problem.freedoms.iter().zip(moves);
@@ -37,7 +37,9 @@ impl Impact {
             places.map(|place| work(place) - at_end).sum::<f64>() * times / f64::from(IMPACT_SAMPLES)
         };
         // Motors and limits may have done some of the slowing.
-        let (energy, behind) = (over_lost.min(at_end) / 2.0, (over_next / over_lost).max(0.0));
+        let energy = over_lost.min(at_end) / 2.0;
+        // How many lost moves back the step began. A machine that drives along has come far, but not into the soil.
+        let behind = (over_next / over_lost).min(done / at_end).max(0.0);
         let owed = energy + extra_work(-behind);
         if owed <= 0.0 {
             return Ok(0.0);

@@ -125,7 +125,6 @@ impl Options {
     /// The preset for digging and avalanches: a leaning wedge, every guard, and batches. It needs the grains' radii.
     pub fn accurate() -> Self {
         Self {
-            wedge_angle: 0.4,
             wedge_lean: 0.6,
             impact_speed: 0.025,
             support_shift: 0.04,

@@ -54,7 +54,9 @@ fn load(case: &Case, loading: Loading, given_share_of_mass: f64) -> Outcome {
     let mut host = Host::on_level(case, REACH, height);
     host.field.set_force_options(host.body, case.body.force_options(given_share_of_mass)).unwrap();
     let (mut depths, mut rises) = (Vec::new(), Vec::new());
-    let settling = SETTLING.0 + SETTLING.1 * case.dt() / given_share_of_mass;
+    // An overshoot is given back more slowly under many times the weight that was told of.
+    let slowness = if matches!(loading, Loading::Pressed(_)) && given_share_of_mass < 1.0 { 2.0 } else { 1.0 };
+    let settling = SETTLING.0 + SETTLING.1 * slowness * case.dt() / given_share_of_mass;
     for time in case.times(ramp + settling + WATCHED) {
         host.fly(freedom, DVec3::NEG_Z * force * (time / ramp).min(1.0));
         rises.push(host.velocity.z);

@@ -11,8 +11,6 @@ use crate::soil::{
 /// The most of an overshoot that is given back in a step. That is stable while the share is below the mass that the host
 /// has told of over the true one, so this allows a tenth.
 const GIVE_BACK: f64 = 0.08;
-/// A body that is pushed by many times its weight may be carrying that much mass, so it gives back this over that ratio.
-const GIVE_BACK_UNDER_LOAD: f64 = 0.6;
 
 #[derive(Clone, Copy)]
 pub struct SoilPose {
@@ -31,5 +29,6 @@ pub fn start(last: Option<&SoilPose>, host: Rigid, radius: f64, inferred: f64) -
         angular: lag.angular.clamp_length_max(LONGEST_LAG / 4.0),
     };
     let pose = if overshoot == lag { last.pose } else { (overshoot * -1.0).apply(host) };
-    (pose, overshoot * GIVE_BACK.min(GIVE_BACK_UNDER_LOAD / inferred))
+    // A body that is pushed by many times its weight may be carrying that much mass.
+    (pose, overshoot * GIVE_BACK.min(0.5 / inferred))
 }

@@ -104,14 +104,17 @@ class Output:
             self._try_format(folder)
             return _side_files.check(folder, self._target, inputs) + inputs
 
-    def write(self, folder: Path, strips: Iterable[Rect], works: Earthworks) -> tuple[dict[Path, Path], list[Path]]:
-        """Writes in `folder`, and adds what has moved to `works`. Gives what `_staging.publish` takes."""
+    def write(
+        self, folder: Path, strips: Iterable[Rect], works: Earthworks | None = None
+    ) -> tuple[dict[Path, Path], list[Path]]:
+        """Writes in `folder`, and adds what has moved to any `works`. Gives what `_staging.publish` takes."""
         source, levels = self._source, self._site.levels
         with self._staged(folder, source.shape) as file:
             for strip in strips:
                 stored, was_void = source.stored(strip)
                 before, now = levels.steps(source.scaled(stored, was_void)), self._site.steps(strip)
-                works.add(strip, now, now - before)
+                if works:
+                    works.add(strip, now, now - before)
                 # Adding the change, rather than writing rounded heights, keeps the file's own volume.
                 change = np.nan_to_num(now - before) * levels.step / (levels.z_unit * source.scale)
                 if (is_new := was_void & ~np.isnan(now)).any():

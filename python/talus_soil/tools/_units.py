@@ -38,6 +38,10 @@ def _parts(description: dict[str, Any]) -> list[dict[str, Any]]:
     return [description]
 
 
+def _systems(raster: Raster) -> list[dict[str, Any]]:
+    return _parts(raster.file.crs.to_dict(projjson=True)) if raster.file.crs else []
+
+
 def _remedy(raster: Raster) -> str:
     west, east, south, north = raster.extent
     try:
@@ -115,21 +119,17 @@ def cell_size(raster: Raster, xy_unit: float | None) -> float:
     if not crs:
         _check_not_degrees(raster, cell)
         return cell
-    stated, horizontal = cell * float(crs.units_factor[1]), _parts(crs.to_dict(projjson=True))[0]
+    stated, horizontal = cell * float(crs.units_factor[1]), _systems(raster)[0]
     return _projected_cell(raster, stated, horizontal) if horizontal["type"] == "ProjectedCRS" else stated
 
 
 def _vertical_axis(raster: Raster) -> dict[str, Any]:
-    crs = raster.file.crs
-    parts = _parts(crs.to_dict(projjson=True)) if crs else []
-    axes = [axis for part in parts for axis in part.get("coordinate_system", {}).get("axis", [])]
+    axes = [axis for part in _systems(raster) for axis in part.get("coordinate_system", {}).get("axis", [])]
     return next((axis for axis in axes if axis["direction"] in ("up", "down")), {})
 
 
 def _vertical_datum(raster: Raster) -> str | None:
-    crs = raster.file.crs
-    parts = _parts(crs.to_dict(projjson=True)) if crs else []
-    datums = [part.get("datum") or part["datum_ensemble"] for part in parts if part["type"] == "VerticalCRS"]
+    datums = [part.get("datum") or part["datum_ensemble"] for part in _systems(raster) if part["type"] == "VerticalCRS"]
     return next((str(datum["name"]) for datum in datums if datum["name"].lower() != "unknown"), None)
 
 

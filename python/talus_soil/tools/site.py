@@ -148,8 +148,7 @@ class Site:
             output = Output(self._site, target, driver)
             output.check()
             with _staging.folder_near(target) as folder:
-                strips, works = self._site.survey.heights.strips(), Earthworks(self._site, is_drawn=False)
-                _staging.publish(*output.write(folder, strips, works))
+                _staging.publish(*output.write(folder, self._site.survey.heights.strips()))
 
     def cut_and_fill(
         self, design: FileName | ArrayLike | None = None, *, picture: FileName | None = None

@@ -63,8 +63,6 @@ struct Touch {
     /// How far its belt slides, and the share of the belt on it that is new.
     belt: DVec2,
     renewal: f64,
-    /// The shear force at full slip.
-    strength: f64,
 }
 
 /// What bearing and traction remember of one body, and their springs and sliders: one of each for a touch.
@@ -182,10 +180,10 @@ impl Bearing {
                 let known = find_grip(&mut old, index, is_on_rock);
                 let grip = known.unwrap_or(Grip { pad: index, is_on_rock, ..Grip::default() });
                 let (whole_area, area, material) = (pad.area, pad.area * share, around.uppermost(point.truncate()));
-                let (belt, renewal, strength) = (DVec2::ZERO, 0.0, 0.0);
+                let (belt, renewal) = (DVec2::ZERO, 0.0);
                 #[rustfmt::skip]
                 let touch = Touch {
-                    grip, arm, normal, whole_area, area, depth, height, firmness, spoil, material, belt, renewal, strength,
+                    grip, arm, normal, whole_area, area, depth, height, firmness, spoil, material, belt, renewal,
                 };
                 memory::push(&mut self.touches, touch)
             };
@@ -286,19 +284,18 @@ impl Bearing {
     /// With only the curve's value, a light wheel would stick and spin by turns in long steps.
     pub fn limit_shear(&mut self, travel: Spatial, around: &Surroundings) {
         let cohesion_left = self.slip.cohesion_left();
-        for ((touch, spring), slider) in self.touches.iter_mut().zip(&self.springs).zip(&mut self.sliders) {
+        for ((touch, spring), slider) in self.touches.iter().zip(&self.springs).zip(&mut self.sliders) {
             let (force, soil) = (spring.respond(travel).0, around.store.palette().get(touch.material));
-            (touch.strength, slider.limit, slider.hardening) = (0.0, 0.0, 0.0);
+            (slider.most, slider.limit, slider.hardening) = (0.0, 0.0, 0.0);
             if force > 0.0 {
                 let cohesion = soil.material.traction_cohesion * touch.area_in(spring, travel).0 * cohesion_left;
-                touch.strength = cohesion.min(COHESION_ONSET * force) + force * soil.traction_friction;
+                slider.most = cohesion.min(COHESION_ONSET * force) + force * soil.traction_friction;
                 let (modulus, (slide, slip)) = (soil.material.shear_modulus, touch.slip(slider, travel));
-                let shear = touch.strength * -libm::expm1(-slip / modulus);
-                let slope = (touch.strength - shear) / (modulus * (1.0 + touch.renewal));
+                let shear = slider.most * -libm::expm1(-slip / modulus);
+                let slope = (slider.most - shear) / (modulus * (1.0 + touch.renewal));
                 (slider.limit, slider.hardening) =
                     ((shear - slope * slide).max(0.0), slope / (slope + slider.stiffness));
             }
-            slider.most = touch.strength;
         }
     }
 
@@ -332,7 +329,7 @@ impl Bearing {
 
             most -= touch.normal * limit;
             (centre, weight) = (centre + touch.arm * limit, weight + limit);
-            contact.traction_limit += touch.strength;
+            contact.traction_limit += slider.most;
             if !unloaded.is_on_rock {
                 contact.area += area;
                 contact.sinkage = contact.sinkage.max(depth + touch.firmness);

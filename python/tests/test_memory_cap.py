@@ -60,3 +60,11 @@ def test_the_process_outlives_every_cap(prepare):
     statuses = {spare: status_under_cap(spare, call) for spare in spares}
     assert set(statuses.values()) <= {WORKED, REFUSED}, statuses
     assert status_under_cap(1 << 30, call) == WORKED
+
+
+def test_threads_outlive_the_memory_that_their_work_uses_up():
+    fields = [ts.Field.flat((200, 200), 0.02) for _ in range(16)]
+    made = ts.Batch(fields, [field.add_body(ts.Sphere(0.4), [2, 2, 0.3]) for field in fields], threads=8)
+    spares = range(STACK, 10 * STACK, STACK // 16)
+    statuses = {spare: status_under_cap(spare, lambda: made.step(0.01)) for spare in spares}
+    assert set(statuses.values()) <= {WORKED, REFUSED}, statuses

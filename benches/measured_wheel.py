@@ -70,7 +70,6 @@ def tow(run: Run, rig: Rig) -> np.ndarray:
         cell,
         origin=low,
         height_step=rig.height_step,
-        neighbours=8,
         materials=["fine_sand"],
         model=rig.model,
     )

@@ -1,6 +1,6 @@
 """Runs each scene in turns with the yardstick, and prints the estimated speed-up over the peer.
 
-With --against, runs each in turns with another commit's scene runner instead, and prints the ratio of their times.
+With --against, runs each in turns with another commit's scene runner instead, and prints the ratios of time and memory.
 """
 
 import argparse
@@ -69,6 +69,12 @@ def run_scene(runner: Path, scene: str, flags: str, *more: str | Path) -> dict[s
     return figures
 
 
+def peak_memory(runner: Path, scene: str, flags: str) -> int:
+    """The most kilobytes that are resident, by GNU time. A child of Python would start with Python's."""
+    command = ["/usr/bin/time", "--format", "%M", str(runner), f"scenes/{scene}.json", *flags.split()]
+    return int(subprocess.run(command, cwd=ROOT, check=True, capture_output=True, text=True).stderr.split()[-1])
+
+
 def has_same_heights(runners: list[Path], scene: str, flags: str) -> bool:
     with tempfile.TemporaryDirectory(dir=TARGET) as scratch:
         ours, theirs = Path(scratch, "ours"), Path(scratch, "theirs")
@@ -91,7 +97,9 @@ def compare_with_commit(runner: Path, commit: str, round_count: int) -> None:
         ours, theirs = (min(times[each, scene, flags]) for each in runners)
         name = f"{scene} {flags}".strip()
         bits = "the same heights" if has_same_heights(runners, scene, flags) else "DIFFERENT heights"
-        print(f"{name}: {ours:.3f} ms, {ours / theirs:.3f} times the {theirs:.3f} ms of {commit[:7]}, {bits}")
+        memory = peak_memory(runner, scene, flags) / peak_memory(runners[1], scene, flags)
+        print(f"{name}: {ours:.3f} ms, {ours / theirs:.3f} times the {theirs:.3f} ms of {commit[:7]}, {bits}", end="")
+        print(f", and {memory:.2f} times the memory")
 
 
 def compare_with_peer(runner: Path, round_count: int) -> None:

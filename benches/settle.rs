@@ -1,4 +1,4 @@
-//! What a settle costs in the multigrid order against the sweep: by width, with threads, and with two materials.
+//! What a settle costs in the multigrid order against the sweep: by width, with threads, and with several materials.
 
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../tests/allocation.rs"]
@@ -13,7 +13,7 @@ mod timing;
 
 use sites::{disc, hills, options};
 use soil_support::{settle, site};
-use talus::soil::{Field, Order, Preset};
+use talus::soil::{Field, Material, Order, Preset};
 use timing::{is_picked, seconds};
 
 /// The least milliseconds that each field takes to settle, in `rounds` of turns.
@@ -33,17 +33,32 @@ fn column(scale: u32, order: Order) -> Field {
     Field::from_fn(&options, |x, y| 8.0 * size * disc([x, y], [256.0 * size; 2], 40.0 * size)).unwrap()
 }
 
-/// A block on the middle fifth of a square of sand, which is gravel wherever `is_gravel`.
-fn block(side: u32, order: Order, is_gravel: Option<&dyn Fn(u32, u32) -> bool>) -> Field {
-    let mut options = options([side; 2], order);
-    options.materials = [Preset::DrySand.into()].into_iter().chain(is_gravel.map(|_| Preset::Gravel.into())).collect();
-    options.repose_angle = options.materials[0].repose_angle;
+/// A block on the middle fifth of a square, with a `map` of so many materials: sand, and others up to gravel.
+fn block_of(side: u32, order: Order, count: u32, map: impl Fn(u32, u32) -> u32) -> Field {
+    let (mut options, [sand, gravel]) =
+        (options([side; 2], order), [Preset::DrySand, Preset::Gravel].map(Material::from));
+    let between = |index: u32| {
+        let (mut material, share) = (sand, f64::from(index) / f64::from(count.max(2) - 1));
+        material.density += (share * (gravel.density - sand.density)).round();
+        material.repose_angle += share * (gravel.repose_angle - sand.repose_angle);
+        material
+    };
+    (options.materials, options.repose_angle) = ((0..count).map(between).collect(), sand.repose_angle);
     let mut field =
         Field::from_fn(&options, |x, y| 0.02 * f64::from(side * u32::from(is_on_block(side, x, y)))).unwrap();
-    if let Some(is_gravel) = is_gravel {
-        field.write_materials(field.grid(), |x, y| is_gravel(x, y).into()).unwrap();
+    if count > 1 {
+        field.write_materials(field.grid(), map).unwrap();
     }
     field
+}
+
+fn block(side: u32, order: Order) -> Field {
+    block_of(side, order, 1, |_, _| 0)
+}
+
+/// Squares of 25 cells, each of any of so many materials.
+fn patches(side: u32, order: Order, count: u32) -> Field {
+    block_of(side, order, count, |x, y| crc32fast::hash(&[(x / 25) as u8, (y / 25) as u8, 7]) / 256 % count)
 }
 
 fn is_on_block(side: u32, x: u32, y: u32) -> bool {
@@ -77,7 +92,7 @@ fn main() {
     if is_picked("width") {
         println!(
             "block, 500 to 4000 across: {:.1?} ms",
-            times(5, [500, 1000, 2000, 4000].map(|it| block(it, ORDERS[1], None)))
+            times(5, [500, 1000, 2000, 4000].map(|it| block(it, ORDERS[1])))
         );
         println!("column, 513 to 4097 across: {:.1?} ms", times(5, [1, 2, 4, 8].map(|it| column(it, ORDERS[1]))));
     }
@@ -86,17 +101,20 @@ fn main() {
         println!("rough, {side} across: one thread {one:.0} ms, two {two:.0} ms, {:.2} times", one / two);
     }
     for order in ORDERS.into_iter().filter(|_| is_picked("materials")) {
-        let (heap, patches) = (|x, y| is_on_block(400, x, y), hills(1, 25));
-        let maps: [Option<&dyn Fn(u32, u32) -> bool>; 4] =
-            [None, Some(&heap), Some(&|x, _| x < 200), Some(&|x, y| patches(x, y) > 0.0)];
-        let [one, rest @ ..] = times(3, maps.map(|map| block(400, order, map)));
-        println!("{order:?}, two materials over one, as a heap, halves and patches: {:.1?}", rest.map(|it| it / one));
+        let (heap, halves) = (|x, y| is_on_block(400, x, y).into(), |x, _| u32::from(x < 200));
+        let [one, rest @ ..] =
+            times(3, [block(400, order), block_of(400, order, 2, heap), block_of(400, order, 2, halves)]);
+        println!("{order:?}, two materials over one, as a heap and halves: {:.1?}", rest.map(|it| it / one));
+        for side in if order == Order::Sweep { &[200, 400][..] } else { &[200, 400, 800, 1600] } {
+            let [one, rest @ ..] = times(3, [1, 2, 8, 32].map(|count| patches(*side, order, count)));
+            println!(
+                "{order:?}, {side} across, 2, 8 and 32 materials in patches over one: {:.1?}",
+                rest.map(|it| it / one)
+            );
+        }
     }
     if is_picked("memory") {
         println!("memory over the sweep's, in all and once made: rough {:.2?}", memory(|order| rough(1000, order, 1)));
-        println!(
-            "memory over the sweep's, in all and once made: block {:.2?}",
-            memory(|order| block(2000, order, None))
-        );
+        println!("memory over the sweep's, in all and once made: block {:.2?}", memory(|order| block(2000, order)));
     }
 }

@@ -41,3 +41,32 @@ TEST(fine_sand_is_a_preset_of_its_own) {
     }
     const talus::Field accepted(talus::FieldOptions(8, 8, 0.1), {fine});
 }
+
+TEST(a_stratum_is_weighed_and_a_load_tells_its_parts) {
+    talus::FieldOptions options(40, 40, 0.1);
+    options.bank = 1;
+    talus::Field field(options, {talus::material(TALUS_PRESET_LOAM), talus::material(TALUS_PRESET_ROAD)});
+    field.fillBedrock(field.grid(), -1);
+    field.fillStratum(field.grid(), 1, -0.25);
+    const std::vector<double> ground = field.composition({0, 0, 10, 10});
+    CHECK(ground.size() == 2);
+    CHECK_NEAR(ground[0], 0.25 * 1700, 1e-6);
+    CHECK_NEAR(ground[1], 0.75 * 2200, 1e-6);
+
+    const talus_body tray = field.addBody({talus::shape::box({1, 1, 0.05})}, talus::pose({2, 2, 1}));
+    const std::vector<int64_t> before = field.masses();
+    field.pour({2, 2, 2}, 0.01, 1);
+    field.settle();
+    const std::vector<double> load = field.loadComposition(tray);
+    CHECK(load[0] == 0 && field.masses()[0] == before[0] && field.masses()[1] > before[1]);
+    CHECK_NEAR(load[1], 17.6, 1e-6);
+
+    const talus_status invalid = TALUS_ERROR_INVALID_ARGUMENT;
+    const double top = -0.5;
+    const talus_array tops{&top, 0, 0, TALUS_F64, 0};
+    const talus_rect outside{35, 0, 10, 10};
+    size_t count = 0;
+    CHECK_REFUSED(invalid, "material", talus_field_write_stratum(field.get(), nullptr, 2, &tops));
+    CHECK_REFUSED(invalid, "tops", talus_field_write_stratum(field.get(), nullptr, 1, nullptr));
+    CHECK_REFUSED(invalid, "rect", talus_field_get_composition(field.get(), &outside, nullptr, 0, &count));
+}

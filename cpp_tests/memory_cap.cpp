@@ -84,6 +84,16 @@ TEST(a_refused_write_changes_nothing) {
     CHECK(field.totals().steps == 1024 * 1024 * 1000);
 }
 
+TEST(a_refused_stratum_changes_nothing) {
+    talus::FieldOptions bank = options;
+    bank.bank = 1, bank.base_height = 2;
+    talus::Field field(bank, {talus::material(TALUS_PRESET_LOAM), talus::material(TALUS_PRESET_GRAVEL)});
+    const std::vector<int64_t> before = field.masses();
+    untilItFits([&] { return talus_field_write_stratum(field.get(), nullptr, 1, &ridges); },
+                [&] { CHECK(field.masses() == before); });
+    CHECK(field.masses()[1] == int64_t{1900} * 1024 * 1024 * 1000);
+}
+
 TEST(a_refused_terrain_mesh_gives_no_counts) {
     const talus::Field field(options);
     size_t vertices = 0, triangles = 0;
@@ -115,6 +125,7 @@ TEST(one_value_for_a_huge_grid_takes_under_16_mb) {
         CHECK_OK(talus_field_write_heights(field, &hole, &first, TALUS_WRITE_EDIT));
         CHECK_OK(talus_field_write_bedrock(field, nullptr, &bedrock));
         CHECK_OK(talus_field_fill_materials(field, nullptr, 1));
+        CHECK_OK(talus_field_write_stratum(field, nullptr, 0, &first));
         return talus_field_step(field, 0.01, nullptr);
     }));
     talus_strata corner{};

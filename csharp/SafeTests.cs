@@ -54,6 +54,20 @@ static class SafeTests
         using (Field field = Sand()) Thrown<ArgumentException>(() => new Field(field.Options));
     }
 
+    public static void AStratumIsWeighed()
+    {
+        talus_field_options options = Defaults.Field(20, 20, 0.1);
+        options.bank = 1;
+        using (var field = new Field(options, Defaults.Material(TALUS_PRESET_LOAM), Defaults.Material(TALUS_PRESET_ROAD)))
+        {
+            field.WriteStratum(1, -0.5);
+            Expect(Math.Abs(field.Composition()[0] - 4 * 0.5 * 1700) < 1e-6, "half a metre of loam is left");
+            long loam = field.Masses()[0];
+            field.WriteStratum(3, 4, 1, new float[,] { { -0.25f, float.NaN } });
+            Expect(loam - field.Masses()[0] == 250 * 1700, "one column has lost 250 steps of it");
+        }
+    }
+
     public static void APlateRestsAtBekkersDepth()
     {
         const double Mass = 200, Dt = 1.0 / 240;

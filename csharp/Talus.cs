@@ -1041,7 +1041,8 @@ namespace Talus
         /// <summary>The number of rows, at most 2^20. There may be 2^34 samples in all; only those that change take
         /// memory.</summary>
         public uint height;
-        /// <summary>4, the default, makes diamond-shaped piles. 8 and 16 make rounder ones at more cost.</summary>
+        /// <summary>4 makes diamond-shaped piles. 8 and 16 make rounder ones at more cost. The default, 0, stands for 8
+        /// in a field with materials or forces, and for 4 in any other.</summary>
         public uint neighbours;
         /// <summary>The distance between samples, in metres.</summary>
         public double cell_size;
@@ -1064,8 +1065,9 @@ namespace Talus
         public double gravity;
         /// <summary>The same seed gives the same bits.</summary>
         public ulong seed;
-        /// <summary>The most iterations in a step, or in each of its sub-steps. The default is 3, and 0 relaxes
-        /// nothing.</summary>
+        /// <summary>The most iterations in a step, or in each of its sub-steps, where 0 relaxes nothing. With the
+        /// default, `TALUS_AUTOMATIC_ITERATIONS`, the soil of a field with materials or forces flows in real time, and
+        /// any other makes 3.</summary>
         public uint max_iterations;
         /// <summary>The cells by which reported areas are padded: at least 2, and 4 by default.</summary>
         public uint cell_buffer;
@@ -1273,7 +1275,7 @@ namespace Talus
         public double step_volume;
         /// <summary>In the air, in the dynamic model.</summary>
         public long flying;
-        /// <summary>Pressed into the terrain in the dynamic model, as the loose soil that it was.</summary>
+        /// <summary>Pressed into the terrain and into loads, as the loose soil that it was.</summary>
         public long compacted;
     }
 
@@ -1292,9 +1294,9 @@ namespace Talus
         public double floor;
         /// <summary>The top of the bedrock, or minus infinity.</summary>
         public double bedrock;
-        /// <summary>The material between `bedrock` and `floor`.</summary>
+        /// <summary>The material at the top of the bank.</summary>
         public uint bank_material;
-        /// <summary>The material between `floor` and `height`.</summary>
+        /// <summary>The material at the top of the loose soil, or of the bank where that lies bare.</summary>
         public uint loose_material;
     }
 
@@ -1432,6 +1434,9 @@ namespace Talus
         /// <summary>The `layer` of a pair whose source is the terrain.</summary>
         public const int TALUS_TERRAIN = -1;
 
+        /// <summary>The most materials in a field.</summary>
+        public const uint TALUS_MAX_MATERIALS = 32;
+
         /// <summary>Dry sand.</summary>
         public const uint TALUS_PRESET_DRY_SAND = 0;
 
@@ -1450,6 +1455,9 @@ namespace Talus
         /// <summary>Loose, fine sand.</summary>
         public const uint TALUS_PRESET_FINE_SAND = 6;
 
+        /// <summary>A firm haul road of crushed stone.</summary>
+        public const uint TALUS_PRESET_ROAD = 7;
+
         /// <summary>The most samples in one terrain mesh.</summary>
         public const uint TALUS_MAX_MESH_SAMPLES = 16777216;
 
@@ -1462,6 +1470,9 @@ namespace Talus
         /// <summary>Like `TALUS_ORDER_SWEEP`, but wide avalanches share `threads`, and a settle moves them on coarser
         /// grids first.</summary>
         public const uint TALUS_ORDER_MULTIGRID = 3;
+
+        /// <summary>The default of `max_iterations`, which leaves the pace of the soil to the field.</summary>
+        public const uint TALUS_AUTOMATIC_ITERATIONS = 4294967295;
 
         /// <summary>The widest instructions that the CPU has.</summary>
         public const uint TALUS_INSTRUCTIONS_WIDEST = 0;
@@ -1485,8 +1496,7 @@ namespace Talus
         /// <summary>Soil lands in the step in which it falls, and nothing depends on speed.</summary>
         public const uint TALUS_MODEL_STATIC = 0;
 
-        /// <summary>Soil flies, loads feel acceleration, wheels that slip dig in, and pressed soil gets
-        /// denser.</summary>
+        /// <summary>Soil flies, loads feel acceleration, and wheels that slip dig in.</summary>
         public const uint TALUS_MODEL_DYNAMIC = 1;
 
         /// <summary>The plates from `joint` to `base` and from `base` to `teeth`, with two triangular sides, `width`
@@ -1992,8 +2002,8 @@ namespace Talus
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_destroy(talus_field* field);
 
-        /// <summary>Makes the terrain as it is now, with its materials and bedrock, the one that `talus_field_reset`
-        /// returns to.</summary>
+        /// <summary>Makes the terrain as it is now, with its materials and bedrock, and the bodies' loads, what
+        /// `talus_field_reset` returns to.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_mark_start(talus_field* field);
 
@@ -2004,10 +2014,11 @@ namespace Talus
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_close_windows(talus_field* field);
 
-        /// <summary>Starts a new episode, at a cost that follows the area touched. The terrain returns to what it was
-        /// when the field was made or last marked. Loads, the host's layers, and held and exported soil are gone.
-        /// Bodies stay, as if each had just been added at the last pose that it was given: they keep their options, and
-        /// lose their dynamics. `repose_angle` may be null; if not, it replaces that of the first material.</summary>
+        /// <summary>Starts a new episode, at a cost that follows the area touched. The terrain and the loads return to
+        /// what they were when the field was made or last marked. The host's layers, and held and exported soil are
+        /// gone. Bodies stay, as if each had just been added at the last pose that it was given: they keep their
+        /// options, and lose their dynamics. `repose_angle` may be null; if not, it replaces that of the first
+        /// material.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_reset(talus_field* field, ulong seed, double* repose_angle);
 
@@ -2057,6 +2068,23 @@ namespace Talus
         /// angle.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_get_material(talus_field* field, uint index, talus_material* material);
+
+        /// <summary>Lists the kilograms of each material in the ground of `rect`, or of the grid if that is null: its
+        /// terrain, what has been packed into that, and the cover on buried bodies. A column counts from its bedrock,
+        /// or else from height 0, so that soil which is missing under that height is negative. `count` gets the number
+        /// of materials, and `kilograms` as many as `capacity` allows.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_get_composition(talus_field* field, talus_rect* rect, double* kilograms, UIntPtr capacity, UIntPtr* count);
+
+        /// <summary>Like `talus_field_get_composition`, for a body's load.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_get_load_composition(talus_field* field, ulong body, double* kilograms, UIntPtr capacity, UIntPtr* count);
+
+        /// <summary>Lists each material's part of the `mass` in `talus_totals`, wherever it is. Only the host's writes
+        /// and pours change one, and an exchange until its windows are closed. `count` gets the number of materials,
+        /// and `masses` as many as `capacity` allows.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_get_masses(talus_field* field, long* masses, UIntPtr capacity, UIntPtr* count);
 
         /// <summary>Fills the `size` bytes of `mechanism`, which is its `sizeof`, with the defaults, which are all
         /// 0.</summary>
@@ -2183,18 +2211,18 @@ namespace Talus
         public static extern int talus_field_step_batch(talus_field** fields, UIntPtr count, talus_move* moves, UIntPtr move_count, double dt, uint threads, talus_report* reports);
 
         /// <summary>Copies the terrain in `rect`, or all of it if that is null, to `heights`, which starts at the
-        /// rectangle's corner. They are metres, with NaN for no data.</summary>
+        /// rectangle's corner. They are metres, with NaN for no data, and take in the cover on buried bodies.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_read_heights(talus_field* field, talus_rect* rect, talus_buffer* heights);
 
         /// <summary>Like `talus_field_read_heights`, for the metres of loose soil that bodies have pressed into each
-        /// column, beyond its height. It is 0 where there is no data, and everywhere in the static model.</summary>
+        /// column, beyond its height. It is 0 where there is no data.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_read_compaction(talus_field* field, talus_rect* rect, talus_buffer* compaction);
 
         /// <summary>Sets the terrain in `rect`, or all of it if that is null. `write` is a `TALUS_WRITE_`. Soil written
-        /// into a body is displaced, and soil written into one of the host's layers is refused. On the whole grid,
-        /// `heights` whose strides are both 0 cost only what is not flat.</summary>
+        /// over a body buries it, soil written into one is displaced, and soil written into one of the host's layers is
+        /// refused. On the whole grid, `heights` whose strides are both 0 cost only what is not flat.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_write_heights(talus_field* field, talus_rect* rect, talus_array* heights, uint write);
 
@@ -2214,6 +2242,13 @@ namespace Talus
         /// flat.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_fill_materials(talus_field* field, talus_rect* rect, uint material);
+
+        /// <summary>Makes the bank in `rect`, or everywhere if that is null, one material under the heights `tops`. NaN
+        /// leaves a column as it is. In loose ground it is the loose soil. Write the heights first, and then the strata
+        /// from the top one down: a column takes 32. On the whole grid, `tops` whose strides are both 0 cost only what
+        /// is not flat.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_write_stratum(talus_field* field, talus_rect* rect, uint material, talus_array* tops);
 
         /// <summary>Sets the height under which nothing avalanches or is dug, in `rect` or everywhere if that is null.
         /// NaN means no bedrock, and a height above the terrain makes the column bare rock as it stands. On the whole

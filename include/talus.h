@@ -118,6 +118,11 @@
 #define TALUS_TERRAIN -1
 
 /**
+ * The most materials in a field.
+ */
+#define TALUS_MAX_MATERIALS 32
+
+/**
  * Dry sand.
  */
 #define TALUS_PRESET_DRY_SAND 0
@@ -148,6 +153,11 @@
 #define TALUS_PRESET_FINE_SAND 6
 
 /**
+ * A firm haul road of crushed stone.
+ */
+#define TALUS_PRESET_ROAD 7
+
+/**
  * The most samples in one terrain mesh.
  */
 #define TALUS_MAX_MESH_SAMPLES 16777216
@@ -166,6 +176,11 @@
  * Like `TALUS_ORDER_SWEEP`, but wide avalanches share `threads`, and a settle moves them on coarser grids first.
  */
 #define TALUS_ORDER_MULTIGRID 3
+
+/**
+ * The default of `max_iterations`, which leaves the pace of the soil to the field.
+ */
+#define TALUS_AUTOMATIC_ITERATIONS 4294967295
 
 /**
  * The widest instructions that the CPU has.
@@ -204,7 +219,7 @@
 #define TALUS_MODEL_STATIC 0
 
 /**
- * Soil flies, loads feel acceleration, wheels that slip dig in, and pressed soil gets denser.
+ * Soil flies, loads feel acceleration, and wheels that slip dig in.
  */
 #define TALUS_MODEL_DYNAMIC 1
 
@@ -1929,7 +1944,8 @@ typedef struct talus_field_options {
    */
   uint32_t height;
   /**
-   * 4, the default, makes diamond-shaped piles. 8 and 16 make rounder ones at more cost.
+   * 4 makes diamond-shaped piles. 8 and 16 make rounder ones at more cost. The default, 0, stands for 8 in a field with
+   * materials or forces, and for 4 in any other.
    */
   uint32_t neighbours;
   /**
@@ -1970,7 +1986,8 @@ typedef struct talus_field_options {
    */
   uint64_t seed;
   /**
-   * The most iterations in a step, or in each of its sub-steps. The default is 3, and 0 relaxes nothing.
+   * The most iterations in a step, or in each of its sub-steps, where 0 relaxes nothing. With the default,
+   * `TALUS_AUTOMATIC_ITERATIONS`, the soil of a field with materials or forces flows in real time, and any other makes 3.
    */
   uint32_t max_iterations;
   /**
@@ -2299,7 +2316,7 @@ typedef struct talus_totals {
    */
   int64_t flying;
   /**
-   * Pressed into the terrain in the dynamic model, as the loose soil that it was.
+   * Pressed into the terrain and into loads, as the loose soil that it was.
    */
   int64_t compacted;
 } talus_totals;
@@ -2329,11 +2346,11 @@ typedef struct talus_strata {
    */
   double bedrock;
   /**
-   * The material between `bedrock` and `floor`.
+   * The material at the top of the bank.
    */
   uint32_t bank_material;
   /**
-   * The material between `floor` and `height`.
+   * The material at the top of the loose soil, or of the bank where that lies bare.
    */
   uint32_t loose_material;
 } talus_strata;
@@ -3020,7 +3037,7 @@ talus_status talus_field_clone(const struct talus_field *field, struct talus_fie
 talus_status talus_field_destroy(struct talus_field *field);
 
 /**
- * Makes the terrain as it is now, with its materials and bedrock, the one that `talus_field_reset` returns to.
+ * Makes the terrain as it is now, with its materials and bedrock, and the bodies' loads, what `talus_field_reset` returns to.
  */
 talus_status talus_field_mark_start(struct talus_field *field);
 
@@ -3032,12 +3049,14 @@ talus_status talus_field_mark_start(struct talus_field *field);
 talus_status talus_field_close_windows(struct talus_field *field);
 
 /**
- * Starts a new episode, at a cost that follows the area touched. The terrain returns to what it was when the field was
- * made or last marked. Loads, the host's layers, and held and exported soil are gone. Bodies stay, as if each had
+ * Starts a new episode, at a cost that follows the area touched. The terrain and the loads return to what they were when
+ * the field was made or last marked. The host's layers, and held and exported soil are gone. Bodies stay, as if each had
  * just been added at the last pose that it was given: they keep their options, and lose their dynamics.
  * `repose_angle` may be null; if not, it replaces that of the first material.
  */
-talus_status talus_field_reset(struct talus_field *field, uint64_t seed, const double *repose_angle);
+talus_status talus_field_reset(struct talus_field *field,
+                               uint64_t seed,
+                               const double *repose_angle);
 
 /**
  * Saves the whole field. `size` gets the number of bytes, and `bytes` as many as `capacity` allows, so call it with a
@@ -3104,6 +3123,34 @@ talus_status talus_material_derive(struct talus_material *material,
  * Gives one of a field's materials. A field that was given none has one, made from its repose angle.
  */
 talus_status talus_field_get_material(const struct talus_field *field, uint32_t index, struct talus_material *material);
+
+/**
+ * Lists the kilograms of each material in the ground of `rect`, or of the grid if that is null: its terrain, what has been
+ * packed into that, and the cover on buried bodies. A column counts from its bedrock, or else from height 0, so that soil
+ * which is missing under that height is negative. `count` gets the number of materials, and `kilograms` as many as
+ * `capacity` allows.
+ */
+talus_status talus_field_get_composition(const struct talus_field *field,
+                                         const struct talus_rect *rect,
+                                         double *kilograms,
+                                         size_t capacity,
+                                         size_t *count);
+
+/**
+ * Like `talus_field_get_composition`, for a body's load.
+ */
+talus_status talus_field_get_load_composition(const struct talus_field *field,
+                                              talus_body body,
+                                              double *kilograms,
+                                              size_t capacity,
+                                              size_t *count);
+
+/**
+ * Lists each material's part of the `mass` in `talus_totals`, wherever it is. Only the host's writes and pours change
+ * one, and an exchange until its windows are closed. `count` gets the number of materials, and `masses` as many as
+ * `capacity` allows.
+ */
+talus_status talus_field_get_masses(const struct talus_field *field, int64_t *masses, size_t capacity, size_t *count);
 
 /**
  * Fills the `size` bytes of `mechanism`, which is its `sizeof`, with the defaults, which are all 0.
@@ -3313,7 +3360,7 @@ talus_status talus_field_step_batch(struct talus_field *const *fields,
 
 /**
  * Copies the terrain in `rect`, or all of it if that is null, to `heights`, which starts at the rectangle's corner.
- * They are metres, with NaN for no data.
+ * They are metres, with NaN for no data, and take in the cover on buried bodies.
  */
 talus_status talus_field_read_heights(const struct talus_field *field,
                                       const struct talus_rect *rect,
@@ -3321,15 +3368,15 @@ talus_status talus_field_read_heights(const struct talus_field *field,
 
 /**
  * Like `talus_field_read_heights`, for the metres of loose soil that bodies have pressed into each column, beyond its
- * height. It is 0 where there is no data, and everywhere in the static model.
+ * height. It is 0 where there is no data.
  */
 talus_status talus_field_read_compaction(const struct talus_field *field,
                                          const struct talus_rect *rect,
                                          const struct talus_buffer *compaction);
 
 /**
- * Sets the terrain in `rect`, or all of it if that is null. `write` is a `TALUS_WRITE_`. Soil written into a body is
- * displaced, and soil written into one of the host's layers is refused. On the whole grid, `heights` whose strides are
+ * Sets the terrain in `rect`, or all of it if that is null. `write` is a `TALUS_WRITE_`. Soil written over a body
+ * buries it, soil written into one is displaced, and soil written into one of the host's layers is refused. On the whole grid, `heights` whose strides are
  * both 0 cost only what is not flat.
  */
 talus_status talus_field_write_heights(struct talus_field *field,
@@ -3358,6 +3405,16 @@ talus_status talus_field_write_materials(struct talus_field *field,
  * Like `talus_field_write_materials` with one material. On the whole grid it costs only what is not flat.
  */
 talus_status talus_field_fill_materials(struct talus_field *field, const struct talus_rect *rect, uint32_t material);
+
+/**
+ * Makes the bank in `rect`, or everywhere if that is null, one material under the heights `tops`. NaN leaves a column as
+ * it is. In loose ground it is the loose soil. Write the heights first, and then the strata from the top one down: a
+ * column takes 32. On the whole grid, `tops` whose strides are both 0 cost only what is not flat.
+ */
+talus_status talus_field_write_stratum(struct talus_field *field,
+                                       const struct talus_rect *rect,
+                                       uint32_t material,
+                                       const struct talus_array *tops);
 
 /**
  * Sets the height under which nothing avalanches or is dug, in `rect` or everywhere if that is null. NaN means no

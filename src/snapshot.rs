@@ -97,6 +97,12 @@ pub(crate) fn list<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer:
 #[serde(bound(deserialize = "T: Deserialize<'de>"))]
 pub(crate) struct List<T>(#[serde(deserialize_with = "list")] pub Vec<T>);
 
+impl<T> Default for List<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
 struct Items<T>(PhantomData<T>);
 
 impl<'de, T: Deserialize<'de>> Visitor<'de> for Items<T> {

@@ -8,6 +8,7 @@ mod coupling;
 mod exchange;
 mod forces;
 mod fuzz_findings;
+mod ground;
 mod motion;
 mod multigrid;
 mod sleep;

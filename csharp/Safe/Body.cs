@@ -95,6 +95,18 @@ namespace Talus.Safe
             }
         }
 
+        /// <summary>The kilograms of each material in its load.</summary>
+        public double[] LoadComposition()
+        {
+            var kilograms = new double[TALUS_MAX_MATERIALS];
+            UIntPtr count, room = (UIntPtr)kilograms.Length;
+            using (var it = Field.Borrow())
+                fixed (double* first = kilograms)
+                    Check(talus_field_get_load_composition(it.Field, Id, first, room, &count));
+            Array.Resize(ref kilograms, (int)count);
+            return kilograms;
+        }
+
         public Forces Forces
         {
             get

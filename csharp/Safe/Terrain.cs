@@ -22,6 +22,50 @@ namespace Talus.Safe
             return totals;
         }
 
+        /// <summary>Each material's part of the mass in the totals.</summary>
+        public long[] Masses()
+        {
+            var masses = new long[TALUS_MAX_MATERIALS];
+            UIntPtr count;
+            using (var it = Borrow())
+                fixed (long* first = masses)
+                    Check(talus_field_get_masses(it.Field, first, (UIntPtr)masses.Length, &count));
+            Array.Resize(ref masses, (int)count);
+            return masses;
+        }
+
+        /// <summary>The kilograms of each material in the ground of `rect`, or of the whole grid.</summary>
+        public double[] Composition(talus_rect? rect = null)
+        {
+            talus_rect area = rect ?? Grid;
+            var kilograms = new double[TALUS_MAX_MATERIALS];
+            UIntPtr count;
+            using (var it = Borrow())
+                fixed (double* first = kilograms)
+                    Check(talus_field_get_composition(it.Field, &area, first, (UIntPtr)kilograms.Length, &count));
+            Array.Resize(ref kilograms, (int)count);
+            return kilograms;
+        }
+
+        /// <summary>Makes the bank one material under a height, everywhere.</summary>
+        public void WriteStratum(uint material, double top)
+        {
+            var array = new talus_array { data = &top, scalar = TALUS_F64 };
+            using (var it = Borrow()) Check(talus_field_write_stratum(it.Field, null, material, &array));
+        }
+
+        /// <summary>Makes the bank one material under `tops`, from column `x` and row `y` on.</summary>
+        public void WriteStratum(uint x, uint y, uint material, float[,] tops)
+        {
+            talus_rect rect = RectOf(x, y, tops, nameof(tops));
+            using (var it = Borrow())
+                fixed (float* data = tops)
+                {
+                    talus_buffer array = BufferOf(data, rect.width);
+                    Check(talus_field_write_stratum(it.Field, &rect, material, (talus_array*)&array));
+                }
+        }
+
         /// <summary>Gives the whole height steps that fell.</summary>
         public long Pour(Vector point, double volume, uint material = 0, Vector velocity = default(Vector))
         {

@@ -57,7 +57,7 @@ PLOTS = [
         label="cell size, cm. Lines are means, and bands the range over rates and headings.",
         panels=(
             Panel("The D37 blade, 15 cm deep", "blade_drag", "real blade", "drag, kN"),
-            Panel("The ZX120 bucket's dig", "bucket_peak", "real bucket", "peak force, kN"),
+            Panel("The ZX120 bucket's dig", "bucket_drag", "real bucket", "drag, kN"),
             Panel("The VIPER wheel, 3 cm deep", "wheel_lift", "VIPER wheel", "lift, kN"),
         ),
     ),

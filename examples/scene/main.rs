@@ -101,6 +101,7 @@ enum Soil {
     Clay,
     Regolith,
     FineSand,
+    Road,
 }
 
 const DT: f64 = 0.01;
@@ -132,6 +133,7 @@ impl Arguments {
                 Preset::StiffClay,
                 Preset::LunarRegolith,
                 Preset::FineSand,
+                Preset::Road,
             ];
             let mut material = Material::from(presets[soil as usize]);
             material.repose_angle = options.repose_angle;

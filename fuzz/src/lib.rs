@@ -1,7 +1,7 @@
 //! What the fuzz targets share.
 
 use arbitrary::{Arbitrary, Result, Unstructured};
-use talus::soil::{Pose, Quaternion};
+use talus::soil::{AUTOMATIC_ITERATIONS, Options, Pose, Quaternion};
 
 const EXTREMES: [f64; 12] =
     [f64::NAN, f64::INFINITY, f64::MAX, f64::MIN_POSITIVE, 1e-160, 1e-30, 1e-9, 1e-4, 40.0, 1e5, 1e9, 1e18];
@@ -91,4 +91,12 @@ pub fn altered(snapshot: &[u8], edits: &[(u16, Edit)]) -> Vec<u8> {
     }
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     bytes
+}
+
+/// Whether a step is meant to take long, which is then no fault.
+pub fn asks_for_long_work(options: &Options) -> bool {
+    let pace = (options.gravity / options.cell_size).sqrt() / options.cell_size;
+    let is_long =
+        if options.max_iterations == AUTOMATIC_ITERATIONS { pace > 1e4 } else { options.max_iterations > 100 };
+    is_long || options.iterations_per_second > 1e4
 }

@@ -16,7 +16,7 @@ use talus::{
     sleep::{Shape, WakeVolume},
     soil::{self, Field, InstructionSet, Preset},
 };
-use talus_fuzz::{Edit, Number, Vector, altered, plain};
+use talus_fuzz::{Edit, Number, Vector, altered, asks_for_long_work, plain};
 
 #[derive(Arbitrary, Debug)]
 enum Call {
@@ -47,11 +47,11 @@ fn drive(mut field: Field, mut exchange: Exchange, calls: &[Call]) {
     let mass = |field: &Field| {
         let mut alone = field.try_clone().unwrap();
         alone.close_windows().unwrap();
-        alone.totals().mass
+        alone.masses().collect::<Vec<_>>()
     };
     let options = field.options();
     // Longer work is what such options ask for, and no fault.
-    if exchange.options().max_grains > 50_000 || options.max_iterations > 100 || options.iterations_per_second > 1e4 {
+    if exchange.options().max_grains > 50_000 || asks_for_long_work(options) {
         return;
     }
     let (before, mut pool) = (mass(&field), START.1.clone());
@@ -76,7 +76,7 @@ fn drive(mut field: Field, mut exchange: Exchange, calls: &[Call]) {
             Call::Release => _ = exchange.release(&mut field, &mut pool),
             Call::CloseWindows => _ = field.close_windows(),
         }
-        assert_eq!(mass(&field), before, "the mass drifted");
+        assert_eq!(mass(&field), before, "a mass drifted");
     }
 }
 

@@ -12,7 +12,7 @@ use talus::{
         Velocity,
     },
 };
-use talus_fuzz::{Edit, altered};
+use talus_fuzz::{Edit, altered, asks_for_long_work};
 
 struct Row(Vec<Grain>);
 
@@ -108,6 +108,28 @@ fn saved_in_motion() -> Result<Vec<u8>> {
     field.save()
 }
 
+/// Strata round a buried box, and a tray whose mixed load is part of the start.
+fn saved_with_strata() -> Result<Vec<u8>> {
+    let mut options = Options::new(10, 8, 0.2);
+    (options.height_step, options.bank) = (0.01, true);
+    options.materials = vec![Preset::Loam.into(), Preset::Gravel.into(), Preset::StiffClay.into()];
+    let mut field = Field::new(&options)?;
+    field.fill_stratum(field.grid(), 2, -0.2)?;
+    field.write_stratum(field.grid(), 1, |x, _| -0.3 - 0.1 * f64::from(x / 4))?;
+    for height in [-0.6, 0.8] {
+        let slab = [Geometry::Box { half_extents: [0.4, 0.3, 0.1] }.into()];
+        let body = field.add_body(&slab, Pose::at([0.8, 0.7, height]), BodyOptions::default())?;
+        field.set_force_options(body, ForceOptions::default())?;
+    }
+    for material in 0..3 {
+        field.pour([0.8, 0.7, 2.0], 0.02, material)?;
+        field.step(0.01)?;
+    }
+    field.mark_start()?;
+    field.step(0.05)?;
+    field.save()
+}
+
 /// Two materials by a rock and a hole, which the multigrid order has begun to relax.
 fn saved_in_multigrid() -> Result<Vec<u8>> {
     let mut options = Options::new(34, 18, 0.2);
@@ -137,14 +159,14 @@ const FORMAT_1: [&[u8]; 3] = [
 /// A controller, and then fields of each format.
 static ORIGINALS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
     let fields = [saved_field(false), saved_field(true), saved_assembly(), saved_in_motion(), saved_in_multigrid()];
-    let newest = [saved_controller()].into_iter().chain(fields).map(Result::unwrap);
+    let newest = [saved_controller(), saved_with_strata()].into_iter().chain(fields).map(Result::unwrap);
     newest.chain(FORMAT_1.map(Vec::from)).collect()
 });
 
 fn use_field(mut field: Field) -> Result<()> {
-    let (mass, options) = (field.totals().mass, field.options().clone());
+    let (masses, options) = (field.masses().collect::<Vec<_>>(), field.options().clone());
     // Longer work is what such options ask for, and no fault.
-    if field.grid().samples() > 1 << 16 || options.max_iterations > 100 || options.iterations_per_second > 1e4 {
+    if field.grid().samples() > 1 << 16 || asks_for_long_work(&options) {
         return Ok(());
     }
     field.try_clone()?.settle(|_| false).ok();
@@ -161,7 +183,8 @@ fn use_field(mut field: Field) -> Result<()> {
     field.cast_rays(&[Ray { origin: [0.1, 0.1, 2.0], direction: [1.0, 0.7, -1.0], reach: 9.0 }], true)?.count();
     field.take_changes(4)?;
     field.step(0.01)?;
-    assert_eq!(field.totals().mass, mass, "the mass drifted");
+    assert!(field.masses().eq(masses), "a mass drifted");
+    field.composition(field.grid())?;
     field.reset(1, None)?;
     field.step(0.01).map(drop)
 }

@@ -139,7 +139,7 @@ public:
     void writeHeights(const talus_rect& rect, const talus_array& heights, uint32_t write = TALUS_WRITE_EDIT) {
         check(talus_field_write_heights(get(), &rect, &heights, write));
     }
-    /// `writeHeights` with one height. On the whole grid it costs only what is not flat, as do the other two fills.
+    /// `writeHeights` with one height. On the whole grid it costs only what is not flat, as do the other fills.
     void fillHeights(const talus_rect& rect, double height, uint32_t write = TALUS_WRITE_EDIT) {
         writeHeights(rect, {&height, 0, 0, TALUS_F64, 0}, write);
     }
@@ -151,6 +151,12 @@ public:
     }
     void fillMaterials(const talus_rect& rect, uint32_t material) {
         check(talus_field_fill_materials(get(), &rect, material));
+    }
+    void writeStratum(const talus_rect& rect, uint32_t material, const talus_array& tops) {
+        check(talus_field_write_stratum(get(), &rect, material, &tops));
+    }
+    void fillStratum(const talus_rect& rect, uint32_t material, double top) {
+        writeStratum(rect, material, {&top, 0, 0, TALUS_F64, 0});
     }
     void writeBedrock(const talus_rect& rect, const talus_array& heights) {
         check(talus_field_write_bedrock(get(), &rect, &heights));
@@ -173,6 +179,13 @@ public:
     talus_totals totals() const {
         return detail::filledBy<talus_totals>([&](auto out) { return talus_field_get_totals(get(), out); });
     }
+    std::vector<int64_t> masses() const {
+        return detail::listedBy<int64_t>([&](auto... out) { return talus_field_get_masses(get(), out...); });
+    }
+    std::vector<double> composition(const talus_rect& rect) const {
+        return detail::listedBy<double>([&](auto... out) { return talus_field_get_composition(get(), &rect, out...); });
+    }
+    std::vector<double> composition() const { return composition(grid()); }
     talus_strata strata(uint32_t x, uint32_t y) const {
         return detail::filledBy<talus_strata>([&](auto out) { return talus_field_get_strata(get(), x, y, out); });
     }
@@ -236,6 +249,10 @@ public:
     }
     talus_load load(talus_body body) const {
         return detail::filledBy<talus_load>([&](auto out) { return talus_field_get_load(get(), body, out); });
+    }
+    std::vector<double> loadComposition(talus_body body) const {
+        return detail::listedBy<double>(
+            [&](auto... out) { return talus_field_get_load_composition(get(), body, out...); });
     }
     std::vector<talus_body_column> bodyColumns(talus_body body) const {
         return detail::listedBy<talus_body_column>(

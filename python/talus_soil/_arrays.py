@@ -137,9 +137,11 @@ def dtype_of(c_type: Any) -> np.dtype[Any]:
     return np.dtype({"names": list(kept), "formats": formats, "offsets": offsets, "itemsize": ffi.sizeof(c_type)})
 
 
-def fetch(c_type: str, call: Callable[..., int], *arguments: Any, item_shape: tuple[int, ...] = ()) -> NDArray[Any]:
+def fetch(
+    c_type: str, call: Callable[..., int], *arguments: Any, item_shape: tuple[int, ...] = (), room: int = 0
+) -> NDArray[Any]:
     """Asks for a list until it fits, since another thread may lengthen it between two calls."""
-    count = ffi.new("size_t *")
+    count = ffi.new("size_t *", room)
     while True:
         items = np.zeros((count[0], *item_shape), dtype_of(c_type))
         check(call(*arguments, pointer(c_type, items), len(items), count))

@@ -1,7 +1,7 @@
 """Bodies and their loads."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, Unpack, cast
 
 import numpy as np
 
@@ -39,6 +39,24 @@ class Load(Record, c_type="talus_load"):
     """Its centre of mass in the world, or the body's origin if there is no soil."""
     axis: Floats
     """The direction of one side of its columns, which are squares one cell wide."""
+
+    # A pickle of an earlier release has none. An annotation would make it a field of the struct.
+    _kilograms = cast(tuple[float, ...], ())
+
+    @property
+    def composition(self) -> Floats:
+        """The kilograms of each material in it, by index."""
+        return np.array(self._kilograms)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _load, (self.__getstate__(), self._kilograms)
+
+
+def _load(state: bytes, kilograms: tuple[float, ...]) -> Load:
+    load = Load(None)
+    load.__setstate__(state)
+    load._kilograms = kilograms
+    return load
 
 
 class Pose(NamedTuple):
@@ -82,7 +100,11 @@ class Body:
     @property
     def load(self) -> Load:
         """The soil on it, as of the last step."""
-        return Load._ask(lib.talus_field_get_load, self.field._handle, self.id)
+        load = Load._ask(lib.talus_field_get_load, self.field._handle, self.id)
+        kilograms, count = ffi.new("double[]", lib.TALUS_MAX_MATERIALS), ffi.new("size_t *")
+        check(lib.talus_field_get_load_composition(self.field._handle, self.id, kilograms, len(kilograms), count))
+        load._kilograms = tuple(kilograms[0 : count[0]])
+        return load
 
     def _options(self) -> Any:
         return asked("talus_body_options", lib.talus_field_get_body_options, self.field._handle, self.id)

@@ -174,7 +174,7 @@ class Field(Queries, Layers):
         check(lib.talus_field_set_threads(self._handle, unsigned("threads", threads)))
 
     def mark_start(self) -> None:
-        """Makes the terrain as it is now the one that `reset` returns to."""
+        """Makes the terrain and the bodies' loads, as they are now, what `reset` returns to."""
         check(lib.talus_field_mark_start(self._handle))
 
     def close_windows(self) -> None:
@@ -193,7 +193,7 @@ class Field(Queries, Layers):
         materials: Materials | None = None,
         material_map: ArrayLike | None = None,
     ) -> None:
-        """Starts a new episode: the terrain returns to its start, and loads and parcels are gone.
+        """Starts a new episode: the terrain and the loads return to their start, and parcels are gone.
 
         Bodies stay, as if each had just been added at the last pose that it was given: they keep their options, and
         lose their dynamics. `seed` replaces the field's, and `repose_angle` replaces that of the first material. What

@@ -8,7 +8,7 @@ from ._arrays import numbers, shaped
 from ._errors import invalid
 from ._structs import choose, described, fill, initialised
 
-Preset = Literal["dry_sand", "gravel", "loam", "stiff_clay", "lunar_regolith", "fine_sand"]
+Preset = Literal["dry_sand", "gravel", "loam", "stiff_clay", "lunar_regolith", "fine_sand", "road"]
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True, init=False)

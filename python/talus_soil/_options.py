@@ -11,6 +11,7 @@ from ._structs import described, fill, initialised, known, vector
 
 Instructions = Literal["widest", "baseline", "avx2", "avx512"]
 _ENUMS = {"order": "TALUS_ORDER_", "instructions": "TALUS_INSTRUCTIONS_", "up": "TALUS_UP_", "model": "TALUS_MODEL_"}
+_AUTOMATIC = {"neighbours": 0, "max_iterations": lib.TALUS_AUTOMATIC_ITERATIONS}
 
 
 class FieldOptions(TypedDict, total=False):
@@ -24,14 +25,20 @@ class FieldOptions(TypedDict, total=False):
     """The height of flat ground. Default 0."""
     repose_angle: float
     """The slope of the soil. The default, 34°, leaves a `Material` its own. Any other replaces the first material's."""
-    max_iterations: int
-    """The most iterations in a step, or in each of its sub-steps. Default 3."""
+    max_iterations: int | None
+    """The most iterations in a step, or in each of its sub-steps.
+
+    With None, the default, the soil of a field with materials or forces flows in real time, and any other makes 3.
+    """
     iterations_per_second: float
     """If above 0, a step runs this many for each second of `dt`, in place of `max_iterations`."""
     cell_buffer: int
     """The cells by which reported areas are padded. Default 4."""
-    neighbours: int
-    """4, the default, makes diamond-shaped piles. 8 and 16 make rounder ones."""
+    neighbours: int | None
+    """4 makes diamond-shaped piles, and 8 and 16 make rounder ones.
+
+    None, the default, stands for 8 in a field with materials or forces, and for 4 in any other.
+    """
     order: Literal["sweep", "shuffled", "multigrid"]
     """The order in which cells are relaxed. Default "sweep". "multigrid" settles wide piles and sites far faster."""
     threads: int
@@ -49,7 +56,7 @@ class FieldOptions(TypedDict, total=False):
     bank: bool
     """Whether the ground starts undisturbed, so that it holds walls and swells when dug. Default False."""
     model: Literal["static", "dynamic"]
-    """With "dynamic" soil flies, loads feel acceleration, wheels dig in, and pressed soil packs. Default "static"."""
+    """With "dynamic" soil flies, loads feel acceleration, and wheels dig in. Default "static"."""
     max_parcels: int
     """The most parcels in flight. Beyond it neighbours merge. Default 8192."""
 
@@ -57,6 +64,7 @@ class FieldOptions(TypedDict, total=False):
 def options_struct(shape: tuple[int, ...], cell_size: float, options: FieldOptions, keep: list[Any]) -> Any:
     """The `talus_field_options`. What it points at goes into `keep`."""
     values = known(options, FieldOptions)
+    values |= {name: default for name, default in _AUTOMATIC.items() if values.get(name) is None}
     if "origin" in values:
         values["origin_x"], values["origin_y"] = vector("origin", values.pop("origin"), 2)
     listed = values.pop("materials", ())
@@ -74,6 +82,7 @@ def options_struct(shape: tuple[int, ...], cell_size: float, options: FieldOptio
 
 
 def options_of(struct: Any, materials: Sequence[Material]) -> FieldOptions:
-    options: FieldOptions = described(struct, FieldOptions, _ENUMS)
+    automatic = {name: None for name, default in _AUTOMATIC.items() if getattr(struct, name) == default}
+    options: FieldOptions = described(struct, FieldOptions, _ENUMS) | automatic
     options["origin"], options["materials"] = (struct.origin_x, struct.origin_y), materials[: struct.material_count]
     return options

@@ -50,7 +50,7 @@ class Totals(Record, c_type="talus_totals"):
     flying: int
     """In the air, in the dynamic model."""
     compacted: int
-    """Pressed into the terrain in the dynamic model, as the loose soil that it was."""
+    """Pressed into the terrain and into loads, as the loose soil that it was."""
 
 
 class Strata(Record, c_type="talus_strata"):
@@ -61,7 +61,9 @@ class Strata(Record, c_type="talus_strata"):
     """The top of what does not avalanche: the bank, or else the bedrock, or else minus infinity."""
     bedrock: float
     bank_material: int
+    """At the top of the bank."""
     loose_material: int
+    """At the top of the loose soil, or of the bank where that lies bare."""
 
 
 class Terrain(Handle):
@@ -89,7 +91,10 @@ class Terrain(Handle):
 
     @property
     def heights(self) -> Floats:
-        """A copy of the terrain as [y, x], with NaN for no data. Change the field with `write_heights`."""
+        """A copy of the ground as [y, x], with the cover on buried bodies, and NaN for no data.
+
+        Change the field with `write_heights`.
+        """
         return self.read_heights()
 
     def read_heights(self, rect: RectLike | None = None, *, out: Array | None = None) -> Array:
@@ -100,7 +105,7 @@ class Terrain(Handle):
     def compaction(self) -> Floats:
         """The metres of loose soil that bodies have pressed into each column beyond its height, as [y, x].
 
-        It is a copy, with 0 for no data. The static model has none.
+        It is a copy, with 0 for no data.
         """
         return self.read_compaction()
 
@@ -158,6 +163,16 @@ class Terrain(Handle):
             array = packed(np.broadcast_to(stored, shape), np.uint8)
             check(lib.talus_field_write_materials(self._handle, window, pointer("uint8_t", array)))
 
+    def write_stratum(self, material: int, top: ArrayLike, rect: RectLike | None = None) -> None:
+        """Makes the bank one material, by its index, under the heights `top`: an array of the rect's shape, or a number.
+
+        NaN leaves a column as it is. In loose ground it is the loose soil. Write the heights first, and then the strata
+        from the top one down. On the whole grid, one number costs only what is not flat.
+        """
+        window, shape = self._window(rect)
+        index, array = unsigned("material", material), spread("top", top, shape)
+        check(lib.talus_field_write_stratum(self._handle, window, index, grid("talus_array", array)))
+
     def write_bedrock(self, heights: ArrayLike, rect: RectLike | None = None) -> None:
         """Sets the height under which nothing avalanches or is dug. NaN means no bedrock.
 
@@ -196,6 +211,19 @@ class Terrain(Handle):
     def totals(self) -> Totals:
         """Counts all soil afresh, at a cost that follows the area touched."""
         return Totals._ask(lib.talus_field_get_totals, self._handle)
+
+    def masses(self) -> Array:
+        """Each material's part of `totals().mass`, wherever it is, as exact integers."""
+        return fetch("int64_t", lib.talus_field_get_masses, self._handle, room=lib.TALUS_MAX_MATERIALS)
+
+    def composition(self, rect: RectLike | None = None) -> Floats:
+        """The kilograms of each material in the ground of `rect`, or of the whole grid, by index.
+
+        That is the terrain, what has been packed into it, and the cover on buried bodies. Where there is no bedrock
+        the lowest stratum has no bottom. It then counts from height 0, and is negative if its top is lower.
+        """
+        window, room = self._window(rect)[0], lib.TALUS_MAX_MATERIALS
+        return fetch("double", lib.talus_field_get_composition, self._handle, window, room=room)
 
     def strata(self, x: int, y: int) -> Strata:
         """What the terrain at column `x` and row `y` is made of."""

@@ -43,7 +43,10 @@ pub use base::{
     area::Rect,
     frame::{Pose, Quaternion},
     material::{Material, Preset},
-    options::{MAX_ITERATIONS, MAX_MATERIALS, MAX_PARCELS, MAX_SAMPLES, MAX_SIDE, Model, Options, Order, Up},
+    options::{
+        AUTOMATIC_ITERATIONS, MAX_ITERATIONS, MAX_MATERIALS, MAX_PARCELS, MAX_SAMPLES, MAX_SIDE, Model, Options, Order,
+        Up,
+    },
     rule,
     simd::InstructionSet,
     workers::{MAX_THREADS, Workers},
@@ -95,4 +98,4 @@ pub use shape::{
 pub use solve::MAX_SUBSTEPS;
 pub use store::Totals;
 pub(crate) use store::{Lease, Shares};
-pub use terrain::MAX_LAYERS;
+pub use terrain::{MAX_LAYERS, runs::MAX_STRATA};

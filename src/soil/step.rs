@@ -55,6 +55,8 @@ impl Site {
         let paused = self.set_paused(None).filter(|_| matches!(goal, Goal::Settle));
         self.store_mut().work().forget_avalanches();
         self.store_mut().audit("the host's calls");
+        self.store_mut().find_cover();
+        self.note_sliding(matches!(goal, Goal::Step(_)))?;
         match goal {
             Goal::Step(dt) => {
                 if self.options().is_dynamic() {
@@ -82,17 +84,28 @@ impl Site {
             schedule: Schedule::START,
         });
         let mut tally = Tally { iterations: 0, substeps: left.substeps.max(1) };
+        let seconds = if let Goal::Step(dt) = goal { Some(dt) } else { None };
+        self.set_pace(seconds.unwrap_or(0.0) / f64::from(tally.substeps));
         loop {
             let may_iterate = left.iterations > 0 || (matches!(goal, Goal::Settle) && left.substeps == 0);
             let iterates = may_iterate && !self.store().is_settled();
             if !iterates && left.substeps == 0 {
+                self.phase("unpacking loads", Self::unpack_loads)?;
+                self.phase("failing brinks", |site| site.fail_brinks(seconds))?;
+                if matches!(goal, Goal::Settle) && !self.store().is_settled() {
+                    continue;
+                }
                 if let Goal::Step(_) = goal {
                     self.phase("gathering parcels", Self::gather_parcels)?;
                 }
-                self.store_mut().work().shed_covers();
+                self.store_mut().find_cover();
+                self.store_mut().work().shed_canopies();
                 return Ok(tally);
             }
-            may_go_on(self, tally).inspect_err(|_| _ = self.set_paused(Some(left)))?;
+            may_go_on(self, tally).inspect_err(|_| {
+                self.burden(self.store().avalanched());
+                self.set_paused(Some(left));
+            })?;
             if iterates && left.iterations == 0 && self.is_for_multigrid() {
                 tally.iterations += self.multigrid_round(&mut left.schedule)?;
             } else if iterates {
@@ -100,8 +113,7 @@ impl Site {
                 (left.iterations, tally.iterations) = (left.iterations.saturating_sub(1), tally.iterations + 1);
             } else {
                 self.substep(left.substeps)?;
-                left =
-                    Unfinished { substeps: left.substeps - 1, iterations: self.budget(goal, tally.substeps), ..left };
+                left = Unfinished { substeps: left.substeps - 1, iterations: self.earn_iterations(), ..left };
             }
         }
     }
@@ -151,13 +163,5 @@ impl Site {
             self.phase("docking", Self::dock_touched)?;
         }
         Ok(())
-    }
-
-    /// The iterations that may follow one of `substeps`.
-    fn budget(&mut self, goal: Goal, substeps: u32) -> u32 {
-        match (goal, self.options().iterations_per_second) {
-            (Goal::Step(dt), rate) if rate > 0.0 => self.earn_iterations(rate * dt / f64::from(substeps)),
-            _ => self.options().max_iterations,
-        }
     }
 }

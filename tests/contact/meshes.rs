@@ -7,6 +7,7 @@ use talus::soil::Geometry;
 
 pub static REAL_BLADE: LazyLock<Mesh> = LazyLock::new(|| read("d37_blade.stl"));
 pub static REAL_BUCKET: LazyLock<Mesh> = LazyLock::new(|| read("zx120_bucket.stl"));
+pub static LARGE_BUCKET: LazyLock<Mesh> = LazyLock::new(|| read("zx200_bucket.stl"));
 pub static VIPER_WHEEL: LazyLock<Mesh> = LazyLock::new(|| read("viper_wheel.obj"));
 
 /// A mouldboard 2 m wide and 0.6 m high, with a sharp edge and a thick back.

@@ -32,7 +32,8 @@ fn walls_that_slide_through_soil_feel_friction() {
     const DEPTH: f64 = 0.3;
     const MOVE: f64 = 0.05;
     const HALF_LENGTHS: [f64; 2] = [0.3, 0.8];
-    let mut least = Check::at_least("wall friction, % of that under the active thrust", 160.0);
+    // Soil at rest presses 1 + sin φ times as hard as soil that gives way, which is 126% in the clay.
+    let mut least = Check::at_least("wall friction, % of that under the active thrust", 125.0);
     let mut most = Check::at_most("wall friction, % of that under the passive thrust", 33.0);
     let slab = |half_length: f64| Body::cuboid("slab", [half_length, 0.05, 0.4], 0.0, 0.1);
     for case in Sweep::of(slab(HALF_LENGTHS[0])).cases() {

@@ -145,6 +145,19 @@ impl Sweep {
         self.pick(&self.rates, &self.cells[..1]).into_iter().map(group).collect()
     }
 
+    /// Groups of cases that differ in their heading and their rate. Only the full part has every pair of those.
+    pub fn across_headings_and_rates(&self) -> Vec<Vec<Case>> {
+        let (slowest, fastest) = (self.rates[0], self.rates[self.rates.len() - 1]);
+        let pairs: Vec<_> = if is_full() {
+            HEADINGS.into_iter().flat_map(|heading| self.rates.iter().map(move |&rate| (heading, rate))).collect()
+        } else {
+            HEADINGS.into_iter().zip([slowest, fastest, slowest]).chain([(HEADINGS[0], fastest)]).collect()
+        };
+        let group = |case: Case| pairs.iter().map(|&(heading, rate)| Case { heading, rate, ..case }).collect();
+        let each = self.soils.iter().flat_map(|&soil| self.cells.iter().map(move |&cell| (soil, cell)));
+        each.map(|(soil, cell)| group(Case { body: self.body, soil, rate: slowest, cell, heading: 0.0 })).collect()
+    }
+
     /// The cases of this run's part.
     fn pick(&self, rates: &[u32], cells: &[f64]) -> Vec<Case> {
         let counts = [self.soils.len(), rates.len(), cells.len(), HEADINGS.len()];

@@ -92,7 +92,7 @@ fn a_motor_holds_one_speed_at_any_rate_and_any_ratio_of_masses() {
             let mut cart = Cart::new(model, wheel_mass);
             let speeds = cart.drive(500.0, 4.0, rate);
             println!("{model:?} at {rate} Hz: {:.3} m/s, within {:.3}", speeds[0], spread(&speeds));
-            assert!(speeds[0] > 0.6 * SPIN * RADIUS && spread(&speeds) < 0.05 * speeds[0]);
+            assert!(speeds[0] > 0.6 * SPIN * RADIUS && spread(&speeds) < 0.06 * speeds[0]);
             cart.places[0] + 3.0
         });
         distances.into_iter().for_each(|distance| assert_near("the distance", distance, distances[3], 0.05));

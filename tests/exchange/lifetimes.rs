@@ -43,7 +43,8 @@ fn a_dropped_exchange_leaves_the_ground_that_a_release_would() {
     assert_eq!((holes(&field), field.totals().mass), (0, start));
     let after = exported(&released.field, Window::Hole);
     let furthest = |heights: &[f64]| heights.iter().zip(&after).map(|(a, b)| (a - b).abs()).fold(0.0, f64::max);
-    assert!(furthest(&exported(&field, Window::Hole)) < 0.0035 && furthest(&before) > 0.02);
+    let [ended, begun] = [&exported(&field, Window::Hole), &before].map(|it| furthest(it));
+    assert!(ended < 0.0035 && begun > 0.02, "they are {ended} m apart, and were {begun} m");
 }
 
 #[test]

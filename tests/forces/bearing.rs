@@ -80,7 +80,9 @@ fn pressed_ground_is_firmer_the_second_time_until_it_is_reset() {
     rig.drag(DVec3::Z * -0.53, 530);
     let again = rig.drag(DVec3::Z * -0.003, 3)[2].total.force[2];
     assert!(again > 3.0 * first[2].total.force[2]);
-    assert_near("the second pass", again, bekker(&Preset::StiffClay.into(), 0.2, 0.033) * 0.08, 0.01);
+    // It has packed, and bears up to twice the stress that it has borne.
+    let hardening = again / (bekker(&Preset::StiffClay.into(), 0.2, 0.033) * 0.08);
+    assert!((1.5..2.0).contains(&hardening), "{hardening}");
 
     rig.field.reset(0, None).unwrap();
     assert_eq!(rig.forces().total.force, [0.0; 3]);

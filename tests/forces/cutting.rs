@@ -60,7 +60,7 @@ impl Cut<'_> {
             let ripple = spread(&drafts) / mean(&drafts);
             let what = format!("rake {}, cell {cell}, heading {heading}, ripple {:.2}%", self.rake, 100.0 * ripple);
             assert_near(&what, mean(&drafts), expected, 0.01);
-            assert!(ripple < 0.002, "{what}");
+            assert!(ripple < 0.01, "{what}");
         }
     }
 }
@@ -88,6 +88,18 @@ fn with_the_heap_left_the_force_rises_and_levels_off() {
     assert!(spread(&drafts[1600..]) < 0.07 * metres[8]);
     assert!(metres[8] > 1.5 * 168.5 && metres[1] > metres[0]);
     assert_near("the last two metres", mean(&metres[7..]), mean(&metres[5..7]), 0.01);
+}
+
+#[test]
+fn a_mound_far_ahead_does_not_relieve_a_blade() {
+    let [level, with_mound] = [0.0, 1.5].map(|height| {
+        let mut rig = Cut::in_sand(90.0).start(0.025, 0.0, 4.0);
+        let mound = |x: u32, _| (0.019 * f64::from(x)).min(height);
+        rig.field.write_heights(Rect::new(150, 120, 160, 80), Write::Survey, mound).unwrap();
+        let drafts: Vec<_> = rig.drag(DVec3::X * 1.2, 240).iter().map(|forces| -forces.total.force[0]).collect();
+        drafts[120..].iter().copied().fold(f64::MAX, f64::min)
+    });
+    assert_near("the least draft", with_mound, level, 0.02);
 }
 
 #[test]

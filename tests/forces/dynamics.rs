@@ -112,7 +112,8 @@ fn a_track_drives_at_its_belts_speed_and_does_not_climb_its_own_heap() {
         let (height, sinkage) = (rig.position.z, rig.forces().contact.sinkage);
         rig.belt = -DVec3::X;
         ramp(&mut rig, 4 * rate, weight, weight);
-        assert!((0.95..1.0).contains(&rig.velocity.x) && (rig.position.z - height).abs() < 0.003);
+        let (speed, rise) = (rig.velocity.x, rig.position.z - height);
+        assert!((0.95..1.0).contains(&speed) && rise.abs() < 0.003, "it makes {speed} m/s, {rise} m higher");
         assert_near("the sinkage", rig.forces().contact.sinkage, sinkage, 0.04);
         rig.belt = DVec3::ZERO;
         ramp(&mut rig, 2 * rate, weight, weight);

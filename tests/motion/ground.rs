@@ -39,25 +39,29 @@ fn pressed_soil_gets_denser_and_stronger_until_it_is_dug() {
     press(&mut field, 0.03, 0.01, false);
     let after = field.totals();
     assert_eq!((after.mass, after.steps()), (before.mass, before.steps()));
-    assert_within("the compaction", compaction(&field), 0.013..=0.017);
-    assert_within("the berm over the pit", raised(&field, 1.0).1 / (0.45 * 0.45 * 0.03), 0.35..=0.6);
+    assert_within("the compaction", compaction(&field), 0.015..=0.03);
+    let pressed_out = 0.45 * 0.45 * (0.03 - compaction(&field));
+    assert_within("the berm over what is not packed", raised(&field, 1.0).1 / pressed_out, 0.7..=1.2);
     assert_within("the strength over fresh soil's", press(&mut field, 0.01, 0.01, true) / fresh, 3.0..=6.0);
 
-    let shapes = [slab([0.01, 0.5, 0.2], [0.0; 3])];
-    let mut blade = Mover::new(&mut field, &shapes, DVec3::new(-1.0, 0.0, 0.05), DQuat::IDENTITY, 0.0);
+    let shapes = [slab([0.01, 0.9, 0.9], [0.0; 3])];
+    let mut blade = Mover::new(&mut field, &shapes, DVec3::new(-1.0, 0.0, 0.3), DQuat::IDENTITY, 0.0);
     blade.velocity.x = 0.5;
     (0..400).for_each(|_| _ = blade.step(&mut field, 0.01));
     assert_eq!((compaction(&field), field.totals().mass), (0.0, before.mass));
 }
 
 #[test]
-fn soil_packs_only_so_far_and_only_in_the_dynamic_model() {
+fn soil_packs_only_so_far_and_in_the_static_model_only_under_a_known_stress() {
     let mut field = sand(|_| {});
     press(&mut field, 0.15, 0.01, false);
     assert_within("the most", compaction(&field), 0.02..=0.022);
     let mut field = sand(|options| options.model = Model::Static);
     press(&mut field, 0.15, 0.01, false);
     assert_eq!(field.totals().compacted, 0);
+    let mut field = sand(|options| options.model = Model::Static);
+    press(&mut field, 0.15, 0.01, true);
+    assert!(compaction(&field) > 0.01);
 }
 
 #[test]

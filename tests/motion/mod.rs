@@ -3,5 +3,5 @@
 mod flight;
 mod ground;
 mod loads;
-mod rig;
+pub mod rig;
 mod wheels;

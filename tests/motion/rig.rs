@@ -20,7 +20,7 @@ pub fn site(material: impl Into<Material>, cell: f64) -> Options {
     let cells = (20.0 / cell).round();
     let mut options = Options::new(2 * cells as u32 + 1, 2 * cells as u32 + 1, cell);
     (options.origin, options.materials) = ([-cells * cell; 2], vec![material.into()]);
-    (options.model, options.neighbours) = (Model::Dynamic, 8);
+    options.model = Model::Dynamic;
     options
 }
 

@@ -153,7 +153,7 @@ fn a_survey_stays_until_it_is_disturbed() {
 }
 
 #[test]
-fn clay_carried_onto_sand_keeps_its_mass_and_stays_clay_until_it_meets_loose_sand() {
+fn clay_carried_onto_sand_keeps_its_mass_and_stays_clay() {
     let mut options = site(121, 0.6);
     (options.materials, options.bank) = (vec![Preset::DrySand.into(), Preset::StiffClay.into()], true);
     let mut field = Field::new(&options).unwrap();
@@ -179,7 +179,7 @@ fn clay_carried_onto_sand_keeps_its_mass_and_stays_clay_until_it_meets_loose_san
         "{clay:?}"
     );
     field.pour([-2.0, 1.5, 1.0], 0.01, 1).unwrap();
-    assert_eq!(field.strata(20, 90).unwrap().loose_material, 0);
+    assert_eq!(field.strata(20, 90).unwrap().loose_material, 1);
     assert_eq!(field.totals().mass - mass, 400 * i64::from(options.materials[1].loose_density()));
 }
 

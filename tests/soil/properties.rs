@@ -61,7 +61,7 @@ fn assert_no_soil_in_solids(field: &Field, player: &Player) {
     }
 }
 
-/// The mass that the public heights, densities and remainders add up to.
+/// The mass that the public heights, densities and remainders add up to, where each column is one material.
 fn recount(field: &Field) -> i64 {
     let steps = |metres: f64| (metres / field.options().height_step).round() as i64;
     let materials: Vec<_> = field.materials().collect();
@@ -95,28 +95,30 @@ proptest! {
     fn terrain_and_layers_settle_with_no_drift(seed: u64, order in orders(), soil in soils()) {
         let mut field = player::field(seed, order, soil, WIDEST);
         field.disturb(field.grid()).unwrap();
+        let masses: Vec<_> = field.masses().collect();
         let (before, mass, holes) = (field.totals(), recount(&field), field.heights(field.grid()).unwrap());
         settle(&mut field);
         assert_stable(&field);
         assert_no_soil_in_layers(&field);
         prop_assert!(field.heights(field.grid()).unwrap().iter().map(|h| h.is_nan()).eq(holes.iter().map(|h| h.is_nan())));
         prop_assert_eq!((field.totals().mass, field.totals().exported), (before.mass, 0));
-        prop_assert!(field.totals().held > 0 || recount(&field) == mass);
+        prop_assert!(field.masses().eq(masses));
+        prop_assert!(soil == Soil::Mixed || field.totals().held > 0 || recount(&field) == mass);
         prop_assert!(soil == Soil::Mixed || field.totals().steps() == before.steps());
     }
 
     #[test]
     fn digging_loses_nothing_and_leaves_no_soil_in_a_body(seed: u64, order in orders(), soil in soils()) {
         let (mut field, mut player) = (player::field(seed, order, soil, WIDEST), Player::new(seed, 2.5));
-        let (before, mass) = (field.totals(), recount(&field));
+        let (before, mass, masses) = (field.totals(), recount(&field), field.masses().collect::<Vec<_>>());
         for _ in 0..120 {
             player.step(&mut field);
             assert_no_soil_in_layers(&field);
             assert_no_soil_in_solids(&field, &player);
             let now = field.totals();
-            prop_assert_eq!(now.mass, before.mass);
+            prop_assert!(now.mass == before.mass && field.masses().eq(masses.iter().copied()));
             prop_assert!(soil == Soil::Mixed || now.steps() == before.steps());
-            prop_assert!(now.held + now.exported > 0 || recount(&field) == mass);
+            prop_assert!(soil == Soil::Mixed || now.held + now.exported > 0 || recount(&field) == mass);
         }
         settle(&mut field);
         assert_stable(&field);

@@ -98,11 +98,10 @@ pub fn assert_no_soil_in_layers(field: &Field) {
 /// The rule finds nothing to move from any surface to any neighbour.
 pub fn assert_stable(field: &Field) {
     let [width, height] = field.options().size;
+    let default = if field.options().materials.is_empty() { 4 } else { 8 };
+    let neighbours = Some(field.options().neighbours).filter(|&it| it > 0).unwrap_or(default);
     let reach = |squared: i32| {
-        [1, 2, 5]
-            .iter()
-            .position(|&length| length == squared)
-            .is_some_and(|rank| 4 << rank <= field.options().neighbours)
+        [1, 2, 5].iter().position(|&length| length == squared).is_some_and(|rank| 4 << rank <= neighbours)
     };
     let offsets: Vec<(i32, i32)> =
         (-2..=2).flat_map(|y| (-2..=2).map(move |x| (x, y))).filter(|(x, y)| reach(x * x + y * y)).collect();

@@ -14,7 +14,7 @@ pub fn ensure_sound(field: &Field) -> Result<()> {
     }
     let flying: i64 = parcels.iter().map(|it| (it.volume / totals.step_volume).round() as i64).sum();
     ensure!(flying == totals.flying, "the parcels hold {flying} steps, against {totals:?}");
-    ensure!(totals.compacted >= 0 && (most > 0 || totals.compacted == 0), "there is {totals:?}");
+    ensure!(totals.compacted >= 0 && field.masses().fold(0, i64::wrapping_add) == totals.mass, "there is {totals:?}");
     for body in field.bodies() {
         let wrench = field.forces(body)?.total;
         ensure!(wrench.force.iter().chain(&wrench.torque).all(|part| part.is_finite()), "a body feels {wrench:?}");

@@ -57,6 +57,8 @@ impl View {
         view.text("grid and instruction set", (field.grid(), field.instruction_set()));
         view.text("the far corner", field.strata(field.grid().width - 1, field.grid().height - 1));
         view.text("totals", field.totals());
+        view.text("masses", field.masses().collect::<Vec<_>>());
+        view.text("composition", field.composition(window(field.options())));
         view.read_parcels(field);
         view.read_columns(field)?;
         view.read_bodies(field)?;
@@ -125,10 +127,10 @@ impl View {
         field.read_materials(window, |x, y, bank, loose| {
             materials[y as usize * width + x as usize] = [bank.into(), loose.into()]
         })?;
-        let is_bare = |at: usize| field.options().bank && planes[0][at] <= planes[1][at];
-        let from_strata = |at: usize| [planes[3][at], planes[if is_bare(at) { 3 } else { 4 }][at]];
+        let heights = field.heights(window)?;
+        let is_terrain = |at: usize| heights[at] == planes[0][at];
         ensure!(
-            (0..).zip(materials).all(|(at, read)| planes[0][at].is_nan() || read == from_strata(at)),
+            (0..).zip(materials).all(|(at, read)| !is_terrain(at) || read == [planes[3][at], planes[4][at]]),
             "read_materials differs from strata"
         );
         for (name, plane) in ["height", "floor", "bedrock", "bank_material", "loose_material"].iter().zip(planes) {
@@ -142,7 +144,7 @@ impl View {
         for (position, id) in field.bodies().enumerate() {
             self.text(format!("body {position}'s options"), (field.body_options(id)?, field.force_options(id)?));
             self.text(format!("body {position}'s pose"), field.pose(id)?);
-            self.text(format!("body {position}'s load"), field.load(id)?);
+            self.text(format!("body {position}'s load"), (field.load(id)?, field.load_composition(id)?));
             self.text(format!("body {position}'s forces"), field.forces(id)?);
             self.table(format!("body {position}'s triangles"), 9, field.body_triangles(id)?.flatten().flatten());
             let load = field.load_mesh(id)?;

@@ -54,9 +54,7 @@ struct Bed {
 
 Run drive(double slip, const talus_material& soil) {
     Bed bed(RIM_SPEED * (1 - slip));
-    talus::FieldOptions options(180, 61, CELL);
-    options.neighbours = 8;
-    talus::Field field(options, {soil});
+    talus::Field field(talus::FieldOptions(180, 61, CELL), {soil});
     // A Talus cylinder stands upright, and Bullet's lies along y.
     const talus_pose onItsSide = talus::pose({}, {std::sqrt(0.5), std::sqrt(0.5), 0, 0});
     talus::BodyOptions smooth;

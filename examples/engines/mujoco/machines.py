@@ -65,8 +65,8 @@ def _joint(name: str, axis: str = "0 -1 0") -> str:
     return f'<joint name="{name}" axis="{axis}" armature="{JOINTS[name][2]}"/>'
 
 
-def model_xml(strength: float) -> str:
-    """The whole scene. `strength` scales the arm's torque limits."""
+def model_xml(strength: float, others: str = "") -> str:
+    """The whole scene. `strength` scales the arm's torque limits, and `others` is more of the model."""
     side = " ".join(_words(x, y, z) for y in (-0.012, 0.012) for x, z in PROFILE)
     tracks = "".join(
         _box((1.05, 0.19, 0.24), (0, y, 0.25), DARK, 500)
@@ -115,5 +115,5 @@ def model_xml(strength: float) -> str:
     </body>
   </worldbody>
   <actuator>{servos}</actuator>
-  <sensor><force name="wrist" site="wrist"/></sensor>
+  <sensor><force name="wrist" site="wrist"/></sensor>{others}
 </mujoco>"""

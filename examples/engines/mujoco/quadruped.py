@@ -50,7 +50,7 @@ def build(soil: ts.Material) -> Coupling:
   </worldbody>
   <actuator>{"".join(f'<position joint="hip_{name}"/><position joint="knee_{name}"/>' for name in LEGS)}</actuator>
 </mujoco>""")
-    field = ts.Field.flat((201, 351), 0.02, origin=(-1, -2), materials=[soil], neighbours=8, model="dynamic")
+    field = ts.Field.flat((201, 351), 0.02, origin=(-1, -2), materials=[soil], model="dynamic")
     add_terrain(spec, field)
     model = spec.compile()
     data = mujoco.MjData(model)

@@ -33,7 +33,7 @@ const SIDE: u32 = 72;
 pub struct Setup {
     size: [u8; 2],
     fine_steps: bool,
-    neighbours: Small<3>,
+    neighbours: Small<4>,
     switches: [Small<2>; 3],
     repose_angle: Number,
     materials: Option<[(Soil, Option<Number>); 2]>,
@@ -63,10 +63,12 @@ pub enum Call {
     Heights(Window, [Number; 2], Small<2>),
     Bedrock(Window, Number),
     Materials(Window, Small<2>),
+    Stratum(Window, Small<2>, [Number; 2]),
     /// One value, for the whole grid if there is no window.
     Fill(Option<Window>, Fill),
     ReadMaterials(Option<Window>, [bool; 2]),
     ReadCompaction(Option<Window>),
+    ReadComposition(Option<Window>, Body),
     Disturb,
     Pour(Vector, Number, Small<2>),
     PourMoving([Vector; 2], Number, Small<2>),
@@ -89,6 +91,7 @@ pub enum Fill {
     Heights(Number, Small<2>),
     Bedrock(Number),
     Material(Small<2>),
+    Stratum(Small<2>, Number),
 }
 
 pub fn run(setup: &Setup, calls: &[Call]) {
@@ -96,9 +99,11 @@ pub fn run(setup: &Setup, calls: &[Call]) {
     unsafe {
         let Some(mut field) = create(setup) else { return };
         let state = |field| {
-            let mut totals = sized!(talus_totals);
+            let (mut totals, mut masses) = (sized!(talus_totals), [0_i64; 2]);
             succeeds(talus_field_get_totals(field, &mut totals));
-            (totals.mass, saved(|bytes, capacity, size| talus_field_save(field, bytes, capacity, size)))
+            succeeds(talus_field_get_masses(field, masses.as_mut_ptr(), masses.len(), &mut 0));
+            assert_eq!(masses[0].wrapping_add(masses[1]), totals.mass);
+            (masses, saved(|bytes, capacity, size| talus_field_save(field, bytes, capacity, size)))
         };
         let (mut before, mut bodies) = (state(field), Vec::new());
         for call in calls {
@@ -106,7 +111,8 @@ pub fn run(setup: &Setup, calls: &[Call]) {
             assert_ne!(status, TALUS_ERROR_POISONED, "{call:?}: {}", last_error());
             let after = state(field);
             use Call::*;
-            if matches!(call, Restore | Clone | ReadMaterials(..) | LoadMesh(..) | TerrainMesh(..) | ReadCompaction(..))
+            if matches!(call, Restore | Clone | ReadMaterials(..) | LoadMesh(..) | TerrainMesh(..))
+                || matches!(call, ReadCompaction(..) | ReadComposition(..))
                 || matches!(call, Many(many) if many.only_reads())
                 || [TALUS_ERROR_INVALID_ARGUMENT, TALUS_ERROR_STALE_BODY].contains(&status)
             {
@@ -117,6 +123,7 @@ pub fn run(setup: &Setup, calls: &[Call]) {
                     Heights(..)
                         | Bedrock(..)
                         | Materials(..)
+                        | Stratum(..)
                         | Fill(..)
                         | Pour(..)
                         | PourMoving(..)
@@ -124,7 +131,7 @@ pub fn run(setup: &Setup, calls: &[Call]) {
                         | Reset(..)
                 )
             {
-                assert_eq!(after.0, before.0, "{call:?} changed the mass");
+                assert_eq!(after.0, before.0, "{call:?} changed the mass of a material");
             }
             for &body in &bodies {
                 let mut forces = sized!(talus_forces);
@@ -145,7 +152,8 @@ unsafe fn create(setup: &Setup) -> Option<*mut talus_field> {
     [options.order, options.up, options.bank] = setup.switches.map(|switch| switch.0);
     (options.cell_size, options.origin_x, options.origin_y) = (0.125, -1.0, -1.0);
     options.height_step = if setup.fine_steps { 0.001 } else { 0.02 };
-    (options.neighbours, options.repose_angle) = (4_u32.wrapping_shl(setup.neighbours.0), 0.6 + setup.repose_angle.0);
+    (options.neighbours, options.repose_angle) =
+        (2_u32.wrapping_shl(setup.neighbours.0) & !2, 0.6 + setup.repose_angle.0);
     if let Some(Small(most)) = setup.dynamic {
         (options.model, options.max_parcels) = (TALUS_MODEL_DYNAMIC, most);
     }
@@ -246,6 +254,17 @@ unsafe fn make(call: &Call, handle: &mut *mut talus_field, bodies: &mut Vec<u64>
             Call::Materials(window, material) => {
                 talus_field_write_materials(field, &window.into(), [material.0 as u8; (SIDE * SIDE) as usize].as_ptr())
             }
+            Call::Stratum(window, material, pair) => {
+                let tops = [plain(pair); SIDE as usize / 2];
+                talus_field_write_stratum(field, &window.into(), material.0, &rows(tops.as_ptr().cast()))
+            }
+            Call::ReadComposition(window, body) => {
+                let (rect, mut kilograms) = (window.map(talus_rect::from), [0.0; 2]);
+                talus_field_get_load_composition(field, id(body), kilograms.as_mut_ptr(), 2, &mut 0);
+                assert!(kilograms.iter().all(|&it| it >= 0.0), "a load is {kilograms:?}");
+                let rect = rect.as_ref().map_or(null(), from_ref);
+                talus_field_get_composition(field, rect, kilograms.as_mut_ptr(), 2, &mut 0)
+            }
             Call::Fill(window, fill) => {
                 let rect = window.map(talus_rect::from);
                 let rect = rect.as_ref().map_or(null(), from_ref);
@@ -253,6 +272,7 @@ unsafe fn make(call: &Call, handle: &mut *mut talus_field, bodies: &mut Vec<u64>
                     Fill::Heights(height, write) => talus_field_write_heights(field, rect, &one(&height.0), write.0),
                     Fill::Bedrock(height) => talus_field_write_bedrock(field, rect, &one(&height.0)),
                     Fill::Material(material) => talus_field_fill_materials(field, rect, material.0),
+                    Fill::Stratum(material, top) => talus_field_write_stratum(field, rect, material.0, &one(&top.0)),
                 }
             }
             Call::ReadMaterials(window, wanted) => {

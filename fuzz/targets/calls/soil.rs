@@ -8,7 +8,7 @@ use crate::{last_error, sized};
 
 #[derive(Arbitrary, Clone, Copy, Debug)]
 pub enum Soil {
-    Preset(Small<7>),
+    Preset(Small<8>),
     Derived([Number; 4]),
 }
 

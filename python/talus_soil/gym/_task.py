@@ -62,7 +62,7 @@ class Task:
     """Sites with a bucket each. A site's results depend only on its own generator and actions."""
 
     def __init__(self, count: int, threads: int) -> None:
-        fields = [Field.flat(SHAPE, CELL_SIZE, materials=["loam"], bank=True, neighbours=8) for _ in range(count)]
+        fields = [Field.flat(SHAPE, CELL_SIZE, materials=["loam"], bank=True) for _ in range(count)]
         shape = fields[0].prepare_shape(Bucket([0, 0, 0], [0, 0, -DEPTH], [LENGTH, 0, -DEPTH], WIDTH))
         self.poses = np.tile([*START[0], DEPTH + RELIEF + START_GAP, 1, 0, 0, 0], (count, 1))
         self.batch = Batch(fields, [field.add_body(shape, self.poses[0, :3]) for field in fields], threads=threads)

@@ -16,7 +16,7 @@ from .._field import Field
 from .._structs import vector
 from ._checks import check_field, check_options, check_support
 from ._drawing import Colour, canvas_of, draw_loads, draw_parcels, draw_terrain
-from ._geoms import geoms_of, is_round, shapes_of
+from ._geoms import geoms_of, is_wheel_or_foot, shapes_of
 from ._heightfields import Footings, Heightfield, find_heightfields
 from ._links import Links
 from ._names import Key, body_id, body_ids, body_label
@@ -68,7 +68,7 @@ def attach(
     added = {}
     for body, shape in prepared.items():
         digs = body in digging
-        carries = not (digs and is_round(model, body))
+        carries = not (digs and is_wheel_or_foot(model, body))
         added[body] = field.add_body(shape, data.xipos[body], data.xquat[body], displaces=digs, carries=carries)
         added[body].enable_forces(cutting=digs, bearing=digs, traction=digs)
     field.mark_start()

@@ -23,9 +23,12 @@ def geoms_of(model: mujoco.MjModel, body: int) -> list[int]:
     return [int(geom) for geom in (solid if len(solid) else geoms)]
 
 
-def is_round(model: mujoco.MjModel, body: int) -> bool:
-    """Whether it has no flat or hollow face for soil to rest on."""
-    return all(Kind(model.geom_type[geom]) in ROUND for geom in geoms_of(model, body))
+def is_wheel_or_foot(model: mujoco.MjModel, body: int) -> bool:
+    """Whether it is a round link of a machine. A round body by itself may be a boulder or a pipe, and be buried."""
+    is_link = model.body_parentid[body] != 0 or body in model.body_parentid[1:]
+    is_hinged = any(model.jnt_type[model.jnt_bodyid == body] == mujoco.mjtJoint.mjJNT_HINGE)
+    is_round = all(Kind(model.geom_type[geom]) in ROUND for geom in geoms_of(model, body))
+    return is_round and (is_hinged or (is_link and model.body_weldid[body] != 0))
 
 
 def shapes_of(model: mujoco.MjModel, body: int) -> list[Shape]:

@@ -83,7 +83,7 @@ pub unsafe extern "C" fn talus_field_destroy(field: *mut talus_field) -> talus_s
     unsafe { guard::destroy(field) }
 }
 
-/// Makes the terrain as it is now, with its materials and bedrock, the one that `talus_field_reset` returns to.
+/// Makes the terrain as it is now, with its materials and bedrock, and the bodies' loads, what `talus_field_reset` returns to.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_field_mark_start(field: *mut talus_field) -> talus_status {
     // SAFETY: the ABI's contract.
@@ -99,8 +99,8 @@ pub unsafe extern "C" fn talus_field_close_windows(field: *mut talus_field) -> t
     unsafe { guard::with(field, Field::close_windows) }
 }
 
-/// Starts a new episode, at a cost that follows the area touched. The terrain returns to what it was when the field was
-/// made or last marked. Loads, the host's layers, and held and exported soil are gone. Bodies stay, as if each had
+/// Starts a new episode, at a cost that follows the area touched. The terrain and the loads return to what they were when
+/// the field was made or last marked. The host's layers, and held and exported soil are gone. Bodies stay, as if each had
 /// just been added at the last pose that it was given: they keep their options, and lose their dynamics.
 /// `repose_angle` may be null; if not, it replaces that of the first material.
 #[unsafe(no_mangle)]

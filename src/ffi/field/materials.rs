@@ -1,6 +1,6 @@
 //! Materials and their presets.
 
-use super::{handle::talus_field, reserved};
+use super::{arrays::talus_rect, bodies::talus_body, handle::talus_field, reserved, terrain::with_rect};
 use crate::{
     Result,
     error::{in_range, invalid},
@@ -9,8 +9,12 @@ use crate::{
         pointers::{self, Growable, StructOut},
         status::talus_status,
     },
-    soil::{Material, Preset},
+    soil::{BodyId, Material, Preset},
 };
+
+/// The most materials in a field.
+pub const TALUS_MAX_MATERIALS: u32 = 32;
+const _: () = assert!(TALUS_MAX_MATERIALS as usize == crate::soil::MAX_MATERIALS);
 
 /// Dry sand.
 pub const TALUS_PRESET_DRY_SAND: u32 = 0;
@@ -24,6 +28,8 @@ pub const TALUS_PRESET_STIFF_CLAY: u32 = 3;
 pub const TALUS_PRESET_LUNAR_REGOLITH: u32 = 4;
 /// Loose, fine sand.
 pub const TALUS_PRESET_FINE_SAND: u32 = 6;
+/// A firm haul road of crushed stone.
+pub const TALUS_PRESET_ROAD: u32 = 7;
 
 fn preset_numbered(number: u32) -> Result<Preset> {
     match number {
@@ -33,6 +39,7 @@ fn preset_numbered(number: u32) -> Result<Preset> {
         TALUS_PRESET_STIFF_CLAY => Ok(Preset::StiffClay),
         TALUS_PRESET_LUNAR_REGOLITH => Ok(Preset::LunarRegolith),
         TALUS_PRESET_FINE_SAND => Ok(Preset::FineSand),
+        TALUS_PRESET_ROAD => Ok(Preset::Road),
         _ => Err(invalid("preset", number, "be one of the TALUS_PRESET_ constants")),
     }
 }
@@ -158,4 +165,55 @@ pub unsafe extern "C" fn talus_field_get_material(
             Ok(())
         })
     }
+}
+
+/// Lists the kilograms of each material in the ground of `rect`, or of the grid if that is null: its terrain, what has been
+/// packed into that, and the cover on buried bodies. Where there is no bedrock the lowest stratum has no bottom. It then
+/// counts from height 0, and is negative if its top is lower. `count` gets the number of materials, and `kilograms` as many as
+/// `capacity` allows.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_field_get_composition(
+    field: *const talus_field,
+    rect: *const talus_rect,
+    kilograms: *mut f64,
+    capacity: usize,
+    count: *mut usize,
+) -> talus_status {
+    // SAFETY: the ABI's contract.
+    unsafe {
+        with_rect(field, rect, |field, rect, _| {
+            pointers::write_list("kilograms", field.composition(rect)?, kilograms, capacity, count)
+        })
+    }
+}
+
+/// Like `talus_field_get_composition`, for a body's load.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_field_get_load_composition(
+    field: *const talus_field,
+    body: talus_body,
+    kilograms: *mut f64,
+    capacity: usize,
+    count: *mut usize,
+) -> talus_status {
+    // SAFETY: the ABI's contract.
+    unsafe {
+        guard::with(field, |field| {
+            pointers::write_list("kilograms", field.load_composition(BodyId(body))?, kilograms, capacity, count)
+        })
+    }
+}
+
+/// Lists each material's part of the `mass` in `talus_totals`, wherever it is. Only the host's writes and pours change
+/// one, and an exchange until its windows are closed. `count` gets the number of materials, and `masses` as many as
+/// `capacity` allows.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_field_get_masses(
+    field: *const talus_field,
+    masses: *mut i64,
+    capacity: usize,
+    count: *mut usize,
+) -> talus_status {
+    // SAFETY: the ABI's contract.
+    unsafe { guard::with(field, |field| pointers::write_list("masses", field.masses(), masses, capacity, count)) }
 }

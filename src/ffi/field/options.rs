@@ -20,6 +20,10 @@ pub const TALUS_ORDER_SHUFFLED: u32 = 1;
 /// Like `TALUS_ORDER_SWEEP`, but wide avalanches share `threads`, and a settle moves them on coarser grids first.
 pub const TALUS_ORDER_MULTIGRID: u32 = 3;
 
+/// The default of `max_iterations`, which leaves the pace of the soil to the field.
+pub const TALUS_AUTOMATIC_ITERATIONS: u32 = 4294967295;
+const _: () = assert!(TALUS_AUTOMATIC_ITERATIONS == crate::soil::AUTOMATIC_ITERATIONS);
+
 /// The widest instructions that the CPU has.
 pub const TALUS_INSTRUCTIONS_WIDEST: u32 = 0;
 /// What every CPU of the target has.
@@ -37,7 +41,7 @@ pub const TALUS_UP_Y: u32 = 1;
 
 /// Soil lands in the step in which it falls, and nothing depends on speed.
 pub const TALUS_MODEL_STATIC: u32 = 0;
-/// Soil flies, loads feel acceleration, wheels that slip dig in, and pressed soil gets denser.
+/// Soil flies, loads feel acceleration, and wheels that slip dig in.
 pub const TALUS_MODEL_DYNAMIC: u32 = 1;
 
 const MODELS: [Model; 2] = [Model::Static, Model::Dynamic];
@@ -60,7 +64,8 @@ pub struct talus_field_options {
     pub width: u32,
     /// The number of rows, at most 2^20. There may be 2^34 samples in all; only those that change take memory.
     pub height: u32,
-    /// 4, the default, makes diamond-shaped piles. 8 and 16 make rounder ones at more cost.
+    /// 4 makes diamond-shaped piles. 8 and 16 make rounder ones at more cost. The default, 0, stands for 8 in a field with
+    /// materials or forces, and for 4 in any other.
     pub neighbours: u32,
     /// The distance between samples, in metres.
     pub cell_size: f64,
@@ -81,7 +86,8 @@ pub struct talus_field_options {
     pub gravity: f64,
     /// The same seed gives the same bits.
     pub seed: u64,
-    /// The most iterations in a step, or in each of its sub-steps. The default is 3, and 0 relaxes nothing.
+    /// The most iterations in a step, or in each of its sub-steps, where 0 relaxes nothing. With the default,
+    /// `TALUS_AUTOMATIC_ITERATIONS`, the soil of a field with materials or forces flows in real time, and any other makes 3.
     pub max_iterations: u32,
     /// The cells by which reported areas are padded: at least 2, and 4 by default.
     pub cell_buffer: u32,

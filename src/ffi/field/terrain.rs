@@ -48,7 +48,7 @@ pub struct talus_totals {
     pub step_volume: f64,
     /// In the air, in the dynamic model.
     pub flying: i64,
-    /// Pressed into the terrain in the dynamic model, as the loose soil that it was.
+    /// Pressed into the terrain and into loads, as the loose soil that it was.
     pub compacted: i64,
 }
 
@@ -71,9 +71,9 @@ pub struct talus_strata {
     pub floor: f64,
     /// The top of the bedrock, or minus infinity.
     pub bedrock: f64,
-    /// The material between `bedrock` and `floor`.
+    /// The material at the top of the bank.
     pub bank_material: u32,
-    /// The material between `floor` and `height`.
+    /// The material at the top of the loose soil, or of the bank where that lies bare.
     pub loose_material: u32,
 }
 
@@ -83,7 +83,7 @@ unsafe impl Growable for talus_strata {
 }
 
 /// Runs a call on a rectangle of a field, which is the whole grid if `rect` is null.
-unsafe fn with_rect(
+pub(super) unsafe fn with_rect(
     field: *const talus_field,
     rect: *const talus_rect,
     call: impl FnOnce(&mut Field, Rect, [u32; 2]) -> Result<()>,
@@ -99,7 +99,7 @@ unsafe fn with_rect(
 }
 
 /// Copies the terrain in `rect`, or all of it if that is null, to `heights`, which starts at the rectangle's corner.
-/// They are metres, with NaN for no data.
+/// They are metres, with NaN for no data, and take in the cover on buried bodies.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_field_read_heights(
     field: *const talus_field,
@@ -113,7 +113,7 @@ pub unsafe extern "C" fn talus_field_read_heights(
 }
 
 /// Like `talus_field_read_heights`, for the metres of loose soil that bodies have pressed into each column, beyond its
-/// height. It is 0 where there is no data, and everywhere in the static model.
+/// height. It is 0 where there is no data.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_field_read_compaction(
     field: *const talus_field,
@@ -128,8 +128,8 @@ pub unsafe extern "C" fn talus_field_read_compaction(
     }
 }
 
-/// Sets the terrain in `rect`, or all of it if that is null. `write` is a `TALUS_WRITE_`. Soil written into a body is
-/// displaced, and soil written into one of the host's layers is refused. On the whole grid, `heights` whose strides are
+/// Sets the terrain in `rect`, or all of it if that is null. `write` is a `TALUS_WRITE_`. Soil written over a body
+/// buries it, soil written into one is displaced, and soil written into one of the host's layers is refused. On the whole grid, `heights` whose strides are
 /// both 0 cost only what is not flat.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_field_write_heights(
@@ -204,6 +204,25 @@ pub unsafe extern "C" fn talus_field_fill_materials(
 ) -> talus_status {
     // SAFETY: the ABI's contract.
     unsafe { with_rect(field, rect, |field, rect, _| field.fill_materials(rect, material)) }
+}
+
+/// Makes the bank in `rect`, or everywhere if that is null, one material under the heights `tops`. NaN leaves a column as
+/// it is. In loose ground it is the loose soil. Write the heights first, and then the strata from the top one down: a
+/// column takes 32. On the whole grid, `tops` whose strides are both 0 cost only what is not flat.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_field_write_stratum(
+    field: *mut talus_field,
+    rect: *const talus_rect,
+    material: u32,
+    tops: *const talus_array,
+) -> talus_status {
+    // SAFETY: the ABI's contract.
+    unsafe {
+        with_rect(field, rect, |field, rect, size| match arrays::repeated_value("tops", tops, size)? {
+            Some(top) => field.fill_stratum(rect, material, top),
+            None => field.write_stratum(rect, material, arrays::reader("tops", tops, size)?),
+        })
+    }
 }
 
 /// Sets the height under which nothing avalanches or is dug, in `rect` or everywhere if that is null. NaN means no

@@ -45,6 +45,7 @@ pub enum Preset {
     StiffClay,
     LunarRegolith,
     FineSand,
+    Road,
 }
 
 impl From<Preset> for Material {
@@ -55,6 +56,8 @@ impl From<Preset> for Material {
             Preset::StiffClay => ([1900.0, 25_000.0, 15.0, 38.0, 0.4], [0.5, 13_190.0, 692_150.0, 4140.0, 13.0, 0.02]),
             Preset::LunarRegolith => ([1660.0, 500.0, 40.0, 36.0, 0.15], [1.0, 1400.0, 820_000.0, 170.0, 35.0, 0.02]),
             Preset::FineSand => ([1330.0, 0.0, 35.0, 29.0, 0.0], [1.46, 0.0, 13.5e6, 0.0, 22.0, 0.013]),
+            // A crushed base with fines, which a plate of 0.3 m sinks 1 mm into under 1 MPa.
+            Preset::Road => ([2200.0, 30_000.0, 45.0, 38.0, 0.25], [1.0, 0.0, 1e9, 10_000.0, 35.0, 0.01]),
             // We have no plate test of gravel.
             Preset::Gravel => {
                 let on_earth = Self::derive_in_range(1900.0, 40_f64.to_radians(), 0.0, 9.81);

@@ -2,11 +2,13 @@
 
 pub mod area;
 pub mod bilinear;
+pub mod blend;
 mod derived_material;
 pub mod direction;
 pub mod frame;
 pub mod material;
 pub mod options;
+pub mod parts;
 pub mod rule;
 pub mod sets;
 pub mod simd;

@@ -4,7 +4,12 @@ use std::f64::consts::FRAC_PI_2;
 
 use serde::{Deserialize, Serialize};
 
-use super::{material::Material, simd::InstructionSet, workers::MAX_THREADS};
+use super::{
+    direction::{DIRECTIONS, Direction},
+    material::Material,
+    simd::InstructionSet,
+    workers::MAX_THREADS,
+};
 use crate::{
     Result,
     error::{in_range, invalid},
@@ -19,6 +24,8 @@ pub const MAX_SAMPLES: u64 = 1 << 34;
 pub const MAX_MATERIALS: usize = 32;
 /// The most iterations in one step.
 pub const MAX_ITERATIONS: u32 = 1_000_000;
+/// The default of [`Options::max_iterations`], which leaves the pace of the soil to the field.
+pub const AUTOMATIC_ITERATIONS: u32 = u32::MAX;
 /// The highest that [`Options::max_parcels`] may be.
 pub const MAX_PARCELS: u32 = 1 << 22;
 /// More than a bucket or a few wheels have in the air, and few enough to draw.
@@ -33,7 +40,7 @@ pub enum Model {
     /// Soil lands in the step in which it falls, and nothing depends on speed.
     #[default]
     Static,
-    /// Soil flies, loads feel acceleration, wheels that slip dig in, and pressed soil gets denser.
+    /// Soil flies, loads feel acceleration, and wheels that slip dig in.
     Dynamic,
 }
 
@@ -78,13 +85,15 @@ pub struct Options {
     /// The slope of the soil in radians, from 0 to π/2. The default is 34°, and leaves `materials` their own. Any other
     /// value replaces that of the first material.
     pub repose_angle: f64,
-    /// The most iterations in a step, or in each of its sub-steps. The default is 3, and 0 relaxes nothing.
+    /// The most iterations in a step, or in each of its sub-steps, where 0 relaxes nothing. With the default,
+    /// [`AUTOMATIC_ITERATIONS`], the soil of a field with materials or forces flows in real time, and any other makes 3.
     pub max_iterations: u32,
     /// If above 0, a step runs this many iterations for each second of its time step, in place of `max_iterations`.
     pub iterations_per_second: f64,
     /// The cells by which reported areas are padded: at least 2, and 4 by default.
     pub cell_buffer: u32,
-    /// 4, the default, makes diamond-shaped piles. 8 and 16 make rounder ones at more cost.
+    /// 4 makes diamond-shaped piles. 8 and 16 make rounder ones at more cost. The default, 0, stands for 8 in a field with
+    /// materials or forces, and for 4 in any other.
     pub neighbours: u32,
     /// The order in which cells are relaxed.
     pub order: Order,
@@ -132,10 +141,10 @@ impl Options {
             origin: [0.0; 2],
             base_height: 0.0,
             repose_angle: DEFAULT_REPOSE,
-            max_iterations: 3,
+            max_iterations: AUTOMATIC_ITERATIONS,
             iterations_per_second: 0.0,
             cell_buffer: 4,
-            neighbours: 4,
+            neighbours: 0,
             order: Order::Sweep,
             seed: 0,
             instruction_set: InstructionSet::default(),
@@ -164,6 +173,12 @@ impl Options {
         self.model == Model::Dynamic
     }
 
+    /// The ways in which soil avalanches, in a field that `has_forces` or not.
+    pub(crate) fn directions(&self, has_forces: bool) -> &'static [Direction] {
+        let default = if has_forces || !self.materials.is_empty() { 8 } else { 4 };
+        &DIRECTIONS[..if self.neighbours == 0 { default } else { self.neighbours as usize }]
+    }
+
     pub(crate) fn validate(&self) -> Result<()> {
         let width = in_range("width", self.size[0], 1..=MAX_SIDE)?;
         let height = in_range("height", self.size[1], 1..=MAX_SIDE)?;
@@ -173,14 +188,16 @@ impl Options {
         in_range("origin_x", self.origin[0], -1e9..=1e9)?;
         in_range("origin_y", self.origin[1], -1e9..=1e9)?;
         in_range("repose_angle, in radians,", self.repose_angle, 0.0..=FRAC_PI_2)?;
-        in_range("max_iterations", self.max_iterations, 0..=MAX_ITERATIONS)?;
+        if self.max_iterations != AUTOMATIC_ITERATIONS {
+            in_range("max_iterations", self.max_iterations, 0..=MAX_ITERATIONS)?;
+        }
         in_range("iterations_per_second", self.iterations_per_second, 0.0..=1e7)?;
         in_range("cell_buffer", self.cell_buffer, 2..=MAX_SIDE)?;
         in_range("gravity", self.gravity, 1e-6..=1e3)?;
         in_range("max_parcels", self.max_parcels, 1..=MAX_PARCELS)?;
         in_range("threads", self.threads, 0..=MAX_THREADS)?;
-        if ![4, 8, 16].contains(&self.neighbours) {
-            return Err(invalid("neighbours", self.neighbours, "be 4, 8 or 16"));
+        if ![0, 4, 8, 16].contains(&self.neighbours) {
+            return Err(invalid("neighbours", self.neighbours, "be 4, 8 or 16, or 0 for the default"));
         }
         in_range("the number of materials", self.materials.len(), 0..=MAX_MATERIALS)?;
         self.materials.iter().enumerate().try_for_each(|(index, material)| material.validate(index))

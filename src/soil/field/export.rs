@@ -9,6 +9,7 @@ use crate::{
     memory,
     soil::{
         base::{
+            NONE,
             area::{Area, Rect},
             options::MAX_SIDE,
         },
@@ -180,7 +181,7 @@ impl Field {
             let centre = sample * every;
             // The box stays centred at the grid's edge, so that a slope keeps its height there.
             let half = centre.min(self.site.store().grid().max - 1 - centre).min(IVec2::splat(every / 2));
-            self.site.store().runs(Area::pair(centre - half, centre + half), |start, run| {
+            self.site.store().ground_rows(Area::pair(centre - half, centre + half), NONE, |start, run| {
                 let shown = (0..).zip(run).map(|(x, &height)| self.shown(start + IVec2::X * x, height, format.window));
                 for height in shown.filter(|&height| height != NO_DATA) {
                     (sum, count) = (sum + i64::from(height), count + 1);

@@ -9,10 +9,11 @@ use crate::{
     memory,
     soil::{
         base::{
+            NONE,
             area::{Area, Rect},
             rule::LOWEST,
         },
-        store::{Edit, Totals, Values},
+        store::{Edit, Stratum, Values},
         terrain::{planes::Profile, tile::NO_DATA},
     },
 };
@@ -38,9 +39,9 @@ pub struct Strata {
     pub floor: f64,
     /// The top of the bedrock, or −∞.
     pub bedrock: f64,
-    /// The material between `bedrock` and `floor`.
+    /// The material at the top of the bank.
     pub bank_material: u32,
-    /// The material between `floor` and `height`. It means nothing where those are level.
+    /// The material at the top of the loose soil, or of the bank where that lies bare.
     pub loose_material: u32,
 }
 
@@ -50,11 +51,11 @@ impl Field {
         if steps == NO_DATA { f64::NAN } else { f64::from(steps) * self.site.frame().unit.z }
     }
 
-    /// Hands `put` the terrain's height in metres, or NaN for no data, for each column and row counted from the corner
+    /// Hands `put` the height of the ground in metres, with the cover on buried bodies, or NaN for no data, for each column and row counted from the corner
     /// of `rect`.
     pub fn read_heights(&self, rect: Rect, mut put: impl FnMut(u32, u32, f64)) -> Result<()> {
         let area = self.area(rect)?;
-        self.site.store().runs(area, |start, run| {
+        self.site.store().ground_rows(area, NONE, |start, run| {
             let start = (start - area.min).as_uvec2();
             (start.x..).zip(run).for_each(|(x, &steps)| put(x, start.y, self.metres(steps)));
         });
@@ -70,10 +71,10 @@ impl Field {
 
     /// What one column of terrain is made of.
     pub fn strata(&self, x: u32, y: u32) -> Result<Strata> {
-        let Profile { height, floor, bedrock, bank_material, loose_material, .. } =
-            self.site.store().profile(self.cell(x, y)?);
+        let Profile { height, floor, bedrock, material, .. } = self.site.store().profile(self.cell(x, y)?);
         let level = |steps| if steps <= LOWEST { f64::NEG_INFINITY } else { self.metres(steps) };
-        let (bank_material, loose_material) = (bank_material.into(), loose_material.into());
+        let (bank_material, loose_material) =
+            (self.site.store().bank_material(self.cell(x, y)?).into(), material.into());
         Ok(Strata {
             height: self.metres(height),
             floor: level(floor),
@@ -88,16 +89,14 @@ impl Field {
     pub fn read_materials(&self, rect: Rect, mut put: impl FnMut(u32, u32, u32, u32)) -> Result<()> {
         let area = self.area(rect)?;
         for cell in area.cells() {
-            let (at, profile) = ((cell - area.min).as_uvec2(), self.site.store().profile(cell));
-            let is_bare = self.site.options().bank && profile.height <= profile.floor;
-            let surface = if is_bare { profile.bank_material } else { profile.loose_material };
-            put(at.x, at.y, profile.bank_material.into(), surface.into());
+            let (at, store) = ((cell - area.min).as_uvec2(), self.site.store());
+            put(at.x, at.y, store.bank_material(cell).into(), store.surface_material(cell).into());
         }
         Ok(())
     }
 
     /// Hands `put` the compaction for each column and row counted from the corner of `rect`: the metres of loose soil that
-    /// bodies have pressed into the column, beyond its height. The static model has none.
+    /// bodies have pressed into the column, beyond its height.
     pub fn read_compaction(&self, rect: Rect, mut put: impl FnMut(u32, u32, f64)) -> Result<()> {
         let (area, store) = (self.area(rect)?, self.site.store());
         for cell in area.cells() {
@@ -149,13 +148,45 @@ impl Field {
         let area = self.area(rect)?;
         let labels =
             collect(area, |x, y| self.material(format_args!("the material at column {x}, row {y}"), material(x, y)))?;
-        self.edit_underground(area, &Edit::Materials(labels))
+        self.paint(area, labels, Values::Same(i32::MAX))
     }
 
     /// Like [`write_materials`](Self::write_materials) with one. The whole grid is filled at the cost of what is not flat.
     pub fn fill_materials(&mut self, rect: Rect, material: u32) -> Result<()> {
         let (area, label) = (self.area(rect)?, self.material("material", material)?);
-        self.edit_underground(area, &Edit::Materials(Values::Same(label)))
+        self.paint(area, Values::Same(label), Values::Same(i32::MAX))
+    }
+
+    /// Makes the bank of `rect` one `material` under the heights that `top` gives: metres, or NaN to leave a column as it
+    /// is. In loose ground it is the loose soil. Write the heights first, and then the strata from the top one down.
+    ///
+    /// ```
+    /// use talus::soil::{Field, Options, Preset, Write};
+    ///
+    /// let mut options = Options::new(64, 64, 0.1);
+    /// (options.materials, options.bank) = (vec![Preset::Loam.into(), Preset::StiffClay.into()], true);
+    /// let mut field = Field::new(&options)?;
+    /// field.write_stratum(field.grid(), 1, |x, _| -0.3 - 0.01 * f64::from(x))?;
+    /// field.fill_heights(field.grid(), Write::Edit, -0.5)?;
+    /// assert_eq!([field.strata(0, 0)?.bank_material, field.strata(63, 0)?.bank_material], [1, 0]);
+    /// # Ok::<(), talus::Error>(())
+    /// ```
+    pub fn write_stratum(&mut self, rect: Rect, material: u32, top: impl FnMut(u32, u32) -> f64) -> Result<()> {
+        let (area, label) = (self.area(rect)?, self.material("material", material)?);
+        let tops = self.levels("the stratum's top", area, top)?;
+        self.paint(area, Values::Same(label), tops)
+    }
+
+    /// Like [`write_stratum`](Self::write_stratum) with one height. The whole grid is filled at the cost of what is not flat.
+    pub fn fill_stratum(&mut self, rect: Rect, material: u32, top: f64) -> Result<()> {
+        let (area, label) = (self.area(rect)?, self.material("material", material)?);
+        self.paint(area, Values::Same(label), Values::Same(self.level("the stratum's top", top)?))
+    }
+
+    fn paint(&mut self, area: Area, materials: Values<u8>, tops: Values<i32>) -> Result<()> {
+        self.edit().store_mut().write_stratum(area, &Stratum { materials, tops })?;
+        self.site.wake_bodies();
+        Ok(())
     }
 
     /// Sets the height under which nothing avalanches or is dug: metres, or NaN for no bedrock. One above the terrain
@@ -184,12 +215,6 @@ impl Field {
     pub fn disturb(&mut self, rect: Rect) -> Result<()> {
         let area = self.area(rect)?;
         self.edit().store_mut().disturb(area)
-    }
-
-    /// Counts all soil from the heights and loads themselves. The cost follows the tiles touched.
-    pub fn totals(&self) -> Totals {
-        let totals = self.site.store().totals(self.site.frame().step_volume());
-        Totals { mass: totals.mass.wrapping_add(self.abandoned_mass()), ..totals }
     }
 }
 

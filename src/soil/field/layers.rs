@@ -8,11 +8,11 @@ use crate::{
     soil::{
         base::{
             NONE,
+            blend::Blend,
             rule::{self, HIGHEST},
         },
         bodies::BodyId,
         solve::relax::grid,
-        store::palette::Lump,
         terrain::{GridLayer, HOST, MAX_LAYERS, Place, tile::NO_DATA},
     },
 };
@@ -76,7 +76,7 @@ impl Field {
             } else if others.any(|(_, other)| other.owner != HOST && overlaps(other)) {
                 return refuse("bottom", layer.bottom, "not make soil overlap a body or its load");
             }
-            new.push(GridLayer::new(bottom, top, soil, material, HOST, true));
+            new.push(GridLayer::new(bottom, top, soil, Blend::pure(material), HOST, true));
             free_from = top + soil;
         }
         self.edit().phase("setting layers", |site| site.store_mut().set_host_layers(cell, &new))
@@ -88,14 +88,14 @@ impl Field {
         Ok(stack.map(|(_, layer)| {
             let [bottom, top, soil] = [layer.bottom, layer.top, layer.soil].map(|steps| self.metres(steps));
             (
-                Layer { bottom, top, soil, material: layer.material.into() },
+                Layer { bottom, top, soil, material: self.site.store().palette().main_material(layer.lump()).into() },
                 (layer.owner != HOST).then(|| self.site.bodies()[layer.body.into()].id),
             )
         }))
     }
 
     /// From where to where soil would avalanche, and how much.
-    fn find_slide(&self, pair: Pair) -> Result<Option<(Place, Place, Lump)>> {
+    fn find_slide(&self, pair: Pair) -> Result<Option<(Place, Place, i32)>> {
         let (from, to) = (self.cell(pair.from[0], pair.from[1])?, self.cell(pair.to[0], pair.to[1])?);
         let Some(&direction) = self.site.store().directions().iter().find(|way| from + way.offset == to) else {
             return Err(invalid("the pair's neighbour", to, format_args!("be one of the neighbours of {from}")));
@@ -109,10 +109,10 @@ impl Field {
             }
         };
         let from = spot.map(|spot| Place { spot, layer });
-        Ok(from.and_then(|from| grid::check(self.site.store(), from, direction).map(|(to, lump)| (from, to, lump))))
+        Ok(from.and_then(|from| grid::check(self.site.store(), from, direction).map(|(to, steps)| (from, to, steps))))
     }
 
-    fn status(&self, slide: Option<(Place, Place, Lump)>) -> u8 {
+    fn status(&self, slide: Option<(Place, Place, i32)>) -> u8 {
         slide.map_or(0, |(_, to, _)| {
             let landing = self.site.store().stack(to.spot).enumerate().find(|(_, (id, _))| *id == to.layer);
             rule::status(
@@ -131,8 +131,9 @@ impl Field {
     pub fn move_pair(&mut self, pair: Pair) -> Result<u8> {
         let slide = self.find_slide(pair)?;
         let status = self.status(slide);
-        if let Some((from, to, lump)) = slide {
-            self.edit().phase("moving a pair", |site| site.store_mut().slide(from, to, lump))?;
+        if let Some((from, to, steps)) = slide {
+            self.edit().phase("moving a pair", |site| site.store_mut().slide(from, to, steps))?;
+            self.site.store_mut().find_cover();
         }
         Ok(status)
     }

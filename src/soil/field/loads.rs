@@ -3,7 +3,10 @@
 use glam::DVec3;
 
 use super::Field;
-use crate::{Result, soil::bodies::BodyId};
+use crate::{
+    Result,
+    soil::{bodies::BodyId, store::palette::place},
+};
 
 /// The soil on a body.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,7 +36,7 @@ pub struct BodyColumn {
     pub surface: [f64; 3],
     /// The soil's thickness in metres.
     pub soil: f64,
-    /// The soil's material.
+    /// The soil's material. The columns of a mixture each show one of its materials, in proportion.
     pub material: u32,
 }
 
@@ -59,7 +62,10 @@ impl Field {
         let spans = self.site.store().carrier(self.site.bodies().leader(slot)).spans();
         Ok(spans.filter(move |span| u32::from(span.body) == slot).map(move |span| {
             let at = |height: i32| frame.host(transform.transform_point3(span.at(height)));
-            let (soil, material) = (self.metres(span.soil), span.material.into());
+            let (soil, material) = (
+                self.metres(span.soil),
+                self.site.store().palette().some_material(span.lump(), place(span.cell)).into(),
+            );
             BodyColumn { bottom: at(span.bottom), top: at(span.top), surface: at(span.surface().top), soil, material }
         }))
     }

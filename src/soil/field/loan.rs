@@ -43,10 +43,13 @@ impl Field {
         }
     }
 
+    pub(super) fn has_abandoned_windows(&self) -> bool {
+        self.is_abandoned() && self.window_cells() > 0
+    }
+
     /// What [`close_abandoned_windows`](Self::close_abandoned_windows) will add to the mass.
     pub(super) fn abandoned_mass(&self) -> i64 {
-        let is_due = self.is_abandoned() && self.window_cells() > 0;
-        if is_due { self.site.store().taken_mass().wrapping_sub(self.surplus()) } else { 0 }
+        if self.has_abandoned_windows() { self.site.store().taken_mass().wrapping_sub(self.surplus()) } else { 0 }
     }
 
     pub(super) fn surplus(&self) -> i64 {

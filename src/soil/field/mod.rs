@@ -16,6 +16,7 @@ pub(super) mod progress;
 pub(super) mod query;
 pub(super) mod ray;
 pub(super) mod step;
+mod totals;
 pub(super) mod window;
 
 use glam::IVec2;
@@ -123,16 +124,16 @@ impl Field {
         self.site.set_threads(threads)
     }
 
-    /// Makes the terrain as it is now, with its materials and bedrock, the one that [`reset`](Self::reset) returns to.
+    /// Makes the terrain as it is now, with its materials and bedrock, and the bodies' loads, what [`reset`](Self::reset) returns to.
     pub fn mark_start(&mut self) -> Result<()> {
         self.close_abandoned_windows();
-        self.site.store_mut().mark_start()
+        self.site.mark_start()
     }
 
     /// Starts a new episode, at a cost that follows the area touched.
     ///
-    /// The terrain returns to what it was when the field was made or last marked. Loads, the host's layers, and flying,
-    /// held and exported soil are gone. Bodies stay, as if each had just been added at the last pose that it was given.
+    /// The terrain and the loads return to what they were when the field was made or last marked. The host's layers, and
+    /// flying, held and exported soil are gone. Bodies stay, as if each had just been added at the last pose that it was given.
     /// `repose_angle`, if given, replaces that of the first material.
     pub fn reset(&mut self, seed: u64, repose_angle: Option<f64>) -> Result<()> {
         let mut options = Options { seed, ..self.site.options().try_clone()? };

@@ -10,6 +10,7 @@ use crate::{
     error::in_range,
     soil::{
         base::{
+            area::Area,
             frame::{floor, nearest},
             rule::{HIGHEST, LOWEST},
         },
@@ -31,7 +32,7 @@ pub struct Parcel {
     pub volume: f64,
     /// Of a ball with that volume, to draw it. It hits things as a point.
     pub radius: f64,
-    /// An index into the field's materials.
+    /// An index into the field's materials. The parcels of a mixture each show one of its materials, in proportion.
     pub material: u32,
 }
 
@@ -74,6 +75,7 @@ impl Field {
         } else {
             site.store_mut().pour(cell, level, steps, material)?
         };
+        site.burden(Area::cell(cell).clip(site.store().grid()));
         site.phase("a pour", Site::land_in_bulk).map(|()| steps)
     }
 
@@ -88,7 +90,7 @@ impl Field {
                 velocity: frame.swap(flier.course.velocity).into(),
                 volume,
                 radius: libm::cbrt(volume * 3.0 / (4.0 * PI)),
-                material: flier.material.into(),
+                material: self.site.store().palette().some_material(flier.lump(), flier.id as u32).into(),
             }
         })
     }

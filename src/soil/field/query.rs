@@ -64,8 +64,8 @@ impl Field {
     #[inline]
     pub(super) fn square(&self, corner: IVec2) -> Option<Bilinear> {
         let (store, last) = (self.site.store(), self.site.store().grid().max - 1);
-        let at_edge = || CORNERS.map(|step| store.height((corner + step).min(last)));
-        let heights = if corner.cmplt(last).all() { store.square(corner) } else { at_edge() };
+        let at_edge = || CORNERS.map(|step| store.ground((corner + step).min(last)));
+        let heights = if corner.cmplt(last).all() { store.ground_square(corner) } else { at_edge() };
         (!heights.contains(&NO_DATA)).then(|| Bilinear(heights.map(f64::from)))
     }
 

@@ -76,7 +76,7 @@ impl Field {
 
     /// Takes up to `mass` from a column of the window, in whole steps, and gives what it took.
     pub(crate) fn take(&mut self, cell: IVec2, mass: i64) -> i64 {
-        self.site.store_mut().take(cell, mass)
+        self.site.store_mut().take_lent(cell, mass)
     }
 
     /// Ends the loan of the `repaid` cells, and adds each of `shares` to its column, which has ground. What whole steps
@@ -95,7 +95,7 @@ impl Field {
                 store.balance(cells);
             }
         })?;
-        if self.window_cells() == 0 && self.surplus() != 0 {
+        if self.window_cells() == 0 && !self.site.store().is_balanced() {
             // Without the memory for it the surplus stays on the books, for the next window that closes.
             _ = self.balance_anywhere();
         }
@@ -105,7 +105,7 @@ impl Field {
     /// Thin soil on bedrock may not cover what its grains have carried off, so the ground that has been worked pays.
     fn balance_anywhere(&mut self) -> Result<()> {
         for area in memory::collect(self.site.store().edited_tiles().map(|(_, tile)| tile.area()))? {
-            if self.surplus() != 0 {
+            if !self.site.store().is_balanced() {
                 let cells = area.clip(self.site.store().grid()).cells().filter(|&cell| self.ground(cell).is_some());
                 let cells = memory::collect(cells)?;
                 self.rework(cells.iter().copied(), |store| store.balance(cells.iter().copied()))?;

@@ -46,6 +46,7 @@ impl ForceStates {
 
     pub fn remove(&mut self, slot: u32) {
         self.0.get_mut(slot as usize).map(Option::take);
+        self.0.iter_mut().flatten().for_each(|state| state.parts.passed.retain(|it| it.to != slot));
     }
 
     /// Gives a body new options. What it has pressed stays pressed, so its mass may change in every step.
@@ -75,7 +76,7 @@ impl ForceStates {
         self.0.retain(|_| slots.next().is_some_and(&is_kept));
         for state in self.0.iter_mut().flatten() {
             state.forget();
-            state.dynamics = None;
+            (state.dynamics, state.borne) = Default::default();
         }
     }
 }

@@ -51,6 +51,18 @@ impl Spatial {
         self.linear + self.angular.cross(arm)
     }
 
+    /// This move, about the point at the end of `arm`.
+    #[inline]
+    pub fn about(self, arm: DVec3) -> Self {
+        Self { linear: self.at(arm), ..self }
+    }
+
+    /// This wrench, about the point from which `arm` leads to the origin.
+    #[inline]
+    pub fn acting_at(self, arm: DVec3) -> Self {
+        Self { angular: self.angular + arm.cross(self.linear), ..self }
+    }
+
     /// The farthest that this move takes a point within `radius` of the origin.
     pub fn reach(self, radius: f64) -> f64 {
         self.linear.length() + self.angular.length() * radius

@@ -48,12 +48,14 @@ pub struct ForceState {
     pub expectation: Option<(Expectation<Spatial>, f64)>,
     /// While the host integrates it, and it feels its load.
     pub load: Option<LoadMotion>,
+    /// What other bodies have put on its load in the last step, in local axes.
+    pub borne: Spatial,
 }
 
 impl ForceState {
     pub(super) fn new(options: ForceOptions) -> Self {
-        let (dynamics, wrenches, parts, rest, soil_pose, expectation, load) = Default::default();
-        Self { options, dynamics, wrenches, parts, rest, soil_pose, expectation, load }
+        let (dynamics, wrenches, parts, rest, soil_pose, expectation, load, borne) = Default::default();
+        Self { options, dynamics, wrenches, parts, rest, soil_pose, expectation, load, borne }
     }
 
     pub(super) fn try_clone(&self) -> Result<Self> {
@@ -66,6 +68,7 @@ impl ForceState {
         }
         self.rest = self.rest.filter(|_| options == self.options);
         self.load = self.load.filter(|_| options.load);
+        self.borne = if options.load { self.borne } else { Spatial::ZERO };
         self.options = options;
     }
 
@@ -89,7 +92,10 @@ impl ForceState {
             self.forget();
         }
         self.rest = None;
-        self.parts.bearing.note_slip(&scene.around(step), step.made, step.belt);
+        if step.carried != Spatial::ZERO {
+            self.parts.bearing.reference.ride(step.carried.linear, scene.frame);
+        }
+        self.parts.bearing.note_slip(&scene.around(step), step.over_ground(), step.belt);
     }
 
     /// Forgets all contact, and how the body and its load have been moving.
@@ -109,7 +115,7 @@ impl ForceState {
 
     /// The whole of the soil's force. A load that has not been solved has the wrench that `weight` gives.
     pub fn forces(&self, weight: impl FnOnce() -> Spatial, frame: &Frame) -> Forces {
-        let load = self.load.and_then(|load| load.wrench).unwrap_or_else(weight).to_host(frame);
+        let load = (self.load.and_then(|load| load.wrench).unwrap_or_else(weight) + self.borne).to_host(frame);
         let SoilWrenches { cutting, bearing, traction, cutting_limit, contact } = self.wrenches;
         Forces { total: load + cutting + bearing + traction, load, cutting, bearing, traction, cutting_limit, contact }
     }

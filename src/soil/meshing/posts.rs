@@ -8,7 +8,7 @@ use crate::{
     soil::{
         base::{NONE, area::Area},
         shape::stamp::Span,
-        store::CarrierView,
+        store::{CarrierView, palette::place},
     },
 };
 
@@ -103,7 +103,8 @@ impl Builder<'_> {
     /// A post of a span's own soil, on the span's top.
     fn post_of(&self, span: Span) -> Post {
         let [bottom, top] = [span.top, span.surface().top].map(|steps| self.cells(steps) + CLEARANCE);
-        let Span { cell, material, body, .. } = span;
+        let Span { cell, body, .. } = span;
+        let material = self.carrier.palette().top_material(span.lump(), place(cell));
         let (ceiling, is_full) = (self.cells(span.ceiling), span.soil > 0 && span.surface().top >= span.ceiling);
         Post {
             cell,

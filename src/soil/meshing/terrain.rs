@@ -6,12 +6,13 @@ use super::{SurfaceMesh, Vertex, wound};
 use crate::{
     Result, memory,
     soil::{
-        base::{area::Area, frame::Frame},
-        terrain::{Terrain, tile::NO_DATA},
+        base::{NONE, area::Area, frame::Frame},
+        store::Store,
+        terrain::tile::NO_DATA,
     },
 };
 
-pub fn mesh(terrain: &Terrain, area: Area, frame: &Frame) -> Result<SurfaceMesh> {
+pub fn mesh(terrain: &Store, area: Area, frame: &Frame) -> Result<SurfaceMesh> {
     let mut mesh = SurfaceMesh::default();
     if area.is_empty() {
         return Ok(mesh);
@@ -19,9 +20,9 @@ pub fn mesh(terrain: &Terrain, area: Area, frame: &Frame) -> Result<SurfaceMesh>
     // Normals and marks look one sample past the edge, so that rectangles that share an edge agree on it.
     let window = area.grown(1);
     let (mut heights, mut changed) = (memory::filled(NO_DATA, window.count())?, memory::filled(false, window.count())?);
-    terrain.runs(window, |start, run| heights[window.index(start)..][..run.len()].copy_from_slice(run));
+    terrain.ground_rows(window, NONE, |start, run| heights[window.index(start)..][..run.len()].copy_from_slice(run));
     for cell in window.clip(terrain.grid()).cells() {
-        changed[window.index(cell)] = terrain.differs_from_start(cell);
+        changed[window.index(cell)] = terrain.differs_from_start(cell, heights[window.index(cell)]);
     }
     // A NaN would spoil the bounding box that an engine works out from all vertices.
     let lowest = area.cells().map(|cell| heights[window.index(cell)]).filter(|&it| it != NO_DATA).min().unwrap_or(0);
@@ -29,16 +30,15 @@ pub fn mesh(terrain: &Terrain, area: Area, frame: &Frame) -> Result<SurfaceMesh>
     mesh.vertices = memory::with_capacity(area.count())?;
     let strides = [1, window.size().x as usize];
     for cell in area.cells() {
-        let (at, profile) = (window.index(cell), terrain.profile(cell));
+        let at = window.index(cell);
         let [across, along] = strides.map(|stride| slope([at - stride, at, at + stride].map(|at| heights[at])));
         let normal = DVec3::new(-across * frame.unit.z, -along * frame.unit.z, frame.unit.x).normalize();
         // Where a cut meets its spoil, a line of samples is at its old height by chance.
         let is_between = strides.iter().any(|stride| changed[at - stride] && changed[at + stride]);
-        let is_bare = terrain.is_bank() && profile.height <= profile.floor;
         mesh.vertices.push(Vertex {
             position: frame.host(cell.extend(if heights[at] == NO_DATA { lowest } else { heights[at] }).as_dvec3()),
             normal: frame.swap(normal).into(),
-            material: if is_bare { profile.bank_material } else { profile.loose_material }.into(),
+            material: terrain.surface_material(cell).into(),
             disturbed: heights[at] != NO_DATA && (changed[at] || is_between),
         });
     }

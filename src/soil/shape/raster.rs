@@ -284,7 +284,7 @@ impl Raster {
                             ceiling,
                             soil: 0,
                             fraction: Span::MIDWAY,
-                            material: 0,
+                            blend: Default::default(),
                             body,
                         });
                         (stamp.height, bottom) = (stamp.height.max(top), ceiling);

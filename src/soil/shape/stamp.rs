@@ -9,6 +9,7 @@ use crate::{
     Result, memory,
     soil::base::{
         area::Area,
+        blend::Blend,
         frame::{Bounds, Frame, Rigid},
         rule::{HIGHEST, Source, Surface},
     },
@@ -28,7 +29,7 @@ pub struct Span {
     pub soil: i32,
     /// The 256ths of a step by which the soil's surface is really higher. Without it a slow tilt would round to none.
     pub fraction: u8,
-    pub material: u8,
+    pub blend: Blend,
     /// The slot of the body that its top belongs to.
     pub body: u16,
 }

@@ -7,8 +7,11 @@ use crate::{
     Result, memory,
     snapshot::List,
     soil::{
-        base::{frame::Bounds, rule::HIGHEST},
-        bodies::Arrival,
+        base::{
+            blend::Blend,
+            frame::{Bounds, Rigid},
+            rule::HIGHEST,
+        },
         shape::stamp::{MARGIN, Span, Stamp},
         solve::Site,
         store::SavedCarrier,
@@ -19,22 +22,33 @@ use crate::{
 /// adds up to 2.5.
 const STAMP_ROUNDING: f64 = 3.0;
 /// The cells or steps by which a docked stamp may be from its body's pose, in the middle of a push.
-const ANCHOR_LAG: f64 = 4.0;
+pub const ANCHOR_LAG: f64 = 4.0;
 
 pub fn save(site: &Site, slot: u32) -> Result<format::Carrier> {
     let SavedCarrier { stamp, anchor, active } = site.store().saved_carrier(slot)?;
     let followers = list(site.bodies()[slot].followers().iter().map(|&(slot, offset)| (slot, offset.into())))?;
     let span_bodies = list(stamp.spans.iter().map(|span| span.body).take_while(|_| !followers.0.is_empty()))?;
-    let spans = stamp.spans.iter().map(|&Span { cell, bottom, top, ceiling, soil, fraction, material, .. }| {
+    let patch = save_stamp(&stamp, site)?;
+    Ok(format::Carrier { patch, followers, span_bodies, anchor: anchor.map(Into::into), active: List(active) })
+}
+
+pub fn save_stamp(stamp: &Stamp, site: &Site) -> Result<format::Patch> {
+    let spans = stamp.spans.iter().map(|span @ &Span { cell, bottom, top, ceiling, soil, fraction, .. }| {
+        let material = site.store().palette().main_material(span.lump());
         format::Span { cell: cell.into(), bottom, top, ceiling, soil, fraction, material }
     });
     let (rotation, origin, size) = (stamp.rotation.into(), stamp.origin.into(), stamp.size.into());
-    let stamp = format::Patch { rotation, origin, size, height: stamp.height, spans: list(spans)? };
-    Ok(format::Carrier { patch: stamp, followers, span_bodies, anchor: anchor.map(Into::into), active: List(active) })
+    Ok(format::Patch { rotation, origin, size, height: stamp.height, spans: list(spans)? })
 }
 
-/// Checks a stamp against the body that it is a drawing of, and indexes its columns.
-fn restore_stamp(site: &Site, slot: u32, saved: format::Patch, span_bodies: &[u16]) -> Result<Stamp> {
+/// Checks a stamp against the body that it is a drawing of, with those followers, and indexes its columns.
+pub fn restore_stamp(
+    site: &Site,
+    (slot, followers): (u32, &[(u32, Rigid)]),
+    saved: format::Patch,
+    span_bodies: &[u16],
+) -> Result<Stamp> {
+    require(saved.spans.0.iter().all(|it| usize::from(it.material) < site.store().palette().entries().len()), "loads")?;
     let spans =
         saved.spans.0.into_iter().map(|format::Span { cell, bottom, top, ceiling, soil, fraction, material }| Span {
             cell: cell.into(),
@@ -43,14 +57,13 @@ fn restore_stamp(site: &Site, slot: u32, saved: format::Patch, span_bodies: &[u1
             ceiling,
             soil,
             fraction,
-            material,
+            blend: Blend::pure(material),
             body: slot as u16,
         });
     let (rotation, origin, size) = (DQuat::from_array(saved.rotation), saved.origin.into(), saved.size.into());
     let mut stamp =
         Stamp { rotation, origin, size, height: saved.height, spans: memory::collect(spans)?, starts: Vec::new() };
     require(is_rotation(rotation) && origin.is_finite(), "poses")?;
-    let followers = site.bodies()[slot].followers();
     require(span_bodies.len() == if followers.is_empty() { 0 } else { stamp.spans.len() }, "assemblies")?;
     require(span_bodies.iter().all(|&body| site.bodies().members(slot).any(|it| it == body.into())), "assemblies")?;
     stamp.spans.iter_mut().zip(span_bodies).for_each(|(span, &body)| span.body = body);
@@ -65,7 +78,7 @@ fn restore_stamp(site: &Site, slot: u32, saved: format::Patch, span_bodies: &[u1
     let is_sized = is_near(min, sides) && is_near(max + sides, far) && size.min_element() > 2 * MARGIN;
     require(is_sized && size.x % 2 == 1 && !stamp.spans.is_empty(), "body's size")?;
 
-    let (area, materials) = (stamp.area(), site.store().palette().entries().len());
+    let area = stamp.area();
     stamp.starts = memory::with_capacity(area.count() + 1)?;
     for (index, span) in stamp.spans.iter().enumerate() {
         let above =
@@ -76,7 +89,7 @@ fn restore_stamp(site: &Site, slot: u32, saved: format::Patch, span_bodies: &[u1
         let room = if carries && is_solid { above - span.top } else { 0 };
         let fits = is_solid && span.ceiling == ceiling && (0..=room).contains(&span.soil);
         let is_next = area.grown(-MARGIN).contains(span.cell) && area.index(span.cell) + 1 >= stamp.starts.len();
-        require(fits && is_next && usize::from(span.material) < materials, "body's layers")?;
+        require(fits && is_next, "body's layers")?;
         stamp.starts.resize(area.index(span.cell) + 1, index as u32);
     }
     stamp.starts.resize(area.count() + 1, stamp.spans.len() as u32);
@@ -85,13 +98,13 @@ fn restore_stamp(site: &Site, slot: u32, saved: format::Patch, span_bodies: &[u1
 
 pub fn restore(site: &Site, slot: u32, saved: format::Carrier) -> Result<SavedCarrier> {
     let (body, List(active), anchor) = (&site.bodies()[slot], saved.active, saved.anchor.map(glam::IVec3::from));
-    let stamp = restore_stamp(site, slot, saved.patch, &saved.span_bodies.0)?;
+    let stamp = restore_stamp(site, (slot, body.followers()), saved.patch, &saved.span_bodies.0)?;
     require(active.is_empty() || active.len() == stamp.area().count().div_ceil(64), "body's size")?;
     if let Some(anchor) = anchor {
         let lag = anchor.as_dvec3() + stamp.origin - body.pose.position / site.frame().unit;
         require(lag.abs().max_element() < ANCHOR_LAG && body.options.displaces, "poses")?;
         // The grid relaxes a docked load. If the stamp did too, what it spilled would be in both.
-        require(active.is_empty() && body.arrival != Arrival::Appear, "loads")?;
+        require(active.is_empty(), "loads")?;
         check_saved(site.store(), stamp.footprint(anchor))?;
     }
     Ok(SavedCarrier { stamp, anchor, active })

@@ -8,7 +8,7 @@ use super::{
     values::{items, list},
 };
 use crate::{
-    Result,
+    Result, memory,
     snapshot::List,
     soil::{
         base::{area::Area, frame::Frame},
@@ -16,11 +16,12 @@ use crate::{
             Dynamics, ForceOptions, ForceState, SoilWrenches, Wrench,
             host::{inference::Expectation, soil_pose::SoilPose},
             law::{
-                Parts,
+                Parts, Passed,
                 bearing::Bearing,
                 cutting::Cutting,
                 reference::ReferenceSurface,
                 slip::{Rolling, Slip},
+                uplift::Uplift,
             },
             solver::load::LoadMotion,
             state::Rest,
@@ -79,38 +80,58 @@ pub fn restore((options, saved): (format::ForceOptions, format::ForceState), fra
         soil_pose: None,
         expectation: None,
         load: None,
+        borne: Default::default(),
     })
 }
 
 pub fn save_integrated(site: &Site) -> Result<List<format3::Integrated>> {
-    let save = |state: &ForceState| format3::Integrated {
-        soil_pose: state
-            .soil_pose
-            .map(|it| format3::SoilPose { pose: it.pose.into(), velocity: it.velocity.map(Into::into) }),
-        expectation: state.expectation.map(|(it, dt)| format3::Expectation {
-            velocity: it.velocity.into(),
-            assumed: it.assumed.into(),
-            measured: it.measured.map(Into::into),
-            dt,
-        }),
-        load: state.load.map(|it| format3::LoadMotion {
-            kilograms: it.kilograms,
-            spread: it.spread,
-            velocity: it.velocity.into(),
-            centre_velocity: it.centre_velocity.into(),
-            wrench: it.wrench.map(Into::into),
-        }),
+    let save = |state: &ForceState| {
+        Ok(format3::Integrated {
+            borne: state.borne.into(),
+            passed: list(state.parts.passed.iter().map(|it| (it.to, it.wrench.into(), it.is_joint)))?,
+            uplift: state.parts.uplift.held,
+            drift: state.parts.bearing.reference.drift.into(),
+            hardness: list(state.parts.bearing.reference.columns.iter().map(|it| it.hardness))?,
+            soil_pose: state
+                .soil_pose
+                .map(|it| format3::SoilPose { pose: it.pose.into(), velocity: it.velocity.map(Into::into) }),
+            expectation: state.expectation.map(|(it, dt)| format3::Expectation {
+                velocity: it.velocity.into(),
+                assumed: it.assumed.into(),
+                measured: it.measured.map(Into::into),
+                dt,
+            }),
+            load: state.load.map(|it| format3::LoadMotion {
+                kilograms: it.kilograms,
+                spread: it.spread,
+                velocity: it.velocity.into(),
+                centre_velocity: it.centre_velocity.into(),
+                wrench: it.wrench.map(Into::into),
+            }),
+        })
     };
-    list((0..site.bodies().slots()).map(|slot| site.forces().get(slot).map(save).unwrap_or_default()))
+    let slots =
+        (0..site.bodies().slots()).map(|slot| site.forces().get(slot).map_or_else(|| Ok(Default::default()), save));
+    memory::try_collect(slots).map(List)
 }
 
 /// Fills a site that has its bodies. The solver drops any other value that is not finite, as it does a host's.
 pub fn restore_integrated(site: &mut Site, List(saved): List<format3::Integrated>) -> Result<()> {
     require(saved.len() == site.bodies().slots() as usize, "forces")?;
-    for (slot, format3::Integrated { soil_pose, expectation, load }) in (0..).zip(saved) {
+    for (slot, format3::Integrated { soil_pose, expectation, load, borne, passed, uplift, drift, hardness }) in
+        (0..).zip(saved)
+    {
         let Some(state) = site.unfilled().forces.get_mut(slot) else { continue };
         let shown = load.iter().flat_map(|it| it.wrench.iter().chain([&it.velocity]));
         require(shown.flatten().all(|value| value.is_finite()), "loads' motion")?;
+        let forces = passed.0.iter().flat_map(|it| &it.1).chain(&borne).chain(&uplift);
+        require(forces.into_iter().all(|it| it.abs() <= 1e100) && drift.iter().all(|it| it.abs() <= 1.0), "forces")?;
+        require(hardness.0.iter().all(|it| (0.0..=1e9).contains(it)), "forces")?;
+        let columns = state.parts.bearing.reference.columns.iter_mut();
+        columns.zip(hardness.0).for_each(|(column, hardness)| column.hardness = hardness);
+        let passed = passed.0.into_iter().map(|(to, wrench, is_joint)| Passed { to, wrench: wrench.into(), is_joint });
+        (state.borne, state.parts.passed) = (borne.into(), memory::collect(passed)?);
+        (state.parts.uplift, state.parts.bearing.reference.drift) = (Uplift::new(uplift), drift.into());
         state.soil_pose = soil_pose.map(|it| SoilPose { pose: it.pose.into(), velocity: it.velocity.map(Into::into) });
         state.expectation = expectation.map(|format3::Expectation { velocity, assumed, measured, dt }| {
             (Expectation { velocity: velocity.into(), assumed: assumed.into(), measured: measured.map(Into::into) }, dt)

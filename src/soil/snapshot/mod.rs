@@ -9,7 +9,9 @@ mod forces;
 mod format1;
 mod format2;
 mod format3;
+mod loads;
 mod motion;
+mod planes;
 mod soil;
 mod terrain;
 mod upgrade;
@@ -20,8 +22,8 @@ use format2 as format;
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use super::{
-    base::{options::Options, simd::InstructionSet},
-    solve::{Site, Unfinished, relax::multigrid::Schedule},
+    base::{area::Area, options::Options, simd::InstructionSet},
+    solve::{Brinks, Site, Unfinished, relax::multigrid::Schedule},
 };
 use crate::{
     Error, Result,
@@ -40,6 +42,15 @@ fn state_of(random: &Xoshiro256PlusPlus) -> Result<[u64; 4]> {
 }
 
 pub fn save(site: &Site) -> Result<Vec<u8>> {
+    let Brinks { burdened, waited } = site.brinks();
+    let mut ground = format3::Ground {
+        gains: values::list(site.store().gains().0.into_iter().take(site.store().palette().entries().len()).skip(1))?,
+        has_had_forces: site.has_had_forces(),
+        burdened: (!burdened.is_empty()).then(|| burdened.into()),
+        waited,
+        ..Default::default()
+    };
+    loads::save(site, &mut ground)?;
     let base = format::Field {
         options: values::save_options(site.options())?,
         order: site.options().order.into(),
@@ -51,13 +62,13 @@ pub fn save(site: &Site) -> Result<Vec<u8>> {
         paused: site
             .paused()
             .map(|left| [left.substeps, left.iterations, left.schedule.corrections, left.schedule.rounds_left]),
-        terrain: terrain::save(site)?,
+        terrain: terrain::save(site, &mut ground)?,
         soil: soil::save(site.store())?,
         window: window::save(site.store())?,
         bodies: bodies::save(site)?,
     };
     let (surplus, integrated) = (site.store().surplus(), forces::save_integrated(site)?);
-    snapshot::seal(Kind::Field, &format3::Field { base, surplus, integrated })
+    snapshot::seal(Kind::Field, &format3::Field { base, surplus, integrated, ground })
 }
 
 pub fn restore(bytes: &[u8], instruction_set: InstructionSet) -> Result<Site> {
@@ -73,7 +84,7 @@ pub fn restore(bytes: &[u8], instruction_set: InstructionSet) -> Result<Site> {
 }
 
 fn build(saved: format3::Field, instruction_set: InstructionSet) -> Result<Site> {
-    let format3::Field { base: saved, surplus, integrated } = saved;
+    let format3::Field { base: saved, surplus, integrated, ground } = saved;
     let (order, model, max_parcels) = (saved.order.into(), saved.model.into(), saved.max_parcels);
     let options = Options { instruction_set, order, model, max_parcels, ..values::restore_options(saved.options)? };
     options.validate()?;
@@ -81,15 +92,24 @@ fn build(saved: format3::Field, instruction_set: InstructionSet) -> Result<Site>
     let seed = std::array::from_fn(|byte| saved.random[byte / 8].to_le_bytes()[byte % 8]);
     site.unfilled().relaxer.dice.random = Xoshiro256PlusPlus::from_seed(seed);
     site.unfilled().relaxer.iteration_credit = in_range("the iterations earned", saved.iteration_credit, -1.0..=1.0)?;
-    terrain::restore(site.store_mut(), saved.terrain)?;
+    if ground.has_had_forces {
+        site.note_forces();
+    }
+    let burdened = ground.burdened.map_or(Area::EMPTY, |it| Area::from(it).clip(site.store().grid()));
+    *site.unfilled().brinks = Brinks { burdened, waited: in_range("the seconds waited", ground.waited, 0.0..=1.0)? };
+    terrain::restore(site.store_mut(), saved.terrain, &ground)?;
     soil::restore(site.store_mut(), saved.soil, &options)?;
     window::restore(site.store_mut(), saved.window)?;
     site.store_mut().set_surplus(surplus);
+    require(ground.gains.0.len() < site.store().palette().entries().len(), "window")?;
+    site.store_mut().restore_gains(&ground.gains.0);
     bodies::restore(&mut site, saved.bodies)?;
+    loads::restore(&mut site, ground)?;
     forces::restore_integrated(&mut site, integrated)?;
     terrain::check_room(site.store())?;
+    site.store_mut().restore_cover();
     if let Some([substeps, iterations, corrections, rounds_left]) = saved.paused {
-        require(substeps <= bodies::MOST_SUBSTEPS && iterations <= options.max_iterations, "unfinished settle")?;
+        require(substeps <= bodies::MOST_SUBSTEPS && iterations <= site.iteration_cap(), "unfinished settle")?;
         let schedule = Schedule { corrections, rounds_left };
         require(schedule.is_possible(), "unfinished settle")?;
         site.set_paused(Some(Unfinished { substeps, iterations, schedule }));

@@ -6,7 +6,7 @@ use super::{format, require, soil::MOST_HELD, values::list};
 use crate::{
     Result, memory,
     soil::{
-        base::options::Options,
+        base::{blend::Blend, options::Options},
         forces::spatial::Spatial,
         solve::dynamic::sway::{FASTEST, Sway},
         store::{Course, Flier, Flight, Store},
@@ -16,9 +16,10 @@ use crate::{
 /// In metres, m/s or seconds: beyond anything that a parcel reaches, and far from any overflow.
 const LARGEST: f64 = 1e15;
 
-pub fn save_flight(Flight { fliers, last_id, .. }: &Flight) -> Result<format::Flight> {
+pub fn save_flight(Flight { fliers, last_id, .. }: &Flight, store: &Store) -> Result<format::Flight> {
     let fliers =
-        fliers.iter().map(|&Flier { course: Course { point, velocity, age }, steps, id, material, is_spill }| {
+        fliers.iter().map(|it @ &Flier { course: Course { point, velocity, age }, steps, id, is_spill, .. }| {
+            let material = store.palette().main_material(it.lump());
             format::Flier { point: point.into(), velocity: velocity.into(), age, steps, id, material, is_spill }
         });
     Ok(format::Flight { fliers: list(fliers)?, last_id: *last_id })
@@ -35,7 +36,7 @@ pub fn restore_flight(saved: format::Flight, store: &Store, options: &Options) -
                 (1..MOST_HELD - total).contains(&steps) && usize::from(material) < store.palette().entries().len();
             require(options.is_dynamic() && is_course && is_soil && last < id, "parcels")?;
             (last, total) = (id, total + steps);
-            Ok(Flier { course, steps, id, material, is_spill })
+            Ok(Flier { course, steps, id, blend: Blend::pure(material), is_spill })
         });
     let fliers = memory::try_collect(fliers)?;
     require((last..u64::MAX / 2).contains(&saved.last_id), "parcels")?;
@@ -43,7 +44,7 @@ pub fn restore_flight(saved: format::Flight, store: &Store, options: &Options) -
 }
 
 pub fn save_sway(
-    &Sway { velocity, belt, lagged, gained, pass_credit, conveyed, sheared, impact }: &Sway,
+    &Sway { velocity, belt, lagged, gained, pass_credit, conveyed, sheared, impact, .. }: &Sway,
 ) -> format::Sway {
     format::Sway {
         velocity: velocity.into(),
@@ -73,6 +74,7 @@ pub fn restore_sway(saved: format::Sway) -> Result<Sway> {
         lagged: lagged.map(|stages| stages.map(Into::into)),
         gained,
         pass_credit,
+        sliding: DVec2::ZERO,
         conveyed: DVec2::from(conveyed),
         sheared: DVec2::from(sheared),
         impact: impact.into(),

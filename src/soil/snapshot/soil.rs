@@ -19,15 +19,15 @@ const MOST_EXPORTED: i64 = 1 << 56;
 
 pub fn save(store: &Store) -> Result<format::Soil> {
     let SavedSoil { held, flight, exported, remainders, pour_credit, limits_at_start } = store.saved_soil()?;
-    let held = held.into_iter().map(|Clod { cell, level, lump: Lump { steps, material } }| format::Parcel {
+    let held = held.into_iter().map(|Clod { cell, level, lump }| format::Parcel {
         cell: cell.into(),
         level,
-        steps,
-        material,
+        steps: lump.steps,
+        material: store.palette().main_material(lump),
     });
     Ok(format::Soil {
         held: list(held)?,
-        flight: motion::save_flight(&flight)?,
+        flight: motion::save_flight(&flight, store)?,
         exported: List(exported),
         remainders: List(remainders),
         pour_credit,
@@ -42,7 +42,7 @@ pub fn restore(store: &mut Store, saved: format::Soil, options: &Options) -> Res
         let is_soil = (1..MOST_HELD - total).contains(&steps) && usize::from(material) < materials.len();
         require(is_soil && store.grid().contains(cell.into()), "held soil")?;
         total += steps;
-        Ok(Clod { cell: cell.into(), level, lump: Lump { steps, material } })
+        Ok(Clod { cell: cell.into(), level, lump: Lump::pure(steps, material) })
     }))?;
     require(exported.len() == materials.len() && remainders.len() == materials.len(), "materials")?;
     require(exported.iter().all(|steps| (0..MOST_EXPORTED).contains(steps)), "exported soil")?;

@@ -1,10 +1,16 @@
 //! Turns each older format into the next.
 
-use super::{format1, format2, format3};
+use super::{format1, format2, format3, planes::differences, require};
 use crate::{
     Result, memory,
     snapshot::List,
-    soil::{base::options::DEFAULT_PARCELS, terrain::tile::SIDE},
+    soil::{
+        base::{
+            options::{DEFAULT_PARCELS, MAX_MATERIALS},
+            rule::LOWEST,
+        },
+        terrain::tile::{CELLS, SIDE},
+    },
 };
 
 /// The pieces, one for each tile, of the cells that an avalanche can reach from `areas`.
@@ -146,11 +152,89 @@ fn integrated(old: format2::Coupling) -> format3::Integrated {
     let (assumed, velocity) = (old.unexplained, old.was_pushed.then_some(old.soil_velocity));
     let expectation = format3::Expectation { velocity: old.expected_velocity, assumed, measured: None, dt: old.dt };
     let soil_pose = old.soil_pose.map(|pose| format3::SoilPose { pose, velocity });
-    format3::Integrated { soil_pose, expectation: Some(expectation), load: None }
+    format3::Integrated { soil_pose, expectation: Some(expectation), ..Default::default() }
 }
 
 pub fn from_format2(mut base: format2::Field) -> Result<format3::Field> {
     let couplings = base.bodies.slots.0.iter_mut().map(|body| body.as_mut()?.forces.as_mut()?.1.coupling.take());
     let integrated = List(memory::collect(couplings.map(|old| old.map(integrated).unwrap_or_default()))?);
-    Ok(format3::Field { surplus: base.window.0.is_empty().then_some(0), base, integrated })
+    let ground = ground(&mut base)?;
+    Ok(format3::Field { surplus: base.window.0.is_empty().then_some(0), base, integrated, ground })
+}
+
+/// The values of a plane, or `absent` for each cell if there is none.
+fn values(plane: Option<&format2::Plane>, absent: i32) -> Result<Vec<i32>> {
+    let mut last = 0_i32;
+    let Some(List(differences)) = plane else { return memory::filled(absent, CELLS) };
+    require(differences.len() == CELLS, "tile size")?;
+    memory::collect(differences.iter().map(|&difference| {
+        last = last.wrapping_add(difference);
+        last
+    }))
+}
+
+/// The top run's material of a column that had one for its bank and one for its loose soil, and the run under that.
+fn runs(height: i32, floor: i32, [bank, loose]: [u8; 2]) -> (u8, Option<(i32, u8)>) {
+    if height > floor { (loose, (bank != loose).then_some((floor, bank))) } else { (bank, None) }
+}
+
+/// `lent` gives the height and the floor of a column that is in a window.
+fn tile(
+    (planes, packed): &mut (format2::Planes, Option<format2::Plane>),
+    lent: impl Fn(usize) -> Option<(i32, i32)>,
+) -> Result<format3::Tile> {
+    let (heights, mut labels) = (values(Some(&planes.heights), 0)?, values(planes.loose_material.as_ref(), 0)?);
+    let mut tile = format3::Tile::default();
+    if let Some(bank) = planes.bank_material.take() {
+        let (bank, floors, mut last) = (values(Some(&bank), 0)?, values(planes.floor.as_ref(), LOWEST)?, None);
+        for index in 0..CELLS {
+            let (height, floor) = lent(index).unwrap_or((heights[index], floors[index]));
+            let (label, buried) = runs(height, floor, [bank[index], labels[index]].map(|it| it.clamp(0, 255) as u8));
+            labels[index] = label.into();
+            if std::mem::replace(&mut last, buried) != buried {
+                memory::push(&mut tile.buried.0, (index as u16, List(memory::collect(buried)?)))?;
+            }
+        }
+        planes.kinds = labels.iter().fold(0, |kinds, &label| kinds | 1_u32.wrapping_shl(label as u32));
+        planes.loose_material = Some(differences(labels.iter().copied())?);
+    }
+    if let Some(packed) = packed.take() {
+        let (packed, pressed) = (values(Some(&packed), 0)?, values(planes.pressed_by.as_ref(), 0)?);
+        for material in 0..MAX_MATERIALS as i32 {
+            let own = packed.iter().zip(&labels).map(|(&mass, &label)| if label == material { mass } else { 0 });
+            if own.clone().any(|mass| mass != 0) {
+                memory::push(&mut tile.packed.0, (material as u8, differences(own)?))?;
+            }
+        }
+        // It lay within four times as deep as the column had been pressed.
+        let from = heights
+            .iter()
+            .zip(pressed)
+            .map(|(height, by)| height.saturating_sub(by.max(1).saturating_mul(4)).max(LOWEST));
+        tile.packed_from = (!tile.packed.0.is_empty()).then(|| differences(from)).transpose()?;
+    }
+    Ok(tile)
+}
+
+fn ground(base: &mut format2::Field) -> Result<format3::Ground> {
+    let mut ground = format3::Ground::default();
+    for format2::Tile { corner, planes, start, .. } in &mut base.terrain.tiles.0 {
+        let lent = |index: usize| {
+            let cell = [corner[1].wrapping_add((index / SIDE) as i32), corner[0].wrapping_add((index % SIDE) as i32)];
+            let at = base.window.0.binary_search_by_key(&cell, |it| [it.cell[1], it.cell[0]]).ok()?;
+            Some((base.window.0[at].height, base.window.0[at].floor))
+        };
+        let upgraded = (tile(planes, lent)?, start.as_mut().map(|start| tile(start, |_| None)).transpose()?);
+        memory::push(&mut ground.tiles.0, upgraded)?;
+    }
+    for (flat, buried) in base.terrain.backgrounds.iter_mut().flatten().zip(&mut ground.backgrounds) {
+        let materials = [if base.options.bank { flat.bank_material } else { flat.loose_material }, flat.loose_material];
+        let (label, under) = runs(flat.height, flat.floor, materials);
+        (flat.loose_material, *buried) = (label, List(memory::collect(under)?));
+    }
+    ground.has_had_forces = base.bodies.slots.0.iter().flatten().any(|body| body.forces.is_some());
+    // Any body that is not wholly under ground is taken for a tool, so that the heights are what they were.
+    let dug = |_| format3::Load { scooped: i64::MAX, ..Default::default() };
+    ground.loads = List(memory::collect(base.bodies.slots.0.iter().map(dug))?);
+    Ok(ground)
 }

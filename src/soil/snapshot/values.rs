@@ -16,7 +16,6 @@ use crate::{
             Contact, ForceOptions,
             law::{bearing::Grip, cutting::CuttingState, reference::ReferenceCell},
         },
-        terrain::planes::Profile,
     },
 };
 
@@ -58,14 +57,24 @@ twins!(struct Area, format::Area: min, max);
 twins!(struct Twist, format::Twist: linear, angular, belt);
 twins!(struct Grip, format::Grip: pad, is_on_rock, pressure, gap, shear, slip);
 twins!(struct CuttingState, format::Cutting: strain, path, energy, draft);
-twins!(struct ReferenceCell, format::ReferenceCell: level, firmness, seen, deepest, spoil, is_borne);
 twins!(struct Contact, format::Contact: area, sinkage, offset, normal, bearing_limit, traction_limit);
 twins!(struct ForceOptions, format::ForceOptions: load, cutting, bearing, traction, mass, inertia, tool_friction);
-twins!(struct Profile, format::Profile: height, floor, bedrock, stood, bank_material, loose_material, kinds);
 twins!(
     struct Material, format::Material: density, repose_angle, cohesion, friction_angle, swell, bekker_n, bekker_kc,
     bekker_kphi, traction_cohesion, traction_angle, shear_modulus
 );
+
+impl From<ReferenceCell> for format::ReferenceCell {
+    fn from(ReferenceCell { level, firmness, seen, deepest, spoil, is_borne, .. }: ReferenceCell) -> Self {
+        Self { level, firmness, seen, deepest, spoil, is_borne }
+    }
+}
+
+impl From<format::ReferenceCell> for ReferenceCell {
+    fn from(format::ReferenceCell { level, firmness, seen, deepest, spoil, is_borne }: format::ReferenceCell) -> Self {
+        Self { level, firmness, hardness: 0.0, seen, deepest, spoil, is_borne }
+    }
+}
 
 impl From<Rigid> for format::Pose {
     fn from(pose: Rigid) -> Self {

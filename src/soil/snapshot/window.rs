@@ -7,8 +7,11 @@ use crate::{
     Result,
     snapshot::List,
     soil::{
-        base::rule::{HIGHEST, LOWEST},
-        store::{Lent, Store, palette::Lump},
+        base::{
+            parts::Part,
+            rule::{HIGHEST, LOWEST},
+        },
+        store::{Lent, Store},
         terrain::tile::NO_DATA,
     },
 };
@@ -31,15 +34,16 @@ pub fn restore(store: &mut Store, saved: List<format::Lent>) -> Result<()> {
         let is_hole = store.grid().contains(cell) && store.is_edited(cell) && store.height(cell) == NO_DATA;
         let fits = store.spot(cell).filter(|&spot| is_hole && store.stack(spot).next().is_none()).is_some_and(|spot| {
             let (planes, is_bank) = (store.planes(spot), store.is_bank());
-            let is_labelled = planes.kinds >> planes.loose_material(spot.index()) & 1 == 1;
+            let is_labelled = planes.kinds >> planes.material(spot.index()) & 1 == 1;
             [LOWEST, bedrock, floor, height, HIGHEST].is_sorted()
                 && (is_bank || floor == bedrock)
                 && (planes.bedrock.is_some() || bedrock == LOWEST)
-                && (is_labelled || (is_bank && planes.kinds == 0 && height == floor))
+                && is_labelled
+                && planes.base(spot.index()) < height
         });
         let is_soil = (0..=HIGHEST.into()).contains(&taken) && usize::from(material) < store.palette().entries().len();
         require(fits && is_soil && store.lent(cell).is_none(), "window")?;
-        store.restore_lent(cell, Lent { height, floor, bedrock, taken: Lump { steps: taken, material } })?;
+        store.restore_lent(cell, Lent { height, floor, bedrock, taken: Part { steps: taken, material } })?;
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::mem;
 use glam::DVec3;
 
 use super::{
-    Site, Unfinished,
+    Brinks, Site, Unfinished,
     dynamic::sway::Sway,
     relax::{Relaxer, Stride},
 };
@@ -25,6 +25,7 @@ pub struct Unfilled<'a> {
     pub forces: &'a mut ForceStates,
     pub sways: &'a mut Vec<Sway>,
     pub relaxer: &'a mut Relaxer,
+    pub brinks: &'a mut Brinks,
 }
 
 impl Site {
@@ -76,6 +77,7 @@ impl Site {
             forces: &mut self.forces,
             sways: &mut self.sways,
             relaxer: &mut self.relaxer,
+            brinks: &mut self.brinks,
         }
     }
 
@@ -106,7 +108,26 @@ impl Site {
     }
 
     pub fn set_force_options(&mut self, slot: u32, options: ForceOptions) -> Result<()> {
-        self.forces.configure(slot, &self.bodies[slot].shape, self.options.model, options)
+        self.forces.configure(slot, &self.bodies[slot].shape, self.options.model, options)?;
+        if options != ForceOptions::NONE && !self.has_had_forces {
+            self.paused = None;
+            self.note_forces();
+        }
+        Ok(())
+    }
+
+    pub fn has_had_forces(&self) -> bool {
+        self.has_had_forces
+    }
+
+    /// From now on its soil is a real one.
+    pub fn note_forces(&mut self) {
+        self.has_had_forces = true;
+        self.store.set_directions(self.options.directions(true));
+    }
+
+    pub fn brinks(&self) -> Brinks {
+        self.brinks
     }
 
     pub fn set_dynamics(&mut self, slot: u32, dynamics: Option<Dynamics>) {
@@ -119,7 +140,7 @@ impl Site {
     }
 
     pub fn relax_grid(&mut self, stride: Stride) -> Result<()> {
-        self.relaxer.iterate(&mut self.store, stride)
+        self.relaxer.iterate(&mut self.store, stride, self.scratch.pace.gate)
     }
 
     pub fn settle_lines(&mut self) -> Result<()> {
@@ -132,13 +153,9 @@ impl Site {
         self.relaxer.correct(&mut self.store, depth, &bodies)
     }
 
-    /// The whole iterations that are due once so many more have been earned.
-    pub fn earn_iterations(&mut self, more: f64) -> u32 {
-        self.relaxer.earn_iterations(more)
-    }
-
     pub fn end_call(&mut self) {
         self.relaxer.end_call();
+        self.store.find_cover();
         self.store.set_airborne(self.options.is_dynamic());
     }
 }

@@ -19,9 +19,6 @@ use crate::{
     },
 };
 
-/// The steps by which turning mass into whole steps of two materials may come out over.
-const ROUNDING: i64 = 2;
-
 /// The line of columns that leads away from the foot of a face, which its swell fills from the foot outwards.
 pub struct Hollow {
     pub foot: Spot,
@@ -42,7 +39,7 @@ impl Hollow {
         Self { foot, level, outwards, front: None, is_full: false }
     }
 
-    /// Lists gaps until they have room under a `column`'s height for the mass that is `needed`, and gives the mass that
+    /// Lists gaps until they have room under a `column`'s height for the steps that are `needed`, and gives the steps that
     /// they have room for. Nothing that stands as high as the column's bank is passed.
     fn find_room(
         &mut self,
@@ -59,13 +56,12 @@ impl Hollow {
                 (at_foot.iter().copied().rfind(|gap| is_on_grid(gap) && gap.base <= self.level), 0)
             }
         };
-        let density = |material: u8| store.palette().get(material).loose_density;
-        let (step_mass, mut room) = (density(column.bank_material), 0);
+        let mut room = 0;
         while let Some(gap) = next.filter(|_| passed < LONGEST_FACE) {
             self.front = Some((gap, passed));
-            let mass = i64::from(gap.room.min(column.height - gap.top)) * gap.material.map_or(step_mass, density);
-            if mass >= step_mass {
-                room += mass / step_mass * step_mass;
+            let steps = gap.room.min(column.height - gap.top);
+            if steps > 0 {
+                room += i64::from(steps);
                 memory::push(gaps, gap)?;
             }
             if room >= needed {
@@ -93,21 +89,24 @@ impl Hollow {
             return Ok(());
         }
         let (place, column) = (Place::terrain(store.open_cell(cell)?), store.profile(cell));
-        let becomes = store.blend(place, column.bank_material);
-        let (own, there) = (store.palette().get(column.bank_material), store.palette().get(becomes));
-        let (swell, rounding) = ((own.bank_density - there.loose_density).max(0), ROUNDING * own.loose_density);
-        let mut steps = i64::from(column.floor - level.max(column.bedrock));
+        let (level, mut swell, mut rounding) = (level.max(column.bedrock), 0.0_f64, 0);
+        // The most that any stratum swells by. Each may come out a step over, with what earlier cuts have left.
+        for run in store.runs(cell).filter(|run| run.within(level, column.floor) > 0) {
+            let entry = store.palette().get(run.material);
+            (swell, rounding) = (swell.max(entry.bank_density as f64 / entry.loose_density as f64 - 1.0), rounding + 2);
+        }
+        let mut steps = i64::from(column.floor - level);
         gaps.clear();
-        if steps > 0 && (becomes != column.bank_material || swell > 0) {
-            let needed = steps * swell + rounding;
+        if swell > 0.0 {
+            let needed = (steps as f64 * swell) as i64 + rounding;
             let room = self.find_room(store, surfaces, &column, needed, gaps)?;
             if room < needed {
-                (steps, self.is_full) = ((room - rounding).max(0) / swell.max(1), true);
+                (steps, self.is_full) = (steps.min(((room - rounding).max(0) as f64 / swell) as i64), true);
             }
         }
         if steps > 0 {
             store.reserve_held(1)?;
-            let mut lump = store.cut_bank(place.spot, column.floor - steps as i32);
+            let mut lump = store.cut_bank(place.spot, column.floor - steps as i32)?;
             store.put(place, &mut lump, steps as i32);
             store.note_heights(Area::cell(cell));
             store.work().note_avalanche(Area::cell(cell));

@@ -88,7 +88,7 @@ impl Placement {
         }
 
         memory::refill(heights, NO_DATA, area.count())?;
-        terrain.runs(area, |start, run| heights[area.index(start)..][..run.len()].copy_from_slice(run));
+        terrain.rows(area, |start, run| heights[area.index(start)..][..run.len()].copy_from_slice(run));
         for spot in terrain.host_spots(area) {
             let top = terrain.host_stack(spot).last().map_or(NO_DATA, |layer| layer.surface().top);
             (heights[area.index(spot.cell)], highest) = (top, highest.max(top));

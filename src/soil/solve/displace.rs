@@ -280,12 +280,12 @@ impl Search {
                 Way::Exit(exit) => {
                     let ((exit, step), own) = (self.exits[exit as usize], moves.list.get(node.cause as usize));
                     let ahead = own.filter(|it| it.shift().dot(step) > 0 && it.heading.dot(step) > 0);
-                    heap_up(store, exit, ahead.map_or(step, |it| it.heading), lump);
+                    heap_up(store, exit, ahead.map_or(step, |it| it.heading), own.map_or(NONE, |it| it.slot), lump);
                     if own.is_none() {
                         store.put(exit, lump, i32::MAX);
                     } else if lump.steps > 0 && store.first_layer(exit.spot) == NONE {
                         let top = store.stack(node.place.spot).fold(node.high, |top, (_, it)| top.max(it.top));
-                        let level = (top + CREST * store.palette().get(lump.material).limits[0]).min(HIGHEST);
+                        let level = (top + CREST * store.palette().limits(lump.blend)[0]).min(HIGHEST);
                         self.squeezed.push(Clod { cell: exit.spot.cell, level, lump: mem::take(lump) });
                     }
                 }

@@ -65,7 +65,7 @@ impl Site {
     }
 
     fn is_bulky(&self, Clod { lump, .. }: &Clod, stable_steps: i64) -> bool {
-        lump.steps > stable_steps * i64::from(self.store.palette().get(lump.material).limits[0])
+        lump.steps > stable_steps * i64::from(self.store.palette().limits(lump.blend)[0])
     }
 
     /// The highest rider under a parcel at `point` that can catch it, and its span there, if that is above `floor`.
@@ -97,6 +97,7 @@ impl Site {
                 self.lay_or_hold(falling.clod(), aim(&falling).truncate())?;
             }
         }
+        self.store.find_cover();
         self.gather_parcels()
     }
 

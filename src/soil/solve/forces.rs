@@ -53,8 +53,11 @@ impl Site {
         };
         let (store, frame, bodies, gravity) = (&self.store, &self.frame, &self.bodies, self.options.gravity);
         let (blows, load) = (&self.scratch.blows, &|slot, with_covariance| self.load_mass(slot, with_covariance));
-        let found =
-            solver.run(machines, &mut states, &Scene { store, frame, bodies, gravity, dt, blows, pace: &pace, load });
+        let found = solver.run(
+            machines,
+            &mut states,
+            &Scene { store, frame, bodies, gravity, dt, blows, supports: &[], pace: &pace, load },
+        );
         self.forces = states;
         self.scratch.blows.clear();
         let effects = &self.scratch.solver.insert(solver).effects;

@@ -46,33 +46,23 @@ struct Stream {
     slope: i32,
     /// The level over which none of it rises.
     cap: i32,
-    material: u8,
 }
 
 impl Stream {
-    /// The fewest steps of a gap's own soil that one step of the stream's makes.
-    fn least(self, store: &Store, gap: &Gap) -> i32 {
-        let [own, there] = [self.material, gap.material.unwrap_or(self.material)].map(|it| store.palette().get(it));
-        ((own.loose_density + there.loose_density - 1) / there.loose_density) as i32
-    }
-
     /// The steps that a gap can still take.
-    fn room(self, store: &Store, gap: &Gap) -> i32 {
-        let room = gap.room.min(self.cap - gap.top);
-        if room >= self.least(store, gap) { room } else { 0 }
+    fn room(self, gap: &Gap) -> i32 {
+        gap.room.min(self.cap - gap.top).max(0)
     }
 }
 
 /// Whether all of `lump` may be put in one column.
 pub fn is_in_the_open(store: &Store, surfaces: &Surfaces, gap: &Gap, lump: Lump) -> bool {
-    let limit = store.palette().get(lump.material).limits[0];
+    let limit = store.palette().limits(lump.blend)[0];
     // Four neighbours make a pyramid, whose volume is two thirds of its radius squared times its height.
     let radius = libm::cbrt(1.5 * lump.steps as f64 / f64::from(limit)) as i32;
     let is_near_a_solid =
         || surfaces.has_solid_above(store, Area::cell(gap.cell()).grown(radius + NEAR), gap.top.saturating_add(limit));
-    let [own, there] =
-        [lump.material, gap.material.unwrap_or(lump.material)].map(|it| store.palette().get(it).loose_density);
-    lump.steps <= i64::from(gap.room) * there / own && (lump.steps <= limit.into() || !is_near_a_solid())
+    lump.steps <= gap.room.into() && (lump.steps <= limit.into() || !is_near_a_solid())
 }
 
 impl Heaper {
@@ -101,18 +91,17 @@ impl Heaper {
         cap: i32,
         lump: &mut Lump,
     ) -> Result<()> {
-        let limit = store.palette().get(lump.material).limits[0];
+        let limit = store.palette().limits(lump.blend)[0];
         let slope = limit.max((lump.steps / MOST_DEPOSITS).min(i32::MAX.into()) as i32);
-        let (stream, share) = (Stream { slope, cap, material: lump.material }, lump.steps / STREAMS + 1);
+        let (stream, share) = (Stream { slope, cap }, lump.steps / STREAMS + 1);
         self.sources.clear();
         self.seen.clear();
         self.enqueue(start)?;
         let (mut turn, mut open_columns) = (0, 0);
         while let Some(source) = self.sources.front().filter(|_| lump.steps > 0) {
             let source = surfaces.again(store, source)?;
-            if stream.room(store, &source) > 0 {
-                let mut part = Lump { steps: lump.steps.min(share.max(slope.into())), ..*lump };
-                lump.steps -= part.steps;
+            if stream.room(&source) > 0 {
+                let mut part = lump.take(share.max(slope.into()));
                 let result = self.run_down(store, surfaces, stream, (source, turn), &mut part);
                 (lump.steps, turn) = (lump.steps + part.steps, turn + 1);
                 result?;
@@ -161,7 +150,7 @@ impl Heaper {
             for way in
                 (0..4).map(|way| DIRECTIONS[(way + turn) % 4]).filter(|_| !matches!(here.support, Support::Void(_)))
             {
-                let next = surfaces.beside(store, &here, way.offset)?.find(|gap| stream.least(store, gap) <= gap.room);
+                let next = surfaces.beside(store, &here, way.offset)?.find(|gap| gap.room > 0);
                 lowest = next.filter(|next| lowest.is_none_or(|lowest| next.top < lowest.top)).or(lowest);
             }
             let edge =
@@ -170,17 +159,12 @@ impl Heaper {
                 return store.let_go(next.point.extend(here.top.into()), lump, source);
             }
             match lowest {
-                Some(next) if here.top - next.top >= stream.slope && stream.room(store, &next) > 0 => {
+                Some(next) if here.top - next.top >= stream.slope && stream.room(&next) > 0 => {
                     memory::push(&mut self.path, next)?;
                 }
                 _ => {
                     let stable = lowest.map_or(i32::MAX, |next| (next.top - here.top).saturating_add(stream.slope));
-                    surfaces.put(
-                        store,
-                        &here,
-                        lump,
-                        stable.max(stream.least(store, &here)).min(stream.room(store, &here)),
-                    )?;
+                    surfaces.put(store, &here, lump, stable.max(1).min(stream.room(&here)))?;
                     self.path.pop();
                 }
             }

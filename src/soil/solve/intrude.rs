@@ -7,7 +7,7 @@ use crate::{
     soil::{
         base::{NONE, area::Area, frame::Frame},
         shape::stamp::{Span, Stamp},
-        store::{Store, palette::Lump},
+        store::{Store, Tread, palette::Lump},
         terrain::{GridLayer, Place, Spot},
     },
 };
@@ -65,8 +65,10 @@ pub struct Moves {
     pub spares: Vec<Stamp>,
     /// One cell's size in height steps.
     pub cell: i32,
-    /// Whether the body that is being docked packs the ground that it comes down on.
-    pub packs: bool,
+    /// How hard the body that is being docked packs the soil that it comes down on, if it does.
+    pub tread: Option<Tread>,
+    /// Whether a body that comes out of nowhere leaves the soil over it as it lies.
+    pub buries: bool,
 }
 
 impl Moves {
@@ -117,7 +119,7 @@ pub struct Intrusion {
 pub enum Fate {
     /// It has cut it off, and it lies at `high` on the layer that is `place`.
     Scooped,
-    /// It has come down on the terrain. Only the dynamic model tells this from the next.
+    /// It has come down on it, and packed what it could.
     Pressed,
     Pushed,
 }
@@ -173,7 +175,7 @@ impl Overfull<'_> {
         layer.owner == own.slot && before.any(|(bottom, _)| heights.contains(&bottom))
     }
 
-    /// Whether the moving body was over terrain that it has now taken from `top` to `low`. An overhang that is steeper
+    /// Whether the moving body was over soil that it has now taken from `top` to `low`. An overhang that is steeper
     /// than a wheel's deepest rut pushes, and does not press.
     fn has_borne_down(&self, store: &Store, low: i32, top: i32) -> bool {
         let own = &self.moves.list[self.cause as usize];
@@ -185,30 +187,38 @@ impl Overfull<'_> {
     fn clear(&mut self, store: &mut Store, above: u32, intrusions: &mut Vec<Intrusion>) {
         let (place, cause, surface) = (self.place, self.cause, store.surface(self.place));
         let (mut low, high) = (surface.ceiling, surface.top);
-        let is_packable = store.packs() && place.layer == NONE;
+        let (is_terrain, own) = (place.layer == NONE, &self.moves.list[cause as usize]);
         let entered = store.layers_from(above).filter(|(_, layer)| layer.bottom < high);
         let roofs = entered.filter(|(_, layer)| self.is_pressed_against(store, layer));
         let roof = roofs.map(|(_, layer)| layer.bottom).min().unwrap_or(i32::MAX);
         let scoops = |it: &GridLayer| it.ceiling > it.top && it.bottom < roof && !self.has_come_down(store, it, high);
         let scoop = store.layers_from(above).take_while(|(_, it)| it.top <= high).find(|(_, it)| scoops(it));
-        if let Some((id, &GridLayer { top, .. })) = scoop {
+        let scoop = scoop.map(|(id, layer)| (id, layer.top));
+        let is_buried = self.moves.buries && own.before.is_none() && scoop.is_some_and(|(_, top)| top < high);
+        if let Some((id, top)) = scoop.filter(|&(id, _)| !(is_buried && store.bury(place, id))) {
             // A thick part lifts only what is over it.
             let level = if top - low <= self.moves.cell * EDGE_HALF_CELLS / 2 { low } else { top };
             let (onto, mut lump) = (Place { layer: id, ..place }, store.cut(place, level));
-            if is_packable {
+            if is_terrain {
                 store.unpack(place.spot, high, &mut lump);
             }
             let pile = store.surface(onto).top.max(high);
+            if own.before.is_some() && !own.is_standing() {
+                store.note_scooped(id, lump.steps);
+            }
             store.put_on_edge(onto, &mut lump);
             intrusions.push(Intrusion { place: onto, low: top, high: pile, lump, cause, fate: Fate::Scooped });
             self.has_scooped = true;
         }
         let (top, mut fate) = (store.surface(place).top, Fate::Pushed);
         let (mut high, mut lump) = (top.min(roof), store.cut(place, low));
-        if is_packable && self.moves.packs && self.has_borne_down(store, low, top) {
-            store.pack(place.spot, top, &mut lump);
+        if is_buried {
+            store.pack_away(place, [low, top], &mut lump);
+        } else if let Some(tread) = self.moves.tread.filter(|_| lump.steps > 0 && self.has_borne_down(store, low, top))
+        {
+            store.pack(place, top, tread, &mut lump);
             fate = Fate::Pressed;
-        } else if is_packable {
+        } else if is_terrain {
             store.unpack(place.spot, top, &mut lump);
         }
         if high <= low {

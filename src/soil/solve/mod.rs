@@ -2,22 +2,28 @@
 
 mod access;
 mod assemble;
+mod brinks;
 mod buckets;
 mod collapse;
 mod contact;
 mod displace;
 pub mod dynamic;
+mod edit;
 mod fall;
 mod forces;
 mod heap;
 mod intrude;
 mod motion;
+mod pace;
 mod push;
 pub mod relax;
 mod spread;
+mod start;
 mod surfaces;
+mod tread;
 mod walls;
 
+pub use brinks::Brinks;
 use dynamic::sway::Sway;
 use glam::DAffine3;
 pub use motion::{DEEP, MAX_DEEP_SUBSTEPS, MAX_SUBSTEPS};
@@ -51,9 +57,11 @@ pub struct Site {
     bodies: Bodies,
     store: Store,
     forces: ForceStates,
+    has_had_forces: bool,
     /// For each slot, in the dynamic model. The static one has none.
     sways: Vec<Sway>,
     relaxer: Relaxer,
+    brinks: Brinks,
     /// Where a settle was cancelled, until something else is done to the field.
     paused: Option<Unfinished>,
     scratch: Scratch,
@@ -75,6 +83,11 @@ struct Scratch {
     /// From the parcels' flight until the forces are found.
     blows: Vec<Blow>,
     due: Vec<u64>,
+    /// For each slot, from the start of a step or a settle to its end.
+    is_sliding: Vec<bool>,
+    pace: pace::Pace,
+    weights: Vec<(glam::DVec2, f64)>,
+    feet: Vec<([i32; 2], Area, i32)>,
 }
 
 impl Site {
@@ -87,8 +100,10 @@ impl Site {
             bodies: Bodies::default(),
             store: Store::new(options, frame.steps("base_height", options.base_height)?)?,
             forces: ForceStates::default(),
+            has_had_forces: false,
             sways: Vec::new(),
             relaxer: Relaxer::new(options)?,
+            brinks: Brinks::default(),
             paused: None,
             scratch: Scratch::default(),
         })
@@ -107,20 +122,10 @@ impl Site {
         })
     }
 
-    /// Starts a new episode with `options`, whose seed and materials may be new. A failure changes nothing.
-    pub fn reset(&mut self, options: Options) -> Result<()> {
-        let drawings = (0..).zip(self.bodies.iter());
-        let stamps =
-            drawings.map(|(slot, (_, body))| motion::draw_new(&mut self.scratch.raster, body, slot, &self.frame));
-        self.store.reset(&options, memory::try_collect(stamps)?)?;
-        self.forces.reset(|slot| self.bodies.get(slot).is_some());
-        self.bodies.reset();
-        self.sways.truncate(self.bodies.slots() as usize);
-        self.sways.fill(Sway::default());
-        self.relaxer.restart(options.seed);
-        self.scratch.walls.forget_materials();
-        (self.options, self.paused) = (options, None);
-        Ok(())
+    /// Whether its soil is a real one, and not only the rule's.
+    #[inline]
+    pub fn is_real(&self) -> bool {
+        !self.options.materials.is_empty() || self.has_had_forces
     }
 
     /// Runs one phase, and in a debug build audits the soil after it.
@@ -128,14 +133,15 @@ impl Site {
     pub fn phase<T>(&mut self, name: &str, run: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let done = run(self)?;
         self.store.audit(name);
-        Ok(done)
+        self.store.check_memory().map(|()| done)
     }
 
     /// The load of one body, on the lattice that [`to_field`](Self::to_field) leads from.
     pub fn load(&self, slot: u32) -> Summary {
         let leader = self.bodies.leader(slot);
         let (carrier, is_alone) = (self.store.carrier(leader), self.bodies[leader].followers().is_empty());
-        if is_alone { *carrier.summary() } else { carrier.summarise(|span| u32::from(span.body) == slot) }
+        let load = if is_alone { *carrier.summary() } else { carrier.summarise(|span| u32::from(span.body) == slot) };
+        Summary { mass: load.mass.saturating_add(self.store.palette().mass(self.store.packed_load(slot).lump)), ..load }
     }
 
     /// From the lattice of the stamp that a body's load is on to the field's.

@@ -93,6 +93,7 @@ impl Site {
         self.part(slot)?;
         if self.bodies[slot].options.carries && !options.carries {
             self.drop_load(slot)?;
+            self.store.forget_start_load(slot);
         }
         self.store.undock(slot);
         self.bodies[slot].options = options;
@@ -102,6 +103,10 @@ impl Site {
     /// Lets a body's whole load fall from where it lies, and land.
     pub(super) fn drop_load(&mut self, slot: u32) -> Result<()> {
         self.store.drop_load(slot, self.bodies[slot].pose, &self.frame)?;
+        if self.store.packed_load(slot).lump.steps > 0 {
+            // It falls through the body, as the rest does.
+            self.store.drop_packed_load(slot, self.bodies[slot].pose.position / self.frame.unit)?;
+        }
         self.phase("dropping a load", Self::land_in_bulk)
     }
 
@@ -113,6 +118,7 @@ impl Site {
         } else if body.target != target {
             self.teleport(slot, target)?;
             self.bodies[slot].target = target;
+            self.dock_as_at_start(slot)?;
             self.phase("placing a new body", Self::land_in_bulk)?;
         }
         Ok(())
@@ -152,7 +158,10 @@ impl Site {
     pub fn teleport_bodies(&mut self) -> Result<()> {
         for slot in 0..self.bodies.slots() {
             let Some(&Body { arrival, pose, target, .. }) = self.bodies.get(slot) else { continue };
-            if self.bodies.leader(slot) == slot && arrival == Arrival::Teleport {
+            // A reset has given it its load in whatever pose it had last.
+            let has_start_load = arrival == Arrival::Appear && self.store.start_load(slot).is_some();
+            let jumps = arrival == Arrival::Teleport || (has_start_load && !self.store.carrier(slot).is_docked());
+            if self.bodies.leader(slot) == slot && jumps {
                 self.teleport(slot, target)?;
             } else if pose == target {
                 // A follower may stray a little while its leader stands still.

@@ -20,7 +20,7 @@ use crate::{
             sets,
         },
         shape::{raster::whole_steps, stamp::Stamp},
-        store::{Edit, Store, palette::Lump},
+        store::palette::Lump,
         terrain::{Place, Spot},
     },
 };
@@ -66,8 +66,10 @@ impl Site {
     fn is_drawn_at(&self, slot: u32, rotation: DQuat) -> bool {
         let (body, stamp, frame) = (&self.bodies[slot], self.store.carrier(slot).stamp(), &self.frame);
         let wheel = body.shape.wheel().filter(|_| body.followers().is_empty());
+        // Drawing it again would loosen the bank on it.
+        let allowed = if self.store.carrier(slot).seat().is_some() { frame.unit.x } else { frame.unit.min_element() };
         wheel.is_some_and(|wheel| wheel.looks_alike([stamp.rotation, rotation], frame))
-            || turn(stamp.rotation, rotation) * stamp.radius(frame) <= frame.unit.min_element() / 2.0
+            || turn(stamp.rotation, rotation) * stamp.radius(frame) <= allowed / 2.0
     }
 
     /// Docks a body where it is, unless it is docked. `arrival` makes its move from its slot and anchor.
@@ -193,7 +195,8 @@ impl Site {
 
     /// Docks the body of one move, and cuts out the soil that no longer fits. A failure comes before any is cut.
     fn dock(&mut self, index: usize) -> Result<()> {
-        self.scratch.pusher.moves.packs = self.packs(self.scratch.pusher.moves.list[index].slot);
+        self.scratch.pusher.moves.tread = self.tread(self.scratch.pusher.moves.list[index].slot);
+        self.scratch.pusher.moves.buries = self.is_real();
         let (Pusher { moves, intrusions, overfull, .. }, store) = (&mut self.scratch.pusher, &mut self.store);
         let Move { slot, anchor, .. } = moves.list[index];
         store.prepare_dock(slot, anchor)?;
@@ -241,27 +244,5 @@ impl Site {
             store.hold(clod);
         }
         laid.and_then(|()| self.launch_spills(true))
-    }
-
-    /// Edits the terrain of `area` with the bodies there lifted out, and puts them back.
-    pub fn edit(&mut self, area: Area, edit: &Edit) -> Result<()> {
-        self.store.prepare_edit(area, edit)?;
-        if matches!(edit, Edit::Materials(_)) {
-            return self.store.edit(area, edit);
-        }
-        let mut edited = Ok(());
-        self.with_bodies_lifted(area, |store| edited = store.edit(area, edit))?.and(edited)
-    }
-
-    /// Runs `change` with the bodies over `area` lifted out. The inner result is that of putting them back.
-    pub fn with_bodies_lifted(&mut self, area: Area, change: impl FnOnce(&mut Store)) -> Result<Result<()>> {
-        let carriers = self.bodies.iter().map(|(slot, _)| (slot, self.store.carrier(slot)));
-        let over = carriers.filter(|(_, carrier)| carrier.footprint().overlaps(area));
-        let lifted =
-            memory::collect(over.filter_map(|(slot, carrier)| Some(Move::appearing(slot, carrier.anchor()?))))?;
-        lifted.iter().for_each(|it| self.store.undock(it.slot));
-        change(&mut self.store);
-        self.store.audit("an edit");
-        Ok(self.phase("docking after an edit", |site| lifted.into_iter().try_for_each(|it| site.enter_one(it))))
     }
 }

@@ -64,8 +64,6 @@ pub struct Gap {
     pub ceiling: i32,
     /// How much more soil it takes.
     pub room: i32,
-    /// The material of the loose soil that is there.
-    pub material: Option<u8>,
     slack: i32,
 }
 
@@ -124,7 +122,7 @@ impl Surfaces {
     /// Whether any solid in `area` is higher than `level`.
     pub fn has_solid_above(&self, store: &Store, area: Area, level: i32) -> bool {
         self.riders.iter().any(|rider| rider.area.overlaps(area) && rider.solid_top > level.into())
-            || store.covered_spots(area).any(|spot| store.stack(spot).any(|(_, layer)| layer.top > level))
+            || store.layered_spots(area).any(|spot| store.stack(spot).any(|(_, layer)| layer.top > level))
     }
 
     /// The gaps of the column at `point`, lowest first. A body that displaces nothing is solid only to the soil on it,
@@ -154,9 +152,7 @@ impl Surfaces {
         } else {
             (Support::Grid(cell, NONE), profile.floor, height)
         };
-        let material = (top > base).then_some(profile.loose_material);
-        let terrain =
-            Gap { support, point, bottom: LOWEST, base, top, ceiling, room: ceiling - top, material, slack: 0 };
+        let terrain = Gap { support, point, bottom: LOWEST, base, top, ceiling, room: ceiling - top, slack: 0 };
         self.column.push(terrain);
         self.column.extend(spot.into_iter().flat_map(|spot| store.stack(spot)).map(|(id, layer)| Gap {
             support: Support::Grid(cell, id),
@@ -165,7 +161,6 @@ impl Surfaces {
             top: layer.surface().top,
             ceiling: store.layers_from(layer.next).fold(HIGHEST, |low, (_, above)| low.min(above.bottom)),
             room: layer.surface().room(),
-            material: (layer.soil > 0).then_some(layer.material),
             ..terrain
         }));
         Ok(())
@@ -188,7 +183,6 @@ impl Surfaces {
             top: span.surface().top + rise,
             ceiling: HIGHEST,
             room: if rider.carries { span.surface().room() } else { 0 },
-            material: (span.soil > 0).then_some(span.material),
             slack: rider.slack,
         }));
         Ok(())
@@ -216,7 +210,7 @@ impl Surfaces {
             Support::Grid(_, layer) => store.layer(layer).map(|it| it.owner).filter(|&it| it != HOST),
             Support::Void(_) => None,
         };
-        owner(from).filter(|&slot| owner(to) != Some(slot) && store.is_flight(from.base - to.top, lump))
+        owner(from).filter(|&slot| owner(to) != Some(slot) && store.is_flight(from.base - to.top, lump.blend))
     }
 
     /// A gap as it is now.
@@ -250,11 +244,7 @@ impl Surfaces {
             Support::Span(rider, span) => {
                 store.put_on_span(self.riders[rider as usize].slot, span as usize, lump, most)
             }
-            Support::Void(cell) => {
-                let mut part = Lump { steps: lump.steps.min(most.max(0).into()), ..*lump };
-                lump.steps -= part.steps;
-                store.export_if_void(cell, &mut part);
-            }
+            Support::Void(cell) => store.export_if_void(cell, &mut lump.take(most.into())),
         }
         Ok(())
     }

@@ -29,10 +29,12 @@ pub const LONGEST_FACE: i32 = 1024;
 const SPARE_CAPACITY: usize = 64;
 
 /// How a material's bank stands, in height steps, and in steps for each cell of distance.
-struct Strength {
-    critical_height: f64,
+#[derive(Clone, Copy, Default)]
+pub struct Strength {
+    pub critical_height: f64,
     friction_slope: f64,
-    wedge_slope: f64,
+    pub wedge_slope: f64,
+    pub density: f64,
 }
 
 impl Strength {
@@ -42,11 +44,12 @@ impl Strength {
             critical_height: entry.material.critical_height(options.gravity) / options.height_step,
             friction_slope: libm::tan(entry.material.friction_angle) * cell,
             wedge_slope: entry.material.wedge_slope() * cell,
+            density: entry.bank_density as f64,
         }))
     }
 
     /// The tallest face that stands `cells` away from its foot. One cell is as near to vertical as the grid gets.
-    fn tallest(&self, cells: f64, spacing: f64) -> f64 {
+    pub fn tallest(&self, cells: f64, spacing: f64) -> f64 {
         let leaning = self.critical_height + (cells - spacing) * self.friction_slope;
         leaning.max(cells * self.friction_slope).max(1.0) + 0.5
     }
@@ -71,7 +74,7 @@ struct Failure {
 #[derive(Default)]
 pub struct Walls {
     /// For each material. Only a reset changes what they follow from.
-    strengths: Vec<Strength>,
+    pub strengths: Vec<Strength>,
     tiles: Vec<u32>,
     failures: Vec<Failure>,
     /// Where each failed column is in `failures`.
@@ -79,6 +82,12 @@ pub struct Walls {
     /// One for each face that has failed.
     hollows: Vec<Hollow>,
     gaps: Vec<Gap>,
+}
+
+/// In cells.
+#[inline]
+pub fn spacing(direction: Direction) -> f64 {
+    direction.offset.as_dvec2().length()
 }
 
 /// The level up to which a column is filled with soil and bodies, and so holds up its neighbours.
@@ -100,7 +109,13 @@ impl Site {
         if !self.store.is_bank() {
             return Ok(());
         }
-        let result = self.scratch.walls.find(&mut self.store, &self.options).and_then(|()| self.collapse());
+        let found = self.scratch.walls.find(&mut self.store, &self.options);
+        self.bring_down(found)
+    }
+
+    /// Loosens the faces that have been `found` to fail.
+    pub(super) fn bring_down(&mut self, found: Result<()>) -> Result<()> {
+        let result = found.and_then(|()| self.collapse());
         let Walls { failures, hollows, .. } = &mut self.scratch.walls;
         // Only a failed allocation leaves any, and they have to be found again.
         for foot in failures.drain(..).map(|failure| hollows[failure.hollow as usize].foot) {
@@ -132,7 +147,8 @@ impl Walls {
         self.strengths.clear();
     }
 
-    fn find(&mut self, store: &mut Store, options: &Options) -> Result<()> {
+    /// Readies a search.
+    pub fn begin(&mut self, store: &Store, options: &Options) -> Result<()> {
         if self.strengths.is_empty() {
             self.strengths = Strength::of_each(store.palette(), options)?;
         }
@@ -142,6 +158,11 @@ impl Walls {
         if self.failed.capacity() > SPARE_CAPACITY * last && last > 0 {
             self.failed = FxHashMap::default();
         }
+        Ok(())
+    }
+
+    fn find(&mut self, store: &mut Store, options: &Options) -> Result<()> {
+        self.begin(store, options)?;
         store.work().take_undercut_tiles(&mut self.tiles)?;
         while let Some(tile) = self.tiles.pop() {
             let area = store.work().take_undercut(tile);
@@ -165,7 +186,9 @@ impl Walls {
                 let level = support(store, foot);
                 if level != NO_DATA && store.planes(foot).stood.as_ref().is_some_and(|it| level < it[foot.index()]) {
                     store.open(tile)?;
-                    DIRECTIONS[..8].iter().try_for_each(|&direction| self.check_face(store, foot, level, direction))?;
+                    DIRECTIONS[..8]
+                        .iter()
+                        .try_for_each(|&direction| self.check_faces(store, foot, level, direction))?;
                     store.set_stood(foot, level);
                 }
             }
@@ -173,39 +196,80 @@ impl Walls {
         Ok(())
     }
 
+    /// The mean strength of a column's strata between two levels.
+    #[inline]
+    fn strength(&self, store: &Store, cell: IVec2, [low, high]: [i32; 2]) -> Strength {
+        if let [only] = self.strengths[..] {
+            return only;
+        }
+        store.runs(cell).take_while(|run| run.top > low).fold(Strength::default(), |sum, run| {
+            let (own, share) =
+                (&self.strengths[usize::from(run.material)], f64::from(run.within(low, high)) / f64::from(high - low));
+            Strength {
+                critical_height: sum.critical_height + own.critical_height * share,
+                friction_slope: sum.friction_slope + own.friction_slope * share,
+                wedge_slope: sum.wedge_slope + own.wedge_slope * share,
+                density: sum.density + own.density * share,
+            }
+        })
+    }
+
     /// The bank `rank` cells up the face from `foot`, if that is steeper than friction holds: its strength, and its height
     /// over `level`.
     #[inline]
-    fn face(
+    pub fn face(
         &self,
         store: &Store,
         (foot, level): (Spot, i32),
         direction: Direction,
-        spacing: f64,
         rank: i32,
-    ) -> Option<(&Strength, f64)> {
-        let (cell, flat) = (foot.cell + direction.offset * rank, store.background());
-        let planes = store.spot(cell).map(|spot| (store.planes(spot), spot.index()));
-        let (top, material) =
-            planes.map_or((flat.floor, flat.bank_material), |(it, at)| (it.floor(at), it.bank_material(at)));
-        let strength = &self.strengths[material as usize];
+    ) -> Option<(Strength, f64)> {
+        let cell = foot.cell + direction.offset * rank;
+        let top = store.spot(cell).map_or(store.background().floor, |spot| store.planes(spot).floor(spot.index()));
+        let strength = (top > level).then(|| self.strength(store, cell, [level, top]))?;
         let rise = f64::from(top - level);
-        let is_steep = rise > f64::from(rank) * spacing * strength.friction_slope;
+        let is_steep = rise > f64::from(rank) * spacing(direction) * strength.friction_slope;
         (is_steep && store.height(cell) != NO_DATA && rank <= LONGEST_FACE).then_some((strength, rise))
     }
 
-    /// Climbs the face that rises from `foot`. If it is too tall, the wedge above the failure plane fails.
-    fn check_face(&mut self, store: &Store, foot: Spot, foot_level: i32, direction: Direction) -> Result<()> {
-        let spacing = direction.offset.as_dvec2().length();
-        let mut face =
-            (1..).map_while(|rank| Some((rank, self.face(store, (foot, foot_level), direction, spacing, rank)?)));
+    /// Checks the face that rises from `foot` as a whole, and over each stratum, since a weak one fails on a strong one.
+    #[inline]
+    fn check_faces(&mut self, store: &Store, foot: Spot, level: i32, direction: Direction) -> Result<()> {
+        self.check_face(store, (foot, level), level, direction)?;
+        if self.strengths.len() > 1 {
+            let cell = foot.cell + direction.offset;
+            let floor = store.profile(cell).floor;
+            for run in store.runs(cell).take_while(|run| run.bottom > level).filter(|run| run.bottom < floor) {
+                self.check_face(store, (foot, run.bottom), level, direction)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Climbs a face from its `toe`, which is a foot and a level there. If it is too tall, it fails.
+    #[inline]
+    fn check_face(&mut self, store: &Store, toe: (Spot, i32), filled: i32, direction: Direction) -> Result<()> {
+        let spacing = spacing(direction);
+        let mut face = (1..).map_while(|rank| Some((rank, self.face(store, toe, direction, rank)?)));
         if !face.any(|(rank, (strength, rise))| rise > strength.tallest(f64::from(rank) * spacing, spacing)) {
             return Ok(());
         }
+        self.fail(store, toe, filled, direction)
+    }
+
+    /// Has the wedge above the failure plane from a toe fail, into a hollow that is `filled` up to a level.
+    pub fn fail(
+        &mut self,
+        store: &Store,
+        (foot, foot_level): (Spot, i32),
+        filled: i32,
+        direction: Direction,
+    ) -> Result<()> {
+        let spacing = spacing(direction);
         let hollow = self.hollows.len() as u32;
-        memory::push(&mut self.hollows, Hollow::new(foot, foot_level, -direction.offset))?;
+        memory::push(&mut self.hollows, Hollow::new(foot, filled, -direction.offset))?;
         for rank in 1.. {
-            let Some((strength, rise)) = self.face(store, (foot, foot_level), direction, spacing, rank) else { break };
+            let Some((strength, rise)) = self.face(store, (foot, foot_level), direction, rank) else { break };
             let left = strength.left_standing(f64::from(rank) * spacing, spacing);
             let (cell, level) = (foot.cell + direction.offset * rank, foot_level + left as i32);
             match self.failed.get(&cell).map(|&index| self.failures[index]).filter(|known| known.level <= level) {

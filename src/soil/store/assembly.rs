@@ -4,13 +4,14 @@ use std::mem;
 
 use glam::DAffine3;
 
-use super::{Falling, Store, carrier::Carrier, palette::Lump, resample::put_near};
+use super::{Falling, Store, carrier::Carrier, resample::put_near};
 use crate::{Result, memory, soil::shape::stamp::Stamp};
 
 impl Store {
     /// Gives the first of the `old` slots `stamp`, with all their loads on it, and leaves the others with none. Each comes
     /// with the transform to its own stamp from the new one. Unless all the soil fits, nothing changes.
     pub fn join_carriers(&mut self, old: &[(u32, DAffine3)], stamp: Stamp) -> Result<bool> {
+        old.iter().for_each(|&(slot, _)| self.unseat(slot));
         let (Self { carriers, resampler, palette, .. }, leader) = (self, old[0].0);
         debug_assert!(old.iter().all(|&(slot, _)| carriers[slot as usize].anchor.is_none()), "a docked load is joined");
         let stamps = memory::collect(old.iter().map(|&(slot, to_old)| (&carriers[slot as usize].stamp, to_old)))?;
@@ -19,6 +20,7 @@ impl Store {
             return Ok(false);
         }
         *palette = after;
+        whole.scooped = old.iter().fold(0, |sum: i64, it| sum.saturating_add(carriers[it.0 as usize].scooped));
         whole.active.mark_loaded(&whole.stamp);
         old.iter().for_each(|&(slot, _)| carriers[slot as usize] = Carrier::default());
         carriers[leader as usize] = whole;
@@ -32,16 +34,17 @@ impl Store {
         self.falling.try_reserve(self.carrier(leader).stamp().spans.len())?;
         let parts = parts.into_iter().map(|(slot, stamp, to_new)| Ok((slot, Carrier::new(stamp)?, to_new)));
         let parts = memory::try_collect(parts)?;
-        let whole = mem::take(&mut self.carriers[leader as usize]).stamp;
+        self.unseat(leader);
+        let Carrier { stamp: whole, scooped, .. } = mem::take(&mut self.carriers[leader as usize]);
         for (slot, mut carrier, to_new) in parts {
             for span in whole.spans.iter().filter(|span| span.soil > 0 && u32::from(span.body) == slot) {
-                let mut lump = Lump { steps: span.soil.into(), material: span.material };
+                let mut lump = span.lump();
                 put_near(&mut carrier.stamp, to_new.transform_point3(span.at(span.top)), &mut lump, &mut self.palette);
                 let point = to_field.transform_point3(span.at(span.surface().top));
                 self.falling.extend((lump.steps > 0).then_some(Falling { point, lump, source: slot }));
             }
             carrier.active.mark_loaded(&carrier.stamp);
-            self.carriers[slot as usize] = carrier;
+            self.carriers[slot as usize] = Carrier { scooped, ..carrier };
         }
         Ok(())
     }

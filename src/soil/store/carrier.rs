@@ -7,7 +7,11 @@ use std::{mem, sync::OnceLock};
 
 use glam::{DAffine3, DMat3, DVec3, IVec2, IVec3};
 
-use super::{Falling, Store, palette::Lump, riding::ActiveColumns};
+use super::{
+    Falling, PackedLoad, Store,
+    palette::{Lump, Palette},
+    riding::ActiveColumns,
+};
 use crate::{
     Result, memory,
     soil::{
@@ -31,6 +35,8 @@ pub struct Summary {
     pub bounds: Option<Bounds>,
 }
 
+type Sums = (Summary, OnceLock<DMat3>, OnceLock<DVec3>);
+
 /// The default is that of an empty slot.
 #[derive(Default)]
 pub(super) struct Carrier {
@@ -39,9 +45,15 @@ pub(super) struct Carrier {
     pub anchor: Option<IVec3>,
     /// While it is docked, each span's layer in the grid, or `NONE` where there is no ground and the span keeps its soil.
     pub layers: Vec<u32>,
+    /// Where it was docked when it was buried, while its load may have bank.
+    pub seat: Option<IVec3>,
+    /// The steps of its load, at most, that it has dug up itself.
+    pub scooped: i64,
+    /// Whether its load may be cover, as that was last found.
+    pub is_buried: bool,
     pub active: ActiveColumns,
-    /// With the covariance. Each is worked out when it is read, and whatever changes the load empties both.
-    pub summary: OnceLock<(Summary, OnceLock<DMat3>)>,
+    /// With the covariance and the floor's normal. Each is worked out when it is read, and a change to the load empties all.
+    pub summary: OnceLock<Sums>,
 }
 
 impl Carrier {
@@ -54,7 +66,7 @@ impl Carrier {
 
     pub fn try_clone(&self) -> Result<Self> {
         let (stamp, layers, active) = (self.stamp.try_clone()?, memory::copy(&self.layers)?, self.active.try_clone()?);
-        Ok(Self { stamp, anchor: self.anchor, layers, active, summary: self.summary.clone() })
+        Ok(Self { stamp, layers, active, summary: self.summary.clone(), ..*self })
     }
 }
 
@@ -65,6 +77,10 @@ pub struct CarrierView<'a> {
 }
 
 impl<'a> CarrierView<'a> {
+    pub fn palette(self) -> &'a Palette {
+        &self.store.palette
+    }
+
     /// The geometry. For the soil, use [`span`](Self::span).
     #[inline(always)]
     pub fn stamp(self) -> &'a Stamp {
@@ -79,6 +95,14 @@ impl<'a> CarrierView<'a> {
     #[inline(always)]
     pub fn is_docked(self) -> bool {
         self.carrier.anchor.is_some()
+    }
+
+    pub fn scooped(self) -> i64 {
+        self.carrier.scooped
+    }
+
+    pub fn seat(self) -> Option<IVec3> {
+        self.carrier.seat
     }
 
     /// The cells of the field under a docked stamp.
@@ -101,7 +125,7 @@ impl<'a> CarrierView<'a> {
     pub fn span(self, index: usize) -> Span {
         let span = self.carrier.stamp.spans[index];
         let layer = self.carrier.layers.get(index).and_then(|&id| self.store.layer(id));
-        layer.map_or(span, |layer| Span { soil: layer.soil, material: layer.material, ..span })
+        layer.map_or(span, |layer| Span { soil: layer.soil, blend: layer.blend, ..span })
     }
 
     #[inline]
@@ -121,8 +145,8 @@ impl<'a> CarrierView<'a> {
     }
 
     #[inline]
-    fn sums(self) -> &'a (Summary, OnceLock<DMat3>) {
-        self.carrier.summary.get_or_init(|| (self.summarise(|_| true), OnceLock::new()))
+    fn sums(self) -> &'a Sums {
+        self.carrier.summary.get_or_init(|| (self.summarise(|_| true), OnceLock::new(), OnceLock::new()))
     }
 
     /// Of the load's mass round its centre, on the stamp's lattice.
@@ -130,14 +154,32 @@ impl<'a> CarrierView<'a> {
         self.sums().1.get_or_init(|| self.find_covariance(self.summary(), |_| true))
     }
 
-    /// Likewise for the soil on the spans that pass `counts`, which has that summary.
+    /// The mean of the unit normals of the floor under the load, by its depth, along the stamp's axes. One cell is so many
+    /// height steps.
+    pub fn floor_normal(self, cell: i32) -> DVec3 {
+        *self.sums().2.get_or_init(|| {
+            let normals = self.spans().filter(|span| span.soil > 0).map(|span| {
+                // The gentler of the two sides, so that a wall or an edge is no slope.
+                let rise = |way: IVec2| {
+                    let to = |side: i32| {
+                        self.stamp().spans_at(span.cell + way * side).iter().map(move |it| (it.top - span.top) * side)
+                    };
+                    to(1).chain(to(-1)).min_by_key(|rise| rise.abs()).map_or(0.0, f64::from)
+                };
+                DVec3::new(-rise(IVec2::X), -rise(IVec2::Y), cell.into()).normalize() * f64::from(span.soil)
+            });
+            normals.sum::<DVec3>() / self.summary().steps.max(1) as f64
+        })
+    }
+
+    /// Like [`covariance`](Self::covariance) for the soil on the spans that pass `counts`, which has that summary.
     pub fn find_covariance(self, summary: &Summary, counts: impl Fn(&Span) -> bool) -> DMat3 {
         let mut sum = DMat3::ZERO;
         for span in self.spans().filter(|span| span.soil > 0 && counts(span)) {
             let height = f64::from(span.soil);
             let arm = span.at(f64::from(span.top) + height / 2.0) - summary.center;
             let own = DMat3::from_diagonal(DVec3::new(1.0, 1.0, height * height) / 12.0);
-            let mass = height * self.store.palette.get(span.material).loose_density as f64;
+            let mass = self.store.palette.mass(span.lump()) as f64;
             sum += (DMat3::from_cols(arm * arm.x, arm * arm.y, arm * arm.z) + own) * mass;
         }
         sum / summary.mass.max(1) as f64
@@ -149,7 +191,7 @@ impl<'a> CarrierView<'a> {
         let (mut steps, mut mass, mut moment) = (0, 0, DVec3::ZERO);
         let (mut min, mut max) = (IVec3::MAX, IVec3::MIN);
         for span in self.spans().filter(|span| span.soil > 0 && counts(span)) {
-            let own = i64::from(span.soil) * self.store.palette.get(span.material).loose_density;
+            let own = self.store.palette.mass(span.lump());
             (steps, mass) = (steps + i64::from(span.soil), own.saturating_add(mass));
             moment += span.at(f64::from(span.top) + f64::from(span.soil) / 2.0) * own as f64;
             (min, max) = (min.min(span.cell.extend(span.top)), max.max(span.cell.extend(span.surface().top)));
@@ -187,7 +229,9 @@ impl Store {
     /// Gives a slot that has no load a new stamp with none.
     pub fn set_stamp(&mut self, slot: u32, stamp: Stamp) -> Result<()> {
         if slot as usize == self.carriers.len() {
+            self.packed_loads.try_reserve(1)?;
             memory::push(&mut self.carriers, Carrier::default())?;
+            self.packed_loads.push(PackedLoad::default());
         }
         debug_assert!(!self.carrier(slot).is_docked() && !self.carrier(slot).is_loaded());
         self.carriers[slot as usize] = Carrier::new(stamp)?;
@@ -197,6 +241,7 @@ impl Store {
     /// Moves a riding load onto `stamp`, a new drawing of its body, and leaves the old one there, empty. What finds no
     /// place falls from the body at `pose`. A failure changes nothing.
     pub fn swap_stamp(&mut self, slot: u32, stamp: &mut Stamp, pose: Rigid, frame: &Frame) -> Result<()> {
+        self.unseat(slot);
         let is_loaded = self.carrier(slot).is_loaded();
         let Self { carriers, falling, resampler, palette, .. } = self;
         let carrier = &mut carriers[slot as usize];
@@ -224,10 +269,11 @@ impl Store {
         self.falling.try_reserve(self.carriers[slot as usize].stamp.spans.len())?;
         let to_field = self.carrier(slot).to_field(pose, frame);
         self.undock(slot);
+        self.unseat(slot);
         let carrier = &mut self.carriers[slot as usize];
         for span in carrier.stamp.spans.iter_mut().filter(|span| span.soil > 0) {
             let point = to_field.transform_point3(span.at(span.surface().top));
-            let lump = Lump { steps: mem::take(&mut span.soil).into(), material: span.material };
+            let lump = Lump { steps: mem::take(&mut span.soil).into(), blend: span.blend };
             self.falling.push(Falling { point, lump, source: slot });
         }
         carrier.summary.take();
@@ -237,7 +283,9 @@ impl Store {
     /// Frees the stamp of a body that has dropped its load.
     pub fn remove_carrier(&mut self, slot: u32) {
         debug_assert!(!self.carrier(slot).is_docked() && !self.carrier(slot).is_loaded());
+        debug_assert!(self.packed_load(slot).lump.steps == 0);
         self.carriers[slot as usize] = Carrier::default();
+        self.forget_start_load(slot);
     }
 
     /// Puts as much of `lump` as fits, and at most `most` steps, on a span of a riding body.

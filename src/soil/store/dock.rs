@@ -28,13 +28,15 @@ impl Store {
         let Carrier { stamp, layers, .. } = &mut self.carriers[slot as usize];
         layers.try_reserve(stamp.spans.len())?;
         let area = stamp.footprint(anchor);
-        self.terrain.prepare_layers(area, stamp.spans.len())?;
-        if self.packs { self.prepare_packing(area) } else { Ok(()) }
+        self.terrain.prepare_layers(area, stamp.spans.len())
     }
 
     /// Docks a riding body at a prepared anchor. `overfull` is told of each column in which soil no longer fits.
     #[inline]
     pub fn dock(&mut self, slot: u32, anchor: IVec3, carries: bool, overfull: impl FnMut(Spot)) {
+        if self.is_off_seat(slot, anchor) {
+            self.unseat(slot);
+        }
         self.insert_layers(slot, anchor, carries, overfull);
         self.terrain.wake(self.carriers[slot as usize].stamp.footprint(anchor));
     }
@@ -53,8 +55,8 @@ impl Store {
             let Some(spot) = spot else { continue };
             for (span, id) in spans[indices.clone()].iter_mut().zip(&mut layers[indices]) {
                 let (bottom, top, soil) = (span.bottom + anchor.z, span.top + anchor.z, mem::take(&mut span.soil));
-                let layer = GridLayer::new(bottom, top, soil, span.material, slot, carries && span.ceiling > span.top);
-                *id = terrain.insert_layer(spot, GridLayer { body: span.body, ..layer });
+                let layer = GridLayer::new(bottom, top, soil, span.blend, slot, carries && span.ceiling > span.top);
+                *id = terrain.insert_layer(spot, GridLayer { body: span.body, is_buried: carrier.is_buried, ..layer });
             }
             terrain.fit_ceilings(spot);
             if terrain.surface(Place::terrain(spot)).room() < 0
@@ -72,7 +74,7 @@ impl Store {
         let (spans, mut first) = (&mut carrier.stamp.spans[..], 0);
         for (span, &id) in spans.iter_mut().zip(&carrier.layers) {
             if let Some(layer) = terrain.layer(id) {
-                (span.soil, span.material) = (layer.soil, layer.material);
+                (span.soil, span.blend) = (layer.soil, layer.blend);
             }
         }
         while first < spans.len() {

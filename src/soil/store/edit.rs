@@ -2,9 +2,9 @@
 
 use glam::{IVec2, USizeVec2};
 
-use super::Store;
+use super::{Store, palette::Lump};
 use crate::{
-    Result,
+    Result, memory,
     soil::{
         base::{
             area::Area,
@@ -12,8 +12,8 @@ use crate::{
             rule::{HIGHEST, LOWEST},
         },
         terrain::{
-            GridLayer,
-            planes::{Planes, Profile},
+            GridLayer, HOST, Place, Spot,
+            planes::{Background, Planes},
             tile::{self, Plane, SIDE},
         },
     },
@@ -39,18 +39,12 @@ impl<T: Copy> Values<T> {
 /// Levels are in height steps, or `NO_DATA`.
 pub enum Edit {
     Heights { values: Values<i32>, is_survey: bool },
-    Materials(Values<u8>),
     Bedrock(Values<i32>),
 }
 
 impl Edit {
     fn is_uniform(&self) -> bool {
-        matches!(
-            self,
-            Self::Heights { values: Values::Same(_), .. }
-                | Self::Materials(Values::Same(_))
-                | Self::Bedrock(Values::Same(_))
-        )
+        matches!(self, Self::Heights { values: Values::Same(_), .. } | Self::Bedrock(Values::Same(_)))
     }
 
     /// Makes the planes that it writes to.
@@ -63,22 +57,15 @@ impl Edit {
     }
 
     /// Writes the part of `area` that is a `piece` of one tile, and gives the cells whose heights changed.
-    fn write(&self, planes: &mut Planes, area: Area, piece: Area, is_bank: bool) -> Area {
+    fn write(&self, planes: &mut Planes, area: Area, piece: Area, is_bank: bool, kept: &[([i32; 2], i32)]) -> Area {
         let (cells, mut changed) = (piece.cells().map(|cell| (cell, tile::index(cell))), Area::EMPTY);
         match self {
             Self::Heights { values, is_survey } => cells.for_each(|(cell, index)| {
-                if planes.set_height(index, values.at(area, cell), *is_survey) {
+                let (height, found) = (values.at(area, cell), kept.binary_search_by_key(&cell.to_array(), |it| it.0));
+                if !found.is_ok_and(|at| height >= kept[at].1) && planes.set_height(index, height, *is_survey) {
                     changed = changed.union(Area::cell(cell));
                 }
             }),
-            Self::Materials(values) => {
-                if let Some(plane) = if is_bank { &mut planes.bank_material } else { &mut planes.loose_material } {
-                    cells.for_each(|(cell, index)| plane[index] = values.at(area, cell));
-                    if !is_bank {
-                        planes.kinds = plane.iter().fold(0, |kinds, label| kinds | 1 << label);
-                    }
-                }
-            }
             Self::Bedrock(values) => {
                 if let (Some(floor), Some(bedrock)) = (&mut planes.floor, &mut planes.bedrock) {
                     cells.for_each(|(cell, index)| {
@@ -100,9 +87,7 @@ impl Store {
 
     /// Does the allocations for tiles that an edit needs, and changes no soil.
     pub fn prepare_edit(&mut self, area: Area, edit: &Edit) -> Result<()> {
-        if !matches!(edit, Edit::Materials(_)) {
-            self.check_no_window(area)?;
-        }
+        self.check_no_window(area)?;
         let is_background_edit = self.is_background_edit(area, edit);
         if !is_background_edit {
             let flat = *self.background();
@@ -128,28 +113,45 @@ impl Store {
         Ok(())
     }
 
+    /// Gives the cover of these columns the heights of an edit, and gives the cells whose terrain has to stay under it,
+    /// in order, each with the level that it may reach. A failure changes nothing.
+    pub fn rewrite_cover(&mut self, covered: &[Spot], area: Area, edit: &Edit) -> Result<Vec<([i32; 2], i32)>> {
+        let mut kept = memory::with_capacity(covered.len())?;
+        let Edit::Heights { values, .. } = edit else { return Ok(kept) };
+        for &spot in covered {
+            let Some((id, &layer)) = self.stack(spot).filter(|(_, it)| it.is_cover()).last() else { continue };
+            let (place, height) = (Place { spot, layer: id }, values.at(area, spot.cell));
+            let (material, cut) = (self.palette.top_material(layer.lump(), 0), self.cut(place, height));
+            self.palette.drain(cut, drop);
+            let added = i64::from(height) - i64::from(self.surface(place).top);
+            self.put(place, &mut Lump::pure(added.max(0), material), HIGHEST);
+            self.place_changed(place);
+            kept.push((spot.cell.to_array(), self.height_at(spot)));
+        }
+        kept.sort_unstable();
+        self.expected_mass = None;
+        Ok(kept)
+    }
+
     /// Makes an edit that has been prepared, where no body is docked. A failure changes nothing.
-    pub fn edit(&mut self, area: Area, edit: &Edit) -> Result<()> {
+    pub fn edit(&mut self, area: Area, edit: &Edit, kept: &[([i32; 2], i32)]) -> Result<()> {
         let (is_bank, is_background_edit) = (self.is_bank(), self.is_background_edit(area, edit));
         let pieces = self.made_pieces(area)?;
         if is_background_edit {
             let mut planes =
-                Planes::uniform(self.background(), USizeVec2::splat(SIDE), is_bank, self.palette.is_mixed())?;
+                Planes::uniform(self.whole_background(), USizeVec2::splat(SIDE), is_bank, self.palette.is_mixed())?;
             edit.prepare(&mut planes)?;
-            edit.write(&mut planes, area, Area::sized(IVec2::ZERO, IVec2::splat(SIDE as i32)), is_bank);
-            self.terrain.set_background(Profile::of(&planes))?;
+            edit.write(&mut planes, area, Area::sized(IVec2::ZERO, IVec2::splat(SIDE as i32)), is_bank, &[]);
+            self.terrain.set_background(Background::of(&planes))?;
         }
-        for (tile, mut piece) in pieces {
+        for (tile, piece) in pieces {
             if !self.is_edited(piece.min) {
                 continue;
-            } else if is_background_edit && matches!(edit, Edit::Materials(_)) {
-                // The labels past the grid's edge too, or the tile would count as one where materials meet.
-                piece = self.tiles()[tile as usize].area();
             }
-            let changed = edit.write(self.terrain.planes_mut(tile), area, piece, is_bank);
+            let changed = edit.write(self.terrain.planes_mut(tile), area, piece, is_bank, kept);
             match edit {
                 Edit::Heights { .. } => self.terrain.heights_changed(changed),
-                Edit::Materials(_) | Edit::Bedrock(_) => self.terrain.wake(piece),
+                Edit::Bedrock(_) => self.terrain.wake(piece),
             }
         }
         self.expected_mass = None;
@@ -182,6 +184,9 @@ impl Store {
     pub fn set_host_layers(&mut self, cell: IVec2, layers: &[GridLayer]) -> Result<()> {
         self.terrain.prepare_layers(Area::cell(cell), layers.len())?;
         let spot = self.open_cell(cell)?;
+        for (_, layer) in self.terrain.stack(spot).filter(|it| it.1.owner == HOST) {
+            self.palette.drain(layer.lump(), drop);
+        }
         self.terrain.set_host_layers(spot, layers);
         self.terrain.wake(Area::cell(cell));
         self.expected_mass = None;

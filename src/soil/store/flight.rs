@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     Result, memory,
-    soil::base::{NONE, frame::floor},
+    soil::base::{NONE, blend::Blend, frame::floor},
 };
 
 /// For so many seconds a spill takes in those that follow it in its cell. That makes the number of parcels the same at
@@ -42,14 +42,14 @@ pub struct Flier {
     pub course: Course,
     pub steps: i64,
     pub id: u64,
-    pub material: u8,
+    pub blend: Blend,
     /// Whether a body has let it go, and not the host.
     pub is_spill: bool,
 }
 
 impl Flier {
     pub fn lump(&self) -> Lump {
-        Lump { steps: self.steps, material: self.material }
+        Lump { steps: self.steps, blend: self.blend }
     }
 }
 
@@ -74,11 +74,11 @@ impl Flight {
     }
 
     /// Adds one, for which room has been reserved.
-    pub(super) fn add(&mut self, point: DVec3, velocity: DVec3, Lump { steps, material }: Lump, is_spill: bool) {
+    pub(super) fn add(&mut self, point: DVec3, velocity: DVec3, Lump { steps, blend }: Lump, is_spill: bool) {
         if steps > 0 {
             (self.last_id, self.has_grown) = (self.last_id + 1, true);
             let course = Course { point, velocity, age: 0.0 };
-            self.fliers.push(Flier { course, steps, id: self.last_id, material, is_spill });
+            self.fliers.push(Flier { course, steps, id: self.last_id, blend, is_spill });
         }
     }
 
@@ -102,7 +102,7 @@ impl Flight {
             let (added, into) = (fliers[younger as usize], &mut fliers[older as usize]);
             let [own, more] = [into.lump(), added.lump()].map(|lump| palette.mass(lump) as f64);
             into.course.velocity = into.course.velocity.lerp(added.course.velocity, more / (own + more));
-            Lump { steps: into.steps, material: into.material } = palette.merge(into.lump(), added.lump());
+            Lump { steps: into.steps, blend: into.blend } = palette.merge(into.lump(), added.lump());
             (fliers[younger as usize].steps, kept) = (0, kept - 1);
         }
         if kept < fliers.len() {
@@ -132,10 +132,10 @@ impl Store {
         self.is_airborne = is_airborne;
     }
 
-    /// Whether a lump that has so many steps to `fall` does so as a parcel.
+    /// Whether soil that has so many steps to `fall` does so as a parcel.
     #[inline]
-    pub fn is_flight(&self, fall: i32, lump: Lump) -> bool {
-        fall / LEAST_FALL > self.palette.get(lump.material).limits[0]
+    pub fn is_flight(&self, fall: i32, blend: Blend) -> bool {
+        fall / LEAST_FALL > self.palette.limits(blend)[0]
     }
 
     /// Has all of a lump fall from the body in the slot `source`, at a point of the lattice.
@@ -151,9 +151,7 @@ impl Store {
 
     /// Has `steps` of `lump` fly from a local point, for which room has been reserved.
     pub fn throw(&mut self, lump: &mut Lump, steps: i64, point: DVec3, velocity: DVec3) {
-        let steps = steps.min(lump.steps);
-        lump.steps -= steps;
-        self.flight.add(point, velocity, Lump { steps, ..*lump }, true);
+        self.flight.add(point, velocity, lump.take(steps), true);
     }
 
     /// Has what is falling from bodies fly, from the local point and with the velocity that `start` gives.
@@ -194,10 +192,11 @@ impl Store {
         if !mem::take(&mut flight.has_grown) && flight.fliers.len() <= most {
             return Ok(());
         }
+        let kind = |it: &Flier| it.blend.material().map_or(-1, i32::from);
         let cube = |it: &Flier| IVec3::from((it.course.point / cell).to_array().map(floor));
         if flight.fliers.last().is_some_and(|it| it.is_spill) {
             let young = flight.fliers.iter().rposition(|it| it.course.age >= GATHERING).map_or(0, |old| old + 1);
-            flight.merge(palette, young, 0, |it| it.is_spill.then(|| cube(it).extend(it.material.into()).into()))?;
+            flight.merge(palette, young, 0, |it| it.is_spill.then(|| cube(it).extend(kind(it)).into()))?;
         }
         // A quarter of the room is freed, so that the next merge is a long way off.
         let fewest = if flight.fliers.len() > most { most - most / 4 } else { most };
@@ -205,7 +204,7 @@ impl Store {
             if flight.fliers.len() <= fewest {
                 break;
             }
-            let bin = |it: &Flier| (cube(it) >> doublings).extend(it.material.into()).into();
+            let bin = |it: &Flier| (cube(it) >> doublings).extend(kind(it)).into();
             flight.merge(palette, 0, fewest, |it| Some(if doublings < i32::BITS { bin(it) } else { [0; 4] }))?;
         }
         Ok(())

@@ -5,50 +5,56 @@
 
 mod assembly;
 mod audit;
+mod burial;
 mod carrier;
 mod count;
 mod dock;
 mod edit;
 mod flight;
 mod loan;
+mod mixtures;
 mod packing;
 pub mod palette;
 mod resample;
 mod riding;
 mod saved;
+mod start;
+mod strata;
 mod swept;
 mod transfer;
 mod window;
 
-use std::ops::Deref;
+use std::{mem, ops::Deref};
 
 use carrier::Carrier;
 pub use carrier::{CarrierView, Summary};
-pub use count::Totals;
+pub use count::{Masses, Totals};
 pub use edit::{Edit, Values};
 pub use flight::{Course, Flier, Flight};
 use glam::{DVec3, IVec2};
 use loan::Loan;
 pub use loan::{Lease, Shares};
+pub use packing::{PackedLoad, Press, Tread};
 use palette::{Lump, Palette};
 use resample::Resampler;
 pub use riding::RidingLoad;
 use rustc_hash::FxHashMap;
-pub use saved::{SavedCarrier, SavedSoil};
-pub use swept::Leftover;
-pub use transfer::Press;
+pub use saved::{SavedCarrier, SavedMixture, SavedSoil};
+pub use start::StartLoad;
+pub use strata::Stratum;
 pub use window::Lent;
 
 use super::{
     base::{
+        NONE,
         area::Area,
-        frame::{floor, nearest},
+        direction::Direction,
+        frame::{Frame, floor, nearest},
         options::Options,
     },
-    shape::stamp::Stamp,
     terrain::{Terrain, Work},
 };
-use crate::{Result, memory};
+use crate::{Error, Result, memory};
 
 /// Soil that rests on nothing, at a height in a column.
 #[derive(Clone, Copy, Debug)]
@@ -82,13 +88,18 @@ pub struct Store {
     limits_at_start: [i32; 3],
     /// For each slot, the stamp of its body with the load on it.
     carriers: Vec<Carrier>,
+    packed_loads: Vec<PackedLoad>,
+    /// For the slots that there were then.
+    start_loads: Vec<Option<StartLoad>>,
     falling: Vec<Falling>,
     flight: Flight,
     is_airborne: bool,
-    /// Whether bodies compact the ground.
-    packs: bool,
+    /// One cell's size in height steps.
+    cell: i32,
     /// Soil with nowhere to go.
     held: Vec<Clod>,
+    stranded: Option<Clod>,
+    was_short: bool,
     /// The steps of each material dropped off the grid or on no-data.
     exported: Vec<i64>,
     /// The columns that an exchange has turned into grains.
@@ -96,7 +107,7 @@ pub struct Store {
     loan: Loan,
     /// The part of a height step that has been poured and has not yet fallen.
     pour_credit: f64,
-    /// The mass that the next audit has to find, unless the host has written soil since the last.
+    /// The checksum of the masses that the next audit has to find, unless the host has written soil since the last.
     expected_mass: Option<i64>,
     resampler: Resampler,
 }
@@ -115,14 +126,18 @@ impl Store {
     /// Flat ground at `height`.
     pub fn new(options: &Options, height: i32) -> Result<Self> {
         let palette = Palette::new(options)?;
-        Ok(Self {
+        let mut store = Self {
             terrain: Terrain::new(options, height)?,
-            limits_at_start: palette.get(0).limits,
+            limits_at_start: [0; 3],
             carriers: Vec::new(),
             falling: Vec::new(),
             flight: Flight::default(),
             is_airborne: options.is_dynamic(),
-            packs: options.is_dynamic(),
+            cell: Frame::new(options).cell_in_steps(),
+            packed_loads: Vec::new(),
+            start_loads: Vec::new(),
+            stranded: None,
+            was_short: false,
             held: Vec::new(),
             exported: memory::filled(0, palette.entries.len())?,
             window: FxHashMap::default(),
@@ -131,7 +146,9 @@ impl Store {
             pour_credit: 0.0,
             expected_mass: None,
             resampler: Resampler::default(),
-        })
+        };
+        store.limits_at_start = store.limits_in_force();
+        Ok(store)
     }
 
     pub fn try_clone(&self) -> Result<Self> {
@@ -144,6 +161,10 @@ impl Store {
             terrain: self.terrain.try_clone()?,
             palette: self.palette.try_clone()?,
             carriers: memory::try_collect(self.carriers.iter().map(Carrier::try_clone))?,
+            packed_loads: memory::copy(&self.packed_loads)?,
+            start_loads: memory::try_collect(
+                self.start_loads.iter().map(|load| load.as_ref().map(StartLoad::try_clone).transpose()),
+            )?,
             falling: memory::copy(&self.falling)?,
             flight: self.flight.try_clone()?,
             held: memory::copy(&self.held)?,
@@ -156,12 +177,6 @@ impl Store {
     #[inline(always)]
     pub fn palette(&self) -> &Palette {
         &self.palette
-    }
-
-    /// Whether bodies compact the ground.
-    #[inline(always)]
-    pub fn packs(&self) -> bool {
-        self.packs
     }
 
     /// The terrain's lists of unfinished work.
@@ -180,12 +195,6 @@ impl Store {
         self.terrain.change_all();
     }
 
-    /// Has all ground that is not flat checked again, now and after each reset. It is for a start in other materials.
-    pub fn recheck_start(&mut self) -> Result<()> {
-        self.terrain.wake_edited();
-        self.mark_start()
-    }
-
     /// The box round the host's layers.
     pub fn host_layer_area(&mut self) -> Area {
         self.terrain.host_layer_area()
@@ -196,32 +205,27 @@ impl Store {
         self.terrain.is_at_rest() && self.carriers.iter().all(|carrier| !carrier.active.is_any)
     }
 
-    /// Makes the terrain as it is now the start.
-    pub fn mark_start(&mut self) -> Result<()> {
-        self.check_no_window(self.grid())?;
-        self.terrain.mark_start()?;
-        self.limits_at_start = self.palette.get(0).limits;
-        Ok(())
+    /// See [`Terrain::set_directions`].
+    pub fn set_directions(&mut self, directions: &'static [Direction]) {
+        if directions.len() != self.directions().len() {
+            self.terrain.set_directions(directions);
+            (0..self.carriers.len() as u32).for_each(|slot| self.wake_load(slot));
+        }
     }
 
-    /// Returns the terrain to the start, with the materials of `options`, and forgets all other soil. The slots get
-    /// `stamps`. A failure changes nothing.
-    pub fn reset(&mut self, options: &Options, stamps: Vec<Stamp>) -> Result<()> {
-        let carriers = memory::try_collect(stamps.into_iter().map(Carrier::new))?;
-        let palette = Palette::new(options)?;
-        self.terrain.reset()?;
-        (self.carriers, self.palette) = (carriers, palette);
-        // Slopes that stood at the start may not stand in a gentler soil.
-        if self.palette.get(0).limits.iter().zip(self.limits_at_start).any(|(&now, then)| now < then) {
-            self.terrain.wake_edited();
-        }
-        self.falling.clear();
-        self.flight = Flight::default();
-        self.held.clear();
-        self.window.clear();
-        self.loan = Loan::NONE;
-        self.exported.fill(0);
-        (self.pour_credit, self.expected_mass) = (0.0, None);
-        Ok(())
+    /// The material that shows at a cell of the grid, on cover or on the terrain.
+    pub fn surface_material(&self, cell: IVec2) -> u8 {
+        let cover = self.spot(cell).and_then(|spot| self.cover_at(spot, NONE));
+        cover.map_or_else(
+            || self.profile(cell).material,
+            |it| self.palette.top_material(it.lump(), palette::place(cell)),
+        )
+    }
+
+    /// Fails if soil has been held or mixed up for want of memory since the last call.
+    #[inline]
+    pub fn check_memory(&mut self) -> Result<()> {
+        let was_short = mem::take(&mut self.was_short) | mem::take(&mut self.palette.mixtures.was_short);
+        if was_short { Err(Error::OutOfMemory) } else { Ok(()) }
     }
 }

@@ -81,7 +81,7 @@ impl Resampler {
             let heap = self.heap[self.heap[index] as usize];
             self.heap[index] = heap;
             let lump = &mut self.lumps[heap as usize];
-            *lump = palette.merge(*lump, Lump { steps: span.soil.into(), material: span.material });
+            *lump = palette.merge(*lump, span.lump());
         }
         self.shares.iter_mut().for_each(|share| share.heap = self.heap[share.heap as usize]);
         self.shares.sort_unstable_by_key(|share| (share.heap, share.span));
@@ -207,7 +207,7 @@ fn fill(shares: &[Share], lump: &mut Lump, spans: &mut [Span]) {
         let extra = (share.steps(high) - share.steps(low)).min(lump.steps);
         lump.steps -= extra;
         let span = &mut spans[share.span as usize];
-        (span.soil, span.material) = ((share.steps(low) + extra) as i32, lump.material);
+        (span.soil, span.blend) = ((share.steps(low) + extra) as i32, lump.blend);
         if span.soil > 0 {
             span.fraction = (share.thickness + low + extra) as u8;
         }

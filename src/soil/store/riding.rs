@@ -60,6 +60,7 @@ pub struct RidingLoad<'a> {
 impl Store {
     /// Starts an iteration on a riding load. `due` gets a bit for each column that is active or next to one that is.
     pub fn relax_load(&mut self, slot: u32, to_field: DAffine3, due: &mut Vec<u64>) -> Result<RidingLoad<'_>> {
+        self.unseat(slot);
         let (directions, carrier) = (self.terrain.directions(), &mut self.carriers[slot as usize]);
         let (stamp, active) = (&mut carrier.stamp, &mut carrier.active);
         debug_assert!(carrier.anchor.is_none(), "a docked load is not on its stamp");
@@ -94,26 +95,28 @@ impl RidingLoad<'_> {
         self.palette
     }
 
-    /// Avalanches a lump that the rule has found from one span to another, which are in `columns`.
+    /// Avalanches the steps that the rule has found from one span to another, which are in `columns`.
     #[inline(always)]
-    pub fn slide(&mut self, from: usize, to: usize, mut lump: Lump, columns: [usize; 2]) {
-        self.take(from, lump, columns);
-        self.palette.put_on_span(&mut self.stamp.spans[to], &mut lump, i32::MAX);
-        debug_assert_eq!(lump.steps, 0, "the rule moves no more than fits");
+    pub fn slide(&mut self, from: usize, to: usize, steps: i32, columns: [usize; 2]) {
+        let (lump, span) = (self.take(from, steps, columns), &mut self.stamp.spans[to]);
+        self.palette.lay_on((&mut span.soil, &mut span.blend), lump);
     }
 
-    /// Like `slide`, for a lump that leaves the body at a point of the stamp.
+    /// Like `slide`, for steps that leave the body at a point of the stamp.
     #[inline]
-    pub fn spill(&mut self, from: usize, point: DVec3, lump: Lump, columns: [usize; 2]) -> Result<()> {
-        memory::push(self.falling, Falling { point: self.to_field.transform_point3(point), lump, source: self.slot })?;
-        self.take(from, lump, columns);
+    pub fn spill(&mut self, from: usize, point: DVec3, steps: i32, columns: [usize; 2]) -> Result<()> {
+        self.falling.try_reserve(1)?;
+        let lump = self.take(from, steps, columns);
+        let point = self.to_field.transform_point3(point);
+        self.falling.extend((steps > 0).then_some(Falling { point, lump, source: self.slot }));
         Ok(())
     }
 
     #[inline(always)]
-    fn take(&mut self, from: usize, lump: Lump, columns: [usize; 2]) {
-        self.stamp.spans[from].soil -= lump.steps as i32;
+    fn take(&mut self, from: usize, steps: i32, columns: [usize; 2]) -> Lump {
         columns.into_iter().for_each(|column| self.active.mark(column));
+        let span = &mut self.stamp.spans[from];
+        self.palette.take_from((&mut span.soil, &mut span.blend), steps.into())
     }
 
     /// After a failure, has the next iteration check the whole load.

@@ -5,7 +5,7 @@
 
 use glam::IVec2;
 
-use super::{Store, palette::Lump};
+use super::{Masses, Store};
 use crate::{
     Result,
     error::invalid,
@@ -13,6 +13,7 @@ use crate::{
     soil::{
         base::{
             area::Area,
+            parts::Part,
             rule::{HIGHEST, LOWEST},
         },
         terrain::{Spot, tile::NO_DATA},
@@ -26,7 +27,7 @@ pub struct Lent {
     pub height: i32,
     pub floor: i32,
     pub bedrock: i32,
-    pub taken: Lump,
+    pub taken: Part,
 }
 
 impl Lent {
@@ -61,7 +62,7 @@ impl Store {
     }
 
     /// Refuses a call that would lose the window's columns in `area`.
-    pub(super) fn check_no_window(&self, area: Area) -> Result<()> {
+    pub fn check_no_window(&self, area: Area) -> Result<()> {
         let first = self.window.keys().filter(|&&cell| area.contains(cell)).min_by_key(|cell| (cell.y, cell.x));
         let must = "be terrain for this call, so release the exchange first, or close the field's windows";
         first.map_or(Ok(()), |cell| Err(invalid(format_args!("the cell at {cell}"), "in a window of grains", must)))
@@ -74,20 +75,20 @@ impl Store {
     /// Makes a prepared cell part of the window, with nothing taken yet.
     pub fn lend(&mut self, cell: IVec2) {
         if let Some(spot) = self.spot(cell).filter(|&spot| self.height_at(spot) != NO_DATA) {
-            let lent = self.hide(spot, Lump { steps: 0, material: self.top_material(cell) });
+            let lent = self.hide(spot, Part { steps: 0, material: self.profile(cell).material });
             self.window.insert(cell, lent);
             self.terrain.heights_changed(Area::cell(cell));
         }
     }
 
     /// Takes as many whole steps from a column of the window as `mass` covers, and gives their mass.
-    pub fn take(&mut self, cell: IVec2, mass: i64) -> i64 {
+    pub fn take_lent(&mut self, cell: IVec2, mass: i64) -> i64 {
         let Some(Lent { taken, .. }) = self.window.get_mut(&cell) else { return 0 };
         let steps = (mass / self.palette.get(taken.material).loose_density).clamp(0, i64::from(HIGHEST) - taken.steps);
         taken.steps += steps;
-        let mass = self.palette.mass(Lump { steps, ..*taken });
+        let part = Part { steps, ..*taken };
         self.terrain.heights_changed(Area::cell(cell));
-        -self.expect_more(-mass)
+        -self.expect_more(part.material, -self.mass_of(part))
     }
 
     /// Makes a prepared column of the window terrain again, with all that was taken from it, and gives that mass.
@@ -95,7 +96,7 @@ impl Store {
         let Some((spot, lent)) = self.spot(cell).zip(self.window.remove(&cell)) else { return 0 };
         self.show(spot, lent);
         self.terrain.heights_changed(Area::cell(cell));
-        self.expect_more(self.palette.mass(lent.taken))
+        self.expect_more(lent.taken.material, self.mass_of(lent.taken))
     }
 
     /// Raises or lowers the surface of a prepared column, in the window or not, by the whole steps that are nearest to
@@ -104,7 +105,7 @@ impl Store {
         let Some(spot) = self.spot(cell) else { return 0 };
         let lent = self.lent(cell).copied();
         lent.into_iter().for_each(|lent| self.show(spot, lent));
-        let (was, top) = (self.profile(cell), self.palette.get(self.top_material(cell)));
+        let (was, top) = (self.profile(cell), self.palette.get(self.profile(cell).material));
         let cuts_bank = self.is_bank() && was.height <= was.floor && mass < 0.0;
         let density = if cuts_bank { top.bank_density } else { top.loose_density };
         let gained = self.raise(cell, libm::round(mass / density as f64) as i64);
@@ -117,48 +118,45 @@ impl Store {
     /// Moves the surface of a prepared column of terrain by `steps`, down to its bedrock at most, and gives its gain.
     pub(super) fn raise(&mut self, cell: IVec2, steps: i64) -> i64 {
         let Some(spot) = self.spot(cell) else { return 0 };
-        let (was, before) = (self.profile(cell), self.mass_at(spot));
+        let (was, before) = (self.profile(cell), self.masses_at(spot));
         let height = steps.saturating_add(was.height.into()).clamp(was.bedrock.into(), HIGHEST.into()) as i32;
         if self.terrain.planes_mut(spot.tile).set_height(spot.index(), height, false) {
             self.terrain.heights_changed(Area::cell(cell));
         }
-        self.gain(self.mass_at(spot) - before)
+        self.gain_since(spot, &before)
     }
 
-    /// The material at the surface of a column of terrain.
-    pub(super) fn top_material(&self, cell: IVec2) -> u8 {
-        let column = self.profile(cell);
-        if self.is_bank() && column.height <= column.floor { column.bank_material } else { column.loose_material }
+    /// Books what a column has gained since it had those masses, and gives their sum.
+    pub(super) fn gain_since(&mut self, spot: Spot, before: &Masses) -> i64 {
+        let after = self.masses_at(spot);
+        (0..self.palette.entries.len()).map(|it| self.gain(it as u8, after.0[it] - before.0[it])).sum()
     }
 
-    /// The mass of the soil that is left in the window's columns.
-    pub(super) fn window_mass(&self) -> i64 {
-        self.window.iter().fold(0, |sum: i64, (&cell, lent)| {
-            let column = self.profile(cell);
-            let materials = [column.bank_material, column.loose_material];
-            let whole = self.palette.column_mass(lent.height, lent.floor, materials, self.is_bank());
-            sum.wrapping_add(whole).wrapping_sub(self.palette.mass(lent.taken))
-        })
+    pub(super) fn mass_of(&self, part: Part) -> i64 {
+        part.steps.wrapping_mul(self.palette.get(part.material).loose_density)
+    }
+
+    /// Adds the soil that is left in the window's columns.
+    pub(super) fn add_window(&self, masses: &mut Masses) {
+        for (spot, lent) in self.window.iter().filter_map(|(&cell, lent)| Some((self.spot(cell)?, lent))) {
+            let runs = self.planes(spot).runs_under(spot.index(), lent.height);
+            self.palette.add_column(masses, runs, [lent.floor, LOWEST], 1);
+            masses.add(lent.taken.material, -self.mass_of(lent.taken));
+        }
     }
 
     pub(super) fn window_steps(&self) -> i64 {
         self.window.values().map(|lent| i64::from(lent.height) - lent.taken.steps).sum()
     }
 
-    fn mass_at(&self, spot: Spot) -> i64 {
-        let column = self.profile(spot.cell);
-        let materials = [column.bank_material, column.loose_material];
-        let packed = i64::from(self.planes(spot).packed(spot.index()));
-        packed + self.palette.column_mass(column.height, column.floor, materials, self.is_bank())
+    pub(super) fn masses_at(&self, spot: Spot) -> Masses {
+        let (planes, index, mut masses) = (self.planes(spot), spot.index(), Masses::default());
+        self.palette.add_column(&mut masses, planes.runs(index), [planes.floor(index), LOWEST], 1);
+        planes.packed(index).for_each(|(material, mass)| masses.add(material, mass));
+        masses
     }
 
-    /// Tells the audit of soil that has come from the grains, and passes its mass on.
-    pub(super) fn expect_more(&mut self, mass: i64) -> i64 {
-        self.expected_mass = self.expected_mass.map(|expected| expected.wrapping_add(mass));
-        mass
-    }
-
-    fn hide(&mut self, spot: Spot, taken: Lump) -> Lent {
+    fn hide(&mut self, spot: Spot, taken: Part) -> Lent {
         let (planes, index) = (self.terrain.planes_mut(spot.tile), spot.index());
         let (height, floor, bedrock) = (planes.heights[index], planes.floor(index), planes.bedrock(index));
         (planes.heights[index], planes.has_holes) = (NO_DATA, true);

@@ -4,14 +4,15 @@ use std::iter;
 
 use super::{
     Spot, Terrain,
-    tile::{Cover, SIDE},
+    tile::{Canopy, SIDE},
 };
 use crate::{
     Result,
     soil::base::{
         NONE,
         area::Area,
-        rule::{HIGHEST, LOWEST, Source, Surface},
+        blend::Blend,
+        rule::{HIGHEST, Source, Surface},
     },
 };
 
@@ -47,18 +48,39 @@ pub struct GridLayer {
     pub owner: u32,
     /// The slot of the body that it is part of, which differs from `owner` in an assembly.
     pub body: u16,
-    pub material: u8,
+    pub blend: Blend,
     pub carries: bool,
+    /// Whether its soil may be cover.
+    pub is_buried: bool,
+    /// A bit for each axis along which its soil reaches from terrain to terrain, which makes that soil cover.
+    pub spanned: u8,
 }
 
 impl GridLayer {
-    pub fn new(bottom: i32, top: i32, soil: i32, material: u8, owner: u32, carries: bool) -> Self {
-        Self { bottom, top, soil, ceiling: HIGHEST, next: NONE, owner, body: owner as u16, material, carries }
+    pub fn new(bottom: i32, top: i32, soil: i32, blend: Blend, owner: u32, carries: bool) -> Self {
+        Self {
+            bottom,
+            top,
+            soil,
+            ceiling: HIGHEST,
+            next: NONE,
+            owner,
+            body: owner as u16,
+            blend,
+            carries,
+            is_buried: false,
+            spanned: 0,
+        }
     }
 
     #[inline(always)]
     pub fn surface(&self) -> Surface {
         Surface { top: self.top + self.soil, ceiling: self.ceiling }
+    }
+
+    #[inline(always)]
+    pub fn is_cover(&self) -> bool {
+        self.spanned != 0
     }
 
     #[inline(always)]
@@ -86,7 +108,7 @@ impl Terrain {
 
     #[inline(always)]
     pub fn first_layer(&self, spot: Spot) -> u32 {
-        self.tile(spot).cover.as_ref().map_or(NONE, |cover| cover.first[spot.index()])
+        self.tile(spot).canopy.as_ref().map_or(NONE, |canopy| canopy.first[spot.index()])
     }
 
     /// The layer `first` and those above it, with their ids.
@@ -113,30 +135,15 @@ impl Terrain {
         }
     }
 
-    /// The loose soil at a place, and its material.
+    /// The loose soil at a place, and what its top is made of.
     #[inline(always)]
-    pub fn source(&self, place: Place) -> (Source, u8) {
+    pub fn source(&self, place: Place) -> (Source, Blend) {
         if let Some(layer) = self.layer(place.layer) {
-            return (layer.source(), layer.material);
+            return (layer.source(), layer.blend);
         }
         let (planes, index) = (self.planes(place.spot), place.spot.index());
         let top = planes.heights[index];
-        (Source { top, soil: top - planes.floor(index), base: None }, planes.loose_material(index))
-    }
-
-    /// What `arriving` soil becomes at a place: the loose soil that is there, if there is any.
-    #[inline(always)]
-    pub fn blend(&self, place: Place, arriving: u8) -> u8 {
-        if !self.is_mixed {
-            return 0;
-        }
-        let (source, material) = self.source(place);
-        // Loose ground with no bedrock has no bottom, even where it has been dug to the lowest height.
-        if source.soil > 0 || (source.top == LOWEST && source.base.is_none() && !self.is_bank) {
-            material
-        } else {
-            arriving
-        }
+        (Source { top, soil: top - planes.floor(index), base: None }, Blend::pure(planes.material(index)))
     }
 
     /// The surface that soil at `level` falls to.
@@ -147,8 +154,8 @@ impl Terrain {
     }
 
     /// Each column in `area` that has a layer.
-    pub fn covered_spots(&self, area: Area) -> impl Iterator<Item = Spot> {
-        let spots = self.lists.covered.iter().flat_map(move |&tile| {
+    pub fn layered_spots(&self, area: Area) -> impl Iterator<Item = Spot> {
+        let spots = self.lists.layered.iter().flat_map(move |&tile| {
             self.tiles[tile as usize].area().clip(area).cells().map(move |cell| Spot { cell, tile })
         });
         spots.filter(|&spot| self.first_layer(spot) != NONE)
@@ -165,8 +172,8 @@ impl Terrain {
 
     /// Each column in `area` that has a layer of the host's.
     pub fn host_spots(&self, area: Area) -> impl Iterator<Item = Spot> {
-        let covered = self.has_host_layers().then(|| self.covered_spots(area));
-        covered.into_iter().flatten().filter(|&spot| self.host_stack(spot).next().is_some())
+        let layered = self.has_host_layers().then(|| self.layered_spots(area));
+        layered.into_iter().flatten().filter(|&spot| self.host_stack(spot).next().is_some())
     }
 
     /// The box round the host's layers.
@@ -187,17 +194,17 @@ impl Terrain {
     /// Does every allocation that putting `count` layers in `area` needs.
     pub fn prepare_layers(&mut self, area: Area, count: usize) -> Result<()> {
         self.open_area(area)?;
-        self.cover(area, count)
+        self.make_canopy(area, count)
     }
 
     /// The part of `prepare_layers` that is left if the tiles are edited ones.
-    pub fn cover(&mut self, area: Area, count: usize) -> Result<()> {
+    pub fn make_canopy(&mut self, area: Area, count: usize) -> Result<()> {
         for piece in self.pieces(area) {
             let id = self.make(piece.min)?.tile;
-            let cover = &mut self.tiles[id as usize].cover;
-            if cover.is_none() {
-                *cover = Some(Cover::new()?);
-                self.lists.covered.push(id);
+            let canopy = &mut self.tiles[id as usize].canopy;
+            if canopy.is_none() {
+                *canopy = Some(Canopy::new()?);
+                self.lists.layered.push(id);
             }
         }
         Ok(self.layers.try_reserve(count)?)
@@ -207,7 +214,7 @@ impl Terrain {
         match self.layers.get_mut(below as usize) {
             Some(layer) => &mut layer.next,
             None => {
-                &mut self.tiles[spot.tile as usize].cover.as_mut().expect("prepared for layers").first[spot.index()]
+                &mut self.tiles[spot.tile as usize].canopy.as_mut().expect("prepared for layers").first[spot.index()]
             }
         }
     }
@@ -264,20 +271,21 @@ impl Terrain {
             id = next;
         }
         let ceiling = lowest_bottom(self, first);
-        if let Some(cover) = &mut self.tiles[spot.tile as usize].cover {
+        if let Some(canopy) = &mut self.tiles[spot.tile as usize].canopy {
             let (row, column) = (spot.index() / SIDE, spot.index() % SIDE);
-            cover.ceiling[spot.index()] = ceiling;
-            cover.covered[row] = cover.covered[row] & !(1 << column) | u32::from(first != NONE) << column;
+            canopy.ceiling[spot.index()] = ceiling;
+            canopy.layered[row] = canopy.layered[row] & !(1 << column) | u32::from(first != NONE) << column;
         }
     }
 
     /// Forgets every layer and its soil.
     pub(super) fn clear_layers(&mut self) {
-        for id in self.lists.covered.drain(..) {
-            self.tiles[id as usize].cover = None;
+        for id in self.lists.layered.drain(..) {
+            self.tiles[id as usize].canopy = None;
         }
         self.lists.active.clear();
         self.layers.clear();
+        self.has_cover = false;
         (self.first_free_layer, self.host_layers, self.host_layer_area) = (NONE, 0, None);
     }
 }

@@ -11,13 +11,13 @@ pub struct Lists {
     pub undercut: Vec<u32>,
     pub swept: Vec<u32>,
     pub open: Vec<u32>,
-    pub covered: Vec<u32>,
+    pub layered: Vec<u32>,
 }
 
 impl Lists {
     pub fn reserve(&mut self, tiles: usize) -> Result<()> {
-        let Self { pending, active, changed, undercut, swept, open, covered } = self;
-        let lists = [pending, active, changed, undercut, swept, open, covered];
+        let Self { pending, active, changed, undercut, swept, open, layered } = self;
+        let lists = [pending, active, changed, undercut, swept, open, layered];
         lists.into_iter().try_for_each(|list| Ok(list.try_reserve(tiles - list.len())?))
     }
 
@@ -34,7 +34,7 @@ impl Lists {
             undercut: copy(&self.undercut)?,
             swept: copy(&self.swept)?,
             open: copy(&self.open)?,
-            covered: copy(&self.covered)?,
+            layered: copy(&self.layered)?,
         })
     }
 }

@@ -4,12 +4,14 @@
 //! that rule is what makes two fields with the same soil behave alike, whatever happened to them before.
 
 mod changes;
+mod cover;
 mod layers;
 mod lend;
 mod lists;
 mod open;
 pub mod planes;
 mod read;
+pub mod runs;
 pub mod saved;
 mod start;
 pub mod tile;
@@ -19,7 +21,7 @@ use glam::IVec2;
 pub use layers::{GridLayer, HOST, MAX_LAYERS, Place};
 pub use lend::LentTile;
 use lists::Lists;
-use planes::{Planes, Profile};
+use planes::{Background, Planes, Profile};
 use start::Start;
 use tile::{NO_DATA, SIDE, Tile};
 pub use work::Work;
@@ -27,7 +29,7 @@ pub use work::Work;
 use super::base::{
     NONE,
     area::Area,
-    direction::{DIRECTIONS, Direction},
+    direction::Direction,
     options::{Options, Order},
     rule::HIGHEST,
 };
@@ -49,8 +51,7 @@ impl Spot {
 
 pub struct Terrain {
     grid: Area,
-    /// The column that stands wherever no tile has been edited.
-    background: Profile,
+    background: Background,
     is_bank: bool,
     is_mixed: bool,
     order: Order,
@@ -64,6 +65,7 @@ pub struct Terrain {
     layers: Vec<GridLayer>,
     first_free_layer: u32,
     host_layers: usize,
+    has_cover: bool,
     /// The box round the host's layers, or `None` if it has to be found again.
     host_layer_area: Option<Area>,
     /// The cells that soil has avalanched from or to in this step.
@@ -78,14 +80,14 @@ impl Terrain {
     pub fn new(options: &Options, height: i32) -> Result<Self> {
         let size = IVec2::new(options.size[0] as i32, options.size[1] as i32);
         let is_mixed = options.materials.len() > 1;
-        let background = Profile::flat(height, options.bank, is_mixed);
+        let background = Background::flat(height, options.bank);
         Ok(Self {
             grid: Area::sized(IVec2::ZERO, size),
             background,
             is_bank: options.bank,
             is_mixed,
             order: options.order,
-            directions: &DIRECTIONS[..options.neighbours as usize],
+            directions: options.directions(false),
             reach: if options.neighbours == 16 { 2 } else { 1 },
             directory: memory::filled(Vec::new(), (size.y as usize).div_ceil(SIDE))?,
             tiles: Vec::new(),
@@ -94,6 +96,7 @@ impl Terrain {
             layers: Vec::new(),
             first_free_layer: NONE,
             host_layers: 0,
+            has_cover: false,
             host_layer_area: None,
             avalanched: Area::EMPTY,
             removed: Vec::new(),
@@ -120,6 +123,10 @@ impl Terrain {
 
     #[inline(always)]
     pub fn background(&self) -> &Profile {
+        &self.background.profile
+    }
+
+    pub fn whole_background(&self) -> &Background {
         &self.background
     }
 
@@ -137,6 +144,13 @@ impl Terrain {
     #[inline(always)]
     pub fn directions(&self) -> &'static [Direction] {
         self.directions
+    }
+
+    /// For as many as there are or more, with the same reach. All ground that is not flat is checked again.
+    pub fn set_directions(&mut self, directions: &'static [Direction]) {
+        if std::mem::replace(&mut self.directions, directions).len() != directions.len() {
+            self.wake_edited();
+        }
     }
 
     /// How many cells the longest avalanche spans.
@@ -205,7 +219,7 @@ impl Terrain {
     /// The underside of the lowest layer.
     #[inline(always)]
     pub fn ceiling(&self, spot: Spot) -> i32 {
-        self.tile(spot).cover.as_ref().map_or(HIGHEST, |cover| cover.ceiling[spot.index()])
+        self.tile(spot).canopy.as_ref().map_or(HIGHEST, |canopy| canopy.ceiling[spot.index()])
     }
 
     /// The sum of `weigh` over the edited tiles. It is asked only about those written since the last call.

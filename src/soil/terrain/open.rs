@@ -4,7 +4,7 @@ use glam::{IVec2, USizeVec2};
 
 use super::{
     Spot, Terrain,
-    planes::{Planes, Profile},
+    planes::{Background, Planes},
     tile::{SIDE, Tile},
 };
 use crate::{
@@ -14,7 +14,7 @@ use crate::{
 
 impl Terrain {
     /// The planes that the tile at `corner` has where the ground is `background` all over.
-    pub(super) fn uniform(&self, background: &Profile, corner: IVec2) -> Result<Planes> {
+    pub(super) fn uniform(&self, background: &Background, corner: IVec2) -> Result<Planes> {
         let inside = (self.grid.max - corner).as_usizevec2().min(USizeVec2::splat(SIDE));
         Planes::uniform(background, inside, self.is_bank, self.is_mixed)
     }
@@ -71,13 +71,13 @@ impl Terrain {
     }
 
     /// Replaces the background, and with it the tiles that have not been edited. A failure changes nothing.
-    pub fn set_background(&mut self, background: Profile) -> Result<()> {
+    pub fn set_background(&mut self, background: Background) -> Result<()> {
         let unedited = self.tiles.iter().filter(|tile| !tile.is_edited);
         let planes = memory::try_collect(unedited.map(|tile| self.uniform(&background, tile.corner)))?;
         for (tile, planes) in self.tiles.iter_mut().filter(|tile| !tile.is_edited).zip(planes) {
             tile.planes = planes;
         }
-        self.is_all_changed |= background.height != self.background.height;
+        self.is_all_changed |= background.profile.height != self.background().height;
         self.background = background;
         Ok(())
     }

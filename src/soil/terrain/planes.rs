@@ -2,41 +2,57 @@
 
 use glam::USizeVec2;
 
-use super::tile::{NO_DATA, Plane, SIDE};
-use crate::{Result, soil::base::rule::LOWEST};
+use super::{
+    runs::{BOTTOMLESS, Buried, Column, Runs},
+    tile::{NO_DATA, Plane, SIDE},
+};
+use crate::{Error, Result, memory, soil::base::rule::LOWEST};
 
-/// One column of terrain from top to bottom. The fields are those of [`Planes`].
+/// In pascals. The hardest ground is then 13 MPa.
+pub const HARDNESS_UNIT: f64 = 200.0;
+/// The steps by which a pad and the body as it is drawn may disagree on the level of a rut.
+const ROUNDING: i32 = 2;
+
+/// The levels of one column of terrain, and the material at its top. The fields are those of [`Planes`].
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Profile {
     pub height: i32,
     pub floor: i32,
     pub bedrock: i32,
     pub stood: i32,
-    pub bank_material: u8,
-    pub loose_material: u8,
-    pub kinds: u32,
+    pub material: u8,
 }
 
-impl Profile {
+/// The column that stands wherever no tile has been edited.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Background {
+    pub profile: Profile,
+    pub column: Column,
+}
+
+impl Background {
     /// Level ground of the first material, with no bedrock.
-    pub fn flat(height: i32, is_bank: bool, is_mixed: bool) -> Self {
-        let (floor, kinds) = (if is_bank { height } else { LOWEST }, u32::from(!(is_mixed && is_bank)));
-        Self { height, floor, bedrock: LOWEST, stood: height, bank_material: 0, loose_material: 0, kinds }
+    pub fn flat(height: i32, is_bank: bool) -> Self {
+        let floor = if is_bank { height } else { LOWEST };
+        Self::plain(Profile { height, floor, bedrock: LOWEST, stood: height, material: 0 })
+    }
+
+    pub fn plain(profile: Profile) -> Self {
+        Self { profile, column: Column::plain(profile.height, profile.material) }
     }
 
     /// The column of planes that are the same all over.
     pub fn of(planes: &Planes) -> Self {
-        let height = planes.heights[0];
-        Self {
+        let (height, material) = (planes.heights[0], planes.material(0));
+        let profile = Profile {
             height,
             floor: planes.floor(0).max(LOWEST),
             bedrock: planes.bedrock(0).max(LOWEST),
             // Level ground has no walls, so it is known to stand as it is.
             stood: planes.stood.as_ref().map_or(height, |stood| stood[0].min(height)),
-            bank_material: planes.bank_material(0),
-            loose_material: planes.loose_material(0),
-            kinds: if planes.kinds == 0 { 0 } else { 1 << planes.loose_material(0) },
-        }
+            material,
+        };
+        if height == NO_DATA { Self::plain(profile) } else { Self { profile, column: Column::of(planes.runs(0)) } }
     }
 }
 
@@ -51,39 +67,53 @@ pub struct Planes {
     pub bedrock: Option<Plane>,
     /// In bank ground, the lowest level at which each cell is known to hold up the walls round it.
     pub stood: Option<Plane>,
-    /// Where a body that feels forces has borne on the tile: the level to which it pressed each cell, and by how much.
+    /// Where a body has borne on the tile: the level to which it pressed each cell, and by how much.
     pub pressed_to: Option<Plane>,
     pub pressed_by: Option<Plane>,
-    /// In the dynamic model, where a body has been: the mass units that each column holds beyond its height.
-    pub packed: Option<Plane>,
-    pub bank_material: Option<Plane<u8>>,
-    pub loose_material: Option<Plane<u8>>,
-    /// A bit for each loose material that has been here. While there is one, every cell is labelled with it.
+    /// What the surface that was pressed bears beyond Bekker's pressure, in units of [`HARDNESS_UNIT`].
+    pub hardness: Option<Plane<u16>>,
+    /// For each material that has been packed here, in order: the mass units that each column holds beyond its height.
+    pub packed: Vec<(u8, Plane)>,
+    /// With those, the level down to which each column has been packed.
+    pub packed_from: Option<Plane>,
+    /// In a field of several materials, that of each column's top run, which is never empty.
+    pub labels: Option<Plane<u8>>,
+    pub buried: Option<Buried>,
+    /// A bit for each label that has been here.
     pub kinds: u32,
+}
+
+/// The packed soil of a column between two levels, to scale, if it ends at `from`.
+pub fn packed_between(from: i32, low: i32, high: i32) -> f64 {
+    let [low, high] = [low, high].map(|level| f64::from(level.saturating_sub(from).max(0)));
+    high * high - low * low
 }
 
 impl Planes {
     /// The background on the `inside` columns and rows that are on the grid, and no data on the rest.
-    pub fn uniform(column: &Profile, inside: USizeVec2, is_bank: bool, is_mixed: bool) -> Result<Self> {
+    pub fn uniform(background: &Background, inside: USizeVec2, is_bank: bool, is_mixed: bool) -> Result<Self> {
         fn plane<T: Copy>(is_needed: bool, value: T) -> Result<Option<Plane<T>>> {
             is_needed.then(|| Plane::filled(value)).transpose()
         }
-        let (mut heights, has_bedrock) = (Plane::filled(column.height)?, column.bedrock > LOWEST);
+        let Background { profile, column } = background;
+        let (mut heights, has_bedrock) = (Plane::filled(profile.height)?, profile.bedrock > LOWEST);
         for (y, row) in heights.chunks_mut(SIDE).enumerate() {
             row[if y < inside.y { inside.x } else { 0 }..].fill(NO_DATA);
         }
         Ok(Self {
             heights,
-            has_holes: inside.min_element() < SIDE || column.height == NO_DATA,
-            floor: plane(is_bank || has_bedrock, column.floor)?,
-            bedrock: plane(has_bedrock, column.bedrock)?,
-            stood: plane(is_bank, column.stood)?,
+            has_holes: inside.min_element() < SIDE || profile.height == NO_DATA,
+            floor: plane(is_bank || has_bedrock, profile.floor)?,
+            bedrock: plane(has_bedrock, profile.bedrock)?,
+            stood: plane(is_bank, profile.stood)?,
             pressed_to: None,
             pressed_by: None,
-            packed: None,
-            bank_material: plane(is_mixed && is_bank, column.bank_material)?,
-            loose_material: plane(is_mixed, column.loose_material)?,
-            kinds: column.kinds,
+            hardness: None,
+            packed: Vec::new(),
+            packed_from: None,
+            labels: plane(is_mixed, profile.material)?,
+            buried: (column.nodes().len() > 1).then(|| Buried::uniform(column)).transpose()?,
+            kinds: 1 << profile.material,
         })
     }
 
@@ -98,9 +128,11 @@ impl Planes {
             stood: copy(&self.stood)?,
             pressed_to: copy(&self.pressed_to)?,
             pressed_by: copy(&self.pressed_by)?,
-            packed: copy(&self.packed)?,
-            bank_material: copy(&self.bank_material)?,
-            loose_material: copy(&self.loose_material)?,
+            hardness: copy(&self.hardness)?,
+            packed: memory::try_collect(self.packed.iter().map(|(material, it)| Ok((*material, it.try_clone()?))))?,
+            packed_from: copy(&self.packed_from)?,
+            labels: copy(&self.labels)?,
+            buried: self.buried.as_ref().map(Buried::try_clone).transpose()?,
             ..*self
         })
     }
@@ -115,31 +147,50 @@ impl Planes {
         self.bedrock.as_ref().map_or(LOWEST, |plane| plane[index])
     }
 
+    /// That of a column's top run.
     #[inline(always)]
-    pub fn bank_material(&self, index: usize) -> u8 {
-        self.bank_material.as_ref().map_or(0, |plane| plane[index])
+    pub fn material(&self, index: usize) -> u8 {
+        self.labels.as_ref().map_or(0, |plane| plane[index])
     }
 
+    /// The bottom of a column's top run.
     #[inline(always)]
-    pub fn loose_material(&self, index: usize) -> u8 {
-        self.loose_material.as_ref().map_or(0, |plane| plane[index])
+    pub fn base(&self, index: usize) -> i32 {
+        self.buried.as_ref().map_or(BOTTOMLESS, |buried| buried.under(index).top)
     }
 
-    #[inline(always)]
-    pub fn packed(&self, index: usize) -> i32 {
-        self.packed.as_ref().map_or(0, |plane| plane[index])
-    }
-
-    /// The steps by which a column counts as pressed. Digging the floor of a rut, or filling it, undoes that.
-    pub fn firmness(&self, index: usize) -> i32 {
-        self.firmness_at(index, self.heights[index])
-    }
-
-    /// The [`firmness`](Self::firmness) that a column has with its surface at `height`.
     #[inline]
-    pub fn firmness_at(&self, index: usize, height: i32) -> i32 {
+    pub fn runs(&self, index: usize) -> Runs<'_> {
+        self.runs_under(index, self.heights[index])
+    }
+
+    /// The runs of a column whose top is, or was, at `height`.
+    #[inline]
+    pub fn runs_under(&self, index: usize, height: i32) -> Runs<'_> {
+        Runs::new(height, self.material(index), self.buried.as_ref().map(|buried| (buried, index)))
+    }
+
+    /// The mass units that a column holds beyond its height, of each material that has any.
+    #[inline]
+    pub fn packed(&self, index: usize) -> impl Iterator<Item = (u8, i64)> {
+        self.packed.iter().map(move |(material, plane)| (*material, plane[index].into())).filter(|it| it.1 != 0)
+    }
+
+    /// The steps by which a column counts as pressed with its surface at `height`. Digging the floor of a rut, or filling
+    /// it, undoes that.
+    #[inline]
+    pub fn firmness(&self, index: usize, height: i32) -> i32 {
         let (Some(to), Some(by)) = (&self.pressed_to, &self.pressed_by) else { return 0 };
         by[index].saturating_sub_unsigned(height.abs_diff(to[index])).max(0)
+    }
+
+    /// In pascals. It is only a crust, which a little digging breaks and a little fill hides.
+    #[inline]
+    pub fn hardness(&self, index: usize, height: i32) -> f64 {
+        let (Some(hardness), Some(by)) = (&self.hardness, &self.pressed_by) else { return 0.0 };
+        let (firmness, by) = (self.firmness(index, height), by[index]);
+        let left = if firmness > 0 { (f64::from(firmness + ROUNDING) / f64::from(by)).min(1.0) } else { 0.0 };
+        f64::from(hardness[index]) * HARDNESS_UNIT * (left * left) * (left * left)
     }
 
     /// Writes a host's height, and tells whether it differs. What was surveyed, or had no data, is undisturbed bank.
@@ -156,36 +207,87 @@ impl Planes {
         if let (Some(pressed), true) = (&mut self.pressed_by, is_survey) {
             pressed[index] = 0;
         }
-        if let (Some(packed), true) = (&mut self.packed, is_survey || height < old) {
-            packed[index] = 0;
+        if !self.packed.is_empty() && (is_survey || height < old) {
+            let kept = if is_survey { 0.0 } else { self.packed_left(index, old) };
+            self.packed.iter_mut().for_each(|(_, plane)| plane[index] = (f64::from(plane[index]) * kept) as i32);
         }
-        if height > self.floor(index).max(old) {
-            self.label(index, if old > self.floor(index) { self.loose_material(index) } else { self.native(index) });
-        }
+        self.shed_runs(index);
         old != height
     }
 
-    /// The material that soil added to a bare column has.
-    fn native(&self, index: usize) -> u8 {
-        self.bank_material.as_ref().or(self.loose_material.as_ref()).map_or(0, |plane| plane[index])
+    /// The share of a column's packed soil that is under its height, if that was `top` before.
+    pub fn packed_left(&self, index: usize, top: i32) -> f64 {
+        let (Some(from), Some(to)) = (&self.packed_from, &self.pressed_to) else { return 0.0 };
+        let (from, rock) = (from[index], self.bedrock(index));
+        // What has been laid on the pressed surface since holds none.
+        let top = if to[index] > from { top.min(to[index]) } else { top };
+        let after = packed_between(from, rock, self.heights[index].min(top));
+        if after > 0.0 { after / packed_between(from, rock, top) } else { 0.0 }
     }
 
-    /// Notes that loose `material` is somewhere in the tile.
+    /// Drops the runs that a column's height no longer reaches.
     #[inline]
-    pub fn admit(&mut self, material: u8) {
-        if let (0, Some(labels)) = (self.kinds, &mut self.loose_material) {
-            labels.fill(material);
+    pub fn shed_runs(&mut self, index: usize) {
+        let (Some(buried), Some(labels)) = (&mut self.buried, &mut self.labels) else { return };
+        while self.heights[index] != NO_DATA && buried.under(index).top >= self.heights[index] {
+            labels[index] = buried.pop(index);
+            self.kinds |= 1 << labels[index];
         }
-        self.kinds |= 1 << material;
+    }
+
+    /// Makes room for so many new runs.
+    #[inline]
+    pub fn reserve_runs(&mut self, runs: usize) -> Result<&mut Buried> {
+        let buried = match &mut self.buried {
+            Some(buried) => buried,
+            none => none.insert(Buried::new()?),
+        };
+        buried.reserve(runs).map(|()| buried)
+    }
+
+    /// Lays steps of a material on a column. It fails only with no room for a new run, and then changes nothing.
+    #[inline(always)]
+    pub fn lay(&mut self, index: usize, steps: i32, material: u8) -> Result<()> {
+        if self.material(index) != material {
+            return self.lay_new_run(index, steps, material);
+        }
+        self.heights[index] += steps;
+        Ok(())
+    }
+
+    fn lay_new_run(&mut self, index: usize, steps: i32, material: u8) -> Result<()> {
+        let (top, floor, under) = (self.heights[index], self.floor(index), self.material(index));
+        let buried = self.reserve_runs(1)?;
+        if !buried.has_room(index) {
+            return Err(Error::OutOfMemory);
+        }
+        buried.push(index, top, under);
+        let label = buried.tidy(index, 1, [top + steps, floor], material);
+        self.heights[index] = top + steps;
+        self.label(index, label);
+        Ok(())
+    }
+
+    /// Gives a column other runs, and their height. A failure changes nothing.
+    pub fn set_runs(&mut self, index: usize, column: &Column) -> Result<()> {
+        if self.buried.is_some() || column.nodes().len() > 1 {
+            self.reserve_runs(0)?.replace(index, column)?;
+        }
+        self.heights[index] = column.top().top;
+        self.label(index, column.top().material);
+        Ok(())
     }
 
     #[inline]
     pub fn label(&mut self, index: usize, material: u8) {
-        if self.loose_material.is_some() {
-            self.admit(material);
+        if let Some(labels) = &mut self.labels {
+            (labels[index], self.kinds) = (material, self.kinds | 1 << material);
         }
-        if let Some(labels) = &mut self.loose_material {
-            labels[index] = material;
-        }
+    }
+
+    /// Gives every column other runs of its own height, as [`Buried::build`] has made them.
+    pub fn set_all_runs(&mut self, (labels, buried): (Plane<u8>, Option<Buried>)) {
+        self.kinds = labels.iter().fold(0, |kinds, label| kinds | 1 << label);
+        (self.labels, self.buried) = (Some(labels), buried);
     }
 }

@@ -5,6 +5,7 @@ use glam::IVec2;
 use super::{
     Terrain,
     planes::Profile,
+    runs::Runs,
     tile::{self, NO_DATA, SIDE},
 };
 use crate::{
@@ -18,7 +19,7 @@ impl Terrain {
     pub fn height(&self, cell: IVec2) -> i32 {
         match self.spot(cell) {
             Some(spot) => self.height_at(spot),
-            None if self.grid.contains(cell) => self.background.height,
+            None if self.grid.contains(cell) => self.background().height,
             None => NO_DATA,
         }
     }
@@ -36,17 +37,27 @@ impl Terrain {
     /// What the column at any cell of the grid is made of.
     #[inline]
     pub fn profile(&self, cell: IVec2) -> Profile {
-        let Some(spot) = self.spot(cell) else { return self.background };
+        let Some(spot) = self.spot(cell) else { return *self.background() };
         let (planes, index) = (self.planes(spot), spot.index());
         Profile {
             height: planes.heights[index],
             floor: planes.floor(index),
             bedrock: planes.bedrock(index),
             stood: planes.stood.as_ref().map_or(planes.heights[index], |stood| stood[index]),
-            bank_material: planes.bank_material(index),
-            loose_material: planes.loose_material(index),
-            kinds: planes.kinds,
+            material: planes.material(index),
         }
+    }
+
+    /// The runs of the column at any cell of the grid.
+    #[inline]
+    pub fn runs(&self, cell: IVec2) -> Runs<'_> {
+        self.spot(cell).map_or_else(|| self.background.column.runs(), |spot| self.planes(spot).runs(spot.index()))
+    }
+
+    /// The material at the top of the bank there. In loose ground it is the first.
+    pub fn bank_material(&self, cell: IVec2) -> u8 {
+        let floor = self.profile(cell).floor;
+        self.runs(cell).find(|run| run.bottom < floor).filter(|_| self.is_bank).map_or(0, |run| run.material)
     }
 
     /// The parts of `area` that are on the grid, one for each tile, whether made or not.
@@ -67,10 +78,17 @@ impl Terrain {
         memory::collect((0..).zip(pieces).filter(|(_, piece)| !piece.is_empty()))
     }
 
-    /// Hands `visit` each run of terrain heights in `area`, with the cell that starts it.
+    /// The parts of `area` in tiles that have been written since the start, with their ids, in no fixed order.
+    pub fn open_pieces(&self, area: Area) -> impl Iterator<Item = (u32, Area)> {
+        let tiles = self.lists.open.iter().take_while(move |_| !area.is_empty());
+        let pieces = tiles.map(move |&id| (id, self.tiles[id as usize].area().clip(area).clip(self.grid)));
+        pieces.filter(|(_, piece)| !piece.is_empty())
+    }
+
+    /// Hands `visit` each tile's rows of terrain heights in `area`, with the cell that starts each.
     #[inline]
-    pub fn runs(&self, area: Area, mut visit: impl FnMut(IVec2, &[i32])) {
-        let flat = [self.background.height; SIDE];
+    pub fn rows(&self, area: Area, mut visit: impl FnMut(IVec2, &[i32])) {
+        let flat = [self.background().height; SIDE];
         for piece in self.pieces(area) {
             let (heights, width) =
                 (self.spot(piece.min).map(|spot| &self.planes(spot).heights), piece.size().x as usize);
@@ -86,7 +104,7 @@ impl Terrain {
         /// Columns taken at once. Runs are short, and a loop of each one's own length spends its time on its ends.
         const LANES: usize = 8;
         let highest_in = |piece: Area| {
-            let Some(spot) = self.spot(piece.min) else { return self.background.height };
+            let Some(spot) = self.spot(piece.min) else { return self.background().height };
             let (heights, size) = (&self.planes(spot).heights[spot.index()..], piece.size().as_usizevec2());
             let rows = || heights.chunks(SIDE).take(size.y);
             if size.x < LANES {
@@ -108,7 +126,7 @@ impl Terrain {
         let highest_in = |piece: Area| match self.spot(piece.min).map(|spot| &self.planes(spot).bedrock) {
             Some(Some(plane)) => piece.cells().map(|cell| plane[tile::index(cell)]).fold(LOWEST, i32::max),
             Some(None) => LOWEST,
-            None => self.background.bedrock,
+            None => self.background().bedrock,
         };
         self.pieces(area).map(highest_in).fold(LOWEST, i32::max)
     }

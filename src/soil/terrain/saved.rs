@@ -5,7 +5,7 @@ use glam::IVec2;
 use super::{
     Terrain,
     changes::join_by_tile,
-    planes::{Planes, Profile},
+    planes::{Background, Planes},
     tile::{SIDE, Tile},
     work::note,
 };
@@ -40,7 +40,7 @@ impl Terrain {
         Ok(order.into_iter().map(|id| &self.tiles[id as usize]))
     }
 
-    pub fn background_at_start(&self) -> &Profile {
+    pub fn background_at_start(&self) -> &Background {
         &self.start.background
     }
 
@@ -56,7 +56,7 @@ impl Terrain {
     pub fn saved_work(&self) -> Result<SavedWork> {
         let areas =
             |area: fn(&Tile) -> Area| memory::collect(self.tiles_in_order()?.map(area).filter(|it| !it.is_empty()));
-        let active = |tile: &Tile| Some((tile.corner, tile.cover.as_ref().filter(|cover| cover.is_listed)?.active));
+        let active = |tile: &Tile| Some((tile.corner, tile.canopy.as_ref().filter(|canopy| canopy.is_listed)?.active));
         let calm = self.tiles_in_order()?.filter(|tile| tile.has_flowed == Some(false));
         Ok(SavedWork {
             pending: areas(|tile| tile.pending)?,
@@ -69,7 +69,7 @@ impl Terrain {
     }
 
     /// Fills a new terrain. The tiles are on the grid, and no two have one corner. All count as changed.
-    pub fn restore_tiles(&mut self, [now, at_start]: [Profile; 2], tiles: Vec<SavedTile<Planes>>) -> Result<()> {
+    pub fn restore_tiles(&mut self, [now, at_start]: [Background; 2], tiles: Vec<SavedTile<Planes>>) -> Result<()> {
         self.set_background(now)?;
         self.start.background = at_start;
         for tile in tiles.iter().filter(|tile| !tile.is_open || tile.start.is_some()) {
@@ -94,10 +94,10 @@ impl Terrain {
         work.pending.into_iter().for_each(|area| self.note_pending(area));
         work.undercut.into_iter().for_each(|area| self.note_undercut(area));
         for (corner, rows) in work.active {
-            self.cover(Area::cell(corner), 0)?;
+            self.make_canopy(Area::cell(corner), 0)?;
             let id = self.make(corner)?.tile;
-            if let Some(cover) = self.tiles[id as usize].cover.as_mut().filter(|cover| !cover.is_listed) {
-                (cover.active, cover.is_listed) = (rows, true);
+            if let Some(canopy) = self.tiles[id as usize].canopy.as_mut().filter(|canopy| !canopy.is_listed) {
+                (canopy.active, canopy.is_listed) = (rows, true);
                 self.lists.active.push(id);
             }
         }

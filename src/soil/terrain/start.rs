@@ -5,8 +5,8 @@ use glam::IVec2;
 use super::{
     Terrain,
     changes::join_by_tile,
-    planes::{Planes, Profile},
-    tile::{Cover, SIDE, Tile},
+    planes::{Background, Planes},
+    tile::{Canopy, SIDE, Tile},
     work::note,
 };
 use crate::{
@@ -15,7 +15,7 @@ use crate::{
 };
 
 pub(super) struct Start {
-    pub background: Profile,
+    pub background: Background,
     /// The number of tiles that existed. They come first.
     pub tiles: usize,
     /// The work that was unfinished, a piece for each tile.
@@ -24,7 +24,7 @@ pub(super) struct Start {
 }
 
 impl Start {
-    pub fn new(background: Profile) -> Self {
+    pub fn new(background: Background) -> Self {
         Self { background, tiles: 0, pending: Vec::new(), undercut: Vec::new() }
     }
 
@@ -37,9 +37,9 @@ impl Terrain {
     /// Makes the terrain as it is now the start.
     pub fn mark_start(&mut self) -> Result<()> {
         // Terrain that leans on a layer will have to be checked without it.
-        let covered = self.lists.covered.iter().map(|&id| &self.tiles[id as usize]);
-        let covered = covered.filter(|tile| tile.cover.as_ref().is_some_and(Cover::has_layers));
-        let leaning = covered.flat_map(|tile| self.pieces(tile.area().grown(self.reach)));
+        let layered = self.lists.layered.iter().map(|&id| &self.tiles[id as usize]);
+        let layered = layered.filter(|tile| tile.canopy.as_ref().is_some_and(Canopy::has_layers));
+        let leaning = layered.flat_map(|tile| self.pieces(tile.area().grown(self.reach)));
         let leaning = memory::collect(leaning)?;
         let work = |list: &[u32], area: fn(&Tile) -> Area, more: &[Area]| -> Result<Vec<Area>> {
             let unfinished = list.iter().map(|&id| area(&self.tiles[id as usize]));
@@ -61,10 +61,10 @@ impl Terrain {
         Ok(())
     }
 
-    /// Whether a reset would change the height, or the top of the bank, at a cell of the grid.
+    /// Whether a reset would change the height, or the top of the bank, at a cell of the grid whose `ground` is that high.
     #[inline]
-    pub fn differs_from_start(&self, cell: IVec2) -> bool {
-        let of_flat = |flat: &Profile| (flat.height, flat.floor);
+    pub fn differs_from_start(&self, cell: IVec2, ground: i32) -> bool {
+        let of_flat = |flat: &Background| (flat.profile.height, flat.profile.floor);
         let (now, then) = match self.spot(cell).filter(|&spot| self.tile(spot).is_edited) {
             None => (of_flat(&self.background), of_flat(&self.start.background)),
             Some(spot) if !self.tile(spot).is_open => return false,
@@ -74,7 +74,7 @@ impl Terrain {
                 (of(&tile.planes), tile.start.as_ref().map_or(of_flat(&self.start.background), of))
             }
         };
-        now.0 != then.0 || (self.is_bank && now.1 != then.1)
+        if ground != now.0 { ground != then.0 } else { now.0 != then.0 || (self.is_bank && now.1 != then.1) }
     }
 
     fn forget_sweeps(&mut self) {

@@ -71,27 +71,31 @@ impl<T: Copy> DerefMut for Plane<T> {
 }
 
 /// The layers over a tile.
-pub struct Cover {
+pub struct Canopy {
     /// The lowest layer's underside.
     pub ceiling: Plane,
     /// The lowest layer.
     pub first: Plane<u32>,
     /// A bit for each column with a layer.
-    pub(super) covered: [u32; SIDE],
-    /// A bit for each covered column that the next iteration has to check.
+    pub(super) layered: [u32; SIDE],
+    /// A bit for each layered column that the next iteration has to check.
     pub(super) active: [u32; SIDE],
+    /// A bit for each column with cover, and the cells that have changed since those were found.
+    pub(super) covered: [u32; SIDE],
+    pub(super) stale: Area,
     /// Whether the tile is in the list of those with active columns.
     pub(super) is_listed: bool,
 }
 
-impl Cover {
+impl Canopy {
     pub(super) fn new() -> Result<Self> {
         let (ceiling, first) = (Plane::filled(HIGHEST)?, Plane::filled(NONE)?);
-        Ok(Self { ceiling, first, covered: [0; SIDE], active: [0; SIDE], is_listed: false })
+        let [layered, active, covered] = [[0; SIDE]; 3];
+        Ok(Self { ceiling, first, layered, active, covered, stale: Area::EMPTY, is_listed: false })
     }
 
     pub(super) fn has_layers(&self) -> bool {
-        self.covered != [0; SIDE]
+        self.layered != [0; SIDE]
     }
 
     fn try_clone(&self) -> Result<Self> {
@@ -102,7 +106,7 @@ impl Cover {
 pub struct Tile {
     pub corner: IVec2,
     pub planes: Planes,
-    pub cover: Option<Cover>,
+    pub canopy: Option<Canopy>,
     /// Whether `planes` may differ from the background.
     pub(super) is_edited: bool,
     /// Whether the tile may be written: its neighbours exist, and `start` holds what a reset restores.
@@ -124,14 +128,14 @@ pub struct Tile {
 impl Tile {
     pub(super) fn new(corner: IVec2, planes: Planes) -> Self {
         let ([pending, changed, undercut], [is_edited, is_open]) = ([Area::EMPTY; 3], [false; 2]);
-        let (cover, start, has_flowed, audited_mass) = (None, None, None, None);
-        Self { corner, planes, cover, is_edited, is_open, start, pending, has_flowed, changed, undercut, audited_mass }
+        let (canopy, start, has_flowed, audited_mass) = (None, None, None, None);
+        Self { corner, planes, canopy, is_edited, is_open, start, pending, has_flowed, changed, undercut, audited_mass }
     }
 
     pub(super) fn try_clone(&self) -> Result<Self> {
         Ok(Self {
             planes: self.planes.try_clone()?,
-            cover: self.cover.as_ref().map(Cover::try_clone).transpose()?,
+            canopy: self.canopy.as_ref().map(Canopy::try_clone).transpose()?,
             start: self.start.as_ref().map(Planes::try_clone).transpose()?,
             ..*self
         })

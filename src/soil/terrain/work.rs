@@ -25,19 +25,20 @@ pub(super) fn note(area: &mut Area, more: Area, list: &mut Vec<u32>, tile: u32) 
     *area = area.union(more);
 }
 
-/// Makes the covered columns in a piece of a tile active.
+/// Makes the layered columns in a piece of a tile active.
 #[inline(always)]
 fn activate(tile: &mut Tile, piece: Area, list: &mut Vec<u32>, id: u32) {
-    let Some(cover) = &mut tile.cover else { return };
+    let Some(canopy) = &mut tile.canopy else { return };
+    canopy.stale = canopy.stale.union(piece);
     let (min, max) = (piece.min - tile.corner, piece.max - tile.corner);
     let columns = (u32::MAX >> (SIDE as i32 - (max.x - min.x))) << min.x;
     let mut any = 0;
     for y in min.y as usize..max.y as usize {
-        let bits = cover.covered[y % SIDE] & columns;
-        cover.active[y % SIDE] |= bits;
+        let bits = canopy.layered[y % SIDE] & columns;
+        canopy.active[y % SIDE] |= bits;
         any |= bits;
     }
-    if any != 0 && !mem::replace(&mut cover.is_listed, true) {
+    if any != 0 && !mem::replace(&mut canopy.is_listed, true) {
         list.push(id);
     }
 }
@@ -171,8 +172,8 @@ impl Terrain {
     /// Whether any active column has soil on a layer.
     pub fn has_active_loads(&self) -> bool {
         self.lists.active.iter().any(|&id| {
-            let Tile { corner, cover: Some(cover), .. } = &self.tiles[id as usize] else { return false };
-            let rows = (0..).zip(cover.active).filter(|&(_, bits)| bits != 0);
+            let Tile { corner, canopy: Some(canopy), .. } = &self.tiles[id as usize] else { return false };
+            let rows = (0..).zip(canopy.active).filter(|&(_, bits)| bits != 0);
             let cells = rows.flat_map(|(y, bits)| each_bit(bits).map(move |x| corner + IVec2::new(x as i32, y)));
             cells.flat_map(|cell| self.stack(Spot { cell, tile: id })).any(|(_, layer)| layer.soil > 0)
         })
@@ -252,12 +253,12 @@ impl Work<'_> {
         for colour in [first_colour & 1, !first_colour & 1] {
             for &id in &tiles {
                 let tile = &mut self.0.tiles[id as usize];
-                let Some(cover) = &mut tile.cover else { continue };
-                cover.is_listed = false;
+                let Some(canopy) = &mut tile.canopy else { continue };
+                canopy.is_listed = false;
                 for y in 0..SIDE {
                     let squares = 0x5555_5555_u32 << ((y as u64 ^ colour) & 1);
-                    let mut bits = cover.active[y] & squares;
-                    cover.active[y] &= !squares;
+                    let mut bits = canopy.active[y] & squares;
+                    canopy.active[y] &= !squares;
                     while bits != 0 {
                         let cell = tile.corner + IVec2::new(bits.trailing_zeros() as i32, y as i32);
                         spots.push(Spot { cell, tile: id });
@@ -297,9 +298,9 @@ impl Work<'_> {
         self.0.avalanched = Area::EMPTY;
     }
 
-    /// Frees the covers that have no layers left, which returns their tiles to the fastest path.
-    pub fn shed_covers(self) {
+    /// Frees the canopies that have no layers left, which returns their tiles to the fastest path.
+    pub fn shed_canopies(self) {
         let Terrain { lists, tiles, .. } = self.0;
-        lists.covered.retain(|&id| tiles[id as usize].cover.take_if(|it| !it.is_listed && !it.has_layers()).is_none());
+        lists.layered.retain(|&id| tiles[id as usize].canopy.take_if(|it| !it.is_listed && !it.has_layers()).is_none());
     }
 }

@@ -22,6 +22,7 @@ pub enum Call {
     WriteBedrock(Rect, Values),
     /// One material, or with `None` stripes of them all.
     WriteMaterials(Rect, Option<u32>),
+    WriteStratum(Rect, u32, Values),
     Disturb(Rect),
     Pour {
         point: [f64; 3],
@@ -133,8 +134,8 @@ impl Picker {
 
     /// A write to the terrain, or `disturb`.
     pub fn edit(&mut self) -> Call {
-        let kind = self.dice.below(8);
-        let rect = self.rect(self.writes_whole_grid || kind > 4);
+        let kind = self.dice.below(10);
+        let rect = self.rect(self.writes_whole_grid || kind > 6);
         // Only one value keeps a large field small.
         let is_vast = rect.samples() > window(&self.options).samples();
         match kind {
@@ -145,6 +146,7 @@ impl Picker {
             ),
             3 => Call::WriteBedrock(rect, self.values(-0.3, is_vast)),
             4 => Call::WriteMaterials(rect, (self.one_in(2) || is_vast).then(|| self.material())),
+            5..7 => Call::WriteStratum(rect, self.material(), self.values(-0.1, is_vast)),
             _ => Call::Disturb(rect),
         }
     }
@@ -267,7 +269,7 @@ impl Picker {
     }
 
     fn pose(&mut self) -> Pose {
-        let (place, height) = (self.place(), self.dice.between(-0.1, 0.8));
+        let (place, height) = (self.place(), self.dice.between(-0.5, 0.8));
         pose_of(point_at(&self.options, place, height).into(), self.turn(3.0, 0.5))
     }
 

@@ -74,11 +74,17 @@ impl Host {
     /// Makes a call, and gives all that came of it as text, a refusal included. It fails if the field is then unsound.
     pub fn call(&mut self, call: &Call) -> Result<String> {
         use Call::*;
-        let mass = self.field.totals().mass;
+        let masses: Vec<_> = self.field.masses().collect();
         let outcome = self.make(call)?;
-        let is_write = matches!(call, WriteHeights(..) | WriteBedrock(..) | WriteMaterials(..) | SetLayers(..));
-        let may_change_mass = is_write || matches!(call, Pour { .. } | Reset { .. });
-        ensure!(may_change_mass || self.field.totals().mass == mass, "it changed the mass");
+        let is_write =
+            matches!(call, WriteHeights(..) | WriteBedrock(..) | WriteMaterials(..) | WriteStratum(..) | SetLayers(..));
+        for (index, (before, after)) in (0..).zip(masses.into_iter().zip(self.field.masses())) {
+            let is_poured = matches!(*call, Pour { material, .. } if material == index);
+            ensure!(
+                is_write || is_poured || matches!(call, Reset { .. }) || before == after,
+                "it changed mass {index}"
+            );
+        }
         ensure_sound(&self.field).map(|()| outcome)
     }
 
@@ -94,6 +100,10 @@ impl Host {
             }
             Call::WriteBedrock(rect, Values::One(value)) if rect.x % 2 == 0 => text(field.fill_bedrock(rect, value)),
             Call::WriteMaterials(rect, Some(one)) if rect.x % 2 == 0 => text(field.fill_materials(rect, one)),
+            Call::WriteStratum(rect, material, Values::One(top)) if rect.x % 2 == 0 => {
+                text(field.fill_stratum(rect, material, top))
+            }
+            Call::WriteStratum(rect, material, tops) => text(field.write_stratum(rect, material, |x, y| tops.at(x, y))),
             Call::WriteHeights(rect, write, values) => text(field.write_heights(rect, write, |x, y| values.at(x, y))),
             Call::WriteBedrock(rect, values) => text(field.write_bedrock(rect, |x, y| values.at(x, y))),
             Call::WriteMaterials(rect, one) => {

@@ -182,10 +182,23 @@ fn a_start_marked_in_the_middle_of_work_is_kept_whatever_follows() {
             host.field.mark_start()?;
             Ok(host)
         };
-        let (used, mut fresh) = (use_and_reset(marked()?, seed)?, marked()?);
-        fresh.remove_bodies()?;
-        fresh.field.reset(seed, None)?;
-        fresh.add_bodies_of(&used)?;
+        let (mut used, mut fresh) = (marked()?, marked()?);
+        let (poses, mut picker) = (used.poses(), Picker::new(!seed, used.field.options()));
+        for _ in 0..CALLS {
+            use Call::*;
+            match next_call(&mut picker, &used, "later") {
+                MarkStart | AddBody(..) | RemoveBody(_) | SetBodyOptions(..) | SetForceOptions(..) => {}
+                Reset { repose_angle: Some(_), .. } => {}
+                call => _ = used.call(&call)?,
+            }
+        }
+        let loads = |host: &Host| host.field.bodies().map(|id| host.field.load(id).unwrap().steps).collect::<Vec<_>>();
+        let (marked_loads, compaction) = (loads(&fresh), fresh.field.totals().compacted);
+        for host in [&mut used, &mut fresh] {
+            poses.iter().enumerate().try_for_each(|(body, &pose)| host.call(&Call::Teleport(body, pose)).map(drop))?;
+            host.field.reset(seed, None)?;
+            ensure!(loads(host) == marked_loads && host.field.totals().compacted == compaction, "a load is not kept");
+        }
         compare(seed, used, fresh, |_| Ok(()))
     });
 }

@@ -1,7 +1,7 @@
 //! The start of an episode: a field of several tiles, rough in one corner at most.
 
 use anyhow::Result;
-use talus::soil::{Model, Options, Order, Preset, Up};
+use talus::soil::{AUTOMATIC_ITERATIONS, Model, Options, Order, Preset, Up};
 
 use super::{
     call::{Call, Picker, Values},
@@ -26,6 +26,9 @@ pub fn options(seed: u64) -> Options {
     let mixed = [Preset::LunarRegolith, Preset::DrySand, Preset::StiffClay];
     let (count, bank) = [(0, false), (1, true), (3, false), (3, true)][seed as usize % 4];
     (options.materials, options.bank) = (mixed[..count].iter().map(|&preset| preset.into()).collect(), bank);
+    if count > 0 && dice.below(3) == 0 {
+        (options.neighbours, options.max_iterations) = (0, AUTOMATIC_ITERATIONS);
+    }
     if seed / 12 % 2 == 1 {
         (options.model, options.max_parcels) = (Model::Dynamic, [1, 5, 8192][dice.below(3) as usize]);
     }

@@ -1,6 +1,6 @@
 //! Bekker's pressure and Janosi's shear, pad by pad: a spring and a slider for each pad on soil or on bedrock.
 
-use glam::{DVec2, DVec3};
+use glam::{DQuat, DVec2, DVec3};
 
 use super::{
     Contact,
@@ -57,6 +57,7 @@ struct Touch {
     depth: f64,
     height: f64,
     firmness: f64,
+    hardness: f64,
     /// The thickness of the loose soil that lies on bank there.
     spoil: f64,
     material: u8,
@@ -140,6 +141,12 @@ impl Bearing {
         self.slip = Slip::default();
     }
 
+    /// The width of the contact that bore in the last move, for a body with that `rotation`.
+    pub fn width(&self, pads: &[Pad], rotation: DQuat) -> f64 {
+        let borne = self.grips.iter().filter(|it| it.pressure > 0.0).filter_map(|it| pads.get(it.pad as usize));
+        contact_width(borne.map(|pad| ((rotation * pad.point).truncate(), pad.area)))
+    }
+
     /// Lists the pads near the ground, and has the reference cover those that face down.
     pub fn approach(&mut self, pads: &[Pad], radius: f64, around: &Surroundings, motion: &Motion) -> Result<()> {
         self.low.clear();
@@ -176,14 +183,17 @@ impl Bearing {
         let (mut old, up) = (self.grips.as_slice(), motion.rotation.row(2));
         for &(index, arm) in &self.low {
             let (pad, point) = (&pads[index as usize], motion.position + arm);
-            let mut add = |is_on_rock: bool, normal: DVec3, share: f64, [depth, height, firmness, spoil]: [f64; 4]| {
+            let mut add = |is_on_rock: bool,
+                           normal: DVec3,
+                           share: f64,
+                           [depth, height, firmness, hardness, spoil]: [f64; 5]| {
                 let known = find_grip(&mut old, index, is_on_rock);
                 let grip = known.unwrap_or(Grip { pad: index, is_on_rock, ..Grip::default() });
                 let (whole_area, area, material) = (pad.area, pad.area * share, around.uppermost(point.truncate()));
                 let (belt, renewal) = (DVec2::ZERO, 0.0);
                 #[rustfmt::skip]
                 let touch = Touch {
-                    grip, arm, normal, whole_area, area, depth, height, firmness, spoil, material, belt, renewal,
+                    grip, arm, normal, whole_area, area, depth, height, firmness, hardness, spoil, material, belt, renewal,
                 };
                 memory::push(&mut self.touches, touch)
             };
@@ -198,14 +208,19 @@ impl Bearing {
                         normal = laid_on(footing.slope, normal, motion.travel.at(arm));
                     }
                     let depth = footing.level - point.z + half;
-                    add(false, normal, share.min(1.0), [depth, 2.0 * half, footing.firmness, footing.spoil])?;
+                    add(
+                        false,
+                        normal,
+                        share.min(1.0),
+                        [depth, 2.0 * half, footing.firmness, footing.hardness, footing.spoil],
+                    )?;
                 }
             }
             if point.z - motion.margin < around.highest_rock
                 && let Some((inwards, depth)) = rock_on_the_way(point, motion.travel.at(arm), motion.margin, around)
                 && inwards.dot(motion.rotation * pad.normal) > -OVERHANG[0]
             {
-                add(true, inwards, 1.0, [depth, 0.0, 0.0, 0.0])?;
+                add(true, inwards, 1.0, [depth, 0.0, 0.0, 0.0, 0.0])?;
             }
         }
         Ok(())
@@ -246,14 +261,14 @@ impl Bearing {
                     material.bekker_n,
                 )
             };
-            let (depth, mut modulus, mut inertia) = (touch.depth - rate * advance, modulus * area, 0.0);
+            let (depth, mut modulus, mut added) = (touch.depth - rate * advance, modulus * area, touch.hardness * area);
             if let Some(weakness) = weakness.as_mut().filter(|_| !grip.is_on_rock) {
                 // What has been pressed is as good as bank again, as far down as it was pressed.
                 let loose = ((touch.spoil - firmness) / touch.depth.max(1e-9)).min(1.0);
                 modulus *= weakness.of(soil, normal, loose);
-                inertia = soil.loose_density as f64 * around.speed_squared(advance) * area;
+                added += soil.loose_density as f64 * around.speed_squared(advance) * area;
             }
-            let mut sinkage = Sinkage { depth, rate, height, firmness, modulus, exponent, inertia, known: (0.0, 0.0) };
+            let mut sinkage = Sinkage { depth, rate, height, firmness, modulus, exponent, added, known: (0.0, 0.0) };
 
             let (along, across) = normal.any_orthonormal_pair();
             let in_plane = |vector: DVec3| DVec2::new(vector.dot(along), vector.dot(across));
@@ -299,6 +314,14 @@ impl Bearing {
         }
     }
 
+    /// Each pad's arm, and the wrenches with which it presses and shears the soil in `travel`.
+    pub fn each_wrench(&self, travel: Spatial) -> impl Iterator<Item = (DVec3, [Spatial; 2])> {
+        let pads = self.touches.iter().zip(self.springs.iter().zip(&self.sliders));
+        pads.map(move |(touch, (spring, slider))| {
+            (touch.arm, [spring.direction * spring.respond(travel).0, slider.wrench(slider.respond(travel).0)])
+        })
+    }
+
     /// Takes `travel` as made, and sums the pads. The cells that they press are added to `pressed`.
     pub fn commit(
         &mut self,
@@ -333,8 +356,9 @@ impl Bearing {
             if !unloaded.is_on_rock {
                 contact.area += area;
                 contact.sinkage = contact.sinkage.max(depth + touch.firmness);
+                let yielded = if elastic >= limit { force / area.max(1e-30) } else { 0.0 };
                 let point = motion.position + touch.arm + DVec3::Z * (touch.depth - depth);
-                self.reference.press(point, around.frame, pressed)?;
+                self.reference.press(point, yielded, around.frame, pressed)?;
             }
         }
         if weight > 0.0 {

@@ -21,6 +21,8 @@ use crate::{Result, soil::shape::PreparedShape};
 
 /// An edge with a rake whose cotangent is above this lifts the soil off the floor, where a blunter one rides over it.
 const SHARP: f64 = 0.27;
+/// The cells of travel over which the draft of a heap is averaged.
+const AVERAGED: f64 = 2.0;
 /// The least share of a new draft that the average takes up in a step, so that a tool at rest still follows the soil.
 const LEAST_UPTAKE: f64 = 0.002;
 /// The most that averaging may change a draft by, as a share of it. A heap's ripple is no larger.
@@ -31,6 +33,8 @@ const LEVER_LEANS: [f64; 2] = [-1.0, 4.0];
 const STEEPEST_CUT: f64 = 4.0;
 /// A tine's side wedges stop growing at this many widths deep, where soil flows round it instead.
 const CRITICAL_DEPTH: f64 = 6.0;
+/// The heap that a tool pushes ends within so many of its depths ahead.
+const PAST_HEAP: f64 = 1.5;
 
 /// What cutting remembers of one body.
 #[derive(Clone, Copy, Default)]
@@ -88,12 +92,21 @@ pub struct Tool<'a> {
     /// The weight of its load, if the host is given that too.
     pub load: f64,
     pub ploughing: Option<Ploughing>,
+    /// Whether it has pads, for soil to lean on.
+    pub has_sides: bool,
 }
 
 /// How many times wider than itself a row of `faces` is in effect, with its side wedges. Each has `room` to grow into.
-fn widening(faces: &[Face], strip_width: f64, room: [f64; 2]) -> f64 {
-    let width = strip_width * faces.len() as f64;
+fn widening(faces: &[Face], strip_width: f64, room: [f64; 2], around: &Surroundings) -> f64 {
+    let (width, middle) = (strip_width * faces.len() as f64, &faces[faces.len() / 2]);
     let depth = faces.iter().map(|face| face.depth).sum::<f64>() / faces.len() as f64;
+    if width >= 2.0 * depth {
+        return 1.0;
+    }
+    // A heap falls away to the sides, so they are no deeper than the ground beyond it.
+    let beyond = middle.tip.truncate() + middle.normal * (middle.clearance + PAST_HEAP * depth);
+    let depth =
+        if around.is_past_load(beyond) { depth } else { (around.ground(beyond) - middle.tip.z).clamp(1e-9, depth) };
     // They are what a tine meets, and are gone in a blade twice as wide as it is deep.
     let narrowness = (1.0 - width / (2.0 * depth)).max(0.0);
     let each = depth.min(CRITICAL_DEPTH * width) * narrowness * narrowness / 2.0;
@@ -115,6 +128,7 @@ impl Cutting {
     /// Works out the wedge ahead of each face, and gives their whole draft.
     fn weigh(&mut self, tool: &Tool, around: &Surroundings, motion: &Motion) -> Result<f64> {
         let Slicer { faces, width, .. } = &self.slicer;
+        let strip_width = *width;
         self.cuts.try_reserve(faces.len())?;
         let (mut draft, mut burden, mut index) = (0.0, 0.0, 0);
         for row in faces.chunk_by(|face, next| face.strip + 1 == next.strip) {
@@ -122,7 +136,7 @@ impl Cutting {
                 from.zip(to).map_or(f64::MAX, |(from, to)| (to.strip - from.strip - 1) as f64 * width / 2.0)
             };
             let (before, after) = (faces[..index].last(), faces.get(index + row.len()));
-            let width = width * widening(row, *width, [room(before, row.first()), room(row.last(), after)]);
+            let width = width * widening(row, *width, [room(before, row.first()), room(row.last(), after)], around);
             for face in row {
                 let overhang = (-face.lean).max(0.0) / (1.0 + face.lean * face.lean).sqrt();
                 let share = ((OVERHANG[1] - overhang) / (OVERHANG[1] - OVERHANG[0])).clamp(0.0, 1.0);
@@ -134,6 +148,11 @@ impl Cutting {
                     if share > 0.0 { around.resistance(face, tool.friction, advance()) } else { Resistance::default() };
                 if wedge.draft > 1e-12 {
                     wedge.scale(width * share / face.normal.dot(face.way));
+                    if tool.has_sides {
+                        // Its sides already have that much.
+                        wedge.draft -=
+                            (wedge.active * strip_width * share / face.normal.dot(face.way)).min(wedge.draft / 2.0);
+                    }
                     tool.ploughing.into_iter().for_each(|it| wedge.part(face, it.share));
                     let up_the_face = (face.normal * -face.lean.clamp(LEVER_LEANS[0], LEVER_LEANS[1])).extend(1.0);
                     let arm = face.tip + up_the_face * (face.depth * wedge.lever) - motion.position;
@@ -149,11 +168,11 @@ impl Cutting {
         Ok(draft)
     }
 
-    /// A heap moves ahead of a tool a whole cell at a time, so its draft is averaged over the `cells` that the tool travels.
+    /// A heap moves ahead of a tool a whole cell at a time, so its draft is averaged as the tool travels so many `cells`.
     /// A change that is too large to be that ripple gets through.
     fn smooth(&mut self, draft: f64, cells: f64) -> f64 {
         let is_heaped = self.state.draft > 0.0 && self.cuts.iter().any(|cut| cut.wedge.is_heaped);
-        let share = if is_heaped { cells.clamp(LEAST_UPTAKE, 1.0) } else { 1.0 };
+        let share = if is_heaped { (cells / AVERAGED).clamp(LEAST_UPTAKE, 1.0) } else { 1.0 };
         let factor = share + (1.0 - share) * self.state.draft / draft;
         let factor = if (factor - 1.0).abs() > RIPPLE { 1.0 } else { factor };
         self.cuts.iter_mut().for_each(|cut| cut.wedge.scale(factor));
@@ -259,6 +278,21 @@ impl Cutting {
             }
         }
         has_failed
+    }
+
+    /// For each cut, the arm of the soil ahead of it, and the wrench with which it pushes that in `travel`.
+    pub fn each_wrench(
+        &self,
+        travel: Spatial,
+        around: &Surroundings,
+        motion: &Motion,
+    ) -> impl Iterator<Item = (DVec3, Spatial)> {
+        let (cell, position) = (around.frame.unit.x, motion.position);
+        self.cuts.iter().zip(self.springs.iter().zip(&self.sliders)).map(move |(cut, (spring, slider))| {
+            let face = &self.slicer.faces[cut.face];
+            let wrench = spring.direction * spring.respond(travel).0 + slider.wrench(slider.respond(travel).0);
+            (face.tip + (face.normal * cell).extend(0.0) - position, wrench)
+        })
     }
 
     /// Takes `travel` as made. It gives the wrench with which the tool pushes the soil, and the limit of that.

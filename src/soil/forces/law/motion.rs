@@ -16,6 +16,8 @@ pub struct Motion {
     pub travel: Spatial,
     /// The host's last move, which differs from `travel` where that is a forecast.
     pub made: Spatial,
+    /// The move to that pose from where the soil last saw the body.
+    pub unseen: Spatial,
     /// How far a belt's ground run goes.
     pub belt: DVec3,
     /// The most that a point may end up from where this move takes it, in metres.
@@ -28,7 +30,7 @@ impl Motion {
     /// A move that is known, and that ends at `pose`.
     pub fn new(pose: Rigid, travel: Spatial, belt: DVec3) -> Self {
         let (position, rotation) = (pose.position, DMat3::from_quat(pose.rotation));
-        Self { position, rotation, travel, made: travel, belt, margin: 0.0, stiffness: 0.0 }
+        Self { position, rotation, travel, made: travel, unseen: travel, belt, margin: 0.0, stiffness: 0.0 }
     }
 
     /// How far a belt goes on a face with that normal. It runs round the body, so it goes down the nose.

@@ -7,9 +7,10 @@ use super::{
     ground::Surroundings,
     motion::Motion,
     reference::ReferenceSurface,
-    side_friction,
+    sides::Sides,
     spatial::Spatial,
     springs::{Law, Slider},
+    uplift::Uplift,
 };
 use crate::{Result, memory, soil::store::Press};
 
@@ -17,7 +18,19 @@ use crate::{Result, memory, soil::store::Press};
 pub struct Parts {
     pub bearing: Bearing,
     pub cutting: Cutting,
-    sides: Vec<Slider>,
+    pub uplift: Uplift,
+    sides: Sides,
+    pub passed: Vec<Passed>,
+}
+
+/// What the body's last move did to another, through the soil on that one.
+#[derive(Clone, Copy)]
+pub struct Passed {
+    pub to: u32,
+    /// About the origin of the body that it comes from.
+    pub wrench: Spatial,
+    /// Whether the two were solved together.
+    pub is_joint: bool,
 }
 
 /// What the soil does to the body in one move, in local axes.
@@ -35,20 +48,33 @@ impl Outcome {
     }
 }
 
+fn pass(passed: &mut Vec<Passed>, to: u32, wrench: Spatial) -> Result<()> {
+    match passed.iter_mut().find(|it| it.to == to) {
+        Some(known) => known.wrench += wrench,
+        None if wrench != Spatial::ZERO => memory::push(passed, Passed { to, wrench, is_joint: false })?,
+        None => {}
+    }
+    Ok(())
+}
+
 impl Parts {
     pub fn new(bearing: Bearing, cutting: Cutting) -> Self {
-        Self { bearing, cutting, sides: Vec::new() }
+        Self { bearing, cutting, ..Self::default() }
     }
 
     pub fn try_clone(&self) -> Result<Self> {
         let Bearing { reference, grips, slip, .. } = &self.bearing;
-        let reference = ReferenceSurface::new(reference.area, memory::copy(&reference.columns)?);
-        Ok(Self::new(Bearing::new(reference, memory::copy(grips)?, *slip), Cutting::new(self.cutting.state)))
+        let mut copy = ReferenceSurface::new(reference.area, memory::copy(&reference.columns)?);
+        copy.drift = reference.drift;
+        let parts = Self::new(Bearing::new(copy, memory::copy(grips)?, *slip), Cutting::new(self.cutting.state));
+        Ok(Self { uplift: Uplift::new(self.uplift.held), passed: memory::copy(&self.passed)?, ..parts })
     }
 
     pub fn clear(&mut self) {
         self.bearing.clear();
         self.cutting.clear();
+        self.uplift = Uplift::default();
+        self.passed.clear();
     }
 
     /// Whether any of the body is in soil.
@@ -73,16 +99,22 @@ impl Parts {
         }
         let is_cutting = self.cutting.cut_floor(tool, &mut self.bearing.reference, around, motion);
         self.bearing.prepare(pads, is_cutting, around, motion)?;
-        side_friction::prepare(&mut self.sides, (pads, &self.bearing.low), tool.friction, around, motion)
+        self.uplift.prepare(options.cutting, around, motion);
+        self.sides.prepare((pads, &self.bearing.low), tool.friction, around, motion)
     }
 
     /// The parts that are switched on.
     pub fn law(&self, options: &ForceOptions) -> Law<'_> {
         let [shear, sides]: [&[Slider]; 2] =
-            if options.traction { [&self.bearing.sliders, &self.sides] } else { [&[]; 2] };
+            if options.traction { [&self.bearing.sliders, &self.sides.sliders] } else { [&[]; 2] };
         Law {
-            springs: [&self.cutting.springs, if options.bearing { &self.bearing.springs } else { &[] }],
+            springs: [
+                &self.cutting.springs,
+                if options.bearing { &self.bearing.springs } else { &[] },
+                self.uplift.springs(),
+            ],
             sliders: [&self.cutting.sliders, shear, sides],
+            thrust: if options.cutting { self.sides.thrust } else { Spatial::ZERO },
         }
     }
 
@@ -96,12 +128,42 @@ impl Parts {
     ) -> Result<Outcome> {
         let [cutting, cutting_limit] = self.cutting.commit(travel);
         let BearingWrenches { bearing, traction, contact } = self.bearing.commit(travel, around, motion, pressed)?;
-        let traction = self.sides.iter().fold(traction, |sum, side| sum + side.wrench(side.respond(travel).0));
+        let traction = self.sides.sliders.iter().fold(traction, |sum, side| sum + side.wrench(side.respond(travel).0));
         let on_body = |is_on: bool, on_soil: Spatial| if is_on { Spatial::ZERO - on_soil } else { Spatial::ZERO };
-        Ok(Outcome {
-            wrenches: [on_body(true, cutting), on_body(options.bearing, bearing), on_body(options.traction, traction)],
-            cutting_limit: on_body(true, cutting_limit),
+        let (thrust, uplift) = (self.law(options).thrust, self.uplift.commit(travel));
+        let outcome = Outcome {
+            wrenches: [
+                on_body(true, cutting + thrust + uplift),
+                on_body(options.bearing, bearing),
+                on_body(options.traction, traction),
+            ],
+            cutting_limit: on_body(true, cutting_limit + thrust),
             contact,
+        };
+        self.passed.clear();
+        match around.support {
+            Some(support) => pass(&mut self.passed, support.slot, Spatial::ZERO - outcome.total())?,
+            None if around.is_plain() => {}
+            None => self.pass_through_cover(travel, options, around, motion)?,
+        }
+        Ok(outcome)
+    }
+
+    /// Gives each buried body what the pads and the cuts over it push with.
+    fn pass_through_cover(
+        &mut self,
+        travel: Spatial,
+        options: &ForceOptions,
+        around: &Surroundings,
+        motion: &Motion,
+    ) -> Result<()> {
+        let Self { bearing, cutting, passed, .. } = self;
+        let on = |is_on: bool| f64::from(u8::from(is_on));
+        let pads = bearing
+            .each_wrench(travel)
+            .map(|(arm, [push, shear])| (arm, push * on(options.bearing) + shear * on(options.traction)));
+        pads.chain(cutting.each_wrench(travel, around, motion)).try_for_each(|(arm, wrench)| {
+            around.carrier((motion.position + arm).truncate()).map_or(Ok(()), |to| pass(passed, to, wrench))
         })
     }
 }

@@ -18,7 +18,7 @@ use crate::{
             frame::{Frame, floor},
             rule::{HIGHEST, LOWEST},
         },
-        store::Press,
+        store::{Press, Tread},
         terrain::Terrain,
     },
 };
@@ -45,6 +45,9 @@ const CUT_CELLS: [f64; 2] = [1.25, 32.0];
 /// every tremor.
 const CUT_RUN: f64 = 2.5e-3;
 
+/// In cells or steps, which keeps the sums in range.
+const FARTHEST_RIDE: f64 = 1e6;
+
 /// Heights are in steps.
 #[derive(Clone, Copy)]
 pub struct ReferenceCell {
@@ -52,6 +55,8 @@ pub struct ReferenceCell {
     pub level: f64,
     /// How far the soil at `level` has already been pressed.
     pub firmness: f64,
+    /// What it bears beyond Bekker's pressure, in pascals, since bodies have passed over it before.
+    pub hardness: f32,
     /// The terrain at the last step.
     pub seen: i32,
     /// The lowest that this body has pressed it.
@@ -61,12 +66,26 @@ pub struct ReferenceCell {
     pub is_borne: bool,
 }
 
+impl ReferenceCell {
+    /// Takes so many steps off its top.
+    #[inline]
+    fn lower(&mut self, steps: f64) {
+        let firmness = (self.firmness - steps).max(0.0);
+        if self.hardness > 0.0 {
+            let left = (firmness / self.firmness.max(1e-9)) as f32;
+            self.hardness *= (left * left) * (left * left);
+        }
+        (self.level, self.firmness) = (self.level - steps, firmness);
+    }
+}
+
 /// The remembered ground at a point, in metres.
 #[derive(Clone, Copy)]
 pub struct Footing {
     pub level: f64,
     pub slope: DVec2,
     pub firmness: f64,
+    pub hardness: f64,
     pub spoil: f64,
 }
 
@@ -74,6 +93,8 @@ pub struct Footing {
 pub struct ReferenceSurface {
     pub area: Area,
     pub columns: Vec<ReferenceCell>,
+    /// The part of a cell, or of a step, by which the ground has moved and the columns have not.
+    pub drift: DVec3,
     /// Always the [`tallest_heap`] of the columns.
     heap: f64,
     spare: Vec<ReferenceCell>,
@@ -86,22 +107,52 @@ fn tallest_heap(columns: &[ReferenceCell]) -> f64 {
 }
 
 fn capture(around: &Surroundings, cell: IVec2) -> ReferenceCell {
-    let (terrain, seen) = (around.store, around.store.height(cell));
-    let spoil =
-        if around.dynamic.is_some() && terrain.is_bank() { (seen - terrain.profile(cell).floor).max(0) } else { 0 };
-    let firmness = terrain.spot(cell).map_or(0, |spot| terrain.planes(spot).firmness(spot.index()));
-    ReferenceCell { level: seen.into(), firmness: firmness.into(), seen, deepest: i32::MAX, spoil, is_borne: false }
+    let (terrain, seen) = (around.store, around.height(cell));
+    let spoil = if around.dynamic.is_some() && terrain.is_bank() { around.loose_steps(cell) } else { 0 };
+    let Some(spot) = terrain.spot(cell) else {
+        return ReferenceCell {
+            level: seen.into(),
+            firmness: 0.0,
+            hardness: 0.0,
+            seen,
+            deepest: i32::MAX,
+            spoil,
+            is_borne: false,
+        };
+    };
+    // A rut's floor lies somewhere in the step over its level. Taken for that level, it would sink a step in every pass.
+    let (planes, rut) = (terrain.planes(spot), terrain.rut_floor(spot, seen));
+    let (top, level) = rut.map_or((seen, seen.into()), |floor| (floor, f64::from(floor) + (1.0 - 1e-3)));
+    let (firmness, hardness) = (planes.firmness(spot.index(), top), planes.hardness(spot.index(), top) as f32);
+    ReferenceCell { level, firmness: firmness.into(), hardness, seen, deepest: i32::MAX, spoil, is_borne: false }
 }
 
 impl ReferenceSurface {
     /// `columns` has one for each cell of `area`.
     pub fn new(area: Area, columns: Vec<ReferenceCell>) -> Self {
-        Self { area, heap: tallest_heap(&columns), columns, spare: Vec::new() }
+        Self { area, heap: tallest_heap(&columns), columns, ..Self::default() }
     }
 
     pub fn clear(&mut self) {
-        (self.area, self.heap) = (Area::EMPTY, 0.0);
+        (self.area, self.heap, self.drift) = (Area::EMPTY, 0.0, DVec3::ZERO);
         self.columns.clear();
+    }
+
+    /// Goes along with ground that has made `travel`, in metres.
+    pub fn ride(&mut self, travel: DVec3, frame: &Frame) {
+        if self.area.is_empty() {
+            return;
+        }
+        let travel = (travel / frame.unit).clamp(DVec3::splat(-FARTHEST_RIDE), DVec3::splat(FARTHEST_RIDE));
+        let whole = (self.drift + travel).round();
+        (self.drift, self.area.min) = (self.drift + travel - whole, self.area.min + whole.truncate().as_ivec2());
+        self.area.max += whole.truncate().as_ivec2();
+        for column in &mut self.columns {
+            let risen = |level: i32| level.saturating_add(whole.z as i32);
+            (column.level, column.seen) = (column.level + travel.z, risen(column.seen));
+            column.deepest = if column.deepest == i32::MAX { i32::MAX } else { risen(column.deepest) };
+        }
+        self.heap = tallest_heap(&self.columns);
     }
 
     /// Moves to cover the cells `under_pads`, for a body that makes a `stride` of so many metres in a step.
@@ -131,7 +182,7 @@ impl ReferenceSurface {
             layers.any(|(_, layer)| layer.owner == around.slot && layer.bottom <= height.saturating_add(slack))
         };
         let rise = (unit.x / (HEAP_SPREAD * unit.z)) as i32;
-        terrain.runs(area, |start, run| {
+        around.rows(area, |start, run| {
             let first = area.index(start);
             let mut done = 0;
             let is_new = |(&height, column): (&i32, &ReferenceCell)| height != column.seen;
@@ -196,6 +247,7 @@ impl ReferenceSurface {
             level,
             slope: levels.at(share).1 * (frame.unit.z / frame.unit.x),
             firmness: Bilinear(columns.map(|column| column.firmness)).value(share) * frame.unit.z,
+            hardness: Bilinear(columns.map(|column| column.hardness.into())).value(share),
             spoil: f64::from(columns[0].spoil.min(columns[3].spoil)) * frame.unit.z,
         })
     }
@@ -216,7 +268,7 @@ impl ReferenceSurface {
             for column in &mut self.columns[self.area.index(first)..][..square.size().x as usize] {
                 if level < column.level {
                     let floor = level.max(column.level - share * depth.max(column.level - level));
-                    (column.firmness, column.level) = ((column.firmness - (column.level - floor)).max(0.0), floor);
+                    column.lower(column.level - floor);
                     self.heap = self.heap.max(f64::from(column.seen) - floor);
                 }
                 level += slope.x;
@@ -228,21 +280,25 @@ impl ReferenceSurface {
     pub fn dig(&mut self, metres: f64, frame: &Frame) {
         let steps = metres.min(frame.unit.x) / frame.unit.z;
         for column in self.columns.iter_mut().filter(|it| it.is_borne) {
-            (column.level, column.firmness) = (column.level - steps, (column.firmness - steps).max(0.0));
+            column.lower(steps);
             (column.is_borne, self.heap) = (false, self.heap.max(f64::from(column.seen) - column.level));
         }
     }
 
-    /// Lists the cells that a point presses deeper than the body has pressed them before.
+    /// Lists the cells that a point presses deeper than the body has pressed them before. Ground that has yielded to a
+    /// `stress` packs, and bears more than that the next time, so each pass sinks less than the last.
     #[inline]
-    pub fn press(&mut self, point: DVec3, frame: &Frame, pressed: &mut Vec<Press>) -> Result<()> {
+    pub fn press(&mut self, point: DVec3, stress: f64, frame: &Frame, pressed: &mut Vec<Press>) -> Result<()> {
         let (corner, to) = (locate(point.truncate(), frame).0, floor(point.z / frame.unit.z).clamp(LOWEST, HIGHEST));
         for (index, step) in self.round(corner).into_iter().flatten().zip(CORNERS) {
             let column = &mut self.columns[index];
             column.is_borne = true;
             if to < column.deepest && f64::from(to) < column.level {
                 let by = ((column.level + column.firmness - f64::from(to)) as i32).clamp(0, HIGHEST);
-                memory::push(pressed, Press { cell: corner + step, to, by })?;
+                let hardness = f64::from(column.hardness) + Tread::effort(stress) * stress;
+                if stress > 0.0 || column.hardness == 0.0 {
+                    memory::push(pressed, Press { cell: corner + step, to, by, hardness })?;
+                }
                 column.deepest = to;
             }
         }

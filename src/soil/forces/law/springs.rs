@@ -29,8 +29,8 @@ pub struct Sinkage {
     /// Bekker's modulus times the pad's area, and his exponent.
     pub modulus: f64,
     pub exponent: f64,
-    /// The force that the soil's inertia adds once all of the pad is in it.
-    pub inertia: f64,
+    /// The force that the soil's hardness and its inertia add once all of the pad is in it.
+    pub added: f64,
     /// A sinkage, and its power.
     pub known: (f64, f64),
 }
@@ -66,7 +66,7 @@ impl Sinkage {
         } else {
             raised(sinkage, n)
         };
-        let force = self.modulus * share * power + self.inertia * share;
+        let force = self.modulus * share * power + self.added * share;
         if force > stiffness * depth {
             return (stiffness * depth, stiffness * self.rate);
         }
@@ -169,8 +169,10 @@ impl Slider {
 /// The springs and sliders that act on a body.
 #[derive(Clone, Copy, Default)]
 pub struct Law<'a> {
-    pub springs: [&'a [Spring]; 2],
+    pub springs: [&'a [Spring]; 3],
     pub sliders: [&'a [Slider]; 3],
+    /// What the body pushes the soil with, whatever its move.
+    pub thrust: Spatial,
 }
 
 impl Law<'_> {
@@ -184,12 +186,12 @@ impl Law<'_> {
 
     /// Whether no move meets any force.
     pub fn is_empty(&self) -> bool {
-        self.springs().next().is_none() && self.sliders().next().is_none()
+        self.springs().next().is_none() && self.sliders().next().is_none() && self.thrust == Spatial::ZERO
     }
 
     /// The wrench with which the body pushes the soil as it makes `travel`.
     pub fn resistance(&self, travel: Spatial) -> Spatial {
-        let pushed = self.springs().fold(Spatial::ZERO, |sum, it| sum + it.direction * it.respond(travel).0);
+        let pushed = self.springs().fold(self.thrust, |sum, it| sum + it.direction * it.respond(travel).0);
         self.sliders().fold(pushed, |sum, slider| sum + slider.wrench(slider.respond(travel).0))
     }
 

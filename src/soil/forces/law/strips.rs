@@ -31,8 +31,8 @@ const SQUARE: f64 = 1e-6;
 const EDGE: f64 = 0.05;
 /// The share of that edge's height by which a thick lip may jut past the tip, and clear cells of its own.
 const LIP: f64 = 0.25;
-/// The share of the way back to the tool, from where the ground is read, at which a heap has its crest.
-const CREST: f64 = 0.5;
+/// In cells. A heap is no higher to speak of for having come along by less.
+const LEAST_LAG: f64 = 0.05;
 /// The lean of a strip with no height, which lies flat.
 const FLAT: f64 = 1e6;
 /// A level push of fewer metres than this is rounding.
@@ -136,14 +136,28 @@ impl Slicer {
         // The heap that a wheel ploughs lies ahead of all its overhang.
         let lip = if ploughing.is_some() { f64::MAX } else { LIP * edge };
         let past_lip = |strip: &Strip, ahead: f64| ahead.max(strip.nose.min(strip.tip.x + lip));
+        let lag = |strip: &Strip| {
+            let arm = place(strip, strip.tip.x) - motion.position.truncate();
+            let lag = motion.unseen.linear.truncate() + arm.perp() * motion.unseen.angular.z;
+            if lag.dot(strip.normal) > LEAST_LAG * around.frame.unit.x { lag } else { DVec2::ZERO }
+        };
         // The ground is read past the cells that the tool has cleared, and a slope that goes on from there is followed back.
         let surface = |strip: &Strip, point: DVec2| {
             let (start, step) = (place(strip, past_lip(strip, point.x)), strip.normal * around.clearance(strip.normal));
-            let height = |steps: f64| around.terrain(start + step * steps) - motion.position.z;
+            let height = |steps: f64| around.ground_ahead(start + step * steps, lag(strip)) - motion.position.z;
             let near = height(1.0);
-            let next = if near > point.y { height(2.0) } else { near };
-            let rise = if next == near { 0.0 } else { minmod(next - near, height(3.0) - next) };
-            near - rise.max(CREST * rise)
+            if near <= point.y {
+                return near;
+            }
+            let next = height(1.5);
+            let rise = if next == near { 0.0 } else { 2.0 * minmod(next - near, height(2.0) - next) };
+            if next >= near {
+                return near - rise;
+            }
+            // A heap may be too short for that, but it goes on in the soil that lies on the edge.
+            let on_edge =
+                around.own_soil(place(strip, strip.tip.x) - lag(strip), near + motion.position.z) - motion.position.z;
+            (near - rise).max(on_edge.min(near + step.length()))
         };
         for strip in sections.strips.iter_mut().filter(|strip| strip.tip != NOWHERE) {
             strip.surface = surface(strip, strip.tip);
@@ -185,6 +199,7 @@ impl Slicer {
                 depth: strip.surface - strip.tip.y,
                 lean,
                 edge_lean,
+                lag: lag(strip),
                 clearance: around.clearance(normal)
                     + (past_lip(strip, strip.fronts[0].x) - strip.tip.x).max(0.0) * way.dot(normal),
             }

@@ -6,7 +6,10 @@
 
 use glam::{DVec2, DVec3};
 
-use super::ground::{Layering, Surroundings};
+use super::{
+    ground::{Layering, Surroundings},
+    sides::{EarthPressure, uprightness},
+};
 
 /// The flattest and the steepest rake that the equation is used at, in radians.
 const RAKES: [f64; 2] = [0.26, 1.75];
@@ -44,6 +47,8 @@ pub struct Face {
     pub edge_lean: f64,
     /// How far ahead of the tip the terrain is as the tool found it.
     pub clearance: f64,
+    /// How far it has gone since the soil last moved.
+    pub lag: DVec2,
 }
 
 /// For one metre of width, in newtons.
@@ -54,6 +59,8 @@ pub struct Resistance {
     pub lift: f64,
     /// The weight of the part of the wedge that lies over the tool.
     pub burden: f64,
+    /// The part of the draft that the face meets even at rest.
+    pub active: f64,
     /// The share of the depth, from the tip, at which it acts.
     pub lever: f64,
     /// The coefficient of friction on the face, if it is angled.
@@ -80,36 +87,43 @@ impl Surroundings<'_> {
     /// For a face that makes `advance` in the step.
     pub fn resistance(&self, face: &Face, tool_friction: f64, advance: f64) -> Resistance {
         let ahead = |distance: f64| face.tip.truncate() + face.normal * distance.max(face.clearance);
-        let Layering { floor, bedrock, bank, uppermost } = self.layering(ahead(0.0));
-        let base = face.tip.z.max(bedrock);
+        let Layering { base, bank, loose } = self.layering(ahead(0.0).extend(face.tip.z));
         let depth = face.tip.z + face.depth - base;
         if depth <= 1e-9 {
             return Resistance::default();
         }
-        let bank_depth = if self.store.is_bank() { (floor - base).clamp(0.0, depth) } else { 0.0 };
-        let [bank, loose] = [bank, uppermost].map(|material| self.store.palette().get(material));
-
-        let soil = if bank_depth > 0.0 { &bank.material } else { &loose.material };
-        let soil_density = if bank_depth > 0.0 { bank.bank_density } else { loose.loose_density } as f64;
-        let (loose_weight, bank_weight) =
-            (loose.loose_density as f64 * self.gravity, bank.bank_density as f64 * self.gravity);
+        let (bank_depth, soil) = (bank.thickness.min(depth), if bank.thickness > 0.0 { bank } else { loose });
+        let (loose_weight, bank_weight) = (loose.density * self.gravity, bank.density * self.gravity);
 
         let rake = libm::atan2(1.0, face.lean).clamp(RAKES[0], RAKES[1]);
         let lean = face.lean.clamp(LEANS[0], LEANS[1]);
         let slant = (rake + tool_friction.min(soil.friction_angle)).min(JAM - soil.friction_angle);
         let (slant, friction) = (DVec2::from_angle(slant), DVec2::from_angle(soil.friction_angle));
-        let ramming = soil_density * self.speed_squared(advance);
+        let ramming = soil.density * self.speed_squared(advance);
+        // A heap lies against the tool as it is drawn, which is about a cell ahead of the true one.
+        let is_heaped = self.ground(ahead(0.0)) - base < HEAPED * depth;
+        let shift = if is_heaped { self.clearance(face.normal) / 2.0 } else { 0.0 };
         let over_tool = depth * depth * lean / 2.0;
 
         let (mut least, mut cohesive_share) = (f64::MAX, 0.0);
-        let (mut last, mut under_surface) = (DVec2::new(0.0, depth), 0.0);
+        let (mut last, mut under_surface, mut flattest) = (DVec2::new(0.0, depth), 0.0, f64::MAX);
         // The forces of the last plane, and of those on each side of the least.
         let (mut reach, mut previous, mut beside) = (TRIALS.0 * depth, f64::MAX, [f64::MAX; 2]);
         for _ in 0..MOST_TRIALS {
-            let height = if reach <= face.clearance { depth } else { (self.terrain(ahead(reach)) - base).max(0.0) };
+            let height = match ahead(reach + shift) {
+                _ if reach + shift <= face.clearance => depth,
+                // A wall of the vessel holds its load in.
+                point if self.is_past_load(point) => last.y,
+                point => (self.ground_ahead(point, face.lag) - base).max(0.0),
+            };
             let exit = DVec2::new(reach, height);
             under_surface += (last.y + exit.y) / 2.0 * (exit.x - last.x);
             (last, reach) = (exit, reach * TRIALS.1);
+            // A plane that is steeper than an earlier one has come out of the ground on its way.
+            if exit.y > flattest * exit.x {
+                continue;
+            }
+            flattest = exit.y / exit.x;
             let length = exit.length();
             let reaction = friction.rotate(exit / length);
             let leverage = slant.rotate(reaction).y;
@@ -120,7 +134,7 @@ impl Surroundings<'_> {
             let in_bank = if bank_depth > 0.0 { bank_depth / height.max(bank_depth) } else { 0.0 };
             let bank_area = (bank_depth * (bank_depth * lean + in_bank * exit.x) / 2.0).clamp(0.0, area);
             let weight = (area - bank_area) * loose_weight + bank_area * bank_weight;
-            let cohesion = bank.material.cohesion * in_bank * length * friction.x;
+            let cohesion = (bank.cohesion * in_bank + loose.cohesion * (1.0 - in_bank)) * length * friction.x;
             // The soil that the wedge takes in is brought from rest to the speed at which it climbs the plane.
             let inertia = if ramming > 0.0 {
                 ramming * height * length / (exit.x + exit.y * lean).max(0.1 * length)
@@ -148,11 +162,15 @@ impl Surroundings<'_> {
         if before + after > 0.0 && before + after < least {
             least -= (before - after) * (before - after) / (8.0 * (before + after));
         }
+        let mut whole = bank;
+        whole.join(loose);
         let burden = over_tool.max(0.0) * loose_weight;
         Resistance {
             draft: least * slant.y,
             lift: -least * slant.x,
             burden,
+            active: EarthPressure::of(whole, self.gravity).thrust(depth)
+                * uprightness(face.lean / (1.0 + face.lean * face.lean).sqrt()),
             lever: (2.0 + cohesive_share) / 6.0,
             friction: if face.normal == face.way { 0.0 } else { libm::tan(tool_friction.min(soil.friction_angle)) },
             is_heaped: last.y < HEAPED * depth,

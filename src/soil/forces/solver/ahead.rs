@@ -35,7 +35,10 @@ struct Member {
     /// The soil pose, and what it gains on the host in this step.
     start: Rigid,
     give_back: Spatial,
-    /// The soil pose's move: with no soil, and as it is guessed or solved.
+    /// The problem's body that is its move over its ground, and that ground's free move.
+    contact: usize,
+    ground: Spatial,
+    /// The soil pose's move over its ground: with no soil, and as it is guessed or solved.
     unhindered: Spatial,
     travel: Spatial,
     /// The move that its law is set up for. `None` far from the ground.
@@ -61,6 +64,11 @@ fn state_of<'a>(states: &'a mut ForceStates, member: &Member) -> &'a mut ForceSt
 }
 
 impl Member {
+    /// The soil pose's move over its ground, when every freedom makes its free one.
+    fn drift(&self) -> Spatial {
+        self.free + self.give_back - self.ground
+    }
+
     /// Whether its law has yet to be set up for its `travel`.
     fn needs_law(&self, cell: f64) -> bool {
         self.surveyed.is_none_or(|guess| {
@@ -87,6 +95,7 @@ impl Ahead {
         self.members.clear();
         self.touching.clear();
         self.touching.try_reserve(island.mounts.len())?;
+        let mut contacts = island.mounts.len()..;
         for mount in island.mounts.iter().map(|it| &system.mounts[it.1 as usize]) {
             let state = states.get_mut(mount.slot).expect("a mounted body feels forces");
             let step = step_of(mount.slot, state);
@@ -100,7 +109,25 @@ impl Ahead {
             });
             let (free, unhindered, travel) = (mount.free, Spatial::ZERO, last_travel.unwrap_or_default());
             let (motion, surveyed, lost) = (None, None, None);
-            let member = Member { step, burden, free, start, give_back, unhindered, travel, motion, surveyed, lost };
+            let ground = mount.ground.map_or(step.carried, |(carrier, arm)| system.mounts[carrier].free.about(arm));
+            let contact = mount.ground.and_then(|_| contacts.next()).unwrap_or(self.members.len());
+            if is_sound && state.borne != Spatial::ZERO {
+                self.problem.push(self.members.len(), state.borne);
+            }
+            let member = Member {
+                step,
+                burden,
+                free,
+                start,
+                give_back,
+                contact,
+                ground,
+                unhindered,
+                travel,
+                motion,
+                surveyed,
+                lost,
+            };
             memory::push(&mut self.members, member)?;
         }
         if is_sound {
@@ -132,9 +159,9 @@ impl Ahead {
         newton.solve(problem, iter::empty(), ROUGHLY_BALANCED);
         newton.find_absorbed(problem);
         let mut was_any_pushed = false;
-        for (index, member) in members.iter_mut().enumerate() {
+        for member in members.iter_mut() {
             let was_pushed = state_of(states, member).soil_pose.is_some_and(|it| it.velocity.is_some());
-            member.unhindered = member.free + member.give_back + problem.travel(index, &newton.moves);
+            member.unhindered = member.drift() + problem.travel(member.contact, &newton.moves);
             member.travel = if was_pushed { member.travel } else { member.unhindered };
             was_any_pushed |= was_pushed;
         }
@@ -147,7 +174,7 @@ impl Ahead {
     /// Sets up the law of each body that needs that, and tells whether any has changed.
     fn prepare(&mut self, states: &mut ForceStates, scene: &Scene) -> Result<bool> {
         let (cell, mut has_changed) = (scene.frame.unit.x, false);
-        for (index, member) in self.members.iter_mut().enumerate().filter(|(_, it)| it.needs_law(cell)) {
+        for member in self.members.iter_mut().filter(|it| it.needs_law(cell)) {
             let (state, mut guess) = (state_of(states, member), member.travel);
             guess.linear = guess.linear.clamp_length_max(LONGEST_GUESS * cell);
             member.surveyed = Some(guess);
@@ -158,9 +185,10 @@ impl Ahead {
             if !scene.survey(&mut member.step, pose, margin) && member.motion.is_none() {
                 continue;
             }
-            let stiffness = (RIGID_CONTACT / self.problem.compliance(index)).min(STIFFEST_CONTACT);
+            let stiffness = (RIGID_CONTACT / self.problem.compliance(member.contact)).min(STIFFEST_CONTACT);
             let (step, margin) = (&member.step, margin.min(WIDEST_MARGIN * cell));
-            let motion = Motion { made: step.made, margin, stiffness, ..Motion::new(pose, guess, step.belt) };
+            let (made, unseen) = (step.over_ground(), step.over_ground() + guess);
+            let motion = Motion { made, unseen, margin, stiffness, ..Motion::new(pose, guess, step.belt) };
             let tool = scene.tool(step, state);
             state.parts.prepare(&state.options, &tool, &scene.around(step), &motion)?;
             (member.motion, member.travel, has_changed) = (Some(motion), guess, true);
@@ -184,14 +212,14 @@ impl Ahead {
             }
             let contact = |&index: &usize| -> Option<Contact> {
                 let member = &members[index];
-                Some((index, states.get(member.step.slot)?.law(), member.free + member.give_back))
+                Some((member.contact, states.get(member.step.slot)?.law(), member.drift()))
             };
             let tolerance = if is_hasty && !touching.is_empty() { ROUGHLY_BALANCED } else { BALANCED };
             newton.solve(problem, touching.iter().filter_map(contact), tolerance);
             let mut is_settled = true;
             for (index, member) in members.iter_mut().enumerate() {
                 let (guess, radius) = (member.travel, member.step.radius);
-                member.travel = member.free + member.give_back + problem.travel(index, &newton.moves);
+                member.travel = member.drift() + problem.travel(member.contact, &newton.moves);
                 let has_changed = (member.travel - guess).reach(radius) >= SETTLED_SHEAR * guess.reach(radius);
                 is_settled &= !touching.contains(&index) || (is_hasty && !has_changed);
             }
@@ -206,7 +234,7 @@ impl Ahead {
         let law = |member: &Member| states.get(member.step.slot).map(ForceState::law).unwrap_or_default();
         for &index in &self.touching {
             let member = &mut self.members[index];
-            let (lost, radius) = (member.step.made - (member.travel - member.give_back), member.step.radius);
+            let (lost, radius) = (member.step.over_ground() - (member.travel - member.give_back), member.step.radius);
             let is_impact =
                 lost.reach(radius) > LEAST_IMPACT * radius && law(member).resistance(member.travel).dot(lost) > 0.0;
             member.lost = is_impact.then_some(lost);
@@ -224,9 +252,14 @@ impl Ahead {
     /// Takes the moves as made, and publishes their forces. It tells whether those are finite.
     fn commit(&mut self, states: &mut ForceStates, scene: &Scene, effects: &mut Effects) -> Result<bool> {
         let (times, per_second) = (self.find_impact(states)?, scene.dt.recip());
-        for member in &self.members {
+        for (index, member) in self.members.iter().enumerate() {
             let (state, travel, step) = (state_of(states, member), member.travel, &member.step);
-            let host_travel = travel - member.give_back;
+            let (is_joint, mut carried) = (member.contact != index, member.ground);
+            if is_joint {
+                carried += self.problem.travel(index, &self.newton.moves)
+                    - self.problem.travel(member.contact, &self.newton.moves);
+            }
+            let host_travel = travel + carried - member.give_back;
             state.load = member.burden.map(|burden| burden.motion(host_travel * per_second, scene.dt));
             for blow in scene.blows_on(step.slot).iter().filter(|it| state.options.load && !it.has_landed) {
                 let change = host_travel.at(blow.arm) * per_second - blow.surface_velocity;
@@ -243,9 +276,18 @@ impl Ahead {
             } else if further != Spatial::ZERO {
                 state.parts.commit(travel + further, &state.options, (&around, motion), &mut effects.pressed)?;
             }
+            for passed in &mut state.parts.passed {
+                // The other body is told what this one is, and not what an impact goes on to.
+                passed.wrench = if around.support.is_some() { Spatial::ZERO - outcome.total() } else { passed.wrench };
+                passed.is_joint = is_joint;
+            }
             let is_pushed = outcome.total() != Spatial::ZERO;
             let is_in_soil = is_pushed || state.parts.is_engaged();
-            let pose = if is_in_soil { (travel + further).apply(member.start) } else { host_travel.apply(step.pose) };
+            let pose = if is_in_soil {
+                (travel + carried + further).apply(member.start)
+            } else {
+                host_travel.apply(step.pose)
+            };
             state.soil_pose = Some(SoilPose { pose, velocity: is_pushed.then(|| travel * per_second) });
             state.publish(outcome, scene.frame);
         }

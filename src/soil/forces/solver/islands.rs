@@ -1,6 +1,6 @@
 //! Splits a system into *islands*: the sets of bodies that affect each other, with their freedoms and constraints.
 
-use super::system::System;
+use super::system::{Mount, System};
 use crate::{Result, memory};
 
 /// The name of an island, and the index of one of its items in the system.
@@ -46,11 +46,19 @@ impl Islands {
         system.inertia_rows.iter().for_each(|row| self.join(&system.inertia[row.clone()]));
         system.rows.iter().for_each(|row| self.join(&system.terms[row.terms.clone()]));
         system.mounts.iter().for_each(|mount| self.join(&system.columns[mount.columns.clone()]));
+        let first_of = |mount: &Mount| {
+            [system.columns[mount.columns.clone()].first(), system.ground_columns(mount).first()].map(|it| it.copied())
+        };
+        for mount in &system.mounts {
+            if let [Some(own), Some(ground)] = first_of(mount) {
+                self.join(&[own, ground]);
+            }
+        }
 
         let first_freedoms: [&mut dyn Iterator<Item = Option<u32>>; 3] = [
             &mut (0..count).map(Some),
             &mut system.rows.iter().map(|row| system.terms[row.terms.clone()].first().map(|it| it.0)),
-            &mut system.mounts.iter().map(|mount| system.columns[mount.columns.clone()].first().map(|it| it.0)),
+            &mut system.mounts.iter().map(|mount| first_of(mount).into_iter().flatten().next().map(|it| it.0)),
         ];
         for (kind, firsts) in first_freedoms.into_iter().enumerate() {
             self.items[kind].clear();

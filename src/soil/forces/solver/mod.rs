@@ -12,6 +12,7 @@ mod newton;
 mod problem;
 pub mod scene;
 pub mod sparse;
+mod supports;
 pub mod system;
 
 use ahead::Ahead;
@@ -23,7 +24,7 @@ use system::System;
 use super::{
     ForceState, ForceStates,
     host::inertial::Inertial,
-    law::Motion,
+    law::{Motion, Support},
     spatial::Spatial,
     state::Rest,
     tolerances::{NO_TIME, REST_SPEED, REST_STRAY},
@@ -49,11 +50,37 @@ pub struct Solver {
     islands: Islands,
     alone: System,
     is_mounted: Vec<bool>,
+    /// For each slot, whether forces move it.
+    is_free: Vec<bool>,
+    supports: Vec<Support>,
 }
 
 impl Solver {
     /// Works out the force on every body that is about to be moved to its target. `machines` has those of a coupling.
     pub fn run(&mut self, machines: Option<&mut System>, states: &mut ForceStates, scene: &Scene) -> Result<()> {
+        let mut supports = std::mem::take(&mut self.supports);
+        supports::find(&mut supports, states, scene)?;
+        let scene = &Scene { supports: &supports, ..*scene };
+        // A body that is solved apart from one that presses on it learns of that a step late, and is told what it was
+        // solved with. Any other is told at once.
+        (0..scene.bodies.slots())
+            .for_each(|slot| states.get_mut(slot).into_iter().for_each(|it| it.borne = Spatial::ZERO));
+        memory::refill(&mut self.is_free, false, scene.bodies.slots() as usize)?;
+        for (slot, is_free) in (0..).zip(&mut self.is_free) {
+            *is_free = states.get(slot).is_some_and(|it| it.options.mass > 0.0 || it.dynamics.is_some());
+        }
+        machines
+            .iter()
+            .flat_map(|it| &it.mounts)
+            .for_each(|it| self.is_free[it.slot as usize] = !it.columns.is_empty());
+        supports::gather(states, scene, |slot, is_joint| !is_joint && self.is_free[slot as usize]);
+        self.run_bodies(machines, states, scene)?;
+        supports::gather(states, scene, |slot, is_joint| is_joint || !self.is_free[slot as usize]);
+        self.supports = supports;
+        Ok(())
+    }
+
+    fn run_bodies(&mut self, machines: Option<&mut System>, states: &mut ForceStates, scene: &Scene) -> Result<()> {
         self.effects.pressed.clear();
         self.effects.rebounds.clear();
         memory::refill(&mut self.is_mounted, false, scene.bodies.slots() as usize)?;
@@ -61,6 +88,9 @@ impl Solver {
             for mount in &system.mounts {
                 self.is_mounted[mount.slot as usize] = true;
                 states.get_mut(mount.slot).into_iter().for_each(|state| state.expectation = None);
+            }
+            for support in scene.supports {
+                system.join(support.guest, support.slot, support.arm);
             }
             self.solve(system, |slot, state| scene.body_step(slot, state, true), states, scene)?;
         }
@@ -91,10 +121,11 @@ impl Solver {
         let mut step = scene.body_step(slot, state, is_solved);
         let (radius, is_swept) = (step.radius, scene.bodies[slot].arrival == Arrival::Sweep);
         let is_slow = |travel: Spatial| travel.reach(radius) <= REST_SPEED * radius * scene.dt;
-        let is_still = is_slow(step.made) && step.belt == DVec3::ZERO;
+        let is_still = is_slow(step.made) && is_slow(step.carried) && step.belt == DVec3::ZERO;
+        let borne = state.borne;
         let holds = |rest: Rest| {
             Spatial::between(rest.pose, step.pose).reach(radius) <= REST_STRAY * radius
-                && rest.ground == scene.checksum(&step, rest.pose)
+                && rest.ground == scene.checksum(&step, rest.pose, borne)
                 && scene.blows_on(slot).is_empty()
         };
         if !takes_time {
@@ -109,13 +140,13 @@ impl Solver {
         } else {
             state.begin(&step, scene);
             // A body that has just been put here has made no move, whatever its velocity.
-            step.made = if is_swept { step.made } else { Spatial::ZERO };
+            step.made = if is_swept { step.made } else { step.carried };
             follow_path(state, &mut step, scene, &mut self.effects.pressed)?
         };
         let Some(state) = states.get_mut(slot) else { return Ok(()) };
         let next = [state.expectation.map(|it| it.0.velocity), state.soil_pose.and_then(|it| it.velocity)];
         if is_near && is_still && takes_time && next.into_iter().flatten().all(|it| is_slow(it * scene.dt)) {
-            state.rest = Some(Rest { pose: step.pose, ground: scene.checksum(&step, step.pose) });
+            state.rest = Some(Rest { pose: step.pose, ground: scene.checksum(&step, step.pose, borne) });
         }
         Ok(())
     }
@@ -149,11 +180,11 @@ fn follow_path(state: &mut ForceState, step: &mut BodyStep, scene: &Scene, press
         state.release();
         return Ok(false);
     }
-    let (motion, around, tool) =
-        (Motion::new(step.pose, step.made, step.belt), scene.around(step), scene.tool(step, state));
+    let made = step.over_ground();
+    let (motion, around, tool) = (Motion::new(step.pose, made, step.belt), scene.around(step), scene.tool(step, state));
     state.parts.prepare(&state.options, &tool, &around, &motion)?;
-    state.parts.bearing.limit_shear(step.made, &around);
-    let outcome = state.parts.commit(step.made, &state.options, (&around, &motion), pressed)?;
+    state.parts.bearing.limit_shear(made, &around);
+    let outcome = state.parts.commit(made, &state.options, (&around, &motion), pressed)?;
     state.publish(outcome, scene.frame);
     Ok(true)
 }

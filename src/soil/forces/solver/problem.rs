@@ -70,9 +70,10 @@ pub struct Problem {
     pub pull: Vec<f64>,
     pub rows: Vec<Row>,
     pub terms: Vectors<f64>,
-    /// For each body, its place in `columns`.
+    /// For each body, its place in `columns`. The same follows for each move of a body over the load of another.
     pub bodies: Vec<Range<usize>>,
     pub columns: Vectors<Spatial>,
+    relative: Vec<(u32, Spatial)>,
     given_inertia: (Vec<Range<usize>>, Vectors<f64>),
     /// For each of the system's freedoms.
     numbers: Vec<u32>,
@@ -105,6 +106,14 @@ impl Problem {
         }
         for mount in island.mounts.iter().map(|it| &system.mounts[it.1 as usize]) {
             memory::push(bodies, columns.push(&system.columns[mount.columns.clone()], numbers)?)?;
+        }
+        for mount in island.mounts.iter().map(|it| &system.mounts[it.1 as usize]) {
+            let Some((_, arm)) = mount.ground else { continue };
+            let (own, ground) = (&system.columns[mount.columns.clone()], system.ground_columns(mount));
+            self.relative.clear();
+            self.relative.try_reserve(own.len() + ground.len())?;
+            self.relative.extend(own.iter().copied().chain(ground.iter().map(|&(at, it)| (at, it.about(arm) * -1.0))));
+            memory::push(bodies, columns.push(&self.relative, numbers)?)?;
         }
         let blocks = (given_rows.iter().map(|it| &given.freedoms[it.clone()]))
             .chain(rows.iter().map(|it| &terms.freedoms[it.terms.clone()]))
@@ -143,6 +152,11 @@ impl Problem {
         let mut sum = std::mem::take(&mut self.inertia);
         self.add_stiffness(&mut sum, body, inertia);
         self.inertia = sum;
+        self.push(body, wrench);
+    }
+
+    /// Has a wrench push a body, whatever its move.
+    pub fn push(&mut self, body: usize, wrench: Spatial) {
         self.columns.entries(&self.bodies[body]).for_each(|(at, column)| self.pull[at] += column.dot(wrench));
     }
 

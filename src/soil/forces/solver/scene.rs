@@ -8,7 +8,7 @@ use crate::soil::{
     bodies::{Arrival, Bodies},
     forces::{
         ForceState,
-        law::{Pace, Surroundings, cutting::Tool},
+        law::{Pace, Support, Surroundings, cutting::Tool},
         spatial::Spatial,
         tolerances::NO_TIME,
     },
@@ -24,6 +24,8 @@ pub struct Scene<'a> {
     pub dt: f64,
     /// In the order of their slots.
     pub blows: &'a [Blow],
+    /// In the order of their guests.
+    pub supports: &'a [Support],
     /// For a slot, in the dynamic model.
     pub pace: &'a dyn Fn(u32) -> Option<Pace>,
     /// A slot's load. Its covariance is left out unless that is asked for.
@@ -36,8 +38,9 @@ pub struct BodyStep {
     pub slot: u32,
     /// Where the host has it.
     pub pose: Rigid,
-    /// The move that has brought it there, and its belt's.
+    /// The move that has brought it there, the part of that which its ground has made too, and its belt's.
     pub made: Spatial,
+    pub carried: Spatial,
     pub belt: DVec3,
     /// From its origin to the farthest corner of its box.
     pub radius: f64,
@@ -46,6 +49,14 @@ pub struct BodyStep {
     pace: Option<Pace>,
     /// The highest terrain and bedrock near it, as last surveyed.
     highest: [f64; 2],
+}
+
+impl BodyStep {
+    /// Its last move, over its ground.
+    #[inline]
+    pub fn over_ground(&self) -> Spatial {
+        self.made - self.carried
+    }
 }
 
 impl<'a> Scene<'a> {
@@ -61,7 +72,23 @@ impl<'a> Scene<'a> {
         let bounds = body.shape.bounds();
         let radius = bounds.min.abs().max(bounds.max.abs()).length();
         let load = if state.options.load { (self.load)(slot, is_solved) } else { Mass::NONE };
-        BodyStep { slot, pose: body.target, made, belt, radius, load, pace: (self.pace)(slot), highest: [f64::MIN; 2] }
+        let carried = self.support(slot).map_or(Spatial::ZERO, |it| it.made);
+        BodyStep {
+            slot,
+            pose: body.target,
+            made,
+            carried,
+            belt,
+            radius,
+            load,
+            pace: (self.pace)(slot),
+            highest: [f64::MIN; 2],
+        }
+    }
+
+    #[inline]
+    pub fn support(&self, slot: u32) -> Option<&'a Support> {
+        self.supports.binary_search_by_key(&slot, |it| it.guest).ok().map(|at| &self.supports[at])
     }
 
     pub fn blows_on(&self, slot: u32) -> &'a [Blow] {
@@ -72,12 +99,23 @@ impl<'a> Scene<'a> {
     pub fn around(&self, step: &BodyStep) -> Surroundings<'a> {
         let (&Self { store, frame, gravity, .. }, [highest, highest_rock]) = (self, step.highest);
         let slot = self.bodies.leader(step.slot);
-        Surroundings { store, frame, gravity, slot, highest, highest_rock, dynamic: step.pace }
+        Surroundings {
+            store,
+            frame,
+            gravity,
+            body: step.slot,
+            slot,
+            support: self.support(step.slot),
+            highest,
+            highest_rock,
+            dynamic: step.pace,
+        }
     }
 
     pub fn tool(&self, step: &BodyStep, state: &ForceState) -> Tool<'a> {
         Tool {
             shape: &self.bodies[step.slot].shape,
+            has_sides: state.options.bears(),
             friction: state.options.tool_friction,
             load: step.load.kilograms * self.gravity,
             ploughing: step.pace.and_then(|pace| pace.wheel).and_then(|_| state.parts.bearing.slip.ploughing()),
@@ -93,9 +131,9 @@ impl<'a> Scene<'a> {
         may_touch
     }
 
-    /// A number that changes with the heights round a body at `pose`, and with its load's mass.
-    pub fn checksum(&self, step: &BodyStep, pose: Rigid) -> u64 {
+    /// A number that changes with the heights round a body at `pose`, and with its load's mass and what is `borne` on that.
+    pub fn checksum(&self, step: &BodyStep, pose: Rigid, borne: Spatial) -> u64 {
         let (around, bounds) = (self.around(step), self.bodies[step.slot].shape.bounds().transformed(&pose.affine()));
-        around.checksum(around.near(bounds)) ^ (step.load.kilograms * self.gravity).to_bits()
+        around.checksum(around.near(bounds)) ^ (step.load.kilograms * self.gravity + borne.reach(1.0)).to_bits()
     }
 }

@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use glam::DVec3;
+
 use crate::{
     Result, memory,
     soil::forces::{
@@ -52,6 +54,8 @@ pub struct Mount {
     pub free: Spatial,
     /// The part of its free acceleration that is inferred.
     pub inferred: Spatial,
+    /// The index of the mount whose load is its ground, and the arm from that one's origin to its own.
+    pub ground: Option<(usize, DVec3)>,
 }
 
 #[derive(Default)]
@@ -142,6 +146,19 @@ impl System {
     ) -> Result<()> {
         let start = self.columns.len();
         columns.into_iter().try_for_each(|column| memory::push(&mut self.columns, column))?;
-        memory::push(&mut self.mounts, Mount { slot, columns: start..self.columns.len(), free, inferred })
+        memory::push(&mut self.mounts, Mount { slot, columns: start..self.columns.len(), free, inferred, ground: None })
+    }
+
+    /// Has a body that works in the load of another be solved together with it, if both are mounted.
+    pub fn join(&mut self, guest: u32, carrier: u32, arm: DVec3) {
+        let [guest, carrier] = [guest, carrier].map(|slot| self.mounts.iter().position(|it| it.slot == slot));
+        if let Some((guest, carrier)) = guest.zip(carrier) {
+            self.mounts[guest].ground = Some((carrier, arm));
+        }
+    }
+
+    /// The freedoms that move a mount's ground.
+    pub fn ground_columns(&self, mount: &Mount) -> &[(u32, Spatial)] {
+        mount.ground.map_or(&[], |(carrier, _)| &self.columns[self.mounts[carrier].columns.clone()])
     }
 }

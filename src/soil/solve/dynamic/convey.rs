@@ -7,12 +7,12 @@ use crate::{
     soil::{
         shape::stamp::Span,
         solve::{Site, intrude::Move},
-        store::{RidingLoad, palette::Lump},
+        store::RidingLoad,
     },
 };
 
 /// A belt climbs by at most this many cells in one. A span that is higher than that is a wall.
-const STEEPEST: i32 = 2;
+pub(super) const STEEPEST: i32 = 2;
 
 /// Moves the soil on the spans of `body` to the next column along `way`, foremost first.
 fn shift(load: &mut RidingLoad, body: u32, way: IVec2, cell: i32) -> Result<()> {
@@ -25,19 +25,18 @@ fn shift(load: &mut RidingLoad, body: u32, way: IVec2, cell: i32) -> Result<()> 
         }
         let (next, reach) = (span.cell + way, span.top + STEEPEST * cell);
         let columns = [span.cell, next].map(|cell| stamp.area().index(cell));
-        let lump = Lump { steps: span.soil.into(), material: span.material };
         let is_under = |it: &Span| it.bottom <= span.top || it.top <= reach.min(span.ceiling);
         match stamp.indices(next).rfind(|&index| is_under(&stamp.spans[index])).map(|to| (to, stamp.spans[to])) {
             Some((to, onto)) if onto.top + STEEPEST * cell >= span.top => {
                 // Soil piles up against a wall, or against a heap that is not on the belt, only as high as it is itself.
                 let is_belt = onto.body == span.body && onto.top <= reach && onto.soil == 0;
                 let rise = if is_belt { span.soil } else { span.surface().top - onto.surface().top };
-                let steps = lump.steps.min(rise.min(onto.surface().room()).into());
-                if steps > 0 && (onto.soil == 0 || onto.material == span.material) {
-                    load.slide(from, to, Lump { steps, ..lump }, columns);
+                let steps = span.soil.min(rise).min(onto.surface().room());
+                if steps > 0 {
+                    load.slide(from, to, steps, columns);
                 }
             }
-            _ => load.spill(from, next.extend(span.top + span.soil / 2).as_dvec3(), lump, columns)?,
+            _ => load.spill(from, next.extend(span.top + span.soil / 2).as_dvec3(), span.soil, columns)?,
         }
     }
     Ok(())
@@ -50,10 +49,16 @@ impl Site {
         if belt == DVec3::ZERO || !self.store.carrier(leader).is_loaded() {
             return Ok(());
         }
+        self.shift_load(slot, belt * -dt)
+    }
+
+    /// Moves the soil on a body over it by `travel`, in local axes, as that adds up to whole cells.
+    pub(super) fn shift_load(&mut self, slot: u32, travel: DVec3) -> Result<()> {
+        let leader = self.bodies.leader(slot);
         let (to_field, carrier) = (self.to_field(leader), self.store.carrier(leader));
         let (anchor, longest) = (carrier.anchor(), carrier.stamp().size.as_dvec2());
         let conveyed = &mut self.sways[slot as usize].conveyed;
-        let run = to_field.matrix3.inverse() * (belt * -dt / self.frame.unit);
+        let run = to_field.matrix3.inverse() * (travel / self.frame.unit);
         *conveyed = (*conveyed + run.truncate()).clamp(-longest, longest);
         let cells = conveyed.as_ivec2();
         *conveyed -= cells.as_dvec2();

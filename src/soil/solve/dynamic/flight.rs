@@ -96,8 +96,8 @@ impl Scene<'_> {
     /// Takes a parcel through the piece, and gives the point of the field's lattice at which it lands, if it does.
     #[inline(never)]
     fn collide(&mut self, store: &Store, course: &mut Course, lump: Lump, parcel: u64) -> Option<DVec3> {
-        let (unit, soil, mut done) = (self.frame.unit, store.palette().get(lump.material), 0.0);
-        let (cell, stable) = (unit.x / unit.z, f64::from(soil.limits[0]));
+        let (unit, mut done) = (self.frame.unit, 0.0);
+        let (cell, stable) = (unit.x / unit.z, f64::from(store.palette().limits(lump.blend)[0]));
         let mass = store.palette().mass(lump) as f64 * self.frame.step_volume();
         for turn in 1..=MOST_STRIKES {
             let (left, start) = ((1.0 - done) * self.dt, *course);

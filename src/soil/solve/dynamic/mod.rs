@@ -6,6 +6,7 @@ mod launch;
 mod reliefs;
 mod shear;
 pub mod skyline;
+mod slide;
 mod strike;
 pub mod sway;
 pub mod throw;
@@ -24,6 +25,7 @@ impl Site {
             self.convey(slot, dt)?;
             self.shear(slot, dt)?;
             if self.bodies.leader(slot) == slot {
+                self.slide_load(slot, dt)?;
                 self.jolt(slot, dt)?;
             }
         }

@@ -77,7 +77,7 @@ impl Site {
             let dither = f64::from((spot.cell.x + 3 * spot.cell.y) & 7) / 8.0;
             let steps = (lump.steps as f64 * thrown + dither) as i64;
             store.throw(&mut lump, steps, point, (velocity + rolling.travel.extend(0.0)).clamp_length_max(FASTEST));
-            heap_up(store, Place::terrain(exit), heading(way), &mut lump);
+            heap_up(store, Place::terrain(exit), heading(way), slot, &mut lump);
             store.hold(Clod { cell: exit.cell, level: store.height_at(exit), lump });
         }
         Ok(())

@@ -4,10 +4,7 @@ use glam::{DMat3, DVec2, DVec3};
 
 use crate::soil::{
     bodies::Arrival,
-    forces::{
-        law::slip::{Hub, Rolling},
-        spatial::Spatial,
-    },
+    forces::{law::slip::Hub, spatial::Spatial},
     solve::{
         Site,
         relax::lean::{FELT, Lean},
@@ -36,7 +33,9 @@ pub struct Sway {
     /// The speed in m/s that it has gained on its load since that began to lean, and the part of a pass that is due.
     pub gained: f64,
     pub pass_credit: f64,
-    /// The cells by which its belt has run and not yet moved its load, along the stamp's axes.
+    /// The velocity with which its load slides over it as a whole.
+    pub sliding: DVec2,
+    /// The cells by which its belt has run or its load has slid, and that has not yet moved, along the stamp's axes.
     pub conveyed: DVec2,
     /// The metres by which it has spun on the ground and not yet carried any away.
     pub sheared: DVec2,
@@ -111,16 +110,6 @@ impl Site {
         let along = |it: DVec3| DVec3::new(it.dot(x) / unit.x, it.dot(y) / unit.x, it.z) / gravity;
         let acceleration = DMat3::from_cols(along(matrix * x), along(matrix * y), along(matrix * arm + offset));
         Lean::new(acceleration, bounds, &self.frame)
-    }
-
-    /// Whether a body presses or rolls more than it slides, and so packs the ground. Sliding loosens it.
-    #[inline]
-    pub fn packs(&self, slot: u32) -> bool {
-        self.sways.get(slot as usize).is_some_and(|sway| {
-            let hub = self.hub(slot);
-            let Rolling { travel, rim } = Rolling::of(sway.velocity, sway.belt, hub);
-            2.0 * (travel + rim).length() <= sway.velocity.at(hub.arm).length().max(rim.length())
-        })
     }
 
     /// Where a body's middle and its underside are.

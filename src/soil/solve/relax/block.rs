@@ -6,7 +6,7 @@ use glam::{IVec2, USizeVec2};
 
 use super::{
     kernel::{Class, Limits, PaddedTile, Sheet, WithMargins},
-    mixed::{Labelling, Mixing, Mixture},
+    mixed::{Labelling, MixedTile, Mixing},
 };
 use crate::{
     Result, memory,
@@ -16,7 +16,7 @@ use crate::{
             rule::{HIGHEST, LOWEST},
             simd::{InstructionSet, row_by_row},
         },
-        store::{Leftover, palette::Palette},
+        store::palette::Palette,
         terrain::{
             planes::{Planes, Profile},
             tile::{NO_DATA, Plane, SIDE},
@@ -34,12 +34,12 @@ pub enum Part<'a> {
 }
 
 impl Part<'_> {
-    /// A bit for each loose material in a block.
+    /// A bit for each label in a block.
     #[inline(always)]
     fn kinds(parts: [Self; 4]) -> u32 {
         let of = |part| match part {
             Self::Tile(planes, _) => planes.kinds,
-            Self::Flat(flat) => flat.kinds,
+            Self::Flat(flat) => 1 << flat.material,
             Self::Wall => 0,
         };
         of(parts[0]) | of(parts[1]) | of(parts[2]) | of(parts[3])
@@ -73,12 +73,12 @@ pub struct Passes<'a> {
 /// A padded tile, and what the last block has left in it.
 pub struct Workspace {
     padded: PaddedTile,
-    /// Empty until two loose materials meet.
-    mixture: Vec<Mixture>,
+    /// Empty until two materials meet.
+    mixed: Vec<MixedTile>,
     corner: IVec2,
     rows: Range<usize>,
-    /// The block's loose material, unless it has several.
-    material: Option<u8>,
+    /// Whether the block has several materials that can move.
+    is_mixed: bool,
 }
 
 /// From a block's corner to that of one of its parts.
@@ -128,17 +128,17 @@ fn load<const WIDTH: usize, T: Copy + Into<i32>>(
 
 impl Workspace {
     pub fn new() -> Self {
-        Self { padded: PaddedTile::new(), mixture: Vec::new(), corner: IVec2::ZERO, rows: 0..0, material: None }
+        Self { padded: PaddedTile::new(), mixed: Vec::new(), corner: IVec2::ZERO, rows: 0..0, is_mixed: false }
     }
 
     #[cold]
-    fn make_mixture(&mut self) -> Result<()> {
-        memory::collect([Mixture::new()]).map(|mixture| self.mixture = mixture)
+    fn make_mixed(&mut self) -> Result<()> {
+        memory::collect([MixedTile::new()]).map(|mixed| self.mixed = mixed)
     }
 
-    /// Relaxes a block in the padded tile, unless it has no loose soil, and tells whether it has.
+    /// Relaxes a block in the padded tile.
     #[inline(always)]
-    pub fn relax(&mut self, block: &Block, passes: Passes, leftover: &mut Leftover) -> Result<bool> {
+    pub fn relax(&mut self, block: &Block, passes: Passes) -> Result<()> {
         let (kinds, mut has_holes, mut is_bounded) = (Part::kinds(block.parts), false, false);
         for part in block.parts {
             let (is_holed, has_bounds) = match part {
@@ -150,16 +150,16 @@ impl Workspace {
         }
         // A hole's margin keeps soil out of it, but does not stop a long move that passes it.
         is_bounded |= has_holes && (block.margins.is_none() || passes.classes_in_a_pass > 4);
-        if kinds == 0 {
-            return Ok(false);
-        } else if !kinds.is_power_of_two() && self.mixture.is_empty() {
-            self.make_mixture()?;
-        }
         (self.corner, self.rows) = (block.corner, block.owned.start..block.owned.end + passes.reach);
-        self.material = kinds.is_power_of_two().then(|| kinds.ilog2() as u8);
-        if let (None, [mixture]) = (self.material, &mut self.mixture[..]) {
-            self.material = passes.set.run(Labelling { mixture, block, passes });
+        let has_runs = block.parts.iter().any(|part| matches!(part, Part::Tile(it, _) if it.buried.is_some()));
+        let mut material = Some(kinds.max(1).ilog2() as u8);
+        if has_runs || kinds.count_ones() > 1 {
+            if self.mixed.is_empty() {
+                self.make_mixed()?;
+            }
+            material = passes.set.run(Labelling { mixed: &mut self.mixed[0], block, passes });
         }
+        self.is_mixed = material.is_none();
         gather(&mut self.padded.heights, &self.rows, |part| match block.parts[part] {
             Part::Tile(planes, _) => (Some(&planes.heights), 0),
             Part::Flat(flat) => (None, flat.height),
@@ -170,7 +170,7 @@ impl Workspace {
             self.padded.is_coarse = passes.is_coarse;
         }
         let padded = &mut self.padded;
-        if let Some(material) = self.material {
+        if let Some(material) = material {
             let limits = passes.palette.get(material).limits;
             if is_bounded {
                 for &class in passes.classes {
@@ -181,10 +181,10 @@ impl Workspace {
                     relax_class::<false>(padded, block, class, limits[class.direction.length]);
                 }
             }
-        } else if let [mixture] = &mut self.mixture[..] {
-            passes.set.run(Mixing { mixture, padded, block, passes, is_bounded, leftover });
+        } else if let [mixed] = &mut self.mixed[..] {
+            passes.set.run(Mixing { mixed, padded, block, passes, is_bounded });
         }
-        Ok(true)
+        Ok(())
     }
 
     /// Leaves a cell with no data, or rock inside a body, no way to move.
@@ -227,23 +227,25 @@ impl Workspace {
         let (old, new) = (&old[y % SIDE], &self.padded.heights.0[y]);
         let has_heights =
             if part.is_multiple_of(2) { is_equal::<SIDE>(old, new) } else { is_equal::<2>(old, &new[SIDE..]) };
-        has_heights && (self.material.is_some() || self.mixture[0].relabelled(part, y) == 0)
+        has_heights && (!self.is_mixed || self.mixed[0].touched(part, y) == 0)
+    }
+
+    /// Does every allocation that writing a part needs.
+    #[inline(always)]
+    pub fn prepare(&self, part: usize, planes: &mut Planes) -> Result<()> {
+        if self.is_mixed { self.mixed[0].prepare(part, planes) } else { Ok(()) }
     }
 
     /// Copies the padded tile's `rows` into the planes of a part, and gives the cells that changed.
     #[inline(always)]
     pub fn write(&self, part: usize, planes: &mut Planes, rows: Range<usize>) -> Area {
         let sheet = &self.padded.heights;
-        let mut relabelled = Area::EMPTY;
-        match self.material {
-            Some(material) => planes.admit(material),
-            None => relabelled = self.mixture[0].write_labels(part, planes, sheet, rows.clone()),
-        }
         let columns = if part.is_multiple_of(2) {
             store::<SIDE>(planes, sheet, 0, rows.clone())
         } else {
             store::<2>(planes, sheet, SIDE, rows.clone())
         };
+        let relabelled = if self.is_mixed { self.mixed[0].write(part, planes, rows.clone()) } else { Area::EMPTY };
         let at = |x, y| USizeVec2::new(x, y).as_ivec2();
         let Area { min, max } =
             relabelled.union(Area { min: at(columns.start, rows.start), max: at(columns.end, rows.end) });

@@ -37,12 +37,12 @@ pub type Row = [i32; SIDE];
 /// The largest stable difference in height, which may differ from pair to pair.
 pub trait Limits: Copy {
     /// The limits of a row of pairs. `pick` gives any sheet's values at their two ends.
-    fn of_pairs(self, pick: impl Fn(&Sheet) -> [Row; 2]) -> Row;
+    fn of_pairs(self, heights: &Sheet, pick: impl Fn(&Sheet) -> [Row; 2]) -> Row;
 }
 
 impl Limits for i32 {
     #[inline(always)]
-    fn of_pairs(self, _: impl Fn(&Sheet) -> [Row; 2]) -> Row {
+    fn of_pairs(self, _: &Sheet, _: impl Fn(&Sheet) -> [Row; 2]) -> Row {
         [self; SIDE]
     }
 }
@@ -53,8 +53,8 @@ pub struct WithMargins<'a, L>(pub L, pub &'a Sheet);
 
 impl<L: Limits> Limits for WithMargins<'_, L> {
     #[inline(always)]
-    fn of_pairs(self, pick: impl Fn(&Sheet) -> [Row; 2]) -> Row {
-        let ([own, other], mut limits) = (pick(self.1), self.0.of_pairs(pick));
+    fn of_pairs(self, heights: &Sheet, pick: impl Fn(&Sheet) -> [Row; 2]) -> Row {
+        let ([own, other], mut limits) = (pick(self.1), self.0.of_pairs(heights, pick));
         for x in 0..SIDE {
             limits[x] = limits[x].wrapping_add(own[x].max(other[x]));
         }
@@ -159,6 +159,7 @@ impl PaddedTile {
     #[inline(always)]
     fn along_row<const BOUNDED: bool>(&mut self, at: USizeVec2, limit: impl Limits) {
         let limits = limit.of_pairs(
+            &self.heights,
             #[inline(always)]
             |sheet| [*sheet.row(at), partners(*sheet.row(at))],
         );
@@ -184,6 +185,7 @@ impl PaddedTile {
         limit: impl Limits,
     ) {
         let limits = limit.of_pairs(
+            &self.heights,
             #[inline(always)]
             |sheet| [*sheet.row(a), *sheet.row(b)],
         );

@@ -3,7 +3,10 @@
 
 use glam::{DMat3, DVec2, DVec3, IVec2};
 
-use super::{grid::relax_leaning, pair::in_random_order};
+use super::{
+    grid::{Conditions, relax_place},
+    pair::in_random_order,
+};
 use crate::{
     Result,
     soil::{
@@ -13,7 +16,6 @@ use crate::{
             rule::HIGHEST,
         },
         solve::Site,
-        store::palette::Palette,
         terrain::Place,
     },
 };
@@ -74,8 +76,8 @@ impl Lean {
 
 /// The largest difference in height that is stable in one direction. Under a strong lean it is negative.
 #[inline(always)]
-pub fn limit(palette: &Palette, material: u8, way: Direction, gravity: Option<Gravity>) -> i32 {
-    let level = palette.get(material).limits[way.length];
+pub fn limit(limits: &[i32; 3], way: Direction, gravity: Option<Gravity>) -> i32 {
+    let level = limits[way.length];
     let Some(Gravity { sideways, down, cell, drives }) = gravity else { return level };
     let length = way.offset.as_dvec2().length();
     let (friction, along) = (f64::from(level) / (length * cell), sideways.dot(way.offset.as_dvec2()) / length);
@@ -102,7 +104,8 @@ impl Site {
                 let spot = self.store.spot(span.cell + anchor.truncate()).filter(|_| span.soil > 0);
                 let Some((spot, layer)) = spot.zip(carrier.layer(index)) else { continue };
                 let ways = in_random_order(self.store.directions(), u32::MAX, salt, index as u32);
-                has_moved |= relax_leaning(&mut self.store, Place { spot, layer }, ways, Some(lean.at(span.cell)))?;
+                let conditions = Conditions { lean: Some(lean.at(span.cell)), gate: None };
+                has_moved |= relax_place(&mut self.store, Place { spot, layer }, ways, conditions)?;
             }
             if !has_moved {
                 break;

@@ -1,26 +1,31 @@
-//! A padded tile in which loose materials meet. Pairs of one material take the vector loop, each with its own limit. The
-//! few that join two are then picked out by vectors, and exchange their soil one at a time, by mass.
+//! A padded tile in which materials meet. Soil that stays in its own material's run takes the vector loop, with that
+//! material's limit. The few pairs that start a run or end one are then picked out by vectors, and moved one at a time.
 
 use std::ops::Range;
 
 use glam::{IVec2, USizeVec2};
 
 use super::{
-    block::{Block, Part, Passes, gather, relax_class},
+    block::{Block, Part, Passes, gather, relax_class, rows_in},
     kernel::{Limits, PaddedTile, Row, Sheet, first_pair, is_wall},
 };
-use crate::soil::{
-    base::{
-        area::Area,
-        direction::Direction,
-        rule::{HIGHEST, LOWEST, Source, Surface},
-        sets::each_bit,
-        simd::{Vectorised, row_by_row},
-    },
-    store::Leftover,
-    terrain::{
-        planes::Planes,
-        tile::{NO_DATA, SIDE},
+use crate::{
+    Error, Result,
+    soil::{
+        base::{
+            area::Area,
+            direction::Direction,
+            options::MAX_MATERIALS,
+            parts::FEW_PARTS,
+            rule::{self, HIGHEST, LOWEST, Source, Surface},
+            sets::each_bit,
+            simd::{Vectorised, row_by_row},
+        },
+        terrain::{
+            planes::Planes,
+            runs::{BOTTOMLESS, Node},
+            tile::{NO_DATA, SIDE},
+        },
     },
 };
 
@@ -28,36 +33,63 @@ use crate::soil::{
 const NEVER: i32 = 2 * HIGHEST;
 /// The columns of a padded tile that are in use, and as many more as fill a vector.
 const COLUMNS: usize = SIDE + 16;
+/// The most runs that one visit leaves on a column. The next move there waits for another.
+const MOST_NEW_RUNS: usize = FEW_PARTS - 2;
 
-pub struct Mixture {
-    labels: Sheet,
-    /// The limit of each cell's material, for each length of move.
-    limits: [Sheet; 3],
-    /// A bit for each cell that was bare, and has taken the material of soil that landed on it.
-    relabelled: [u64; SIDE + 2],
+/// What has become of the runs under a cell's top one.
+#[derive(Clone, Copy)]
+struct Under {
+    /// The first of its tile's nodes that it still has.
+    kept: u16,
+    count: u8,
+    /// The tops and the materials of those that it has gained, from the bottom up.
+    materials: [u8; MOST_NEW_RUNS],
+    tops: [i32; MOST_NEW_RUNS],
 }
 
-/// The limits along one direction, under which pairs of two materials are always stable.
+pub struct MixedTile {
+    labels: Sheet,
+    /// The bottom of each cell's top run.
+    bases: Sheet,
+    /// The limit of each cell's material, for each length of move.
+    limits: [Sheet; 3],
+    /// A bit for each cell whose runs have changed. Only those have an `Under`.
+    touched: [u64; SIDE + 2],
+    unders: [[Under; SIDE + 2]; SIDE + 2],
+    /// For each part, at least the runs that it has gained.
+    gained: [usize; 4],
+    /// Each material's limits.
+    table: [[i32; MAX_MATERIALS]; 3],
+    /// Whether its cells are coarse. They have no runs, and take the steeper of the materials that meet in them.
+    is_coarse: bool,
+}
+
+/// The limits along one direction, under which no pair of two materials moves and no cell goes under its top run.
 #[derive(Clone, Copy)]
-pub struct ByMaterial<'a> {
+pub struct ByRun<'a> {
     labels: &'a Sheet,
+    bases: &'a Sheet,
     limits: &'a Sheet,
 }
 
-impl Limits for ByMaterial<'_> {
+impl Limits for ByRun<'_> {
     #[inline(always)]
-    fn of_pairs(self, pick: impl Fn(&Sheet) -> [Row; 2]) -> Row {
+    fn of_pairs(self, heights: &Sheet, pick: impl Fn(&Sheet) -> [Row; 2]) -> Row {
         let ([own, other], [mut limits, _]) = (pick(self.labels), pick(self.limits));
+        let (bases, heights) = (pick(self.bases), pick(heights));
         for x in 0..SIDE {
-            limits[x] = if own[x] == other[x] { limits[x] } else { NEVER };
+            // The higher cell ends at half of the sum and the limit.
+            let least =
+                bases[0][x].max(bases[1][x]).wrapping_mul(2).wrapping_sub(heights[0][x].wrapping_add(heights[1][x]));
+            limits[x] = if own[x] == other[x] { limits[x].max(least) } else { NEVER };
         }
         limits
     }
 }
 
-/// Reads a block's labels. If those in the padded tile are all alike it gives that one, and the mixture is of no use.
+/// Reads a block's runs. If all the soil that can move is of one material it gives that, and the rest is of no use.
 pub struct Labelling<'a> {
-    pub mixture: &'a mut Mixture,
+    pub mixed: &'a mut MixedTile,
     pub block: &'a Block<'a>,
     pub passes: Passes<'a>,
 }
@@ -67,18 +99,17 @@ impl Vectorised for Labelling<'_> {
 
     #[inline(always)]
     fn run(self) -> Option<u8> {
-        self.mixture.gather(self.block, self.passes)
+        self.mixed.gather(self.block, self.passes)
     }
 }
 
-/// Makes all the passes over a padded tile whose labels have been read.
+/// Makes all the passes over a padded tile whose runs have been read.
 pub struct Mixing<'a> {
-    pub mixture: &'a mut Mixture,
+    pub mixed: &'a mut MixedTile,
     pub padded: &'a mut PaddedTile,
     pub block: &'a Block<'a>,
     pub passes: Passes<'a>,
     pub is_bounded: bool,
-    pub leftover: &'a mut Leftover,
 }
 
 impl Vectorised for Mixing<'_> {
@@ -86,37 +117,46 @@ impl Vectorised for Mixing<'_> {
 
     #[inline(always)]
     fn run(self) {
-        let Self { mixture, padded, block, passes, is_bounded, leftover } = self;
-        for pass in passes.classes.chunks(passes.classes_in_a_pass) {
-            for &class in pass {
-                if is_bounded {
-                    relax_class::<true>(padded, block, class, mixture.limits(class.direction));
-                } else {
-                    relax_class::<false>(padded, block, class, mixture.limits(class.direction));
-                }
-            }
-            for class in pass.iter().filter(|class| class.parity == 0) {
-                mixture.exchange(padded, block, class.direction, passes, is_bounded, leftover);
-            }
+        let Self { mixed, padded, block, passes, is_bounded } = self;
+        if is_bounded {
+            mixed.relax::<true>(padded, block, passes);
+        } else {
+            mixed.relax::<false>(padded, block, passes);
         }
     }
 }
 
-impl Mixture {
+/// The part of a block that a cell of the padded tile is in, and its index there.
+#[inline(always)]
+fn locate(at: USizeVec2) -> (usize, usize) {
+    (at.x / SIDE + at.y / SIDE * 2, at.y % SIDE * SIDE + at.x % SIDE)
+}
+
+impl MixedTile {
     pub fn new() -> Self {
-        Self { labels: Sheet::ZERO, limits: [Sheet::ZERO; 3], relabelled: [0; SIDE + 2] }
+        let under = Under { kept: 0, count: 0, materials: [0; MOST_NEW_RUNS], tops: [0; MOST_NEW_RUNS] };
+        Self {
+            labels: Sheet::ZERO,
+            bases: Sheet::ZERO,
+            limits: [Sheet::ZERO; 3],
+            touched: [0; SIDE + 2],
+            unders: [[under; SIDE + 2]; SIDE + 2],
+            gained: [0; 4],
+            table: [[0; MAX_MATERIALS]; 3],
+            is_coarse: false,
+        }
     }
 
     #[inline(always)]
     fn gather(&mut self, block: &Block, passes: Passes) -> Option<u8> {
         let rows = &(block.owned.start..block.owned.end + passes.reach);
         let first = match block.parts[0] {
-            Part::Tile(planes, _) => planes.loose_material(0),
+            Part::Tile(planes, _) => planes.material(0),
             _ => 0,
         };
         gather(&mut self.labels, rows, |part| match block.parts[part] {
-            Part::Tile(planes, _) => (planes.loose_material.as_ref(), first),
-            Part::Flat(flat) => (None, flat.loose_material),
+            Part::Tile(planes, _) => (planes.labels.as_ref(), first),
+            Part::Flat(flat) => (None, flat.material),
             Part::Wall => (None, first),
         });
         let mut lanes = [0_u32; COLUMNS];
@@ -127,137 +167,256 @@ impl Mixture {
             row_by_row();
         }
         let kinds = std::hint::black_box(&lanes)[..SIDE + 2].iter().fold(0, |kinds, lane| kinds | lane);
-        if kinds.is_power_of_two() {
+        let mut has_loose_runs = false;
+        for part in [0, 2] {
+            has_loose_runs |= self.gather_bases::<SIDE>(block.parts[part], 0, rows_in(part, rows));
+            has_loose_runs |= self.gather_bases::<2>(block.parts[part + 1], SIDE, rows_in(part, rows));
+        }
+        if kinds.is_power_of_two() && !has_loose_runs {
             return Some(kinds.ilog2() as u8);
         }
-        self.relabelled.fill(0);
+        (self.touched, self.gained, self.is_coarse) = ([0; SIDE + 2], [0; 4], passes.is_coarse);
+        for (material, entry) in passes.palette.entries().iter().enumerate() {
+            (0..3).for_each(|length| self.table[length][material] = entry.limits[length]);
+        }
         // 4, 8 and 16 neighbours have one, two and three lengths of move.
-        for (length, sheet) in self.limits.iter_mut().enumerate().take(passes.classes_in_a_pass.ilog2() as usize - 1) {
-            let limit = |material: usize| passes.palette.get(material as u8).limits[length];
-            let (base, other) = (limit(kinds.ilog2() as usize), kinds & !(1 << kinds.ilog2()));
-            for (turn, material) in each_bit(other).enumerate() {
-                let limit = limit(material);
-                for y in rows.clone() {
-                    let (labels, mut row) = (self.labels.0[y], if turn == 0 { [base; COLUMNS] } else { sheet.0[y] });
-                    for x in 0..COLUMNS {
-                        row[x] = if labels[x] == material as i32 { limit } else { row[x] };
+        for (sheet, table) in
+            self.limits.iter_mut().zip(&self.table).take(passes.classes_in_a_pass.ilog2() as usize - 1)
+        {
+            for y in rows.clone() {
+                let (labels, mut row) = (self.labels.0[y], [table[kinds.ilog2() as usize]; COLUMNS]);
+                if kinds.count_ones() as usize > FEW_PARTS {
+                    (0..SIDE + 2).for_each(|x| row[x] = table[labels[x] as usize % MAX_MATERIALS]);
+                } else {
+                    for material in each_bit(kinds & !(1 << kinds.ilog2())) {
+                        for x in 0..COLUMNS {
+                            row[x] = if labels[x] == material as i32 { table[material] } else { row[x] };
+                        }
                     }
-                    sheet.0[y] = row;
-                    row_by_row();
                 }
+                sheet.0[y] = row;
+                row_by_row();
             }
         }
         None
     }
 
+    /// Reads the first `WIDTH` columns of a part, and tells whether the top run of any could slide away.
     #[inline(always)]
-    fn limits(&self, direction: Direction) -> ByMaterial<'_> {
-        ByMaterial { labels: &self.labels, limits: &self.limits[direction.length] }
+    fn gather_bases<const WIDTH: usize>(&mut self, part: Part, left: usize, rows: Range<usize>) -> bool {
+        let planes = if let Part::Tile(planes, _) = part { Some(planes) } else { None };
+        let mut is_any = false;
+        for y in rows {
+            let (bases, start) = (&mut self.bases.0[y][left..][..WIDTH], y % SIDE * SIDE);
+            let Some((planes, buried)) = planes.and_then(|it| Some((it, it.buried.as_ref()?))) else {
+                bases.fill(BOTTOMLESS);
+                continue;
+            };
+            let firsts = &buried.first[start..][..WIDTH];
+            if firsts.iter().fold(0, |differences, first| differences | first ^ firsts[0]) == 0 {
+                bases.fill(buried.under(start).top);
+            } else {
+                bases.iter_mut().zip(firsts).for_each(|(base, &first)| *base = buried.nodes[usize::from(first)].top);
+            }
+            let floors = planes.floor.as_ref().map_or(&[LOWEST; WIDTH][..], |floors| &floors[start..][..WIDTH]);
+            is_any |= bases.iter().zip(floors).fold(false, |is_any, (base, floor)| is_any | (base >= floor));
+            row_by_row();
+        }
+        is_any
     }
 
-    /// Relaxes the pairs along a direction that join two materials.
     #[inline(always)]
-    fn exchange(
+    fn relax<const BOUNDED: bool>(&mut self, padded: &mut PaddedTile, block: &Block, passes: Passes) {
+        for pass in passes.classes.chunks(passes.classes_in_a_pass) {
+            for &class in pass {
+                let (labels, bases, limits) = (&self.labels, &self.bases, &self.limits[class.direction.length]);
+                relax_class::<BOUNDED>(padded, block, class, ByRun { labels, bases, limits });
+            }
+            for class in pass.iter().filter(|class| class.parity == 0) {
+                self.exchange::<BOUNDED>(padded, block, class.direction, passes.is_backwards);
+            }
+        }
+    }
+
+    /// Relaxes the pairs along a direction that join two materials, or whose source has given all of its top run.
+    #[inline(always)]
+    fn exchange<const BOUNDED: bool>(
         &mut self,
         padded: &mut PaddedTile,
         block: &Block,
-        direction: Direction,
-        passes: Passes,
-        is_bounded: bool,
-        leftover: &mut Leftover,
+        way: Direction,
+        is_backwards: bool,
     ) {
-        let ((ends, between), rows) = (first_pair(direction), block.owned.start..block.owned.end.min(SIDE));
+        let ((ends, between), rows) = (first_pair(way), block.owned.start..block.owned.end.min(SIDE));
         // All are found before any moves, since a vector that is read just after one of its lanes is written stalls.
         let mut steep = [0; SIDE];
         for y in rows.clone() {
             let [a, b] = [ends[0] + USizeVec2::new(0, y), ends[1] + USizeVec2::new(0, y)];
-            let (heights, limits) = (&padded.heights, &self.limits[direction.length]);
+            let (heights, limits) = (&padded.heights, &self.limits[way.length]);
             let mut bits = 0_u32;
             for x in 0..SIDE {
-                let drop = heights.row(a)[x].wrapping_sub(heights.row(b)[x]);
                 // Each is negative if it holds. Signs vectorise better than tests do.
-                let is_steep = limits.row(a)[x].wrapping_sub(drop) | limits.row(b)[x].wrapping_add(drop);
                 let is_unlike = (self.labels.row(a)[x] ^ self.labels.row(b)[x]).wrapping_neg();
-                bits |= ((is_steep & is_unlike) >> 31) as u32 & (1 << x);
+                let gives = |from: USizeVec2, to: USizeVec2| {
+                    let top = heights.row(from)[x];
+                    let is_steep = limits.row(from)[x].wrapping_sub(top.wrapping_sub(heights.row(to)[x]));
+                    let is_spent = top.wrapping_sub(self.bases.row(from)[x]).wrapping_sub(1);
+                    let has_soil = if BOUNDED { padded.lowest.row(from)[x].wrapping_sub(top) } else { -1 };
+                    is_steep & (is_unlike | is_spent) & has_soil
+                };
+                bits |= ((gives(a, b) | gives(b, a)) >> 31) as u32 & (1 << x);
             }
             steep[y] = bits;
             row_by_row();
         }
         for turn in rows.clone() {
-            let y = if passes.is_backwards { rows.start + rows.end - 1 - turn } else { turn };
+            let y = if is_backwards { rows.start + rows.end - 1 - turn } else { turn };
             for at in each_bit(steep[y]).map(|x| USizeVec2::new(x, y)) {
                 let pair = Pair { ends: [ends[0] + at, ends[1] + at], between: [between[0] + at, between[1] + at] };
-                if is_bounded {
-                    self.slide::<true>(padded, block, pair, direction.length, passes, leftover);
-                } else {
-                    self.slide::<false>(padded, block, pair, direction.length, passes, leftover);
-                }
+                self.slide::<BOUNDED>(padded, block, pair, way.length);
             }
         }
     }
 
     #[inline(always)]
-    fn slide<const BOUNDED: bool>(
-        &mut self,
-        padded: &mut PaddedTile,
-        block: &Block,
-        Pair { ends: [a, b], between }: Pair,
-        length: usize,
-        Passes { palette, .. }: Passes,
-        leftover: &mut Leftover,
-    ) {
+    fn slide<const BOUNDED: bool>(&mut self, padded: &mut PaddedTile, block: &Block, pair: Pair, length: usize) {
+        let Pair { ends: [a, b], between } = pair;
         let (from, to) = if padded.heights[a] > padded.heights[b] { (a, b) } else { (b, a) };
         let bounds = |at| if BOUNDED { (padded.lowest[at], padded.highest[at]) } else { (LOWEST, HIGHEST) };
-        let (top, material) = (padded.heights[from], self.labels[from] as u8);
-        let is_ledge = |at| padded.is_coarse && bounds(at).0 - self.limits[length][from] > padded.heights[to];
+        let (mut top, mut level) = (padded.heights[from], padded.heights[to]);
+        let is_ledge = |at| padded.is_coarse && bounds(at).0 - self.limits[length][from] > level;
         if BOUNDED && length > 0 && between.iter().any(|&at| is_wall(bounds(at).0, bounds(at).1, top) || is_ledge(at)) {
             return;
         }
-        let source = Source { top, soil: top - bounds(from).0, base: None };
-        let target = Surface { top: padded.heights[to], ceiling: bounds(to).1 };
-        // Loose ground with no bedrock has no bottom, even where it has been dug to the lowest height.
-        let is_bare = target.top == bounds(to).0 && target.top > LOWEST;
-        let becomes = if is_bare { material } else { self.labels[to] as u8 };
-        let limit = (self.limits[length][from] + block.margins.map_or(0, |it| it[from].max(it[to]))).min(NEVER);
-        let steps = palette.avalanche(source, material, target, becomes, limit);
-        if steps <= 0 || target.top == NO_DATA {
-            return;
-        }
-        let mut landed = steps;
-        if becomes != material {
-            let (lost, gained) = (palette.get(material).loose_density, palette.get(becomes).loose_density);
-            let mass = i64::from(steps) * lost + leftover.mass;
-            landed = (mass / gained).min(target.room().into()) as i32;
-            *leftover = Leftover { cell: block.corner + to.as_ivec2(), mass: mass - i64::from(landed) * gained };
-        } else if self.labels[to] != material.into() {
-            self.labels[to] = material.into();
-            self.limits.iter_mut().for_each(|limits| limits[to] = limits[from]);
-            self.relabelled[to.y] |= 1 << to.x;
-        }
-        padded.heights[from] -= steps;
-        padded.heights[to] += landed;
-    }
-
-    /// A bit for each cell of a part that has been relabelled in a row of the padded tile.
-    #[inline(always)]
-    pub fn relabelled(&self, part: usize, y: usize) -> u32 {
-        (self.relabelled[y] >> (part % 2 * SIDE)) as u32
-    }
-
-    /// Labels the cells of a part for the `heights` that it is about to get, and gives the padded tile's that it has labelled.
-    #[inline(always)]
-    pub fn write_labels(&self, part: usize, planes: &mut Planes, heights: &Sheet, rows: Range<usize>) -> Area {
-        let (left, width) = if part.is_multiple_of(2) { (0, SIDE) } else { (SIDE, 2) };
-        // The labels of a tile that has never had loose soil mean nothing.
-        let (was_bare, mut area) = (planes.kinds == 0, Area::EMPTY);
-        for y in rows {
-            let (start, mut cells) = (y % SIDE * SIDE, self.relabelled(part, y));
-            for x in 0..if was_bare { width } else { 0 } {
-                cells |= u32::from(heights.0[y][left + x] > planes.heights[start + x]) << x;
+        let (floor, ceiling) = (bounds(from).0, bounds(to).1);
+        let margin = block.margins.map_or(0, |it| it[from].max(it[to]));
+        while level != NO_DATA {
+            if top == self.bases[from] {
+                self.pop(block, from);
             }
-            for x in each_bit(cells) {
-                planes.label(start + x, self.labels.0[y][left + x] as u8);
-                area = area.union(Area::cell(IVec2::new((left + x) as i32, y as i32)));
+            let source = Source { top, soil: top - floor.max(self.bases[from]), base: None };
+            let limit = (self.limits[length][from] + margin).min(NEVER);
+            let steps = rule::amount(source, Surface { top: level, ceiling }, limit);
+            if steps <= 0 || (self.labels[to] != self.labels[from] && !self.push(block, to, level, self.labels[from])) {
+                break;
+            }
+            (top, level) = (top - steps, level + steps);
+            if top > self.bases[from] {
+                break;
+            }
+        }
+        (padded.heights[from], padded.heights[to]) = (top, level);
+    }
+
+    #[inline(always)]
+    fn label(&mut self, at: USizeVec2, material: i32) {
+        self.labels[at] = material;
+        (0..3).for_each(|length| self.limits[length][at] = self.table[length][material as usize % MAX_MATERIALS]);
+    }
+
+    /// A cell's runs, and the nodes of its tile.
+    #[inline(always)]
+    fn touch<'a>(&mut self, block: &Block<'a>, at: USizeVec2) -> (&mut Under, &'a [Node]) {
+        let (part, index) = locate(at);
+        let buried = if let Part::Tile(planes, _) = block.parts[part] { planes.buried.as_ref() } else { None };
+        let under = &mut self.unders[at.y][at.x];
+        if self.touched[at.y] >> at.x & 1 == 0 {
+            self.touched[at.y] |= 1 << at.x;
+            (under.kept, under.count) = (buried.map_or(0, |it| it.first[index]), 0);
+        }
+        (under, buried.map_or(&[Node::END], |it| &it.nodes))
+    }
+
+    /// Ends a cell's top run, which is empty.
+    #[inline(always)]
+    fn pop(&mut self, block: &Block, at: USizeVec2) {
+        let (under, nodes) = self.touch(block, at);
+        let material = if let Some(count) = under.count.checked_sub(1) {
+            under.count = count;
+            under.materials[usize::from(count)]
+        } else {
+            let node = &nodes[usize::from(under.kept)];
+            under.kept = node.below;
+            node.material
+        };
+        let last = usize::from(under.count).checked_sub(1);
+        self.bases[at] = last.map_or(nodes[usize::from(under.kept)].top, |last| under.tops[last]);
+        self.label(at, material.into());
+    }
+
+    /// Has a cell that stands at `level` go on in `material`, and tells whether it could.
+    #[inline(always)]
+    fn push(&mut self, block: &Block, at: USizeVec2, level: i32, material: i32) -> bool {
+        if self.is_coarse {
+            if self.table[0][material as usize % MAX_MATERIALS] >= self.limits[0][at] {
+                self.touch(block, at);
+                self.label(at, material);
+            }
+            return true;
+        } else if level == self.bases[at] {
+            self.pop(block, at);
+        }
+        let buried = self.labels[at];
+        if buried != material {
+            let (under, _) = self.touch(block, at);
+            let count = usize::from(under.count);
+            if count == MOST_NEW_RUNS {
+                return false;
+            }
+            (under.tops[count], under.materials[count], under.count) = (level, buried as u8, under.count + 1);
+            (self.bases[at], self.gained[locate(at).0]) = (level, self.gained[locate(at).0] + 1);
+            self.label(at, material);
+        }
+        true
+    }
+
+    /// A bit for each cell of a part whose runs have changed, in a row of the padded tile.
+    #[inline(always)]
+    pub fn touched(&self, part: usize, y: usize) -> u32 {
+        (self.touched[y] >> (part % 2 * SIDE)) as u32
+    }
+
+    pub fn prepare(&self, part: usize, planes: &mut Planes) -> Result<()> {
+        if self.gained[part] == 0 {
+            return Ok(());
+        }
+        let buried = planes.reserve_runs(self.gained[part])?;
+        let cells = |y: usize| each_bit(self.touched(part, y)).map(move |x| y % SIDE * SIDE + x);
+        let has_room = rows_in(part, &(0..SIDE + 2)).flat_map(cells).all(|index| buried.has_room(index));
+        if has_room { Ok(()) } else { Err(Error::OutOfMemory) }
+    }
+
+    /// Gives the prepared planes of a part, which have their new heights, their new runs. It gives the padded tile's cells
+    /// whose runs have changed.
+    #[inline(always)]
+    pub fn write(&self, part: usize, planes: &mut Planes, rows: Range<usize>) -> Area {
+        let (left, width) = if part.is_multiple_of(2) { (0, SIDE) } else { (SIDE, 2) };
+        let mut area = Area::EMPTY;
+        for y in rows {
+            let (start, touched) = (y % SIDE * SIDE, self.touched(part, y));
+            for x in each_bit(touched) {
+                let (index, under, mut material) =
+                    (start + x, &self.unders[y][left + x], self.labels.0[y][left + x] as u8);
+                let levels = [planes.heights[index], planes.floor(index)];
+                if let Some(buried) = &mut planes.buried {
+                    while buried.first[index] != under.kept {
+                        buried.pop(index);
+                    }
+                    for (&top, &material) in under.tops.iter().zip(&under.materials).take(under.count.into()) {
+                        buried.push(index, top, material);
+                    }
+                    material = buried.tidy(index, under.count.into(), levels, material);
+                }
+                planes.label(index, material);
+            }
+            let (heights, bases, mut spent) = (&planes.heights[start..][..width], &self.bases.0[y][left..][..width], 0);
+            for x in 0..width {
+                spent |= u32::from(heights[x] == bases[x]) << x;
+            }
+            each_bit(spent).for_each(|x| planes.shed_runs(start + x));
+            if touched != 0 {
+                let cell = |x: u32| IVec2::new((left as u32 + x) as i32, y as i32);
+                area = area.union(Area::pair(cell(touched.trailing_zeros()), cell(touched.ilog2())));
             }
         }
         area

@@ -2,6 +2,7 @@
 
 mod block;
 mod dice;
+pub mod gate;
 pub mod grid;
 mod kernel;
 pub mod lean;
@@ -13,7 +14,8 @@ mod screen;
 mod sweep;
 
 use dice::Dice;
-use grid::relax_place;
+use gate::Gate;
+use grid::{Conditions, relax_place};
 use multigrid::Crew;
 use pair::in_random_order;
 
@@ -89,7 +91,7 @@ impl Relaxer {
         whole
     }
 
-    pub fn iterate(&mut self, store: &mut Store, stride: Stride) -> Result<()> {
+    pub fn iterate(&mut self, store: &mut Store, stride: Stride, gate: Option<Gate>) -> Result<()> {
         store.work().take_pending_tiles(&mut self.tiles)?;
         if !self.tiles.is_empty() {
             let result = match store.order() {
@@ -103,7 +105,7 @@ impl Relaxer {
             result?;
         }
         if store.has_active_columns() {
-            self.relax_layers(store).inspect_err(|_| self.wake_spots(store))?;
+            self.relax_layers(store, gate).inspect_err(|_| self.wake_spots(store))?;
         }
         Ok(())
     }
@@ -148,8 +150,7 @@ impl Relaxer {
         for tile in self.tiles.drain(..) {
             let area = store.work().take_pending(tile);
             self.spots.extend(area.cells().map(|cell| Spot { cell, tile }).filter(|&spot| {
-                let (source, material) = store.source(Place::terrain(spot));
-                let limits = store.palette().get(material).limits;
+                let (source, limits) = store.movable(Place::terrain(spot));
                 let is_steep = |way: &Direction| {
                     store
                         .beside(spot, way.offset)
@@ -161,14 +162,15 @@ impl Relaxer {
         self.dice.shuffle(&mut self.spots);
         for index in 0..self.spots.len() {
             let directions = self.dice.directions(store.directions().len());
-            relax_place(store, Place::terrain(self.spots[index]), directions)
+            relax_place(store, Place::terrain(self.spots[index]), directions, Conditions::default())
                 .inspect_err(|_| self.wake_spots(store))?;
         }
         Ok(())
     }
 
-    fn relax_layers(&mut self, store: &mut Store) -> Result<()> {
+    fn relax_layers(&mut self, store: &mut Store, gate: Option<Gate>) -> Result<()> {
         let (salt, is_shuffled) = (self.dice.salt(), store.order() == Order::Shuffled);
+        let conditions = Conditions { lean: None, gate: gate.map(|gate| (gate, salt)) };
         store.work().take_active_columns(salt, &mut self.spots)?;
         if is_shuffled {
             self.dice.shuffle(&mut self.spots);
@@ -182,11 +184,16 @@ impl Relaxer {
                 let (from, layer) = (Place { spot, layer: id }, &store.all_layers()[id as usize]);
                 id = layer.next;
                 if layer.soil > 0 && is_shuffled {
-                    relax_place(store, from, self.dice.directions(store.directions().len()))?;
+                    relax_place(store, from, self.dice.directions(store.directions().len()), conditions)?;
                 } else if layer.soil > 0 {
                     let ways = screen::steep_ways(store, from);
                     if ways != 0 {
-                        relax_place(store, from, in_random_order(store.directions(), ways, salt, spot.index() as u32))?;
+                        relax_place(
+                            store,
+                            from,
+                            in_random_order(store.directions(), ways, salt, spot.index() as u32),
+                            conditions,
+                        )?;
                     }
                 }
             }
@@ -202,7 +209,7 @@ fn relax_onto_layers(store: &mut Store, spot: Spot, salt: u64) -> Result<()> {
     if ways != 0 {
         for way in in_random_order(store.directions(), ways, salt, spot.index() as u32) {
             let Some(from) = store.beside(spot, -way.offset) else { continue };
-            relax_place(store, Place::terrain(from), [way].into_iter())?;
+            relax_place(store, Place::terrain(from), [way].into_iter(), Conditions::default())?;
         }
     }
     Ok(())

@@ -1,12 +1,9 @@
 //! The check of one pair of columns, written once for the grid and for a riding body's stamp.
 
 use super::kernel::is_wall;
-use crate::soil::{
-    base::{
-        direction::Direction,
-        rule::{self, Source, Surface},
-    },
-    store::palette::{Lump, Palette},
+use crate::soil::base::{
+    direction::Direction,
+    rule::{self, Source, Surface},
 };
 
 /// A solid layer of a column.
@@ -24,17 +21,16 @@ pub trait Columns {
     /// Names one column.
     type Key: Copy;
 
-    fn palette(&self) -> &Palette;
     /// The column at `offset` from another, unless it is a wall.
     fn beside(&self, column: Self::Key, offset: glam::IVec2) -> Option<Self::Key>;
+    /// Likewise, for an offset of any length.
+    fn within(&self, column: Self::Key, offset: glam::IVec2) -> Option<Self::Key>;
     /// The surface under all the layers.
     fn ground(&self, column: Self::Key) -> Surface;
     /// The top of what does not avalanche there.
     fn floor(&self, column: Self::Key) -> i32;
     /// Lowest first.
     fn layers(&self, column: Self::Key) -> impl Iterator<Item = Solid> + Clone;
-    /// What `arriving` soil becomes on a layer, or on the ground.
-    fn blend(&self, column: Self::Key, layer: Option<u32>, arriving: u8) -> u8;
 }
 
 /// A move that a check has found: to a column, and to one of its layers or its ground.
@@ -42,7 +38,9 @@ pub trait Columns {
 pub struct Slide<Key> {
     pub column: Key,
     pub layer: Option<u32>,
-    pub lump: Lump,
+    /// The top of the soil there.
+    pub level: i32,
+    pub steps: i32,
 }
 
 /// `source` as it arrives at the end of a long move, unless a wall stands in between.
@@ -65,13 +63,13 @@ fn cross<C: Columns>(columns: &C, from: C::Key, mut source: Source, direction: D
     Some(source)
 }
 
-/// What would avalanche in one direction from a source of `material` in the column `from`, where a difference of
+/// What would avalanche in one direction from a source in the column `from`, where a difference of
 /// `limit` is stable.
 #[inline(always)]
 pub fn check<C: Columns>(
     columns: &C,
     from: C::Key,
-    (mut source, material): (Source, u8),
+    mut source: Source,
     direction: Direction,
     limit: i32,
 ) -> Option<Slide<C::Key>> {
@@ -81,16 +79,12 @@ pub fn check<C: Columns>(
     }
     let layers = columns.layers(column).map(|layer| (layer.id, layer.surface));
     let (layer, surface) = rule::target(source, columns.ground(column), layers);
-    if source.top - surface.top <= limit {
-        return None;
-    }
-    let becomes = columns.blend(column, layer, material);
-    let steps = columns.palette().avalanche(source, material, surface, becomes, limit);
-    (steps > 0).then_some(Slide { column, layer, lump: Lump { steps: steps.into(), material } })
+    let steps = rule::amount(source, surface, limit);
+    (steps > 0).then_some(Slide { column, layer, level: surface.top, steps })
 }
 
 /// 2⁶⁴ over the golden ratio. Multiplying by it spreads numbers that are close together over the top bits.
-const FIBONACCI_HASH: u64 = 0x9E37_79B9_7F4A_7C15;
+pub const FIBONACCI_HASH: u64 = 0x9E37_79B9_7F4A_7C15;
 
 /// The directions whose bits are set in `ways`, in an order that differs from cell to cell and from one random `salt` to
 /// the next.

@@ -3,6 +3,7 @@
 use glam::IVec2;
 
 use super::{
+    gate::Gate,
     lean::{Lean, limit},
     pair::{self, Columns, Slide, Solid, in_random_order},
 };
@@ -16,27 +17,23 @@ use crate::{
         },
         shape::stamp::Stamp,
         solve::Site,
-        store::{RidingLoad, palette::Palette},
+        store::RidingLoad,
     },
 };
-
-/// A load drains at least as fast as with so many passes in a sub-step, on cells of so many metres.
-const PACE: (f64, f64) = (3.0, 0.03);
-/// It bounds the cost of an iteration, and is reached on cells of 7.5 mm.
-const MOST_PASSES: u32 = 16;
 
 /// A column is its index. The stamp's margin keeps every move on it, and the ground is far below.
 impl Columns for RidingLoad<'_> {
     type Key = usize;
 
     #[inline(always)]
-    fn palette(&self) -> &Palette {
-        RidingLoad::palette(self)
-    }
-
-    #[inline(always)]
     fn beside(&self, column: usize, offset: IVec2) -> Option<usize> {
         Some(column.wrapping_add_signed(self.stamp().stride(offset)))
+    }
+
+    fn within(&self, column: usize, offset: IVec2) -> Option<usize> {
+        let (area, width) = (self.stamp().area(), self.stamp().size.x as usize);
+        let cell = IVec2::new((column % width) as i32, (column / width) as i32) + offset;
+        area.contains(cell).then(|| area.index(cell))
     }
 
     #[inline(always)]
@@ -55,12 +52,6 @@ impl Columns for RidingLoad<'_> {
         let spans = indices.clone().zip(&self.stamp().spans[indices]);
         spans.map(|(id, span)| Solid { id: id as u32, bottom: span.bottom, top: span.top, surface: span.surface() })
     }
-
-    #[inline(always)]
-    fn blend(&self, _: usize, layer: Option<u32>, arriving: u8) -> u8 {
-        let span = layer.map(|index| &self.stamp().spans[index as usize]);
-        span.filter(|span| span.soil > 0).map_or(arriving, |span| span.material)
-    }
 }
 
 /// A bit for each direction in which soil on a span may avalanche. Most pairs are stable, and this shows it quickly.
@@ -70,7 +61,7 @@ fn steep_ways(load: &RidingLoad, directions: &[Direction], from: usize, column: 
     if span.soil == 0 {
         return 0;
     }
-    let stable = span.surface().top - load.palette().get(span.material).limits[0];
+    let stable = span.surface().top - load.palette().limits(span.blend)[0];
     each_way(directions, |way| {
         let spans = stamp.column(column.wrapping_add_signed(stamp.stride(way.offset)));
         let lowest = &stamp.spans[spans.start.min(stamp.spans.len() - 1)];
@@ -85,7 +76,7 @@ fn iterate(
     directions: &'static [Direction],
     due: &[u64],
     salt: u64,
-    lean: Option<&Lean>,
+    (lean, gate): (Option<&Lean>, Option<Gate>),
 ) -> Result<Area> {
     let (mut moved, columns) = (Area::EMPTY, load.stamp().area().count());
     for colour in [salt & 1, !salt & 1] {
@@ -104,14 +95,16 @@ fn iterate(
                         if span.soil == 0 {
                             break;
                         }
-                        let limit = limit(load.palette(), span.material, way, gravity);
-                        let found = pair::check(load, column, (span.source(), span.material), way, limit);
-                        let Some(Slide { column: beside, layer, lump }) = found else { continue };
+                        let limit = limit(load.palette().limits(span.blend), way, gravity);
+                        let found = pair::check(load, column, span.source(), way, limit);
+                        let Some(slide @ Slide { column: beside, layer, .. }) = found else { continue };
+                        let steps = gate
+                            .map_or(slide.steps, |it| it.pass(load, span.source(), way, slide, salt ^ column as u64));
                         let cell = span.cell + way.offset;
                         match layer {
-                            Some(to) => load.slide(from, to as usize, lump, [column, beside]),
+                            Some(to) => load.slide(from, to as usize, steps, [column, beside]),
                             None => {
-                                load.spill(from, cell.extend(span.surface().top).as_dvec3(), lump, [column, beside])?
+                                load.spill(from, cell.extend(span.surface().top).as_dvec3(), steps, [column, beside])?
                             }
                         }
                         moved = moved.union(Area::pair(span.cell, cell));
@@ -125,21 +118,13 @@ fn iterate(
 
 impl Site {
     pub fn relax_riding_loads(&mut self) -> Result<()> {
-        let passes = self.riding_passes();
+        let passes = self.scratch.pace.passes;
         for slot in 0..self.bodies.slots() {
             if self.store.carrier(slot).is_active() {
                 self.relax_riding(slot, passes, self.lean(slot).as_ref())?;
             }
         }
         Ok(())
-    }
-
-    /// The passes over a load in one iteration. A pass moves soil by a cell, so a heap drains as the square of the cell,
-    /// and on a fine grid a bucket would lift soil that should have spilled.
-    fn riding_passes(&self) -> u32 {
-        let (fineness, options) = (PACE.1 / self.frame.unit.x, &self.options);
-        let wanted = PACE.0 * fineness * fineness / f64::from(options.max_iterations.max(1));
-        if options.iterations_per_second > 0.0 { 1 } else { (wanted as u32).clamp(1, MOST_PASSES) }
     }
 
     /// Makes up to so many `passes` over a riding load.
@@ -159,12 +144,13 @@ impl Site {
 
     fn pass_over(&mut self, slot: u32, lean: Option<&Lean>) -> Result<()> {
         let (salt, to_field, directions) = (self.relaxer.dice.salt(), self.to_field(slot), self.store.directions());
+        let gate = self.scratch.pace.gate.filter(|_| lean.is_none_or(|it| !it.drives));
         let mut bounds = self.store.carrier(slot).stamp().bounds();
         let mut load = self.store.relax_load(slot, to_field, &mut self.scratch.due)?;
         // Each arm is compiled on its own, so the usual one pays nothing for the other.
         let moved = match lean {
-            None => iterate(&mut load, directions, &self.scratch.due, salt, None),
-            Some(lean) => iterate(&mut load, directions, &self.scratch.due, salt, Some(lean)),
+            None => iterate(&mut load, directions, &self.scratch.due, salt, (None, gate)),
+            Some(lean) => iterate(&mut load, directions, &self.scratch.due, salt, (Some(lean), gate)),
         };
         let moved = moved.inspect_err(|_| load.keep_active())?;
         if !moved.is_empty() {

@@ -6,7 +6,7 @@ use crate::soil::{
     store::Store,
     terrain::{
         Place, Spot,
-        tile::{self, CELLS, Cover, Plane, SIDE},
+        tile::{self, CELLS, Canopy, Plane, SIDE},
     },
 };
 
@@ -17,19 +17,19 @@ fn beside(index: usize, way: Direction) -> usize {
 }
 
 /// A bit for each direction whose neighbour, at `sign` times its offset, passes `test`. That is given the
-/// neighbour's heights, cover and index.
+/// neighbour's heights, canopy and index.
 #[inline(always)]
-fn screen(store: &Store, spot: Spot, sign: i32, test: impl Fn(&Plane, Option<&Cover>, usize) -> bool) -> u32 {
+fn screen(store: &Store, spot: Spot, sign: i32, test: impl Fn(&Plane, Option<&Canopy>, usize) -> bool) -> u32 {
     let tile = store.tile(spot);
     let inner =
         (spot.cell - tile.corner - store.reach()).as_uvec2().max_element() < SIDE as u32 - 2 * store.reach() as u32;
-    if let (true, Some(cover)) = (inner, &tile.cover) {
+    if let (true, Some(canopy)) = (inner, &tile.canopy) {
         let index = |way: Direction| beside(spot.index(), Direction { offset: way.offset * sign, ..way });
-        return each_way(store.directions(), |way| test(&tile.planes.heights, Some(cover), index(way)));
+        return each_way(store.directions(), |way| test(&tile.planes.heights, Some(canopy), index(way)));
     }
     each_way(store.directions(), |way| {
         store.spot(spot.cell + way.offset * sign).is_some_and(|other| {
-            test(&store.planes(other).heights, store.tile(other).cover.as_ref(), tile::index(other.cell))
+            test(&store.planes(other).heights, store.tile(other).canopy.as_ref(), tile::index(other.cell))
         })
     })
 }
@@ -38,11 +38,11 @@ fn screen(store: &Store, spot: Spot, sign: i32, test: impl Fn(&Plane, Option<&Co
 #[inline(always)]
 pub fn steep_ways(store: &Store, from: Place) -> u32 {
     let layer = &store.all_layers()[from.layer as usize];
-    let stable = layer.surface().top - store.palette().get(layer.material).limits[0];
-    screen(store, from.spot, 1, |heights, cover, index| {
-        let Some(cover) = cover else { return heights[index] < stable };
-        let lowest = store.layer(cover.first[index]).unwrap_or(layer).surface().top;
-        (if layer.top < cover.ceiling[index] { heights[index] } else { lowest }) < stable
+    let stable = layer.surface().top - store.palette().limits(layer.blend)[0];
+    screen(store, from.spot, 1, |heights, canopy, index| {
+        let Some(canopy) = canopy else { return heights[index] < stable };
+        let lowest = store.layer(canopy.first[index]).unwrap_or(layer).surface().top;
+        (if layer.top < canopy.ceiling[index] { heights[index] } else { lowest }) < stable
     })
 }
 

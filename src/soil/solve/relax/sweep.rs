@@ -14,7 +14,7 @@ use crate::{
             area::Area,
             simd::{InstructionSet, Vectorised},
         },
-        store::{Leftover, Store},
+        store::Store,
         terrain::tile::{SIDE, Tile},
     },
 };
@@ -63,19 +63,17 @@ impl Sweep<'_> {
         for part in 0..4 {
             let cell = corner + part_offset(part);
             if let Some(spot) = store.spot(cell) {
-                let Tile { planes, cover, .. } = store.tile(spot);
-                (ids[part], parts[part]) = (spot.tile, Part::Tile(planes, cover.as_ref().map(|it| &it.ceiling)));
+                let Tile { planes, canopy, .. } = store.tile(spot);
+                (ids[part], parts[part]) = (spot.tile, Part::Tile(planes, canopy.as_ref().map(|it| &it.ceiling)));
             } else if store.grid().contains(cell) {
                 parts[part] = Part::Flat(store.background());
             }
         }
         let owned = (area.min.y - corner.y) as usize..(area.max.y - corner.y) as usize;
-        let (palette, reach, mut leftover) = (store.palette(), store.reach() as usize, Leftover::default());
+        let (palette, reach) = (store.palette(), store.reach() as usize);
         let passes =
             Passes { palette, classes, classes_in_a_pass: classes.len(), reach, is_backwards, is_coarse: false, set };
-        if !workspace.relax(&Block { corner, parts, owned, margins: None }, passes, &mut leftover)? {
-            return Ok(false);
-        }
+        workspace.relax(&Block { corner, parts, owned, margins: None }, passes)?;
 
         let mut changed_rows = [0..0, 0..0, 0..0, 0..0];
         for (part, rows) in changed_rows.iter_mut().enumerate() {
@@ -83,11 +81,8 @@ impl Sweep<'_> {
             *rows = workspace.changed_rows(part, &tile.planes);
             if rows.start < rows.end {
                 store.open(ids[part])?;
+                workspace.prepare(part, store.lend_planes(ids[part]))?;
             }
-        }
-        if leftover.mass != 0 {
-            store.open_cell(leftover.cell)?;
-            store.reserve_held(1)?;
         }
         let mut changed = Area::EMPTY;
         for (part, rows) in changed_rows.into_iter().enumerate() {
@@ -96,7 +91,6 @@ impl Sweep<'_> {
             }
         }
         store.note_avalanched(changed);
-        store.return_leftover(leftover);
         Ok(!changed.is_empty())
     }
 }

@@ -20,7 +20,7 @@ use crate::{
     Result, memory,
     soil::{
         base::{area::Area, direction::DIRECTIONS},
-        store::{Leftover, palette::Palette},
+        store::palette::Palette,
         terrain::{
             planes::Planes,
             tile::{Plane, SIDE},
@@ -109,7 +109,6 @@ struct Slot<G> {
     /// The cells that have changed since it was last not due, and since the board was laid.
     recent: Area,
     changed: Area,
-    leftover: Leftover,
 }
 
 /// What has become of a tile.
@@ -117,7 +116,6 @@ pub struct Outcome {
     pub changed: Area,
     /// The cells that may still be unstable, some of which are in the tiles round it.
     pub pending: Area,
-    pub leftover: Leftover,
 }
 
 /// The avalanche rule on one grid.
@@ -151,7 +149,6 @@ impl<G: Ground> Board<G> {
             due: u8::from(!wanted.pending.is_empty()),
             recent: if G::IS_EXACT { Area::EMPTY } else { wanted.pending },
             changed: Area::EMPTY,
-            leftover: Leftover::default(),
         }))?;
         slots.sort_unstable_by_key(|slot| (slot.corner.y, slot.corner.x));
         Ok(Self { slots })
@@ -190,12 +187,12 @@ impl<G: Ground> Board<G> {
     }
 
     pub fn outcomes(self, reach: i32) -> impl Iterator<Item = (G, Outcome)> {
-        self.slots.into_iter().map(move |Slot { ground, corner, is_surrounded, due, recent, changed, leftover }| {
+        self.slots.into_iter().map(move |Slot { ground, corner, is_surrounded, due, recent, changed }| {
             let mut pending = if is_surrounded { Area::EMPTY } else { changed.grown(reach) };
             if due != 0 {
                 pending = pending.union(if recent.is_empty() { tile_at(corner) } else { recent.grown(reach) });
             }
-            (ground, Outcome { changed, pending, leftover })
+            (ground, Outcome { changed, pending })
         })
     }
 }
@@ -233,7 +230,7 @@ impl Visit<'_> {
     /// Relaxes the block with these indices. A tile that is not on the board is a wall.
     #[inline(always)]
     fn visit<G: Ground>(&self, band: &mut [Slot<G>], indices: [usize; 4], desk: &mut Desk) -> Result<()> {
-        let (Desk { workspace, margins }, &Slot { corner, mut leftover, .. }) = (desk, &band[indices[0]]);
+        let (Desk { workspace, margins }, corner) = (desk, band[indices[0]].corner);
         let (mut grounds, mut parts) = ([None; 4], [Part::Wall; 4]);
         let mut near = Area::EMPTY;
         for part in 0..4 {
@@ -247,17 +244,16 @@ impl Visit<'_> {
             if G::IS_EXACT { 0..SIDE } else { (near.min.y - corner.y) as usize..(near.max.y - corner.y) as usize };
         let margins = G::margins(grounds, owned.start..owned.end + self.passes.reach, margins)?;
         let block = Block { corner, parts, owned, margins };
-        let has_soil = workspace.relax(&block, self.passes, &mut leftover)?;
+        workspace.relax(&block, self.passes)?;
 
         let mut changed_rows = [0..0, 0..0, 0..0, 0..0];
         for (part, rows) in changed_rows.iter_mut().enumerate() {
-            let Some(slot) = band.get_mut(indices[part]).filter(|_| has_soil) else { continue };
+            let Some(slot) = band.get_mut(indices[part]) else { continue };
             *rows = workspace.changed_rows(part, slot.ground.planes());
             if rows.start < rows.end {
-                slot.ground.open()?;
+                workspace.prepare(part, slot.ground.open()?)?;
             }
         }
-        band[indices[0]].leftover = leftover;
         for (part, rows) in changed_rows.into_iter().enumerate() {
             let Some(slot) = band.get_mut(indices[part]) else { continue };
             slot.due &= !(1 << part);

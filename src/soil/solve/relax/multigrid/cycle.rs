@@ -7,8 +7,9 @@ use glam::IVec2;
 use super::{
     super::{block::part_offset, dice::Dice},
     board::{Board, Effort, Ground, PASSES, Rule, corners, tile_at, tiles_for},
+    carry::carry,
     crew::Crew,
-    level::{Level, QUARTERS},
+    level::Level,
     prolong::{Heir, Opening, Prolongation},
     restrict::Restriction,
 };
@@ -16,8 +17,8 @@ use crate::{
     Result, memory,
     soil::{
         base::{area::Area, workers::pick},
-        store::{Leftover, Store},
-        terrain::tile::{self, SIDE},
+        store::Store,
+        terrain::tile::SIDE,
     },
 };
 
@@ -67,10 +68,10 @@ fn hand_down<G: Ground>(
     grounds: impl Iterator<Item = G>,
     crew: &mut Crew,
 ) -> Result<Vec<Heir<G>>> {
-    let heirs = grounds.map(|ground| Heir { ground, changed: Area::EMPTY, most: 0, leftover: Leftover::default() });
+    let heirs = grounds.map(|ground| Heir { ground, changed: Area::EMPTY, most: 0, before: None });
     let mut heirs = memory::collect(heirs)?;
     let tiles = heirs.len();
-    crew.share(&mut heirs, tiles, &Opening(level))?;
+    crew.share(&mut heirs, tiles, &Opening { level, is_last })?;
     crew.share(&mut heirs, tiles, &Prolongation { level, is_last })?;
     Ok(heirs)
 }
@@ -128,7 +129,7 @@ impl Cycle<'_> {
         }
         let wanted = tiles_for(&pending, FRONT_RANGE, self.levels[depth].grid)?;
         let ids = self.freshen(depth, &memory::collect(wanted.keys().copied())?)?;
-        let Level { tiles, palette, pending, news, leftovers, grid, .. } = &mut self.levels[depth];
+        let Level { tiles, palette, pending, news, grid, .. } = &mut self.levels[depth];
         let mut board = Board::new(pick(tiles, &ids), |corner| wanted[&corner])?;
         let rule = Rule { palette, neighbours: self.store.directions().len(), reach };
         let passes = if rule.neighbours == 4 { PASSES } else { 1 };
@@ -137,9 +138,6 @@ impl Cycle<'_> {
             tile.changed = tile.changed.union(outcome.changed);
             note(pending, outcome.pending.clip(*grid))?;
             note(news, outcome.changed)?;
-            if outcome.leftover.mass != 0 {
-                memory::push(leftovers, outcome.leftover)?;
-            }
         }
         Ok(())
     }
@@ -194,74 +192,38 @@ impl Cycle<'_> {
 
         let ids = self.freshen(depth, &heirs_of(&self.levels[depth + 1])?)?;
         let [level, coarser, ..] = &mut self.levels[depth..] else { return Ok(()) };
-        let (reach, mut leftovers) = (self.store.reach(), passed_down(coarser, QUARTERS.into())?);
-        for Heir { ground, changed, leftover, .. } in
-            hand_down(coarser, false, pick(&mut level.tiles, &ids), self.crew)?
-        {
+        let reach = self.store.reach();
+        for Heir { ground, changed, .. } in hand_down(coarser, false, pick(&mut level.tiles, &ids), self.crew)? {
             ground.changed = ground.changed.union(changed);
             note(&mut level.pending, changed.grown(reach).clip(level.grid))?;
             note(&mut level.news, changed)?;
-            if leftover.mass != 0 {
-                memory::push(&mut leftovers, leftover)?;
-            }
         }
         let spent = memory::collect(coarser.tiles.iter().filter(|tile| tile.is_open).map(|tile| tile_at(tile.corner)))?;
         spent.iter().try_for_each(|&area| coarser.outdate(area))?;
         coarser.news.clear();
-        self.outdate_over(depth + 1, spent)?;
-        in_order_of_place(leftovers).try_for_each(|leftover| self.absorb(depth, leftover))
-    }
-
-    /// Adds to a level the whole quarter steps that a leftover makes there, and keeps the rest.
-    fn absorb(&mut self, depth: usize, Leftover { cell, mass }: Leftover) -> Result<()> {
-        let id = self.freshen(depth, &[cell & !(SIDE as i32 - 1)])?[0];
-        let Level { tiles, palette, news, leftovers, .. } = &mut self.levels[depth];
-        let mut tile = &mut tiles[id as usize];
-        let (planes, index) = (tile.open()?, tile::index(cell));
-        let density = palette.get(planes.loose_material(index)).loose_density;
-        planes.heights[index] += (mass / density) as i32;
-        tile.changed = tile.changed.union(Area::cell(cell));
-        note(news, Area::cell(cell))?;
-        memory::push(leftovers, Leftover { cell, mass: mass % density })
+        self.outdate_over(depth + 1, spent)
     }
 
     /// Hands the finest level down to the field.
     fn change_field(self) -> Result<i32> {
         let (store, level) = (self.store, &mut self.levels[0]);
         let ids = heirs_of(level)?.into_iter().map(|corner| store.make_lendable(corner));
-        let (ids, mut leftovers) = (sorted(memory::try_collect(ids)?), passed_down(level, 1)?);
-        if store.palette().is_mixed() {
-            leftovers.iter().try_for_each(|leftover| store.open_cell(leftover.cell).map(drop))?;
-            leftovers.try_reserve(ids.len())?;
-            store.reserve_held(leftovers.len() + ids.len())?;
-        }
-        let mut largest = 0;
-        let mut areas = memory::with_capacity(ids.len())?;
+        let ids = sorted(memory::try_collect(ids)?);
+        let (palette, mut largest, mut areas) = (&level.palette, 0, memory::with_capacity(ids.len())?);
         store.lend_tiles(&ids, |tiles| {
-            for Heir { changed, leftover, most, .. } in hand_down(level, true, tiles.into_iter(), self.crew)? {
-                largest = largest.max(most);
-                areas.extend((!changed.is_empty()).then_some(changed));
-                leftovers.extend((leftover.mass != 0).then_some(leftover));
+            let mut heirs = hand_down(level, true, tiles.into_iter(), self.crew)?;
+            if palette.is_mixed() {
+                carry(&mut heirs, palette.entries().len())?;
             }
+            largest = heirs.iter().map(|heir| heir.most).max().unwrap_or(0);
+            areas.extend(heirs.iter().map(|heir| heir.changed).filter(|changed| !changed.is_empty()));
             Ok(())
         })?;
         areas.into_iter().for_each(|area| store.note_avalanched(area));
-        in_order_of_place(leftovers).for_each(|leftover| store.return_leftover(leftover));
         Ok(largest)
     }
 }
 
-/// They are gathered in the order in which tiles were made, which a cancel or a snapshot changes.
-fn in_order_of_place(mut leftovers: Vec<Leftover>) -> impl Iterator<Item = Leftover> {
-    leftovers.sort_unstable_by_key(|it| (it.cell.y, it.cell.x, it.mass));
-    leftovers.into_iter()
-}
-
 fn note(areas: &mut Vec<Area>, area: Area) -> Result<()> {
     if area.is_empty() { Ok(()) } else { memory::push(areas, area) }
-}
-
-/// Takes a level's leftovers, in the cells of the next finer grid, where a unit of mass is `scale` of its own.
-fn passed_down(level: &mut Level, scale: i64) -> Result<Vec<Leftover>> {
-    memory::collect(level.leftovers.drain(..).map(|it| Leftover { cell: it.cell * 2, mass: it.mass * scale }))
 }

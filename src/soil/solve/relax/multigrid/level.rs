@@ -15,7 +15,7 @@ use crate::{
     Result, memory,
     soil::{
         base::{area::Area, simd::row_by_row},
-        store::{Leftover, Store, palette::Palette},
+        store::{Store, palette::Palette},
         terrain::{
             planes::Planes,
             tile::{NO_DATA, Plane, SIDE, index},
@@ -52,8 +52,8 @@ pub struct CoarseTile {
     pub cells: Option<Cells>,
     /// Whether `cells` sums up the finer grid as it is now, apart from this grid's own changes.
     pub is_fresh: bool,
-    /// The planes before those changes, if `is_open`.
-    pub before: Option<Planes>,
+    /// The heights before those changes, if `is_open`.
+    pub before: Option<Plane>,
     pub is_open: bool,
     pub changed: Area,
     margin: i32,
@@ -70,7 +70,6 @@ pub struct Level {
     pub pending: Vec<Area>,
     /// The cells that have changed since the coarser grids last learned of it.
     pub news: Vec<Area>,
-    pub leftovers: Vec<Leftover>,
 }
 
 impl Level {
@@ -92,7 +91,6 @@ impl Level {
             ids: FxHashMap::default(),
             pending: Vec::new(),
             news: Vec::new(),
-            leftovers: Vec::new(),
         }))
     }
 
@@ -101,7 +99,6 @@ impl Level {
         self.tiles.iter_mut().for_each(CoarseTile::outdate);
         self.pending.clear();
         self.news.clear();
-        self.leftovers.clear();
     }
 
     pub fn get(&self, corner: IVec2) -> Option<&CoarseTile> {
@@ -113,7 +110,7 @@ impl Level {
         let limit = self.palette.entries().iter().map(|entry| entry.limits[0]).max().unwrap_or(0);
         let least = height * f64::from(QUARTERS) - f64::from(limit);
         corners(area).filter_map(|corner| self.get(corner).filter(|tile| tile.is_open)).any(|tile| {
-            let (new, old) = (&tile.cells().planes.heights, &tile.old().heights);
+            let (new, old) = (&tile.cells().planes.heights, tile.old());
             area.clip(tile.changed).cells().map(index).any(|at| new[at] != old[at] && f64::from(new[at]) >= least)
         })
     }
@@ -151,16 +148,16 @@ impl CoarseTile {
         self.cells.as_ref().expect("only fresh tiles are used")
     }
 
-    /// Its planes as they were when it summed up the finer grid.
+    /// Its heights as they were when it summed up the finer grid.
     #[inline(always)]
-    pub fn old(&self) -> &Planes {
-        self.before.as_ref().filter(|_| self.is_open).unwrap_or(&self.cells().planes)
+    pub fn old(&self) -> &Plane {
+        self.before.as_ref().filter(|_| self.is_open).unwrap_or(&self.cells().planes.heights)
     }
 
     #[inline(always)]
     fn draw_margins<const WIDTH: usize>(&self, sheet: &mut Sheet, left: usize, rows: Range<usize>) {
         let Cells { planes, steep } = self.cells();
-        let (heights, old, steep) = (planes.heights.rows(), self.old().heights.rows(), steep.rows());
+        let (heights, old, steep) = (planes.heights.rows(), self.old().rows(), steep.rows());
         for y in rows {
             let (heights, old, steep, mut margins) = (&heights[y % SIDE], &old[y % SIDE], &steep[y % SIDE], [0; WIDTH]);
             for x in 0..WIDTH {
@@ -197,12 +194,8 @@ impl Ground for &mut CoarseTile {
         let planes = &mut self.cells.as_mut().expect("only fresh tiles are used").planes;
         if !self.is_open {
             match &mut self.before {
-                Some(before) => {
-                    *before.heights = *planes.heights;
-                    before.kinds = planes.kinds;
-                    before.loose_material.iter_mut().zip(&planes.loose_material).for_each(|(to, from)| **to = **from);
-                }
-                None => self.before = Some(planes.try_clone()?),
+                Some(before) => **before = *planes.heights,
+                None => self.before = Some(planes.heights.try_clone()?),
             }
             self.is_open = true;
         }

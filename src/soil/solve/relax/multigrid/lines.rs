@@ -9,13 +9,16 @@ use glam::IVec2;
 use super::{
     super::kernel::is_wall,
     board::Ground,
+    carry::Stream,
     crew::{Crew, Desk, Task},
 };
 use crate::{
     Result, memory,
     soil::{
-        base::{area::Area, direction::Direction, rule::HIGHEST, sets::each_bit, simd::row_by_row},
-        store::{Leftover, palette::Palette},
+        base::{
+            area::Area, direction::Direction, options::MAX_MATERIALS, rule::HIGHEST, sets::each_bit, simd::row_by_row,
+        },
+        store::palette::Palette,
         terrain::{
             LentTile, Spot,
             planes::Planes,
@@ -42,7 +45,6 @@ struct Plot<'a> {
     key: [i32; 3],
     is_pending: bool,
     changed: Area,
-    leftover: Leftover,
 }
 
 /// The tiles whose lines are to be settled.
@@ -52,8 +54,8 @@ impl<'a> Plots<'a> {
     /// Each of the `tiles` comes with whether it is pending.
     pub fn new(tiles: impl Iterator<Item = (bool, LentTile<'a>)>) -> Result<Self> {
         let plots = tiles.map(|(is_pending, tile)| {
-            let (corner, changed, leftover) = (tile.corner(), Area::EMPTY, Leftover::default());
-            Plot { tile, key: [0, corner.y, corner.x], is_pending, changed, leftover }
+            let (corner, changed) = (tile.corner(), Area::EMPTY);
+            Plot { tile, key: [0, corner.y, corner.x], is_pending, changed }
         });
         memory::collect(plots).map(Self)
     }
@@ -71,8 +73,8 @@ impl<'a> Plots<'a> {
         crew.share(&mut memory::collect(self.0.chunk_by_mut(|a, b| a.key[0] == b.key[0]))?, tiles, &lines)
     }
 
-    pub fn outcomes(self) -> impl Iterator<Item = (Area, Leftover)> {
-        self.0.into_iter().map(|plot| (plot.changed, plot.leftover))
+    pub fn outcomes(self) -> impl Iterator<Item = Area> {
+        self.0.into_iter().map(|plot| plot.changed)
     }
 }
 
@@ -147,9 +149,8 @@ struct Cell {
 #[derive(Clone, Copy)]
 struct Pool {
     cells: usize,
-    /// The sums of their densities, and of those times their heights with their falls added.
-    density: i64,
-    mass: i64,
+    /// Of their heights with their falls added.
+    sum: i64,
     /// That height at its top and at its foot, where any steps left over go.
     first: i64,
     last: i64,
@@ -170,7 +171,7 @@ impl Strip<'_, '_> {
     fn cell(&self, spot: Spot) -> Option<Cell> {
         let (tile, index) = (&self.plots[spot.tile as usize].tile, spot.index());
         let (planes, is_open) = (tile.planes(), tile.ceiling().is_none_or(|ceiling| ceiling[index] == HIGHEST));
-        let (height, floor, material) = (planes.heights[index], planes.floor(index), planes.loose_material(index));
+        let (height, floor, material) = (planes.heights[index], planes.floor(index), planes.material(index));
         (is_open && height != NO_DATA).then_some(Cell { spot, height, floor, material, fall: 0 })
     }
 
@@ -184,15 +185,14 @@ impl Strip<'_, '_> {
         self.cell(Spot { cell, tile })
     }
 
-    /// The next cell of a line, unless a wall stands between, or soil would change the material of a bare cell.
+    /// The next cell of a line, unless a wall stands between.
     #[inline(always)]
     fn next(&self, from: Cell, direction: Direction) -> Option<Cell> {
         let to = self.beside(from.spot, direction.offset)?;
         let is_passable = |offset| {
             self.beside(from.spot, offset).is_some_and(|it| !is_wall(it.floor, HIGHEST, from.height.min(to.height)))
         };
-        let keeps_labels = from.material == to.material || (from.height > from.floor && to.height > to.floor);
-        (keeps_labels && (direction.length == 0 || direction.between().into_iter().all(is_passable))).then_some(to)
+        (direction.length == 0 || direction.between().into_iter().all(is_passable)).then_some(to)
     }
 
     /// Settles the line through a cell, if soil would slide from there.
@@ -241,21 +241,16 @@ impl Strip<'_, '_> {
         Ok(())
     }
 
-    fn density(&self, cell: &Cell) -> i64 {
-        self.palette.get(cell.material).loose_density
-    }
-
     fn pool(&mut self) -> Result<()> {
         self.pools.clear();
         self.pools.try_reserve(self.cells.len())?;
         for cell in &self.cells {
-            let (level, own) = (i64::from(cell.height) + cell.fall, self.density(cell));
-            let mut pool = Pool { cells: 1, density: own, mass: level * own, first: level, last: level };
+            let level = i64::from(cell.height) + cell.fall;
+            let mut pool = Pool { cells: 1, sum: level, first: level, last: level };
             while let Some(above) = self.pools.pop_if(|above| above.last > pool.first) {
-                let (cells, density, mass) =
-                    (pool.cells + above.cells, pool.density + above.density, pool.mass + above.mass);
-                let first = mass.div_euclid(density);
-                pool = Pool { cells, density, mass, first, last: first + i64::from(mass - first * density >= own) };
+                let (cells, sum) = (pool.cells + above.cells, pool.sum + above.sum);
+                let first = sum.div_euclid(cells as i64);
+                pool = Pool { cells, sum, first, last: first + i64::from(sum > first * cells as i64) };
             }
             self.pools.push(pool);
         }
@@ -265,44 +260,43 @@ impl Strip<'_, '_> {
     /// Gives the cells from `first` on their pool's slope, unless one would go under its floor or change too much.
     /// It tells whether it has.
     fn lay(&mut self, first: usize, pool: Pool) -> Result<bool> {
-        let (run, mut spare) = (&self.cells[first..][..pool.cells], pool.mass - pool.first * pool.density);
-        let mut lower = run.len();
-        while spare >= self.density(&run[lower - 1]) {
-            lower -= 1;
-            spare -= self.density(&run[lower]);
-        }
+        let run = &self.cells[first..][..pool.cells];
+        let lower = run.len() - (pool.sum - pool.first * run.len() as i64) as usize;
         let laid = run.iter().enumerate().map(|(at, cell)| (cell, pool.first + i64::from(at >= lower) - cell.fall));
         let (changes, most) =
             (laid.filter(|&(cell, new)| new != cell.height.into()), MOST_CHANGE * (run[1].fall - run[0].fall));
-        let mut last = None;
         for (cell, new) in changes.clone() {
             if new < cell.floor.into() || (new - i64::from(cell.height)).abs() > most {
                 return Ok(false);
             }
             self.plots[cell.spot.tile as usize].tile.open()?;
-            last = Some(cell.spot);
         }
+        // Soil that slides is taken from the top of the line and laid further down, as a stream passes over its bed.
+        let mut is_pure = true;
+        for (cell, new) in changes.clone() {
+            let planes = self.plots[cell.spot.tile as usize].tile.planes();
+            is_pure &= cell.material == run[0].material && new >= planes.base(cell.spot.index()).into();
+        }
+        if !is_pure {
+            for (cell, _) in changes.clone().filter(|&(cell, new)| new > cell.height.into()) {
+                let planes = self.plots[cell.spot.tile as usize].tile.open()?;
+                if !planes.reserve_runs(SIDE + MAX_MATERIALS)?.has_room(cell.spot.index()) {
+                    return Ok(false);
+                }
+            }
+        }
+        let mut stream = Stream::default();
         for (cell, new) in changes {
             let Plot { tile, changed, .. } = &mut self.plots[cell.spot.tile as usize];
-            let planes = tile.open()?;
-            planes.heights[cell.spot.index()] = new as i32;
-            planes.label(cell.spot.index(), cell.material);
+            let (planes, index) = (tile.open()?, cell.spot.index());
+            if is_pure {
+                planes.heights[index] = new as i32;
+                planes.shed_runs(index);
+            } else {
+                stream.pass(planes, index, new as i32);
+            }
             *changed = changed.union(Area::cell(cell.spot.cell));
         }
-        if let Some(spot) = last.filter(|_| spare > 0) {
-            self.keep(spot, spare)?;
-        }
         Ok(true)
-    }
-
-    /// Adds mass that made no whole step to the leftover of an open plot, and lays any step that they make together.
-    fn keep(&mut self, spot: Spot, mass: i64) -> Result<()> {
-        let Plot { tile, leftover, .. } = &mut self.plots[spot.tile as usize];
-        let planes = tile.open()?;
-        let (mass, density) =
-            (mass + leftover.mass, self.palette.get(planes.loose_material(spot.index())).loose_density);
-        planes.heights[spot.index()] += (mass / density) as i32;
-        *leftover = Leftover { cell: spot.cell, mass: mass % density };
-        Ok(())
     }
 }

@@ -1,6 +1,7 @@
 //! The `MULTIGRID` order on the terrain. `docs/architecture.md` walks through a settle.
 
 mod board;
+mod carry;
 mod crew;
 mod cycle;
 mod level;
@@ -53,7 +54,7 @@ impl Ground for LentTile<'_> {
 
     #[inline(always)]
     fn ceiling(&self) -> Option<&Plane> {
-        self.tile().cover.as_ref().map(|cover| &cover.ceiling)
+        self.tile().canopy.as_ref().map(|canopy| &canopy.ceiling)
     }
 
     #[inline(always)]
@@ -81,8 +82,7 @@ impl Loan {
         let wanted = tiles_for(&pending, 1, store.grid())?;
         let mut ids = memory::try_collect(wanted.keys().map(|&corner| store.make_lendable(corner)))?;
         ids.sort_unstable();
-        store.reserve_held(if store.palette().is_mixed() { ids.len() } else { 0 })?;
-        Ok(Self { pending, wanted, ids, palette: store.palette().try_clone()? })
+        Ok(Self { pending, wanted, ids, palette: store.palette().with_limits(|limit| limit)? })
     }
 }
 
@@ -108,7 +108,6 @@ pub fn relax(store: &mut Store, tiles: &mut Vec<u32>, crew: &mut Crew, dice: &mu
     for outcome in outcomes {
         store.note_relaxed(outcome.changed);
         store.work().keep_flowing(outcome.pending);
-        store.return_leftover(outcome.leftover);
     }
     relaxed.inspect_err(|_| pending.iter().for_each(|&area| store.work().keep_flowing(area)))
 }
@@ -142,9 +141,6 @@ pub fn settle_lines(store: &mut Store, crew: &mut Crew, dice: &mut Dice) -> Resu
         outcomes.extend(plots.outcomes());
         Ok(settled)
     })?;
-    for (changed, leftover) in outcomes {
-        store.note_avalanched(changed);
-        store.return_leftover(leftover);
-    }
+    outcomes.into_iter().for_each(|changed| store.note_avalanched(changed));
     settled
 }

@@ -1,4 +1,4 @@
-//! Hands a coarse grid's changes down to the next finer one, with the exact mass of each coarse cell.
+//! Hands a coarse grid's changes down to the next finer one, with the exact volume of each coarse cell.
 
 use glam::IVec2;
 
@@ -6,16 +6,15 @@ use super::{
     board::Ground,
     crew::{Desk, Task},
     level::{CoarseTile, Level, QUARTERS},
-    restrict::{HALF, HalfRow, fours, indices_under, labels_in},
+    restrict::{HALF, HalfRow, fours, indices_under},
 };
 use crate::{
     Result,
     soil::{
         base::{area::Area, rule::LOWEST, sets::each_bit, simd::row_by_row},
-        store::{Leftover, palette::Palette},
         terrain::{
             planes::Planes,
-            tile::{self, CELLS, NO_DATA, SIDE},
+            tile::{self, NO_DATA, Plane, SIDE},
         },
     },
 };
@@ -26,7 +25,8 @@ pub struct Heir<G> {
     pub changed: Area,
     /// The largest change of a coarse cell over it.
     pub most: i32,
-    pub leftover: Leftover,
+    /// Its old heights, if it is a tile of a field with several materials.
+    pub before: Option<Plane>,
 }
 
 /// The coarse tile over a finer one, and where its quarter starts.
@@ -36,26 +36,24 @@ fn parent(level: &Level, finer_corner: IVec2) -> (&CoarseTile, usize) {
 }
 
 /// Finds the cells of each heir that will change, and opens it if there are any. This is all that can fail.
-pub struct Opening<'a>(pub &'a Level);
+pub struct Opening<'a> {
+    pub level: &'a Level,
+    pub is_last: bool,
+}
 
 impl<G: Ground> Task<Heir<G>> for Opening<'_> {
     #[inline(always)]
     fn run(&self, heir: &mut Heir<G>, _: &mut Desk) -> Result<()> {
-        let (tile, start) = parent(self.0, heir.ground.corner());
+        let (tile, start) = parent(self.level, heir.ground.corner());
         let (new, old, mut columns, mut rows) = (&tile.cells().planes, tile.old(), 0_u32, 0_u32);
         let mut most = [0; HALF];
         for y in 0..HALF {
             let (at, mut bits) = (start + y * SIDE, 0);
-            let (now, then) = (&new.heights[at..][..HALF], &old.heights[at..][..HALF]);
+            let (now, then) = (&new.heights[at..][..HALF], &old[at..][..HALF]);
             for x in 0..HALF {
                 let change = now[x].wrapping_sub(then[x]).wrapping_abs();
                 bits |= (change.wrapping_neg() >> 31) as u32 & (1 << x);
                 most[x] = most[x].max(change);
-            }
-            if let (Some(now), Some(then)) = (&new.loose_material, &old.loose_material) {
-                for x in 0..HALF {
-                    bits |= u32::from(now[at..][..HALF][x] != then[at..][..HALF][x]) << x;
-                }
             }
             (columns, rows) = (columns | bits, rows | u32::from(bits != 0) << y);
             row_by_row();
@@ -66,7 +64,8 @@ impl<G: Ground> Task<Heir<G>> for Opening<'_> {
                 (cell(columns.trailing_zeros(), rows.trailing_zeros()), cell(columns.ilog2(), rows.ilog2()));
             heir.changed = Area { min, max: max + 2 };
             heir.most = std::hint::black_box(most).into_iter().max().unwrap_or(0);
-            heir.ground.open()?;
+            let planes = heir.ground.open()?;
+            heir.before = (self.is_last && planes.labels.is_some()).then(|| planes.heights.try_clone()).transpose()?;
         }
         Ok(())
     }
@@ -89,17 +88,15 @@ impl<G: Ground> Task<Heir<G>> for Prolongation<'_> {
         }
         let corner = heir.ground.corner();
         let ((tile, start), planes) = (parent(self.level, corner), heir.ground.open()?);
-        let kinds = labels_in(planes) | tile.cells().planes.kinds;
-        let before = (!kinds.is_power_of_two()).then(|| *planes.heights);
+        let kinds = planes.kinds | tile.cells().planes.kinds;
         let (heights, changes) = self.surroundings(corner / 2);
         let limit = each_bit(kinds).map(|it| self.level.palette.get(it as u8).limits[0]).min().unwrap_or(0);
         for y in ((heir.changed.min.y - corner.y) / 2) as usize..((heir.changed.max.y - corner.y) / 2) as usize {
             self.share_out(planes, y, &heights, &changes, limit);
             row_by_row();
         }
-        match before {
-            Some(before) => heir.leftover = self.weigh(planes, &before, corner, tile, start),
-            None => planes.admit(kinds.ilog2() as u8),
+        if !self.is_last && !kinds.is_power_of_two() {
+            self.label(planes, tile, start);
         }
         Ok(())
     }
@@ -143,7 +140,7 @@ impl Prolongation<'_> {
         for (x, y, width, height) in pieces {
             let from = first + IVec2::new(x, y);
             let Some(tile) = self.level.get(from & !(SIDE as i32 - 1)).filter(|tile| tile.is_fresh) else { continue };
-            let (new, old, left) = (&tile.cells().planes.heights, &tile.old().heights, (x + 1) as usize);
+            let (new, old, left) = (&tile.cells().planes.heights, tile.old(), (x + 1) as usize);
             for row in 0..height as usize {
                 let (at, to) = (tile::index(from) + row * SIDE, (y + 1) as usize + row);
                 if width == 1 {
@@ -217,49 +214,16 @@ impl Prolongation<'_> {
         planes.heights[(2 * y + 1) * SIDE..][..SIDE].copy_from_slice(&above);
     }
 
-    /// Where materials meet, labels the cells that were bare, and makes what each four have gained weigh what their coarse
-    /// cell has.
-    fn weigh(
-        &self,
-        planes: &mut Planes,
-        before: &[i32; CELLS],
-        corner: IVec2,
-        tile: &CoarseTile,
-        start: usize,
-    ) -> Leftover {
-        let (new, old, mut leftover) = (&tile.cells().planes, tile.old(), Leftover::default());
-        let (palette, scale): (&Palette, i64) = (&self.level.palette, if self.is_last { 1 } else { QUARTERS.into() });
-        let density = |planes: &Planes, index: usize| palette.get(planes.loose_material(index)).loose_density;
+    /// Gives each cell of a coarse grid that is under a changed one that one's material, if that is steeper.
+    fn label(&self, planes: &mut Planes, tile: &CoarseTile, start: usize) {
+        let (new, limit) = (&tile.cells().planes, |material: u8| self.level.palette.get(material).limits[0]);
         for (x, y) in (0..HALF).flat_map(|y| (0..HALF).map(move |x| (x, y))) {
-            let (at, under) = (start + y * SIDE + x, indices_under(x, y));
-            let material = new.loose_material(at);
-            if new.heights[at] == old.heights[at] && material == old.loose_material(at) {
-                continue;
-            }
-            let mass = |planes: &Planes| i64::from(planes.heights[at] - new.floor(at)) * density(planes, at);
-            let mut owed = (mass(new) - mass(old)) * scale;
-            for index in under {
-                if before[index] <= planes.floor(index) {
-                    planes.label(index, material);
-                }
-                owed -= i64::from(planes.heights[index] - before[index]) * density(planes, index);
-            }
-            if owed == 0 {
-                continue;
-            }
-            owed += leftover.mass;
-            let each = owed.div_euclid(under.iter().map(|&index| density(planes, index)).sum());
-            for is_even_share in [true, false] {
-                for index in under {
-                    let steps = if is_even_share { each } else { owed.div_euclid(density(planes, index)) };
-                    let steps = steps.max((planes.floor(index) - planes.heights[index]).into());
-                    planes.heights[index] += steps as i32;
-                    owed -= steps * density(planes, index);
+            let at = start + y * SIDE + x;
+            for index in indices_under(x, y).into_iter().filter(|_| new.heights[at] > tile.old()[at]) {
+                if limit(new.material(at)) > limit(planes.material(index)) {
+                    planes.label(index, new.material(at));
                 }
             }
-            debug_assert!(owed >= 0, "a coarse cell has given more than the cells under it had");
-            leftover = Leftover { cell: corner + 2 * IVec2::new(x as i32, y as i32), mass: owed };
         }
-        leftover
     }
 }

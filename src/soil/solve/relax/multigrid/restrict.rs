@@ -13,13 +13,14 @@ use crate::{
     soil::{
         base::{
             area::Area,
+            options::MAX_MATERIALS,
             rule::{HIGHEST, LOWEST},
             sets::each_bit,
             simd::row_by_row,
         },
         store::{Store, palette::Palette},
         terrain::{
-            planes::{Planes, Profile},
+            planes::{Background, Planes, Profile},
             tile::{NO_DATA, Plane, SIDE, index},
         },
     },
@@ -44,14 +45,6 @@ pub fn fours<T: Copy + Into<i32>>(plane: &Plane<T>, y: usize) -> [HalfRow; 4] {
 /// Where the four cells under a coarse one are in their tile.
 pub fn indices_under(x: usize, y: usize) -> [usize; 4] {
     [0, 1, SIDE, SIDE + 1].map(|step| 2 * y * SIDE + 2 * x + step)
-}
-
-/// A bit for each label in a tile, whether or not it has ever had loose soil.
-pub fn labels_in(planes: &Planes) -> u32 {
-    match &planes.loose_material {
-        Some(labels) if planes.kinds == 0 => labels.iter().fold(0, |kinds, label| kinds | 1 << label),
-        _ => planes.kinds,
-    }
 }
 
 /// Fills coarse tiles from the grid under them.
@@ -81,7 +74,12 @@ impl<'a> Restriction<'a> {
             let (height, floor) = (flat.height.wrapping_mul(QUARTERS), coarse_floor(flat.floor, QUARTERS));
             flat = Profile { height: if is_in_range { height } else { NO_DATA }, floor, ..flat };
         }
-        let flat = Planes::uniform(&flat, USizeVec2::splat(SIDE), store.is_bank(), store.palette().is_mixed())?;
+        let flat = Planes::uniform(
+            &Background::plain(flat),
+            USizeVec2::splat(SIDE),
+            store.is_bank(),
+            store.palette().is_mixed(),
+        )?;
         Ok(Self { store, finer, flat, grid, shaded })
     }
 
@@ -104,7 +102,7 @@ impl<'a> Restriction<'a> {
             }),
             None => self.store.spot(corner).map(|spot| self.store.tile(spot)).map_or(flat, |tile| Finer {
                 planes: &tile.planes,
-                ceiling: tile.cover.as_ref().map(|cover| &cover.ceiling),
+                ceiling: tile.canopy.as_ref().map(|canopy| &canopy.ceiling),
                 coarse: None,
             }),
         }
@@ -124,12 +122,12 @@ impl Task<&mut CoarseTile> for Restriction<'_> {
         let cells = match &mut tile.cells {
             Some(cells) => cells,
             empty => {
-                let blank = Profile::flat(0, false, is_mixed);
+                let blank = Background::flat(0, false);
                 let planes = Planes::uniform(&blank, USizeVec2::splat(SIDE), false, is_mixed)?;
                 empty.insert(Cells { planes, steep: Plane::filled(0)? })
             }
         };
-        let kinds = finer.iter().fold(0, |kinds, it| kinds | labels_in(it.planes));
+        let kinds = finer.iter().fold(0, |kinds, it| kinds | it.planes.kinds);
         if finer.iter().any(|it| it.planes.floor.is_some()) {
             Plane::ensure(&mut cells.planes.floor, LOWEST)?;
         } else {
@@ -155,7 +153,7 @@ impl Restriction<'_> {
     /// Fills the quarter of a tile from the index `start`, of which the `inside` columns and rows are on the grid.
     #[inline(always)]
     fn sum_up(&self, finer: &Finer, cells: &mut Cells, start: usize, inside: IVec2) {
-        let materials = each_bit(labels_in(finer.planes)).map(|material| self.palette().get(material as u8).limits);
+        let materials = each_bit(finer.planes.kinds).map(|material| self.palette().get(material as u8).limits);
         let (limits, scale) = (materials.min().unwrap_or_default(), self.scale());
         let (shift, range, mut holes) = ((QUARTERS / scale).ilog2(), RANGE / scale, [0; HALF]);
         let wedge = limits[0] * scale / 2;
@@ -231,27 +229,21 @@ impl Restriction<'_> {
     /// Gives each coarse cell the steepest of the materials under it, so that it moves no more than they would.
     #[inline(never)]
     fn label(&self, finer: &Planes, planes: &mut Planes, start: usize) {
-        let (Some(labels), kinds) = (&mut planes.loose_material, labels_in(finer)) else { return };
-        if kinds.is_power_of_two() {
-            return (0..HALF).for_each(|y| labels[start + y * SIDE..][..HALF].fill(kinds.ilog2() as u8));
+        let Some(labels) = &mut planes.labels else { return };
+        if finer.kinds.is_power_of_two() {
+            return (0..HALF).for_each(|y| labels[start + y * SIDE..][..HALF].fill(finer.kinds.ilog2() as u8));
         }
-        let palette = self.palette();
+        // Each sorts as its limit does, and ends in its material.
+        let mut ranks = [0; MAX_MATERIALS];
+        for ((material, rank), entry) in (0..).zip(&mut ranks).zip(self.palette().entries()) {
+            *rank = i64::from(entry.limits[0]) << 8 | material;
+        }
         for (x, y) in (0..HALF).flat_map(|y| (0..HALF).map(move |x| (x, y))) {
-            let (under, at) = (indices_under(x, y), start + y * SIDE + x);
-            labels[at] = finer.loose_material(under[0]);
-            if planes.heights[at] == NO_DATA || under.iter().all(|&index| finer.loose_material(index) == labels[at]) {
-                continue;
-            }
-            let loose = under.into_iter().filter(|&index| finer.heights[index] > finer.floor(index));
-            let materials = loose.map(|index| finer.loose_material(index));
-            labels[at] = materials.clone().max_by_key(|&it| palette.get(it).limits).unwrap_or(labels[at]);
-            let density = palette.get(labels[at]).loose_density;
-            let lightest = materials.map(|it| palette.get(it).loose_density).min().unwrap_or(density);
-            // A lighter material under it must not be asked for more mass than it has.
-            if let Some(floor) = &mut planes.floor {
-                floor[at] =
-                    planes.heights[at] - (i64::from(planes.heights[at] - floor[at]) * lightest / density) as i32;
-            }
+            let rank = |index: usize| {
+                let is_loose = finer.heights[index] > finer.floor(index);
+                ranks[usize::from(finer.material(index)) % MAX_MATERIALS] | i64::from(is_loose) << 48
+            };
+            labels[start + y * SIDE + x] = indices_under(x, y).map(rank).into_iter().max().unwrap_or(0) as u8;
         }
     }
 }
@@ -262,7 +254,7 @@ fn steep_shares(finer: &CoarseTile, y: usize) -> HalfRow {
     let Cells { planes, steep } = finer.cells();
     let (mut columns, mut means) = ([0; SIDE], [0; HALF]);
     for y in [2 * y, 2 * y + 1] {
-        let (shares, heights, old) = (&steep.rows()[y], &planes.heights.rows()[y], &finer.old().heights.rows()[y]);
+        let (shares, heights, old) = (&steep.rows()[y], &planes.heights.rows()[y], &finer.old().rows()[y]);
         for x in 0..SIDE {
             let is_changed = ((heights[x] ^ old[x]) as u32).min(1) as i32;
             columns[x] += (i32::from(shares[x]) | -is_changed) & i32::from(ALL_STEEP);

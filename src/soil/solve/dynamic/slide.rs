@@ -1,0 +1,56 @@
+//! A load slides as a whole once its floor is steeper than their friction holds, unless a wall is in its way.
+
+use glam::{DVec2, DVec3};
+
+use super::{convey::STEEPEST, sway::FASTEST};
+use crate::{
+    Result,
+    soil::{base::direction::DIRECTIONS, forces::ForceOptions, solve::Site},
+};
+
+/// Rankine's passive coefficient for 30°: how many times its own head of pressure soil pushes on a wall that stops it.
+const PASSIVE: f64 = 3.0;
+
+impl Site {
+    /// The push of the walls round a leader's load on soil that moves `way` on its stamp, over the load's weight.
+    fn walls_against(&self, leader: u32, way: DVec2) -> f64 {
+        let (carrier, cell, mut push) = (self.store.carrier(leader), self.frame.cell_in_steps(), 0.0);
+        for span in carrier.spans().filter(|span| span.soil > 0) {
+            for side in &DIRECTIONS[..4] {
+                let (next, surface) = (span.cell + side.offset, span.surface().top);
+                let walls =
+                    carrier.spans_at(next).filter(|it| it.bottom < surface && it.top > span.top + STEEPEST * cell);
+                let ground = carrier.anchor().map(|anchor| self.store.height(next + anchor.truncate()) - anchor.z);
+                let wall = walls.map(|it| it.top).chain(ground).max().unwrap_or(span.top);
+                let depth = f64::from(wall.clamp(span.top, surface) - span.top);
+                push += depth * depth * side.offset.as_dvec2().dot(way);
+            }
+        }
+        PASSIVE * push.max(0.0) / (2.0 * f64::from(cell) * carrier.summary().steps as f64)
+    }
+
+    /// Has the load on a leader's stamp slide for `dt` seconds.
+    pub(super) fn slide_load(&mut self, leader: u32, dt: f64) -> Result<()> {
+        let (carrier, velocity) = (self.store.carrier(leader), self.sways[leader as usize].sliding);
+        let is_free = carrier.summary().steps > 0 && carrier.seat().is_none();
+        let friction = self.forces.get(leader).map_or(ForceOptions::NONE, |state| state.options).tool_friction;
+        // The mean normal of the floor leans downhill.
+        let normal = if is_free { carrier.floor_normal(self.frame.cell_in_steps()) } else { DVec3::Z };
+        let (downhill, grip) = (normal.truncate(), libm::tan(friction) * normal.z);
+        if !is_free || (velocity == DVec2::ZERO && downhill.length() <= grip) {
+            self.sways[leader as usize].sliding = DVec2::ZERO;
+            return Ok(());
+        }
+        let (axes, gain) = (self.to_field(leader).matrix3, self.options.gravity * normal.z * dt);
+        let free = velocity + (axes * downhill.extend(0.0)).truncate() * gain;
+        let way = (axes.transpose() * free.extend(0.0)).truncate().normalize_or_zero();
+        let speed = (free.length() - (grip + self.walls_against(leader, way)) * gain).clamp(0.0, FASTEST);
+        let velocity = free.normalize_or_zero() * speed;
+        self.sways[leader as usize].sliding = velocity;
+        for member in 0..=self.bodies[leader].followers().len() {
+            let slot = self.bodies.members(leader).nth(member).unwrap_or(leader);
+            self.shift_load(slot, (velocity * dt).extend(0.0))?;
+        }
+        Ok(())
+    }
+}

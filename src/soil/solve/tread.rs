@@ -1,0 +1,71 @@
+//! How hard each body packs the soil that it comes down on.
+
+use glam::DVec3;
+
+use super::Site;
+use crate::{
+    Result, memory,
+    soil::{
+        bodies::Arrival,
+        forces::{law::slip::Rolling, spatial::Spatial},
+        store::Tread,
+    },
+};
+
+/// A body whose stress is not known packs all that it can, down to so many metres.
+const UNWEIGHED_REACH: f64 = 0.4;
+
+impl Site {
+    /// Notes which bodies are about to slide more than they press or roll. Sliding loosens soil.
+    pub fn note_sliding(&mut self, is_timed: bool) -> Result<()> {
+        let mut is_sliding = std::mem::take(&mut self.scratch.is_sliding);
+        memory::refill(&mut is_sliding, false, self.bodies.slots() as usize)?;
+        for (slot, body) in self.bodies.iter().filter(|&(slot, _)| is_timed && self.may_pack(slot)) {
+            let (motion, belt) = match body.velocity {
+                Some(it) => (Spatial { linear: it.linear, angular: it.angular }, it.belt),
+                None if body.arrival == Arrival::Sweep => (Spatial::between(body.pose, body.target), DVec3::ZERO),
+                None => continue,
+            };
+            let hub = self.hub(slot);
+            let Rolling { travel, rim } = Rolling::of(motion, belt, hub);
+            is_sliding[slot as usize] = 2.0 * (travel + rim).length() > motion.at(hub.arm).length().max(rim.length());
+        }
+        self.scratch.is_sliding = is_sliding;
+        Ok(())
+    }
+
+    fn may_pack(&self, slot: u32) -> bool {
+        self.options.is_dynamic() || self.forces.get(slot).is_some_and(|state| state.options.bearing)
+    }
+
+    #[inline]
+    pub(super) fn tread(&self, slot: u32) -> Option<Tread> {
+        if !self.may_pack(slot) || self.scratch.is_sliding.get(slot as usize) == Some(&true) {
+            return None;
+        }
+        let Some(state) = self.forces.get(slot).filter(|state| state.options.bearing) else {
+            return Some(Tread { effort: 1.0, reach: UNWEIGHED_REACH / self.frame.unit.z });
+        };
+        let (body, force) = (&self.bodies[slot], DVec3::from(state.wrenches.bearing.force).length());
+        let width = state.parts.bearing.width(body.shape.pads(self.options.model).ok()?, body.pose.rotation);
+        Some(Tread::new(force / state.wrenches.contact.area.max(1e-12), width, self.frame.unit.z))
+    }
+
+    /// Has each load that has shrunk give up its share of what was packed in it.
+    pub fn unpack_loads(&mut self) -> Result<()> {
+        for slot in 0..self.bodies.slots() {
+            if self.store.packed_load(slot).lump.steps > 0 {
+                self.unpack_load(slot)?;
+            }
+        }
+        if self.store.falling().is_empty() { Ok(()) } else { self.land().and_then(|_| self.dock_touched()) }
+    }
+
+    pub(super) fn unpack_load(&mut self, slot: u32) -> Result<()> {
+        let (load, carrier) = (self.load(slot), self.store.carrier(self.bodies.leader(slot)));
+        let whole = carrier.stamp().bounds();
+        let top =
+            load.bounds.map_or(((whole.min + whole.max) / 2.0).with_z(whole.max.z), |it| load.center.with_z(it.max.z));
+        self.store.unpack_load(slot, load.steps, self.to_field(slot).transform_point3(top))
+    }
+}

@@ -105,7 +105,7 @@ fn main() {
         let [one, rest @ ..] =
             times(3, [block(400, order), block_of(400, order, 2, heap), block_of(400, order, 2, halves)]);
         println!("{order:?}, two materials over one, as a heap and halves: {:.1?}", rest.map(|it| it / one));
-        for side in if order == Order::Sweep { &[200, 400][..] } else { &[200, 400, 800, 1600] } {
+        for side in if order == Order::Sweep { &[200, 400][..] } else { &[200, 400, 800, 1600, 3200] } {
             let [one, rest @ ..] = times(3, [1, 2, 8, 32].map(|count| patches(*side, order, count)));
             println!(
                 "{order:?}, {side} across, 2, 8 and 32 materials in patches over one: {:.1?}",

@@ -2070,9 +2070,9 @@ namespace Talus
         public static extern int talus_field_get_material(talus_field* field, uint index, talus_material* material);
 
         /// <summary>Lists the kilograms of each material in the ground of `rect`, or of the grid if that is null: its
-        /// terrain, what has been packed into that, and the cover on buried bodies. A column counts from its bedrock,
-        /// or else from height 0, so that soil which is missing under that height is negative. `count` gets the number
-        /// of materials, and `kilograms` as many as `capacity` allows.</summary>
+        /// terrain, what has been packed into that, and the cover on buried bodies. Where there is no bedrock the
+        /// lowest stratum has no bottom. It then counts from height 0, and is negative if its top is lower. `count`
+        /// gets the number of materials, and `kilograms` as many as `capacity` allows.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_get_composition(talus_field* field, talus_rect* rect, double* kilograms, UIntPtr capacity, UIntPtr* count);
 

@@ -3126,8 +3126,8 @@ talus_status talus_field_get_material(const struct talus_field *field, uint32_t 
 
 /**
  * Lists the kilograms of each material in the ground of `rect`, or of the grid if that is null: its terrain, what has been
- * packed into that, and the cover on buried bodies. A column counts from its bedrock, or else from height 0, so that soil
- * which is missing under that height is negative. `count` gets the number of materials, and `kilograms` as many as
+ * packed into that, and the cover on buried bodies. Where there is no bedrock the lowest stratum has no bottom. It then
+ * counts from height 0, and is negative if its top is lower. `count` gets the number of materials, and `kilograms` as many as
  * `capacity` allows.
  */
 talus_status talus_field_get_composition(const struct talus_field *field,

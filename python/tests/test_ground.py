@@ -26,7 +26,8 @@ def test_a_stratum_takes_a_number_or_an_array_with_gaps():
 
 
 @pytest.mark.parametrize(
-    ("material", "top", "cause"), [(3, 0, "material"), (-1, 0, "material"), (1, np.zeros((3, 3)), "top"), (1, "a", "top")]
+    ("material", "top", "cause"),
+    [(3, 0, "material"), (-1, 0, "material"), (1, np.zeros((3, 3)), "top"), (1, "a", "top")],
 )
 def test_a_wrong_stratum_is_refused_by_name(material, top, cause):
     field = site()

@@ -43,7 +43,7 @@ impl Site {
         self.store_mut().set_airborne(is_airborne);
         let done = self.run_phases(goal, machines, may_go_on);
         self.end_call();
-        done
+        done.inspect_err(|_| self.store_mut().find_cover())
     }
 
     fn run_phases(
@@ -108,6 +108,9 @@ impl Site {
             })?;
             if iterates && left.iterations == 0 && self.is_for_multigrid() {
                 tally.iterations += self.multigrid_round(&mut left.schedule)?;
+            } else if iterates && left.iterations == 0 && self.is_for_hauls() {
+                self.iterate(Stride::Haul)?;
+                tally.iterations += multigrid::HAUL_ITERATIONS;
             } else if iterates {
                 self.iterate(Stride::One)?;
                 (left.iterations, tally.iterations) = (left.iterations.saturating_sub(1), tally.iterations + 1);
@@ -137,6 +140,14 @@ impl Site {
             && !self.store().has_active_loads()
     }
 
+    /// Whether a wide avalanche of several materials is to be swept many times at once, so that they are carried only once.
+    fn is_for_hauls(&self) -> bool {
+        self.options().order == Order::Sweep
+            && self.store().palette().is_mixed()
+            && self.store().pending_cells() >= multigrid::FEWEST_DEFERRED
+            && !self.store().has_active_loads()
+    }
+
     /// Does what is next in a multigrid settle, and gives the iterations that this counts as.
     fn multigrid_round(&mut self, schedule: &mut Schedule) -> Result<u64> {
         let round = schedule.next();
@@ -145,7 +156,7 @@ impl Site {
             Round::Lines => self.phase("settling lines", Self::settle_lines)?,
             Round::Correction { depth } => {
                 let is_small = self.phase("correcting", |site| site.correct(depth))?;
-                schedule.note_correction(is_small);
+                schedule.note_correction(is_small, self.store().palette().is_mixed());
             }
         }
         Ok(if round == Round::Burst { multigrid::BURST_ITERATIONS } else { 0 })

@@ -228,5 +228,5 @@ fn the_grains_and_the_ground_have_the_pinned_bits() {
         assert!(rig.exchange.stats().grains_added > 1000);
         checksum.update(format!("{:?}", exported(&rig.field, Window::Hole)).as_bytes());
     }
-    assert_eq!(checksum.finalize(), 1454411859);
+    assert_eq!(checksum.finalize(), 1782453187);
 }

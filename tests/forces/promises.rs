@@ -36,13 +36,14 @@ proptest! {
         legs in prop::collection::vec((vector(1.5), vector(3.0), 1..25_usize, prop_oneof![Just(1.0), Just(0.01)]), 12),
     ) {
         let (options, turn) = (site(PRESETS[soil], 0.05, 2.0), DQuat::from_scaled_axis(turn));
-        // Soil that leans on a body's sides does work on one that gives way. With no pads it has none to lean on.
+        // The soil's weight does work, through the cutting of a body with pads. A mass that the path ignores would make
+        // the other parts resist the move that this weight, or a cover's, is expected to cause.
         let has_pads = legs[0].2 % 2 == 0;
-        let switches = feeling(|it| (it.mass, it.bearing, it.traction) = (mass, has_pads, has_pads));
+        let mut switches = feeling(|it| (it.mass, it.bearing, it.traction) = (mass, has_pads, has_pads));
+        switches.cutting = !has_pads || mass == 0.0;
         let mut rig = Rig { dt, ..Rig::new(&options, shape, DVec3::Z * 0.1, turn, switches) };
-        // A cover resists the move that its mass is expected to make, and this path ignores the mass.
         let mut carrying = BodyOptions::default();
-        carrying.carries = has_pads || mass == 0.0;
+        carrying.carries = mass == 0.0;
         rig.field.set_body_options(rig.body, carrying).unwrap();
         let (before, mut work) = (rig.field.totals().mass, [0.0; 3]);
         for (velocity, spin, steps, pace) in legs {
@@ -94,7 +95,7 @@ fn the_wrenches_have_a_pinned_hash_on_every_instruction_set() {
         let numbers = forces.iter().flat_map(parts).flat_map(|wrench| [wrench.force, wrench.torque]).flatten();
         let hash =
             numbers.fold(0_u64, |hash, number| (hash.rotate_left(5) ^ number.to_bits()).wrapping_mul(0x100_0000_01b3));
-        assert_eq!(format!("{hash:016x}"), "f4133a4eeeb3707a");
+        assert_eq!(format!("{hash:016x}"), "144cf38a9e45f327");
     }
 }
 

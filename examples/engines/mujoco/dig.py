@@ -57,7 +57,9 @@ class Tally:
 
 class Site:
     def __init__(self, material: ts.Material, strength: float) -> None:
-        self.soil = ts.Field.flat((201, 221), 0.05, origin=(-3.5, -3.5), materials=[material], bank=True, model="dynamic")
+        self.soil = ts.Field.flat(
+            (201, 221), 0.05, origin=(-3.5, -3.5), materials=[material], bank=True, model="dynamic"
+        )
         spec = mujoco.MjSpec.from_string(machines.model_xml(strength))
         add_terrain(spec, self.soil, supports=["undercarriage", "truck"])
         self.model = spec.compile()

@@ -49,7 +49,11 @@ impl Meter {
 
     /// Takes the counts before a round, and gives the progress if a report is due.
     pub fn read(&mut self, iterations: u64, active_cells: u64) -> Option<Progress> {
-        self.work += (iterations - self.last.iterations) as f64 * self.last.active_cells as f64;
+        let made = iterations - self.last.iterations;
+        self.work += made as f64 * self.last.active_cells as f64;
+        // A round of several materials may have made many more than it was counted for.
+        let more = made.saturating_sub(self.iterations_in_a_round);
+        (self.rounds, self.cells) = (self.rounds + more, self.cells + more * self.last.active_cells);
         let share = self.work / (self.work + (active_cells + 1) as f64 * self.iterations_to_come);
         self.last = Progress { iterations, active_cells, share: share.max(self.last.share) };
         let is_due = self.rounds >= REPORT_ROUNDS || self.cells >= REPORT_CELLS;

@@ -155,7 +155,6 @@ impl Site {
 
     pub fn end_call(&mut self) {
         self.relaxer.end_call();
-        self.store.find_cover();
         self.store.set_airborne(self.options.is_dynamic());
     }
 }

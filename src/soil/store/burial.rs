@@ -6,7 +6,7 @@
 
 use glam::IVec3;
 
-use super::{Store, mixtures::COMMON, palette::Lump};
+use super::{CarrierView, Store, mixtures::COMMON, palette::Lump};
 use crate::soil::{
     base::{NONE, blend::Blend, parts::Part, rule::LOWEST},
     terrain::{Place, runs::MOST_RUNS},
@@ -15,8 +15,20 @@ use crate::soil::{
 /// The soil that such a body stands in is packed into so many times its own height of the ground under it.
 const SPREAD: i32 = 4;
 
-/// A body is under ground, however it got there, when this share of its columns have soil on top, and some lies higher.
-const UNDER_GROUND: f64 = 0.95;
+/// A body is under ground, however it got there, when at most this share of its columns are bare, and some soil lies higher.
+const BARE: f64 = 0.05;
+
+fn is_under_ground(view: CarrierView) -> bool {
+    let stamp = view.stamp();
+    let tops = || stamp.starts.windows(2).filter(|it| it[0] < it[1]).map(|it| it[1] as usize - 1);
+    let has_bare = |share: f64, of: usize| {
+        tops().filter(|&top| view.span(top).soil == 0).nth((share * of as f64) as usize).is_some()
+    };
+    // The first test ends early for a tool, and needs no count of the columns.
+    !has_bare(BARE, stamp.spans.len())
+        && !has_bare(BARE, tops().count())
+        && view.summary().bounds.is_some_and(|it| it.max.z > stamp.height.into())
+}
 
 impl Store {
     /// Brings the cover up to date.
@@ -28,17 +40,13 @@ impl Store {
             if !view.is_docked() && scooped == 0 {
                 continue;
             }
-            let (load, area) = (*view.summary(), view.footprint());
-            let is_under_ground = || {
-                let stamp = view.stamp();
-                let tops = || stamp.starts.windows(2).filter(|it| it[0] < it[1]).map(|it| it[1] as usize - 1);
-                load.bounds.is_some_and(|it| it.max.z > stamp.height.into())
-                    && tops().filter(|&top| view.span(top).soil > 0).count() as f64
-                        >= UNDER_GROUND * tops().count() as f64
-            };
-            let is_buried = view.is_docked() && load.steps > 0 && (scooped < load.steps / 2 || is_under_ground());
+            let (steps, area) = (view.steps(), view.footprint());
+            let is_buried = view.is_docked() && steps > 0 && (scooped < steps / 2 || is_under_ground(view));
             let carrier = &mut self.carriers[slot];
-            (carrier.scooped, is_any_buried) = (scooped.min(load.steps), is_any_buried | is_buried);
+            is_any_buried |= is_buried;
+            if carrier.anchor.is_none() {
+                carrier.scooped = scooped.min(steps);
+            }
             if carrier.anchor.is_some() && std::mem::replace(&mut carrier.is_buried, is_buried) != is_buried {
                 carrier
                     .layers

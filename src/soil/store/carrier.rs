@@ -47,7 +47,7 @@ pub(super) struct Carrier {
     pub layers: Vec<u32>,
     /// Where it was docked when it was buried, while its load may have bank.
     pub seat: Option<IVec3>,
-    /// The steps of its load, at most, that it has dug up itself.
+    /// The steps that it has dug up itself. Once it rides, they are no more than its load.
     pub scooped: i64,
     /// Whether its load may be cover, as that was last found.
     pub is_buried: bool,
@@ -142,6 +142,12 @@ impl<'a> CarrierView<'a> {
     #[inline]
     pub fn summary(self) -> &'a Summary {
         &self.sums().0
+    }
+
+    /// Those of its summary, which this does not work out.
+    #[inline]
+    pub fn steps(self) -> i64 {
+        self.carrier.summary.get().map_or_else(|| self.spans().map(|span| i64::from(span.soil)).sum(), |it| it.0.steps)
     }
 
     #[inline]

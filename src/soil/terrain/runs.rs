@@ -34,6 +34,7 @@ const SHARED: u8 = 0x80;
 impl Node {
     pub const END: Self = Self { top: BOTTOMLESS, below: 0, material: 0, depth: SHARED };
 
+    #[inline]
     fn depth(&self) -> usize {
         usize::from(self.depth & !SHARED)
     }

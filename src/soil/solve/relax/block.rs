@@ -56,6 +56,17 @@ pub struct Block<'a> {
     pub margins: Option<&'a Sheet>,
 }
 
+/// How closely materials are followed where they meet.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    /// Each run moves as it is.
+    Runs,
+    /// Only heights move, under the limits of the labels as they are. The materials are carried later.
+    Heights,
+    /// The cells are coarse, and have no runs. Their labels follow the soil.
+    Coarse,
+}
+
 /// What to do in every padded tile.
 #[derive(Clone, Copy)]
 pub struct Passes<'a> {
@@ -66,7 +77,7 @@ pub struct Passes<'a> {
     pub reach: usize,
     /// Whether pairs of two materials are taken from the top row down.
     pub is_backwards: bool,
-    pub is_coarse: bool,
+    pub detail: Detail,
     pub set: InstructionSet,
 }
 
@@ -77,8 +88,8 @@ pub struct Workspace {
     mixed: Vec<MixedTile>,
     corner: IVec2,
     rows: Range<usize>,
-    /// Whether the block has several materials that can move.
-    is_mixed: bool,
+    /// That of the passes, if the block has several materials that can move.
+    detail: Option<Detail>,
 }
 
 /// From a block's corner to that of one of its parts.
@@ -128,7 +139,7 @@ fn load<const WIDTH: usize, T: Copy + Into<i32>>(
 
 impl Workspace {
     pub fn new() -> Self {
-        Self { padded: PaddedTile::new(), mixed: Vec::new(), corner: IVec2::ZERO, rows: 0..0, is_mixed: false }
+        Self { padded: PaddedTile::new(), mixed: Vec::new(), corner: IVec2::ZERO, rows: 0..0, detail: None }
     }
 
     #[cold]
@@ -153,13 +164,13 @@ impl Workspace {
         (self.corner, self.rows) = (block.corner, block.owned.start..block.owned.end + passes.reach);
         let has_runs = block.parts.iter().any(|part| matches!(part, Part::Tile(it, _) if it.buried.is_some()));
         let mut material = Some(kinds.max(1).ilog2() as u8);
-        if has_runs || kinds.count_ones() > 1 {
+        if (has_runs && passes.detail == Detail::Runs) || kinds.count_ones() > 1 {
             if self.mixed.is_empty() {
                 self.make_mixed()?;
             }
             material = passes.set.run(Labelling { mixed: &mut self.mixed[0], block, passes });
         }
-        self.is_mixed = material.is_none();
+        self.detail = material.is_none().then_some(passes.detail);
         gather(&mut self.padded.heights, &self.rows, |part| match block.parts[part] {
             Part::Tile(planes, _) => (Some(&planes.heights), 0),
             Part::Flat(flat) => (None, flat.height),
@@ -167,7 +178,7 @@ impl Workspace {
         });
         if is_bounded {
             self.gather_bounds(block);
-            self.padded.is_coarse = passes.is_coarse;
+            self.padded.is_coarse = passes.detail == Detail::Coarse;
         }
         let padded = &mut self.padded;
         if let Some(material) = material {
@@ -227,13 +238,13 @@ impl Workspace {
         let (old, new) = (&old[y % SIDE], &self.padded.heights.0[y]);
         let has_heights =
             if part.is_multiple_of(2) { is_equal::<SIDE>(old, new) } else { is_equal::<2>(old, &new[SIDE..]) };
-        has_heights && (!self.is_mixed || self.mixed[0].touched(part, y) == 0)
+        has_heights && (self.detail != Some(Detail::Runs) || self.mixed[0].touched(part, y) == 0)
     }
 
     /// Does every allocation that writing a part needs.
     #[inline(always)]
     pub fn prepare(&self, part: usize, planes: &mut Planes) -> Result<()> {
-        if self.is_mixed { self.mixed[0].prepare(part, planes) } else { Ok(()) }
+        if self.detail == Some(Detail::Runs) { self.mixed[0].prepare(part, planes) } else { Ok(()) }
     }
 
     /// Copies the padded tile's `rows` into the planes of a part, and gives the cells that changed.
@@ -245,7 +256,12 @@ impl Workspace {
         } else {
             store::<2>(planes, sheet, SIDE, rows.clone())
         };
-        let relabelled = if self.is_mixed { self.mixed[0].write(part, planes, rows.clone()) } else { Area::EMPTY };
+        let mut relabelled = Area::EMPTY;
+        match self.detail {
+            Some(Detail::Runs) => relabelled = self.mixed[0].write(part, planes, rows.clone()),
+            Some(Detail::Coarse) => self.mixed[0].write_labels(part, planes, rows.clone()),
+            Some(Detail::Heights) | None => {}
+        }
         let at = |x, y| USizeVec2::new(x, y).as_ivec2();
         let Area { min, max } =
             relabelled.union(Area { min: at(columns.start, rows.start), max: at(columns.end, rows.end) });

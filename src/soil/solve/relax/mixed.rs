@@ -6,7 +6,7 @@ use std::ops::Range;
 use glam::{IVec2, USizeVec2};
 
 use super::{
-    block::{Block, Part, Passes, gather, relax_class, rows_in},
+    block::{Block, Detail, Part, Passes, gather, relax_class, rows_in},
     kernel::{Limits, PaddedTile, Row, Sheet, first_pair, is_wall},
 };
 use crate::{
@@ -60,8 +60,8 @@ pub struct MixedTile {
     gained: [usize; 4],
     /// Each material's limits.
     table: [[i32; MAX_MATERIALS]; 3],
-    /// Whether its cells are coarse. They have no runs, and take the steeper of the materials that meet in them.
-    is_coarse: bool,
+    /// A bit for each label.
+    kinds: u32,
 }
 
 /// The limits along one direction, under which no pair of two materials moves and no cell goes under its top run.
@@ -82,6 +82,21 @@ impl Limits for ByRun<'_> {
             let least =
                 bases[0][x].max(bases[1][x]).wrapping_mul(2).wrapping_sub(heights[0][x].wrapping_add(heights[1][x]));
             limits[x] = if own[x] == other[x] { limits[x].max(least) } else { NEVER };
+        }
+        limits
+    }
+}
+
+/// The limits along one direction of whichever cell of a pair is higher.
+#[derive(Clone, Copy)]
+struct BySource<'a>(&'a Sheet);
+
+impl Limits for BySource<'_> {
+    #[inline(always)]
+    fn of_pairs(self, heights: &Sheet, pick: impl Fn(&Sheet) -> [Row; 2]) -> Row {
+        let ([mut limits, others], [own, other]) = (pick(self.0), pick(heights));
+        for x in 0..SIDE {
+            limits[x] = if own[x] > other[x] { limits[x] } else { others[x] };
         }
         limits
     }
@@ -143,7 +158,7 @@ impl MixedTile {
             unders: [[under; SIDE + 2]; SIDE + 2],
             gained: [0; 4],
             table: [[0; MAX_MATERIALS]; 3],
-            is_coarse: false,
+            kinds: 0,
         }
     }
 
@@ -168,14 +183,14 @@ impl MixedTile {
         }
         let kinds = std::hint::black_box(&lanes)[..SIDE + 2].iter().fold(0, |kinds, lane| kinds | lane);
         let mut has_loose_runs = false;
-        for part in [0, 2] {
+        for part in [0, 2].into_iter().filter(|_| passes.detail == Detail::Runs) {
             has_loose_runs |= self.gather_bases::<SIDE>(block.parts[part], 0, rows_in(part, rows));
             has_loose_runs |= self.gather_bases::<2>(block.parts[part + 1], SIDE, rows_in(part, rows));
         }
         if kinds.is_power_of_two() && !has_loose_runs {
             return Some(kinds.ilog2() as u8);
         }
-        (self.touched, self.gained, self.is_coarse) = ([0; SIDE + 2], [0; 4], passes.is_coarse);
+        (self.touched, self.gained, self.kinds) = ([0; SIDE + 2], [0; 4], kinds);
         for (material, entry) in passes.palette.entries().iter().enumerate() {
             (0..3).for_each(|length| self.table[length][material] = entry.limits[length]);
         }
@@ -185,7 +200,7 @@ impl MixedTile {
         {
             for y in rows.clone() {
                 let (labels, mut row) = (self.labels.0[y], [table[kinds.ilog2() as usize]; COLUMNS]);
-                if kinds.count_ones() as usize > FEW_PARTS {
+                if kinds.count_ones() > 3 {
                     (0..SIDE + 2).for_each(|x| row[x] = table[labels[x] as usize % MAX_MATERIALS]);
                 } else {
                     for material in each_bit(kinds & !(1 << kinds.ilog2())) {
@@ -227,6 +242,19 @@ impl MixedTile {
 
     #[inline(always)]
     fn relax<const BOUNDED: bool>(&mut self, padded: &mut PaddedTile, block: &Block, passes: Passes) {
+        if passes.detail != Detail::Runs {
+            let rows = block.owned.start..block.owned.end + passes.reach;
+            if passes.detail == Detail::Coarse {
+                self.bases.0[rows.clone()].copy_from_slice(&padded.heights.0[rows.clone()]);
+            }
+            for &class in passes.classes {
+                relax_class::<BOUNDED>(padded, block, class, BySource(&self.limits[class.direction.length]));
+            }
+            if passes.detail == Detail::Coarse {
+                self.pass_labels_down(&padded.heights, rows);
+            }
+            return;
+        }
         for pass in passes.classes.chunks(passes.classes_in_a_pass) {
             for &class in pass {
                 let (labels, bases, limits) = (&self.labels, &self.bases, &self.limits[class.direction.length]);
@@ -236,6 +264,49 @@ impl MixedTile {
                 self.exchange::<BOUNDED>(padded, block, class.direction, passes.is_backwards);
             }
         }
+    }
+
+    /// Gives each cell that has risen over its base the label of its highest neighbour, where its soil has come from.
+    #[inline(always)]
+    fn pass_labels_down(&mut self, heights: &Sheet, rows: Range<usize>) {
+        const WIDTH: usize = SIDE + 8;
+        let mut labels = self.labels.0[rows.start];
+        for y in rows.clone() {
+            // Each height has its label in its lowest bits. One with no data stays the lowest.
+            let ranked = |y: usize, labels: &[i32; COLUMNS]| {
+                let mut row = [i32::MIN; COLUMNS];
+                for x in 0..WIDTH {
+                    row[x + 1] = if x < SIDE + 2 { heights.0[y][x] & !31 | labels[x] & 31 } else { i32::MIN };
+                }
+                row
+            };
+            let (before, after) = (y.saturating_sub(1).max(rows.start), (y + 1).min(rows.end - 1));
+            let (below, above) = (ranked(before, &labels), ranked(after, &self.labels.0[after]));
+            labels = self.labels.0[y];
+            let (beside, mut new) = (ranked(y, &labels), labels);
+            for x in 0..WIDTH {
+                let highest = beside[x].max(beside[x + 2]).max(below[x + 1].max(above[x + 1]));
+                new[x] = if heights.0[y][x] > self.bases.0[y][x] { highest & 31 } else { labels[x] };
+            }
+            self.labels.0[y] = new;
+            row_by_row();
+        }
+    }
+
+    /// Gives the planes of a part of a coarse block their new labels.
+    #[inline(always)]
+    pub fn write_labels(&self, part: usize, planes: &mut Planes, rows: Range<usize>) {
+        let Some(labels) = &mut planes.labels else { return };
+        for y in rows {
+            let (row, start) = (&self.labels.0[y], y % SIDE * SIDE);
+            if part.is_multiple_of(2) {
+                labels[start..][..SIDE].iter_mut().zip(row).for_each(|(label, &new)| *label = new as u8);
+            } else {
+                (labels[start], labels[start + 1]) = (row[SIDE] as u8, row[SIDE + 1] as u8);
+            }
+            row_by_row();
+        }
+        planes.kinds |= self.kinds;
     }
 
     /// Relaxes the pairs along a direction that join two materials, or whose source has given all of its top run.
@@ -284,19 +355,16 @@ impl MixedTile {
         let (from, to) = if padded.heights[a] > padded.heights[b] { (a, b) } else { (b, a) };
         let bounds = |at| if BOUNDED { (padded.lowest[at], padded.highest[at]) } else { (LOWEST, HIGHEST) };
         let (mut top, mut level) = (padded.heights[from], padded.heights[to]);
-        let is_ledge = |at| padded.is_coarse && bounds(at).0 - self.limits[length][from] > level;
-        if BOUNDED && length > 0 && between.iter().any(|&at| is_wall(bounds(at).0, bounds(at).1, top) || is_ledge(at)) {
+        if BOUNDED && length > 0 && between.iter().any(|&at| is_wall(bounds(at).0, bounds(at).1, top)) {
             return;
         }
         let (floor, ceiling) = (bounds(from).0, bounds(to).1);
-        let margin = block.margins.map_or(0, |it| it[from].max(it[to]));
         while level != NO_DATA {
             if top == self.bases[from] {
                 self.pop(block, from);
             }
             let source = Source { top, soil: top - floor.max(self.bases[from]), base: None };
-            let limit = (self.limits[length][from] + margin).min(NEVER);
-            let steps = rule::amount(source, Surface { top: level, ceiling }, limit);
+            let steps = rule::amount(source, Surface { top: level, ceiling }, self.limits[length][from]);
             if steps <= 0 || (self.labels[to] != self.labels[from] && !self.push(block, to, level, self.labels[from])) {
                 break;
             }
@@ -347,13 +415,7 @@ impl MixedTile {
     /// Has a cell that stands at `level` go on in `material`, and tells whether it could.
     #[inline(always)]
     fn push(&mut self, block: &Block, at: USizeVec2, level: i32, material: i32) -> bool {
-        if self.is_coarse {
-            if self.table[0][material as usize % MAX_MATERIALS] >= self.limits[0][at] {
-                self.touch(block, at);
-                self.label(at, material);
-            }
-            return true;
-        } else if level == self.bases[at] {
+        if level == self.bases[at] {
             self.pop(block, at);
         }
         let buried = self.labels[at];

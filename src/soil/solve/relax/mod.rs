@@ -53,6 +53,8 @@ pub enum Stride {
     One,
     /// [`multigrid::BURST_ITERATIONS`].
     Burst,
+    /// [`multigrid::HAUL_ITERATIONS`], after which the materials are carried.
+    Haul,
 }
 
 impl Relaxer {
@@ -96,6 +98,9 @@ impl Relaxer {
         if !self.tiles.is_empty() {
             let result = match store.order() {
                 Order::Multigrid if stride == Stride::Burst || self.tiles.len() >= multigrid::TILES_TO_SHARE => {
+                    multigrid::relax(store, &mut self.tiles, &mut self.crew, &mut self.dice, stride)
+                }
+                Order::Sweep if stride == Stride::Haul => {
                     multigrid::relax(store, &mut self.tiles, &mut self.crew, &mut self.dice, stride)
                 }
                 Order::Sweep | Order::Multigrid => self.sweep_terrain(store),

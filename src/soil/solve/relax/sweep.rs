@@ -3,7 +3,7 @@
 use glam::IVec2;
 
 use super::{
-    block::{Block, Part, Passes, Workspace, part_offset},
+    block::{Block, Detail, Part, Passes, Workspace, part_offset},
     kernel::Class,
 };
 use crate::{
@@ -71,8 +71,15 @@ impl Sweep<'_> {
         }
         let owned = (area.min.y - corner.y) as usize..(area.max.y - corner.y) as usize;
         let (palette, reach) = (store.palette(), store.reach() as usize);
-        let passes =
-            Passes { palette, classes, classes_in_a_pass: classes.len(), reach, is_backwards, is_coarse: false, set };
+        let passes = Passes {
+            palette,
+            classes,
+            classes_in_a_pass: classes.len(),
+            reach,
+            is_backwards,
+            detail: Detail::Runs,
+            set,
+        };
         workspace.relax(&Block { corner, parts, owned, margins: None }, passes)?;
 
         let mut changed_rows = [0..0, 0..0, 0..0, 0..0];

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     super::{
-        block::{Block, Part, Passes, part_offset},
+        block::{Block, Detail, Part, Passes, part_offset},
         dice::Dice,
         kernel::{Class, Sheet},
     },
@@ -36,9 +36,10 @@ pub const PASSES: usize = 2;
 
 /// A tile of the field or of a coarse grid.
 pub trait Ground: Send + Sized {
+    const DETAIL: Detail;
     /// Whether no unstable pair may be missed. Soil can flow steadily through rows that it leaves unchanged, so all of
     /// such a tile's rows are relaxed, and of another only those near a change.
-    const IS_EXACT: bool;
+    const IS_EXACT: bool = !matches!(Self::DETAIL, Detail::Coarse);
 
     fn corner(&self) -> IVec2;
     fn planes(&self) -> &Planes;
@@ -174,7 +175,7 @@ impl<G: Ground> Board<G> {
                 classes_in_a_pass: neighbours,
                 reach: reach as usize,
                 is_backwards,
-                is_coarse: !G::IS_EXACT,
+                detail: G::DETAIL,
                 set: crew.instruction_set(),
             };
             for parity in [first_rows, 1 - first_rows] {

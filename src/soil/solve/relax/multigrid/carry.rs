@@ -1,6 +1,6 @@
-//! Carries the materials along with the volumes that the coarse grids have moved.
+//! Carries the materials along with volumes that have been moved without them.
 //!
-//! A correction says only how much each cell has lost or gained. What was lost is gathered in small squares and runs
+//! The heights say only how much each cell has lost or gained. What was lost is gathered in small squares and runs
 //! downhill from square to square, where the cells that have gained take it up. What then still has no place goes to the
 //! nearest cells that still lack soil.
 
@@ -31,6 +31,7 @@ pub struct Stream {
 }
 
 impl Stream {
+    #[inline]
     fn add(&mut self, material: usize, steps: i64) {
         self.steps[material] += steps;
         self.kinds = self.kinds & !(1 << material) | u32::from(self.steps[material] > 0) << material;
@@ -42,14 +43,15 @@ impl Stream {
 
     /// Takes `steps` out of it, from each material in proportion.
     fn split(&mut self, steps: i64) -> Self {
-        let (total, mut level, mut taken, mut part) = (self.total(), 0, 0, Self::default());
+        let (mut left, mut due, mut part) = (self.total(), steps, Self::default());
         for material in each_bit(self.kinds) {
-            level += self.steps[material];
-            let share =
-                ((i128::from(level) * i128::from(steps) + i128::from(total / 2)) / i128::from(total)) as i64 - taken;
+            let own = self.steps[material];
+            let share = (own as f64 * (due as f64 / left as f64) + 0.5) as i64;
+            left -= own;
+            let share = share.min(own).min(due).max(due - left);
             self.add(material, -share);
             part.add(material, share);
-            taken += share;
+            due -= share;
         }
         part
     }
@@ -61,6 +63,9 @@ impl Stream {
     /// Takes up what a column has over `level`, without changing the column.
     #[inline]
     fn gather(&mut self, planes: &Planes, index: usize, [level, height]: [i32; 2]) {
+        if level >= planes.base(index) {
+            return self.add(planes.material(index).into(), (height - level).into());
+        }
         for run in planes.runs_under(index, height).take_while(|run| run.top > level) {
             self.add(run.material.into(), run.within(level, height).into());
         }
@@ -97,8 +102,14 @@ struct Square {
 }
 
 impl Square {
+    /// In a scattered order, so that the materials that they are given in turn make no stripes.
+    #[inline]
     fn cells(&self) -> impl Iterator<Item = usize> + use<> {
-        Area::sized(self.place * SQUARE, IVec2::splat(SQUARE)).cells().map(tile::index)
+        const SIZE: usize = SQUARE as usize;
+        let (first, shift) = (tile::index(self.place * SQUARE), (self.place.x * 23 + self.place.y * 41) as usize);
+        (0..SIZE * SIZE)
+            .map(move |turn| turn.wrapping_mul(27).wrapping_add(shift))
+            .map(move |it| first + it / SIZE % SIZE * SIDE + it % SIZE)
     }
 
     /// Gives its cells what they lack, as far as `stream` goes.
@@ -173,7 +184,7 @@ fn plan(heirs: &[Heir<LentTile>]) -> Result<Vec<Square>> {
     order.sort_unstable_by_key(|&it| (-squares[it].level, squares[it].place.y, squares[it].place.x));
     run_downhill(&mut squares, &order)?;
     order.retain(|&it| squares[it].lacking > 0 || squares[it].passing.kinds != 0);
-    for doublings in 1..=SIDE as u32 - 1 {
+    for doublings in 1..i32::BITS {
         let group = |squares: &[Square], it: usize| (squares[it].place >> doublings).to_array();
         order.sort_unstable_by_key(|&it| (group(&squares, it), squares[it].place.to_array()));
         let mut first = 0;

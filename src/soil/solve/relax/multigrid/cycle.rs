@@ -68,8 +68,7 @@ fn hand_down<G: Ground>(
     grounds: impl Iterator<Item = G>,
     crew: &mut Crew,
 ) -> Result<Vec<Heir<G>>> {
-    let heirs = grounds.map(|ground| Heir { ground, changed: Area::EMPTY, most: 0, before: None });
-    let mut heirs = memory::collect(heirs)?;
+    let mut heirs = memory::collect(grounds.map(Heir::new))?;
     let tiles = heirs.len();
     crew.share(&mut heirs, tiles, &Opening { level, is_last })?;
     crew.share(&mut heirs, tiles, &Prolongation { level, is_last })?;

@@ -8,7 +8,10 @@ use glam::IVec2;
 use rustc_hash::FxHashMap;
 
 use super::{
-    super::{block::rows_in, kernel::Sheet},
+    super::{
+        block::{Detail, rows_in},
+        kernel::Sheet,
+    },
     board::{Ground, corners},
 };
 use crate::{
@@ -172,7 +175,7 @@ impl CoarseTile {
 }
 
 impl Ground for &mut CoarseTile {
-    const IS_EXACT: bool = false;
+    const DETAIL: Detail = Detail::Coarse;
 
     #[inline(always)]
     fn corner(&self) -> IVec2 {

@@ -4,6 +4,7 @@ mod board;
 mod carry;
 mod crew;
 mod cycle;
+mod deferred;
 mod level;
 mod lines;
 mod prolong;
@@ -18,10 +19,11 @@ use cycle::Cycle;
 use glam::IVec2;
 use level::QUARTERS;
 use lines::Plots;
+use prolong::Heir;
 use rustc_hash::FxHashMap;
 pub use schedule::{Round, Schedule};
 
-use super::{Stride, dice::Dice, kernel::Sheet};
+use super::{Stride, block::Detail, dice::Dice, kernel::Sheet};
 use crate::{
     Result, memory,
     soil::{
@@ -37,10 +39,15 @@ pub const TILES_TO_SHARE: usize = 2 * crew::TILES_FOR_A_THREAD;
 pub const FEWEST_CELLS: usize = 200;
 /// Enough to smooth what a correction leaves rough.
 const BURST: Effort = Effort { visits: 4, passes: PASSES };
+/// The `SWEEP` order's, for several materials. Carrying them then costs less than the sweeps do.
+const HAUL: Effort = Effort { visits: 16, passes: PASSES };
+pub const HAUL_ITERATIONS: u64 = (HAUL.visits * HAUL.passes) as u64;
+/// An avalanche of fewer cells moves each run as it is, which keeps the borders between materials sharp.
+pub const FEWEST_DEFERRED: usize = 2000;
 pub const BURST_ITERATIONS: u64 = (BURST.visits * BURST.passes) as u64;
 
 impl Ground for LentTile<'_> {
-    const IS_EXACT: bool = true;
+    const DETAIL: Detail = Detail::Runs;
 
     #[inline(always)]
     fn corner(&self) -> IVec2 {
@@ -94,9 +101,22 @@ fn whole_areas(store: &Store, tiles: &[u32]) -> Result<Vec<Area>> {
 pub fn relax(store: &mut Store, tiles: &mut Vec<u32>, crew: &mut Crew, dice: &mut Dice, stride: Stride) -> Result<()> {
     let Loan { pending, wanted, ids, palette } = Loan::new(store, whole_areas(store, tiles)?)?;
     let rule = Rule { palette: &palette, neighbours: store.directions().len(), reach: store.reach() };
-    let effort = if stride == Stride::Burst { BURST } else { Effort { visits: 1, passes: 1 } };
+    let effort = match stride {
+        Stride::One => Effort { visits: 1, passes: 1 },
+        Stride::Burst => BURST,
+        Stride::Haul => HAUL,
+    };
+    // Carrying would mix the soil on the two sides of a thin body.
+    let is_deferred = stride != Stride::One
+        && palette.is_mixed()
+        && tiles.iter().map(|&id| store.pending(id).count()).sum::<usize>() >= FEWEST_DEFERRED
+        && tiles.iter().all(|&id| store.tiles()[id as usize].canopy.is_none());
     let mut outcomes = memory::with_capacity(ids.len())?;
     let relaxed = store.lend_tiles(&ids, |lent| {
+        if is_deferred {
+            let board = Board::new(lent.into_iter().map(Heir::new), |corner| wanted[&corner])?;
+            return deferred::relax(board, rule, effort, (crew, dice), &mut outcomes);
+        }
         let mut board = Board::new(lent.into_iter(), |corner| wanted[&corner])?;
         let relaxed = board.relax(rule, effort, crew, dice);
         outcomes.extend(board.outcomes(rule.reach).map(|(_, outcome)| outcome));

@@ -6,7 +6,7 @@ use super::{
     board::Ground,
     crew::{Desk, Task},
     level::{CoarseTile, Level, QUARTERS},
-    restrict::{HALF, HalfRow, fours, indices_under},
+    restrict::{HALF, HalfRow, fours},
 };
 use crate::{
     Result,
@@ -27,6 +27,12 @@ pub struct Heir<G> {
     pub most: i32,
     /// Its old heights, if it is a tile of a field with several materials.
     pub before: Option<Plane>,
+}
+
+impl<G> Heir<G> {
+    pub fn new(ground: G) -> Self {
+        Self { ground, changed: Area::EMPTY, most: 0, before: None }
+    }
 }
 
 /// The coarse tile over a finer one, and where its quarter starts.
@@ -96,7 +102,7 @@ impl<G: Ground> Task<Heir<G>> for Prolongation<'_> {
             row_by_row();
         }
         if !self.is_last && !kinds.is_power_of_two() {
-            self.label(planes, tile, start);
+            Self::label(planes, tile, start);
         }
         Ok(())
     }
@@ -214,16 +220,18 @@ impl Prolongation<'_> {
         planes.heights[(2 * y + 1) * SIDE..][..SIDE].copy_from_slice(&above);
     }
 
-    /// Gives each cell of a coarse grid that is under a changed one that one's material, if that is steeper.
-    fn label(&self, planes: &mut Planes, tile: &CoarseTile, start: usize) {
-        let (new, limit) = (&tile.cells().planes, |material: u8| self.level.palette.get(material).limits[0]);
-        for (x, y) in (0..HALF).flat_map(|y| (0..HALF).map(move |x| (x, y))) {
-            let at = start + y * SIDE + x;
-            for index in indices_under(x, y).into_iter().filter(|_| new.heights[at] > tile.old()[at]) {
-                if limit(new.material(at)) > limit(planes.material(index)) {
-                    planes.label(index, new.material(at));
-                }
+    /// Gives each cell of a coarse grid that is under one that has risen that one's material.
+    #[inline(always)]
+    fn label(planes: &mut Planes, tile: &CoarseTile, start: usize) {
+        let new = &tile.cells().planes;
+        let (Some(labels), Some(coarse)) = (&mut planes.labels, &new.labels) else { return };
+        for y in 0..SIDE {
+            let at = start + y / 2 * SIDE;
+            let (now, then, coarse) = (&new.heights[at..][..HALF], &tile.old()[at..][..HALF], &coarse[at..][..HALF]);
+            for (x, pair) in labels[y * SIDE..][..SIDE].as_chunks_mut::<2>().0.iter_mut().enumerate() {
+                *pair = if now[x] > then[x] { [coarse[x]; 2] } else { *pair };
             }
         }
+        planes.kinds |= new.kinds;
     }
 }

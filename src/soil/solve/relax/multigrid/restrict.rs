@@ -28,6 +28,8 @@ use crate::{
 
 /// The coarse cells across one finer tile.
 pub const HALF: usize = SIDE / 2;
+/// Added to the rank of a cell that has no loose soil.
+const FIRM: u16 = 1 << 15;
 pub type HalfRow = [i32; HALF];
 
 /// For each coarse cell of row `y` over a finer tile, its four values: left and right below, and left and right above.
@@ -42,11 +44,6 @@ pub fn fours<T: Copy + Into<i32>>(plane: &Plane<T>, y: usize) -> [HalfRow; 4] {
     fours
 }
 
-/// Where the four cells under a coarse one are in their tile.
-pub fn indices_under(x: usize, y: usize) -> [usize; 4] {
-    [0, 1, SIDE, SIDE + 1].map(|step| 2 * y * SIDE + 2 * x + step)
-}
-
 /// Fills coarse tiles from the grid under them.
 pub struct Restriction<'a> {
     store: &'a Store,
@@ -57,6 +54,8 @@ pub struct Restriction<'a> {
     grid: Area,
     /// The coarse cells under bodies.
     shaded: Vec<Area>,
+    /// For each material, a number that sorts as its limit does, and has the material in its low byte.
+    ranks: [u16; MAX_MATERIALS],
 }
 
 /// A tile of the finer grid.
@@ -80,7 +79,11 @@ impl<'a> Restriction<'a> {
             store.is_bank(),
             store.palette().is_mixed(),
         )?;
-        Ok(Self { store, finer, flat, grid, shaded })
+        let (entries, mut ranks) = (store.palette().entries(), [0; MAX_MATERIALS]);
+        for ((material, rank), entry) in (0..).zip(&mut ranks).zip(entries) {
+            *rank = (entries.iter().filter(|it| it.limits < entry.limits).count() as u16) << 8 | material;
+        }
+        Ok(Self { store, finer, flat, grid, shaded, ranks })
     }
 
     fn palette(&self) -> &Palette {
@@ -226,24 +229,32 @@ impl Restriction<'_> {
         shares
     }
 
-    /// Gives each coarse cell the steepest of the materials under it, so that it moves no more than they would.
+    /// Gives each coarse cell the second gentlest of the loose materials under it. Soil finds its way through a gentle
+    /// material that is common, and not through a trace.
     #[inline(never)]
     fn label(&self, finer: &Planes, planes: &mut Planes, start: usize) {
         let Some(labels) = &mut planes.labels else { return };
         if finer.kinds.is_power_of_two() {
             return (0..HALF).for_each(|y| labels[start + y * SIDE..][..HALF].fill(finer.kinds.ilog2() as u8));
         }
-        // Each sorts as its limit does, and ends in its material.
-        let mut ranks = [0; MAX_MATERIALS];
-        for ((material, rank), entry) in (0..).zip(&mut ranks).zip(self.palette().entries()) {
-            *rank = i64::from(entry.limits[0]) << 8 | material;
-        }
-        for (x, y) in (0..HALF).flat_map(|y| (0..HALF).map(move |x| (x, y))) {
-            let rank = |index: usize| {
-                let is_loose = finer.heights[index] > finer.floor(index);
-                ranks[usize::from(finer.material(index)) % MAX_MATERIALS] | i64::from(is_loose) << 48
-            };
-            labels[start + y * SIDE + x] = indices_under(x, y).map(rank).into_iter().max().unwrap_or(0) as u8;
+        let Some(materials) = &finer.labels else { return };
+        for y in 0..HALF {
+            let mut ranks = [0; 2 * SIDE];
+            for (rank, &material) in ranks.iter_mut().zip(&materials[2 * y * SIDE..]) {
+                *rank = self.ranks[usize::from(material) % MAX_MATERIALS];
+            }
+            if let Some(floors) = &finer.floor {
+                let levels = finer.heights[2 * y * SIDE..].iter().zip(&floors[2 * y * SIDE..]);
+                ranks
+                    .iter_mut()
+                    .zip(levels)
+                    .for_each(|(rank, (top, floor))| *rank |= if top <= floor { FIRM } else { 0 });
+            }
+            for (x, label) in labels[start + y * SIDE..][..HALF].iter_mut().enumerate() {
+                let [a, b, c, d] = [ranks[2 * x], ranks[2 * x + 1], ranks[SIDE + 2 * x], ranks[SIDE + 2 * x + 1]];
+                let second = a.min(b).max(c.min(d)).min(a.max(b).min(c.max(d)));
+                *label = if second < FIRM { second } else { a.min(b).min(c.min(d)) } as u8;
+            }
         }
     }
 }

@@ -2,6 +2,8 @@
 
 /// The rounds after a small correction and before the next: bursts, with lines settled between them.
 const CALM_ROUNDS: u32 = 11;
+/// With several materials, a correction brings others to the top of a whole pile, and so stirs up what was nearly at rest.
+const MIXED_CALM_ROUNDS: u32 = 71;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Round {
@@ -25,7 +27,7 @@ impl Schedule {
     pub const START: Self = Self { corrections: 0, rounds_left: 1 };
 
     pub fn is_possible(self) -> bool {
-        self.rounds_left <= CALM_ROUNDS
+        self.rounds_left <= MIXED_CALM_ROUNDS
     }
 
     /// Each correction goes one grid deeper than the last. So the finer grids keep up, and bury a low wall before the
@@ -41,8 +43,9 @@ impl Schedule {
     }
 
     /// The first is too shallow to tell whether much is left to move.
-    pub fn note_correction(&mut self, is_small: bool) {
-        self.rounds_left = if is_small && self.corrections > 0 { CALM_ROUNDS } else { 1 };
+    pub fn note_correction(&mut self, is_small: bool, is_mixed: bool) {
+        let calm = if is_mixed { MIXED_CALM_ROUNDS } else { CALM_ROUNDS };
+        self.rounds_left = if is_small && self.corrections > 0 { calm } else { 1 };
         self.corrections = self.corrections.saturating_add(1);
     }
 }

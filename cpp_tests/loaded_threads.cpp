@@ -1,5 +1,5 @@
 // A library that is loaded with dlopen gets each thread's local data from malloc, and glibc ends the process if that
-// fails. So no thread that works for a call may touch any.
+// fails. So the library's own threads take theirs as they start, when there is room, and a lent one touches none.
 #include <talus.hpp>
 
 #include "check.hpp"
@@ -35,10 +35,10 @@ bool hasLocalData() {
 std::atomic<int> threadsEnded, threadsWithData;
 
 template <class Call>
-void checkItsThreads(Call call) {
+void checkItsThreads(Call call, bool areItsOwn = true) {
     threadsEnded = threadsWithData = 0;
     call();
-    CHECK(threadsEnded > 0 && threadsWithData == 0 && hasLocalData());
+    CHECK(threadsEnded > 0 && threadsWithData == (areItsOwn ? threadsEnded.load() : 0) && hasLocalData());
 }
 
 struct Piles {
@@ -77,7 +77,7 @@ extern "C" int pthread_create(pthread_t* thread, const pthread_attr_t* attribute
     return real(thread, attributes, watched, new Start(run, argument));
 }
 
-TEST(the_threads_of_a_batch_need_no_local_data) {
+TEST(the_threads_of_a_batch_take_their_local_data) {
     Piles piles;
     checkItsThreads([&] {
         CHECK_OK(LOADED(talus_threads_create)(4, &piles.batch.threads));
@@ -92,10 +92,10 @@ TEST(a_lent_thread_needs_no_local_data) {
     piles.batch.lend = [](void*, talus_task task, void* context, size_t) {
         return std::thread(task, context).join(), 0;
     };
-    checkItsThreads([&] { CHECK_OK(piles.step()); });
+    checkItsThreads([&] { CHECK_OK(piles.step()); }, false);
 }
 
-TEST(the_threads_of_the_multigrid_need_no_local_data) {
+TEST(the_threads_of_the_multigrid_take_their_local_data) {
     talus::FieldOptions options(640, 640, 0.05);
     options.order = TALUS_ORDER_MULTIGRID, options.threads = 2, options.max_iterations = 1;
     std::vector<double> ridges(640);

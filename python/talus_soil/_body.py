@@ -40,7 +40,7 @@ class Load(Record, c_type="talus_load"):
     axis: Floats
     """The direction of one side of its columns, which are squares one cell wide."""
 
-    # A pickle of an earlier release has none. An annotation would make it a field of the struct.
+    # An annotation would make it a field of the struct.
     _kilograms = cast(tuple[float, ...], ())
 
     @property
@@ -48,15 +48,13 @@ class Load(Record, c_type="talus_load"):
         """The kilograms of each material in it, by index."""
         return np.array(self._kilograms)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _load, (self.__getstate__(), self._kilograms)
+    def __getstate__(self) -> Any:
+        return super().__getstate__(), self._kilograms
 
-
-def _load(state: bytes, kilograms: tuple[float, ...]) -> Load:
-    load = Load(None)
-    load.__setstate__(state)
-    load._kilograms = kilograms
-    return load
+    def __setstate__(self, state: Any) -> None:
+        # A pickle of an earlier release has only the struct.
+        struct, self._kilograms = (state, ()) if isinstance(state, bytes) else state
+        super().__setstate__(struct)
 
 
 class Pose(NamedTuple):

@@ -164,7 +164,7 @@ class Terrain(Handle):
             check(lib.talus_field_write_materials(self._handle, window, pointer("uint8_t", array)))
 
     def write_stratum(self, material: int, top: ArrayLike, rect: RectLike | None = None) -> None:
-        """Makes the bank one material, by its index, under the heights `top`: an array of the rect's shape, or a number.
+        """Makes the bank one material, by its index, under the heights `top`: a number, or an array for the rect.
 
         NaN leaves a column as it is. In loose ground it is the loose soil. Write the heights first, and then the strata
         from the top one down. On the whole grid, one number costs only what is not flat.

@@ -13,6 +13,9 @@ import talus_soil as ts
 FIXTURES = Path(__file__).resolve().parents[2] / "tests/fixtures"
 # The ends of names: the bits of further steps, which may change, and an option that only chose between such bits.
 UNCHECKED = ("continued", "pairwise_mixing")
+# Release 0.2.0 named a stale loose material for some columns that have no loose soil. Each of its checksums here leads
+# to that of its own strata with the bank's material in that place.
+WITHOUT_STALE_MATERIALS = {"1687ee15": "854b3def", "9893cf62": "41c34f23"}
 
 
 def checksum(*arrays):
@@ -51,6 +54,7 @@ def flat_record(parts):
 def assert_as_recorded(fixture, today):
     record = json.loads(fixture.with_suffix(".json").read_text())
     promised = {key: value for key, value in record.items() if not key.endswith(UNCHECKED)}
+    promised |= {key: WITHOUT_STALE_MATERIALS.get(it, it) for key, it in promised.items() if key.endswith("strata")}
     # A load's torque is not stored but worked out from the load, so it may round otherwise.
     for key in [key for key in promised if key.endswith(("load.Wrench.torque", "total.Wrench.torque"))]:
         np.testing.assert_allclose(json.loads(today[key]), json.loads(promised.pop(key)), rtol=1e-14, atol=1e-12)

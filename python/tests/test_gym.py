@@ -123,7 +123,7 @@ def test_each_reset_draws_new_ground_and_soil():
         env.reset(seed=seed)
         drawn |= {field.heights.tobytes(), *field.materials}
     assert len(drawn) == 6
-    assert (field.shape, field.cell_size, field.options["bank"], field.options["neighbours"]) == ((64, 96), 0.05, 1, 8)
+    assert (field.shape, field.cell_size, field.options["bank"]) == ((64, 96), 0.05, 1)
 
 
 def test_a_bad_action_is_named_and_a_copy_carries_on_alike():

@@ -15,4 +15,4 @@ def test_help_spells_out_no_alias_and_no_plumbing(name):
 
 def test_attributes_have_their_own_docstrings():
     assert ts.Forces.total.__doc__ == "(Wrench) The sum of the next four."
-    assert "neighbours\n    4, the default" in ts.FieldOptions.__doc__
+    assert "neighbours\n    4 makes diamond" in ts.FieldOptions.__doc__

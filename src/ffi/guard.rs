@@ -94,12 +94,20 @@ pub(super) trait Opaque: Sized {
     }
 }
 
+/// Like `Box::into_raw(Box::new(value))`, but its memory may be refused.
+pub(super) fn boxed<T>(value: T) -> Result<*mut T> {
+    let mut one = Vec::new();
+    one.try_reserve_exact(1)?;
+    one.push(value);
+    Ok(Box::into_raw(one.into_boxed_slice()).cast())
+}
+
 /// Makes a handle and stores it in `out`, which a failure leaves as it was.
 pub(super) unsafe fn create<H: Opaque>(out: *mut *mut H, make: impl FnOnce() -> Result<H::Value>) -> talus_status {
     guard(|| {
         // SAFETY: the ABI's contract makes `out` null or writable.
         let out = unsafe { pointers::output(H::NAME, out) }?;
-        out.write(Box::into_raw(Box::new(H::wrap(Handle::new(make()?)))));
+        out.write(boxed(H::wrap(Handle::new(make()?)))?);
         Ok(())
     })
 }

@@ -57,7 +57,7 @@ pub unsafe extern "C" fn talus_threads_create(count: u32, threads: *mut *mut tal
     guard(|| {
         // SAFETY: the ABI's contract.
         let out = unsafe { pointers::output("threads", threads) }?;
-        out.write(Box::into_raw(Box::new(talus_threads(Threads::new(count)?))));
+        out.write(super::guard::boxed(talus_threads(Threads::new(count)?))?);
         Ok(())
     })
 }

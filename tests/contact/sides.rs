@@ -96,7 +96,7 @@ fn bedrock_stops_a_body_from_the_side() {
     // The grid places the face only to within a cell's diagonal, and the heap that a body pushes may jam against a cliff.
     let mut into = Check::at_most("a stopped body's nose past the rock's face, cells", 1.0);
     let mut short = Check::at_most("its nose short of a ledge, cells", 0.25);
-    let mut jam = Check::at_most("its nose short of a cliff, m", 0.3);
+    let mut jam = Check::at_most("its nose short of a cliff, m", 2.0 * HALF);
     for case in Sweep::of(Body::cuboid("2 t ram", [HALF; 3], 2000.0, 0.1)).cases() {
         for (rock, top) in [("a ledge level with the soil", 0.0), ("a cliff", 1.0)] {
             let site = case.site(2.5);

@@ -20,14 +20,7 @@ fn readings(field: &mut Field) -> [f64; 6] {
     let mesh = field.terrain_mesh(rect(field, [0.0; 2], [0.1; 2])).unwrap();
     let restored = Field::restore(&field.save().unwrap(), InstructionSet::default()).unwrap();
     let [sampled, stored] = [&*field, &restored].map(|it| height(it, DVec3::ZERO));
-    [
-        field.heights(origin).unwrap()[0],
-        sampled,
-        stored,
-        exported,
-        5.0 - hit.distance,
-        mesh.vertices[0].position[2].into(),
-    ]
+    [field.heights(origin).unwrap()[0], sampled, stored, exported, 5.0 - hit.distance, mesh.vertices[0].position[2]]
 }
 
 #[test]

@@ -6,7 +6,7 @@ use talus::soil::{BodyOptions, Field, Model, Preset, Shape};
 use super::{MODELS, drag, mean, site, turned};
 use crate::{
     motion::rig::{GRAVITY, Mover, assert_within, slab, truck},
-    soil_support::settle,
+    soil_support::{BUCKET, settle},
 };
 
 /// A heap on the ground, or on a bed that has a `floor` above it.
@@ -93,6 +93,27 @@ fn a_spade_drags_alike_in_a_wide_tray_and_in_the_ground() {
         mean(&drag(&mut field, &mut spade, DVec3::X * 0.8, 160).iter().map(|it| -it.x).collect::<Vec<_>>())
     });
     assert_within(format!("the draft over {ground:.0} N"), tray / ground, 0.85..=1.15);
+}
+
+#[test]
+fn a_load_is_dug_although_its_body_displaces_nothing() {
+    for model in MODELS {
+        let [solid, ghost] = [true, false].map(|displaces| {
+            let Heap { mut field, bed, top } = Heap::new(Preset::DrySand, model, Some(1.5));
+            let (bed, mut options) = (bed.unwrap(), BodyOptions::default());
+            options.displaces = displaces;
+            field.set_body_options(bed.id, options).unwrap();
+            let start = DVec3::new(-2.0, 0.0, top - 0.1);
+            let mut bucket = Mover::new(&mut field, &[BUCKET.into()], start, DQuat::IDENTITY, 0.0);
+            drag(&mut field, &mut bucket, DVec3::X * 1.6, 160);
+            let mut field = Field::restore(&field.save().unwrap(), Default::default()).unwrap();
+            bucket.spin.y = -0.6;
+            drag(&mut field, &mut bucket, DVec3::Z, 100);
+            bucket.volume(&field)
+        });
+        assert_within(format!("the bucketful over {solid:.3} m³"), ghost / solid, 0.95..=1.05);
+        assert!(solid > 0.05);
+    }
 }
 
 #[test]

@@ -13,6 +13,7 @@ import section
 from film import TURF, Film
 from tqdm import tqdm
 
+from talus_soil import Material
 from talus_soil.mujoco import add_terrain, attach
 from talus_soil.tools.site import Site
 
@@ -110,7 +111,7 @@ class Job:
     def spoil(self, course: float, side: float) -> np.ndarray:
         """Where the bucket of one leg dumps: `side` is 1 for the north."""
         slew = math.radians(SPOIL_SLEW) * side * np.sign(math.cos(course))
-        return station(course) + (SPOIL_REACH - 0.35) * way(course + slew)
+        return np.asarray(station(course) + (SPOIL_REACH - 0.35) * way(course + slew))
 
     def push(self, heap: np.ndarray, goal: np.ndarray, edge: float) -> None:
         course = math.atan2(*(goal - heap)[::-1])
@@ -139,7 +140,7 @@ class Job:
 
 def station(course: float) -> np.ndarray:
     """Where the excavator stands to dig a leg."""
-    return BEND - (FAR - 0.45) * way(course)
+    return np.asarray(BEND - (FAR - 0.45) * way(course))
 
 
 def spoil_shares(job: Job, before: list[np.ndarray]) -> list[float]:
@@ -214,7 +215,7 @@ def main() -> None:
     header = f"ncols {SAMPLES}\nnrows {SAMPLES}\nxllcorner 500000\nyllcorner 6650000\ncellsize {CELL}"
     survey = arguments.out / "trench-survey.asc"
     np.savetxt(survey, np.full((SAMPLES, SAMPLES), ELEVATION), "%.3f", header=header, comments="")
-    soils = ["loam", "stiff_clay"]
+    soils = [Material.preset("loam"), Material.preset("stiff_clay")]
     with Site(survey, datum=ELEVATION, origin=(ORIGIN, ORIGIN), materials=soils, bank=True, model="dynamic") as site:
         print(json.dumps(work(site, arguments.out, arguments.pictures)))
 

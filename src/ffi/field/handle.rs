@@ -70,7 +70,7 @@ pub unsafe extern "C" fn talus_field_clone(field: *const talus_field, clone: *mu
     unsafe {
         guard::with(field, |field| {
             let out = pointers::output("clone", clone)?;
-            out.write(Box::into_raw(Box::new(talus_field(Handle::new(field.try_clone()?)))));
+            out.write(guard::boxed(talus_field(Handle::new(field.try_clone()?)))?);
             Ok(())
         })
     }

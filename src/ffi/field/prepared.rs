@@ -38,7 +38,7 @@ pub unsafe extern "C" fn talus_prepared_shape_create(
         guard::with(field, |field| {
             let out = pointers::output("prepared", prepared)?;
             let made = shapes::with_shapes(shapes, shape_count, |shapes| field.prepare_shape(shapes))?;
-            out.write(Box::into_raw(Box::new(talus_prepared_shape(made))));
+            out.write(guard::boxed(talus_prepared_shape(made))?);
             Ok(())
         })
     }

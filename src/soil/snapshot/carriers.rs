@@ -102,7 +102,7 @@ pub fn restore(site: &Site, slot: u32, saved: format::Carrier) -> Result<SavedCa
     require(active.is_empty() || active.len() == stamp.area().count().div_ceil(64), "body's size")?;
     if let Some(anchor) = anchor {
         let lag = anchor.as_dvec3() + stamp.origin - body.pose.position / site.frame().unit;
-        require(lag.abs().max_element() < ANCHOR_LAG && body.options.displaces, "poses")?;
+        require(lag.abs().max_element() < ANCHOR_LAG, "poses")?;
         // The grid relaxes a docked load. If the stamp did too, what it spilled would be in both.
         require(active.is_empty(), "loads")?;
         check_saved(site.store(), stamp.footprint(anchor))?;

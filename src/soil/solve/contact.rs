@@ -51,6 +51,8 @@ pub struct Contacts {
     broad_phase: BroadPhase,
     /// The bodies that displace soil and are near each other.
     pub pairs: Vec<[u32; 2]>,
+    /// Likewise where only the second displaces soil, and the first has a load that it may be digging.
+    visits: Vec<[u32; 2]>,
     /// For each slot, the span that last touched the terrain, which is the first to try.
     witnesses: Vec<usize>,
     heights: Vec<i32>,
@@ -168,6 +170,7 @@ impl Site {
             self.place(remaining)?;
             self.find_pairs()?;
         }
+        self.dock_visited()?;
         self.scratch.contacts.dock_neighbours(&self.store);
         Ok(())
     }
@@ -199,20 +202,52 @@ impl Site {
     }
 
     fn find_pairs(&mut self) -> Result<()> {
-        let Contacts { placements, reaches, broad_phase, pairs, .. } = &mut self.scratch.contacts;
+        let Contacts { placements, reaches, broad_phase, pairs, visits, .. } = &mut self.scratch.contacts;
         pairs.clear();
+        visits.clear();
         if placements.len() < 2 {
             return Ok(());
         }
+        let displaces = |slot: u32| self.bodies[slot].options.displaces;
         memory::refill(reaches, Reach::default(), placements.len())?;
         for ((slot, placement), reach) in (0..).zip(&*placements).zip(&mut *reaches) {
-            if let Some(placement) = placement.as_ref().filter(|_| self.bodies[slot].options.displaces) {
+            if let Some(placement) =
+                placement.as_ref().filter(|_| displaces(slot) || self.store.carrier(slot).is_loaded())
+            {
                 *reach = placement.reach(self.store.carrier(slot));
             }
         }
         let candidates = broad_phase.pairs(reaches.iter().map(|reach| reach.area))?;
         pairs.try_reserve(candidates.len())?;
-        pairs.extend(candidates.iter().filter(|&&[a, b]| reaches[a as usize].area.overlaps(reaches[b as usize].area)));
+        for &[a, b] in candidates.iter().filter(|&&[a, b]| reaches[a as usize].area.overlaps(reaches[b as usize].area))
+        {
+            match (displaces(a), displaces(b)) {
+                (true, true) => pairs.push([a, b]),
+                (false, true) => memory::push(visits, [a, b])?,
+                (true, false) => memory::push(visits, [b, a])?,
+                (false, false) => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Docks each body that displaces nothing while another is in its load, so that this can be dug. One that touches the
+    /// ground has to ride, or it would dig that.
+    fn dock_visited(&mut self) -> Result<()> {
+        let contacts = &mut self.scratch.contacts;
+        for index in 0..contacts.visits.len() {
+            let pair @ [host, _] = contacts.visits[index];
+            let Some(placement) = contacts.placements[host as usize] else { continue };
+            let (stamp, meets) = (self.store.carrier(host).stamp(), contacts.load_meets(&self.store, pair));
+            let witness = &mut contacts.witnesses[host as usize];
+            if meets
+                && (placement.is_docked
+                    || !placement.touches_ground(stamp, &self.store, witness, &mut contacts.heights)?)
+            {
+                pair.into_iter()
+                    .for_each(|slot| contacts.placements[slot as usize].iter_mut().for_each(|it| it.is_docked = true));
+            }
+        }
         Ok(())
     }
 

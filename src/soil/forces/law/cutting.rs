@@ -105,8 +105,8 @@ fn widening(faces: &[Face], strip_width: f64, room: [f64; 2], around: &Surroundi
     }
     // A heap falls away to the sides, so they are no deeper than the ground beyond it.
     let beyond = middle.tip.truncate() + middle.normal * (middle.clearance + PAST_HEAP * depth);
-    let depth =
-        if around.is_past_load(beyond) { depth } else { (around.ground(beyond) - middle.tip.z).clamp(1e-9, depth) };
+    let beyond = Some(around.ground(beyond)).filter(|&it| it > f64::MIN && !around.is_past_load(beyond));
+    let depth = beyond.map_or(depth, |ground| (ground - middle.tip.z).clamp(1e-9, depth));
     // They are what a tine meets, and are gone in a blade twice as wide as it is deep.
     let narrowness = (1.0 - width / (2.0 * depth)).max(0.0);
     let each = depth.min(CRITICAL_DEPTH * width) * narrowness * narrowness / 2.0;

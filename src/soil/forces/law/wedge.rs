@@ -114,7 +114,11 @@ impl Surroundings<'_> {
                 _ if reach + shift <= face.clearance => depth,
                 // A wall of the vessel holds its load in.
                 point if self.is_past_load(point) => last.y,
-                point => (self.ground_ahead(point, face.lag) - base).max(0.0),
+                point => match self.ground_ahead(point, face.lag) {
+                    // So does the end of the data, which is no pit.
+                    f64::MIN => last.y,
+                    ground => (ground - base).max(0.0),
+                },
             };
             let exit = DVec2::new(reach, height);
             under_surface += (last.y + exit.y) / 2.0 * (exit.x - last.x);

@@ -213,7 +213,10 @@ class Terrain(Handle):
         return Totals._ask(lib.talus_field_get_totals, self._handle)
 
     def masses(self) -> Array:
-        """Each material's part of `totals().mass`, wherever it is, as exact integers."""
+        """Each material's part of `totals().mass`, wherever it is, as exact integers.
+
+        They count from height 0, in units of `cell_size`² × `height_step` × 1 kg/m³. `composition` gives kilograms.
+        """
         return fetch("int64_t", lib.talus_field_get_masses, self._handle, room=lib.TALUS_MAX_MATERIALS)
 
     def composition(self, rect: RectLike | None = None) -> Floats:

@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec3};
 use talus::soil::{Field, InstructionSet, Material, Model, Preset, Write};
 
-use super::{MODELS, drag, mean, rect, site};
+use super::{MODELS, drag, mean, rect, set_down, site};
 use crate::{
     motion::rig::{Mover, assert_within, height, slab},
     soil_support::{BUCKET, add, glide, play, pose, settle},
@@ -66,6 +66,30 @@ fn a_blade_feels_the_strata_that_it_is_in_and_no_others() {
         });
         assert_within("the draft over a stratum that it does not reach", above / weak, 0.999..=1.001);
         assert_within("the share of the strong one, half in each", (across - weak) / (strong - weak), 0.3..=0.7);
+    }
+}
+
+#[test]
+fn a_plate_bears_on_the_strata_under_it_and_on_loose_fill_less_than_on_bank() {
+    for model in MODELS {
+        let sinkage = |soils: [Preset; 2], skin: f64, fill: f64| {
+            let mut field = Field::new(&site(&soils, true, 0.05, 2.0, model)).unwrap();
+            field.fill_stratum(field.grid(), 1, -skin).unwrap();
+            field.fill_heights(field.grid(), Write::Edit, fill).unwrap();
+            let shapes = [slab([0.2, 0.2, 0.3], [0.0, 0.0, 0.3])];
+            let mut plate = Mover::new(&mut field, &shapes, DVec3::Z * fill, DQuat::IDENTITY, 1000.0);
+            set_down(&mut field, &mut plate, 1000.0);
+            fill - plate.position.z
+        };
+        let depths = [0.0, 0.005, 0.2, 0.5].map(|skin| sinkage([Preset::Road, Preset::DrySand], skin, 0.0));
+        assert!(depths[1] > 0.9 * depths[0] && depths[2] < 0.7 * depths[0] && depths[3] < 0.001, "{depths:?}");
+        assert_within(
+            "the sinkage in a dusting on a road",
+            sinkage([Preset::DrySand, Preset::Road], 0.005, 0.0),
+            0.0..=0.006,
+        );
+        let [bank, fill] = [0.0, 1.0].map(|fill| sinkage([Preset::DrySand; 2], 0.0, fill));
+        assert_within("that in fill over that in bank", fill / bank, 1.5..=3.0);
     }
 }
 

@@ -11,7 +11,7 @@ use super::{
     spatial::Spatial,
     springs::{Sinkage, Slider, Spring, Strength},
     underside::{HalfSpace, LowPads},
-    weakness::Weakness,
+    weakness::{Weakness, of_layers, of_spoil},
 };
 use crate::{
     Result, memory,
@@ -235,6 +235,10 @@ impl Bearing {
         self.sliders.try_reserve(self.touches.len())?;
         let in_soil = || self.touches.iter().filter(|touch| touch.depth > 0.0 && !touch.grip.is_on_rock);
         let width = contact_width(in_soil().map(|it| (it.arm.truncate(), it.area * (it.depth / it.height).min(1.0))));
+        let deepest = around.store.palette().is_mixed().then(|| in_soil().max_by(|a, b| a.depth.total_cmp(&b.depth)));
+        let layers = deepest
+            .flatten()
+            .map(|it| of_layers(around, (motion.position + it.arm).truncate(), width, it.depth + it.firmness));
         let (run, belt) = (motion.belt.normalize_or_zero(), motion.belt.length());
         let (mut touching, mut smallest, mut entry) = (0.0, f64::MAX, f64::MAX);
         for touch in &self.touches {
@@ -263,10 +267,15 @@ impl Bearing {
             };
             let (depth, mut modulus, mut added) = (touch.depth - rate * advance, modulus * area, touch.hardness * area);
             if let Some(weakness) = weakness.as_mut().filter(|_| !grip.is_on_rock) {
-                // What has been pressed is as good as bank again, as far down as it was pressed.
-                let loose = ((touch.spoil - firmness) / touch.depth.max(1e-9)).min(1.0);
-                modulus *= weakness.of(soil, normal, loose);
+                modulus *= weakness.of(soil, normal);
                 added += soil.loose_density as f64 * around.speed_squared(advance) * area;
+            }
+            // What has been pressed is as good as bank again, as far down as it was pressed.
+            if touch.spoil > firmness {
+                modulus *= of_spoil(soil, (touch.spoil - firmness) / touch.depth.max(1e-9));
+            }
+            if let Some((_, share)) = layers.filter(|it| it.0 == touch.material && !grip.is_on_rock) {
+                modulus *= share;
             }
             let mut sinkage = Sinkage { depth, rate, height, firmness, modulus, exponent, added, known: (0.0, 0.0) };
 

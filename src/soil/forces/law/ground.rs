@@ -241,7 +241,7 @@ impl<'a> Surroundings<'a> {
     }
 
     #[inline]
-    fn nearest(&self, point: DVec2) -> IVec2 {
+    pub fn nearest(&self, point: DVec2) -> IVec2 {
         locate(point + self.frame.unit.x / 2.0, self.frame).0
     }
 

@@ -61,7 +61,7 @@ pub struct ReferenceCell {
     pub seen: i32,
     /// The lowest that this body has pressed it.
     pub deepest: i32,
-    /// In the dynamic model: the loose soil that lies on bank under `level`, and whether a pad has just borne on it.
+    /// The loose soil that lies on bank under `level`, and for the dynamic model whether a pad has just borne on it.
     pub spoil: i32,
     pub is_borne: bool,
 }
@@ -108,7 +108,7 @@ fn tallest_heap(columns: &[ReferenceCell]) -> f64 {
 
 fn capture(around: &Surroundings, cell: IVec2) -> ReferenceCell {
     let (terrain, seen) = (around.store, around.height(cell));
-    let spoil = if around.dynamic.is_some() && terrain.is_bank() { around.loose_steps(cell) } else { 0 };
+    let spoil = if terrain.is_bank() { around.loose_steps(cell) } else { 0 };
     let Some(spot) = terrain.spot(cell) else {
         return ReferenceCell {
             level: seen.into(),

@@ -1,9 +1,9 @@
-//! The share of Bekker's pressure that a pad meets in the dynamic model. His plate is level, and goes straight down into
-//! ground that is all alike.
+//! The share of Bekker's pressure that a pad meets. His plate is level, and goes straight down into ground that is all alike.
 
 use glam::{DVec2, DVec3};
 
 use super::{
+    ground::Surroundings,
     slip::{Rolling, Slip},
     springs::raised,
 };
@@ -11,9 +11,39 @@ use crate::soil::store::palette::Entry;
 
 /// A metre of sinkage in loose soil that lies on bank bears as much as this many in the bank.
 const SPOIL: f64 = 0.4;
+/// In metres. Curves with different exponents are not compared nearer to 0.
+const LEAST_SINKAGE: f64 = 1e-3;
 /// The least that a tilt leaves of the root of the pressure. The formula is meant for tilts up to 45°, and ends at 0.
 const LEAST_FOR_TILT: f64 = 0.35;
 
+/// For a pad with a share of its depth in `loose` soil that lies on bank.
+#[inline]
+pub fn of_spoil(soil: &Entry, loose: f64) -> f64 {
+    raised(1.0 - (1.0 - SPOIL) * loose.min(1.0), soil.material.bekker_n)
+}
+
+/// The material at the surface over a local point, and the share that its pads meet when they are `sinkage` deep. The
+/// layers down to the contact's `width` give way in series, so a thin skin neither holds a body up nor lets it down.
+pub fn of_layers(around: &Surroundings, point: DVec2, width: f64, sinkage: f64) -> (u8, f64) {
+    let (store, cell, top) = (around.store, around.nearest(point), around.uppermost(point));
+    let pressure = |material: u8| {
+        let soil = &store.palette().get(material).material;
+        ((soil.bekker_kc / width + soil.bekker_kphi) * raised(sinkage.max(LEAST_SINKAGE), soil.bekker_n)).max(1e-9)
+    };
+    let (surface, mut depth, mut softness) = (store.profile(cell), 0.0, 0.0);
+    let level = (f64::from(surface.height) - width / around.frame.unit.z).max(surface.bedrock.into()) as i32;
+    if surface.height <= level || around.carrier(point).is_some() {
+        return (top, 1.0);
+    }
+    for run in store.runs(cell).take_while(|run| run.top > level) {
+        let steps = f64::from(run.within(level, i32::MAX));
+        let ratio = if run.material == top { 1.0 } else { pressure(top) / pressure(run.material) };
+        (depth, softness) = (depth + steps, softness + steps * ratio);
+    }
+    (top, if softness > 0.0 { depth / softness } else { 1.0 })
+}
+
+/// What motion does, in the dynamic model.
 pub struct Weakness {
     /// How many times deeper slip has the body sink.
     deepening: f64,
@@ -40,9 +70,9 @@ impl Weakness {
         }
     }
 
-    /// For a pad that presses along `normal`, with a share of its depth in `loose` soil that lies on bank.
+    /// For a pad that presses along `normal`.
     #[inline]
-    pub fn of(&mut self, soil: &Entry, normal: DVec3, loose: f64) -> f64 {
+    pub fn of(&mut self, soil: &Entry, normal: DVec3) -> f64 {
         let exponent = soil.material.bekker_n;
         if self.known.0 != exponent {
             self.known = (exponent, raised(self.deepening, -exponent));
@@ -52,7 +82,6 @@ impl Weakness {
         let tilt = normal + self.lie;
         let moving = if self.rim.dot(tilt.truncate()) > 0.0 { self.turning } else { self.travelling };
         let tilted = (1.0 - moving * tilt.length() * soil.friction).max(LEAST_FOR_TILT);
-        let share = self.known.1 * tilted * tilted;
-        if loose > 0.0 { share * raised(1.0 - (1.0 - SPOIL) * loose, exponent) } else { share }
+        self.known.1 * tilted * tilted
     }
 }

@@ -188,7 +188,7 @@ def work(site: Site, out: Path, pictures: bool) -> dict[str, float]:
             progress.update()
         pipe = job.data.body("pipe").xpos.copy()
         job.put("hull", np.array([-4.0, 0.9]))
-        dozer.doze(job.coupling, 10, edge=0.4)
+        dozer.doze(job.coupling, 11, edge=0.4)
         progress.update()
     record("done", "It is rolled, and the dozer has driven over it")
     if pictures:

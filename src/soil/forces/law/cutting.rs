@@ -103,9 +103,10 @@ fn widening(faces: &[Face], strip_width: f64, room: [f64; 2], around: &Surroundi
     if width >= 2.0 * depth {
         return 1.0;
     }
-    // A heap falls away to the sides, so they are no deeper than the ground beyond it.
+    // A heap falls away to the sides, so they are no deeper than the ground beyond it. A wheel parts it round them.
     let beyond = middle.tip.truncate() + middle.normal * (middle.clearance + PAST_HEAP * depth);
-    let beyond = Some(around.ground(beyond)).filter(|&it| it > f64::MIN && !around.is_past_load(beyond));
+    let beyond = Some(around.ground(beyond))
+        .filter(|&it| it > f64::MIN && !around.is_past_load(beyond) && around.wheel().is_none());
     let depth = beyond.map_or(depth, |ground| (ground - middle.tip.z).clamp(1e-9, depth));
     // They are what a tine meets, and are gone in a blade twice as wide as it is deep.
     let narrowness = (1.0 - width / (2.0 * depth)).max(0.0);

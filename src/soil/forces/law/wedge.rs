@@ -100,8 +100,8 @@ impl Surroundings<'_> {
         let slant = (rake + tool_friction.min(soil.friction_angle)).min(JAM - soil.friction_angle);
         let (slant, friction) = (DVec2::from_angle(slant), DVec2::from_angle(soil.friction_angle));
         let ramming = soil.density * self.speed_squared(advance);
-        // A heap lies against the tool as it is drawn, which is about a cell ahead of the true one.
-        let is_heaped = self.ground(ahead(0.0)) - base < HEAPED * depth;
+        // A heap lies against the tool as it is drawn, which is about a cell ahead of the true one. A wheel climbs it.
+        let is_heaped = self.wheel().is_none() && self.ground(ahead(0.0)) - base < HEAPED * depth;
         let shift = if is_heaped { self.clearance(face.normal) / 2.0 } else { 0.0 };
         let over_tool = depth * depth * lean / 2.0;
 

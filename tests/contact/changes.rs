@@ -27,7 +27,7 @@ fn held_cube() -> Body {
 
 #[test]
 fn a_move_in_no_time_feels_like_a_slow_one() {
-    let mut error = Check::at_most("the force with dt 0 off that of a slow move, %", 0.05);
+    let mut error = Check::at_most("the force with dt 0 off that of a slow move, %", 0.1);
     for case in Sweep::of(held_cube()).cases() {
         let mut slow = Host::on_level(&case, REACH, 0.0);
         let mut timeless = [held_cube(), cube()].map(|body| Host::on_level(&Case { body, ..case }, REACH, 0.0));

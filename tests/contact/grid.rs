@@ -66,14 +66,14 @@ struct Dig {
     payload: f64,
 }
 
-/// The real buckets, or in the quick part a primitive one, each with its dig. The coarsest cell is a tenth of its width or depth.
+/// The real buckets, or in the quick part a primitive one, each with its dig. The coarsest cell is about a tenth of its width or depth.
 fn buckets() -> Vec<(Body, Path)> {
     /// The larger bucket is turned to lie as the other does, and its teeth are so many times as far from its pin.
     const LARGER: (f64, f64) = (-1.752, 1.215);
     if !has_real_meshes() {
         return vec![(Body { coarsest_cell: 0.04, ..bucket() }, Path::dig())];
     }
-    let large = Body::mesh("large bucket", &LARGE_BUCKET, DQuat::from_rotation_y(LARGER.0), 0.11);
+    let large = Body::mesh("large bucket", &LARGE_BUCKET, DQuat::from_rotation_y(LARGER.0), 0.1);
     vec![
         (Body { coarsest_cell: 0.07, ..real_bucket(DQuat::IDENTITY) }, Path::scoop(1.0)),
         (large, Path::scoop(LARGER.1)),
@@ -127,8 +127,8 @@ fn a_blade_drags_alike_at_any_heading_and_rate() {
 fn a_bucket_drags_and_fills_alike_on_any_grid() {
     let mut drag = Check::at_most("a bucket's drag over cells, %", 15.0);
     let mut peak = Check::at_most("its peak force, %", 15.0);
-    // A wall fills every cell that it touches, and the primitive bucket is shallow for its width.
-    let mut payload = Check::at_most("its payload, %", if has_real_meshes() { 15.0 } else { 20.0 });
+    // A wall fills every cell that it touches, which can take a fifth of a bucket that is ten cells wide.
+    let mut payload = Check::at_most("its payload, %", 22.0);
     let mut table = Table::default();
     for (body, path) in buckets() {
         for group in Sweep::of(body).across_cells() {

@@ -23,8 +23,8 @@ const LOOPS: u32 = 3;
 /// The soil's work on the body over whole loops, in percent of the sum of its sizes in each step.
 ///
 /// A loop is an ellipse in a random plane of shifts and turns. The force is the mean of a step's two ends, since that at
-/// its end alone would make any spring look lossy. A preload that fades from loop to loop gives back what it stored, which
-/// is at most its loss times the loop's reach. That is taken off, and is nothing once the loops repeat.
+/// its end alone would make any spring look lossy. A preload that drifts from loop to loop seems to do work, which
+/// is at most its drift times the loop's reach. That is taken off, and is nothing once the loops repeat.
 fn loop_work(host: &mut Host, axes: [[DVec3; 2]; 2]) -> f64 {
     let (centre, rest) = (host.position, host.rotation);
     let wrench = |host: &Host| {
@@ -47,8 +47,8 @@ fn loop_work(host: &mut Host, axes: [[DVec3; 2]; 2]) -> f64 {
         }
         offset = next;
     }
-    let faded = |at: usize| (preload[at].length() - wrench(host)[at].length()).max(0.0);
-    let released: f64 = (0..2).map(|at| faded(at) * (axes[0][at].length() + 2.0 * axes[1][at].length())).sum();
+    let drift = |at: usize| preload[at].distance(wrench(host)[at]);
+    let released: f64 = (0..2).map(|at| drift(at) * (axes[0][at].length() + 2.0 * axes[1][at].length())).sum();
     100.0 * (work - released) / turnover.max(1e-15)
 }
 

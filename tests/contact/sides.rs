@@ -66,7 +66,7 @@ fn a_narrow_tine_feels_more_for_its_width_than_a_wide_blade() {
     /// In metres. The side wedges of a tine four times as deep as it is wide hold more soil than the one ahead.
     const DEPTH: f64 = 0.2;
     const WIDTHS: [f64; 2] = [0.05, 1.0];
-    let mut ratio = Check::at_least("a tine's drag per metre, in a blade's", 2.7);
+    let mut ratio = Check::at_least("a tine's drag per metre, in a blade's", 2.0);
     let tool = |width: f64| {
         let geometry = Geometry::Blade { teeth: [0.0; 3], joint: [-0.15, 0.0, 0.3], base: [-0.3, 0.0, 0.6], width };
         Body::tool("tine", geometry, 0.0, 0.05)

@@ -1,4 +1,4 @@
-"""Plots depth against rate and force against cell size, beside this file: plot_contact.py [FOLDER]
+"""Plots depth against rate, beside this file: plot_contact.py [FOLDER]
 
 FOLDER has the tables of `TALUS_SWEEP=full cargo test --release --test rust contact::`, and is target/contact by
 default. It needs matplotlib.
@@ -48,17 +48,6 @@ PLOTS = [
             Panel("A bucket pressed by 8 kN", "steady_depth", "bucket", "depth at rest, mm"),
             Panel("A round foot pressed by 31 N", "steady_depth", "round foot", "depth at rest, mm"),
             Panel("A 20 kg plate dropped 0.5 m", "dropped_depth", "20 kg plate", "depth at rest, mm"),
-        ),
-    ),
-    Plot(
-        file="force-against-cell.svg",
-        column="cell_m",
-        scale=100,
-        label="cell size, cm. Lines are means, and bands the range over rates and headings.",
-        panels=(
-            Panel("The D37 blade, 15 cm deep", "blade_drag", "real blade", "drag, kN"),
-            Panel("The ZX120 bucket's dig", "bucket_drag", "real bucket", "drag, kN"),
-            Panel("The VIPER wheel, 3 cm deep", "wheel_lift", "VIPER wheel", "lift, kN"),
         ),
     ),
 ]

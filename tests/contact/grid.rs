@@ -10,7 +10,6 @@ use super::{
     host::Host,
     meshes::{CURVED_BLADE, LARGE_BUCKET, REAL_BLADE},
     sweep::{Case, Sweep, has_real_meshes},
-    table::Table,
 };
 
 /// Poses at even times.
@@ -80,14 +79,11 @@ fn buckets() -> Vec<(Body, Path)> {
     ]
 }
 
-fn compare(groups: Vec<Vec<Case>>, mut spread: Check, unit: &str, table_name: &str, measure: impl Fn(&Case) -> f64) {
-    let mut table = Table::default();
+fn compare(groups: Vec<Vec<Case>>, mut spread: Check, unit: &str, measure: impl Fn(&Case) -> f64) {
     for group in groups {
         let values: Vec<_> = group.iter().map(&measure).collect();
         spread.record_spread(&group, &values, 0.0, unit);
-        table.add(&group, &values);
     }
-    table.save(table_name);
     conclude([spread]);
 }
 
@@ -113,14 +109,14 @@ fn blade_drag(case: &Case) -> f64 {
 #[test]
 fn a_blade_drags_alike_on_any_grid() {
     let spread = Check::at_most("a blade's drag over cells, %", 15.0);
-    compare(Sweep::of(blade()).across_cells(), spread, "kN", "blade_drag", blade_drag);
+    compare(Sweep::of(blade()).across_cells(), spread, "kN", blade_drag);
 }
 
 #[test]
 fn a_blade_drags_alike_at_any_heading_and_rate() {
     let (mut sweep, spread) = (Sweep::of(blade()), Check::at_most("a blade's drag over headings and rates, %", 10.0));
     sweep.cells.truncate(if has_real_meshes() { 2 } else { 1 });
-    compare(sweep.across_headings_and_rates(), spread, "kN", "blade_headings", blade_drag);
+    compare(sweep.across_headings_and_rates(), spread, "kN", blade_drag);
 }
 
 #[test]
@@ -129,7 +125,6 @@ fn a_bucket_drags_and_fills_alike_on_any_grid() {
     let mut peak = Check::at_most("its peak force, %", 15.0);
     // A wall fills every cell that it touches, which can take a fifth of a bucket that is ten cells wide.
     let mut payload = Check::at_most("its payload, %", 22.0);
-    let mut table = Table::default();
     for (body, path) in buckets() {
         for group in Sweep::of(body).across_cells() {
             let digs: Vec<_> = group.iter().map(|case| path.follow(case)).collect();
@@ -137,10 +132,8 @@ fn a_bucket_drags_and_fills_alike_on_any_grid() {
             drag.record_spread(&group, &each(|it| it.drag), 0.0, "kN");
             peak.record_spread(&group, &each(|it| it.peak), 0.0, "kN");
             payload.record_spread(&group, &each(|it| it.payload), 0.0, "kg");
-            table.add(&group, &each(|it| it.drag));
         }
     }
-    table.save("bucket_drag");
     conclude([drag, peak, payload]);
 }
 
@@ -149,7 +142,7 @@ fn a_bucket_fills_alike_at_any_heading_and_rate() {
     for (body, path) in buckets() {
         let (mut sweep, spread) = (Sweep::of(body), Check::at_most("payload over headings and rates, %", 10.0));
         sweep.cells.truncate(1);
-        compare(sweep.across_headings_and_rates(), spread, "kg", "payload_headings", |case| path.follow(case).payload);
+        compare(sweep.across_headings_and_rates(), spread, "kg", |case| path.follow(case).payload);
     }
 }
 
@@ -164,7 +157,7 @@ fn a_lugged_wheel_lifts_alike_on_any_grid() {
     const MEASURED: f64 = std::f64::consts::PI / SPIN;
     let mut sweep = Sweep::of(mesh_wheel().weighing(0.0));
     sweep.cells = vec![0.02, 0.01];
-    compare(sweep.across_cells(), Check::at_most("a wheel's lift over cells, %", 12.0), "kN", "wheel_lift", |case| {
+    compare(sweep.across_cells(), Check::at_most("a wheel's lift over cells, %", 12.0), "kN", |case| {
         let (mut host, mut options) = (Host::on_level(case, 2.0, -DEPTH), BodyOptions::default());
         options.carries = false;
         host.field.set_body_options(host.body, options).unwrap();

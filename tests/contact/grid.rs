@@ -122,9 +122,9 @@ fn a_blade_drags_alike_at_any_heading_and_rate() {
 #[test]
 fn a_bucket_drags_and_fills_alike_on_any_grid() {
     let mut drag = Check::at_most("a bucket's drag over cells, %", 15.0);
-    let mut peak = Check::at_most("its peak force, %", 15.0);
+    let mut peak = Check::at_most("its peak force, %", if has_real_meshes() { 3.0 } else { 8.0 });
     // A wall fills every cell that it touches, which can take a fifth of a bucket that is ten cells wide.
-    let mut payload = Check::at_most("its payload, %", 22.0);
+    let mut payload = Check::at_most("its payload, %", if has_real_meshes() { 22.0 } else { 20.0 });
     for (body, path) in buckets() {
         for group in Sweep::of(body).across_cells() {
             let digs: Vec<_> = group.iter().map(|case| path.follow(case)).collect();

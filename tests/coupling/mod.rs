@@ -2,7 +2,7 @@
 
 mod cart;
 mod energy;
-mod free_body;
+pub mod free_body;
 mod ground;
 mod links;
 mod loads;

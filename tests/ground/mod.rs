@@ -11,9 +11,11 @@ mod walls;
 use glam::{DQuat, DVec3};
 use talus::soil::{Field, Material, Model, Options, Preset, Rect};
 
-use crate::motion::rig::{GRAVITY, Mover};
-
-const MODELS: [Model; 2] = [Model::Static, Model::Dynamic];
+use crate::{
+    coupling::free_body::MODELS,
+    forces::rig::mean,
+    motion::rig::{GRAVITY, Mover},
+};
 
 /// Level ground that reaches so many metres from the origin, with the default options.
 fn site(soils: &[Preset], is_bank: bool, cell: f64, reach: f64, model: Model) -> Options {
@@ -34,10 +36,6 @@ fn rect(field: &Field, from: [f64; 2], to: [f64; 2]) -> Rect {
 
 fn turned(degrees: f64) -> DQuat {
     DQuat::from_rotation_z(degrees.to_radians())
-}
-
-fn mean(values: &[f64]) -> f64 {
-    values.iter().sum::<f64>() / values.len() as f64
 }
 
 /// Moves a body on a set path by `travel` in steps of 10 ms, and gives the force of each.

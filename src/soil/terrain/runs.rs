@@ -170,17 +170,20 @@ pub struct Buried {
     /// The first unused node, or 0, and the number of those.
     free: u16,
     free_count: usize,
+    /// The most runs that any list has had.
+    deepest: u8,
 }
 
 impl Buried {
     pub fn new() -> Result<Self> {
-        Ok(Self { first: Plane::filled(0)?, nodes: memory::copy(&[Node::END])?, free: 0, free_count: 0 })
+        Ok(Self { first: Plane::filled(0)?, nodes: memory::copy(&[Node::END])?, free: 0, free_count: 0, deepest: 0 })
     }
 
     /// All but the top run of `column`, in every cell.
     pub fn uniform(column: &Column) -> Result<Self> {
         let nodes = column.nodes[..column.count].iter().map(|&it| Node { depth: it.depth | SHARED, ..it });
-        Ok(Self { first: Plane::filled(column.top().below)?, nodes: memory::collect(nodes)?, free: 0, free_count: 0 })
+        let (first, deepest) = (Plane::filled(column.top().below)?, column.count as u8);
+        Ok(Self { first, nodes: memory::collect(nodes)?, free: 0, free_count: 0, deepest })
     }
 
     /// The labels and the buried runs of a tile with those columns. Neighbours share the runs that they agree on.
@@ -227,6 +230,7 @@ impl Buried {
     #[inline]
     pub fn push(&mut self, index: usize, top: i32, material: u8) {
         let node = Node { top, below: self.first[index], material, depth: self.under(index).depth() as u8 + 1 };
+        self.deepest = self.deepest.max(node.depth);
         if self.free == 0 {
             self.first[index] = self.nodes.len() as u16;
             self.nodes.push(node);
@@ -277,6 +281,12 @@ impl Buried {
         }
         let folded = Column::of(Runs::new(height, material, Some((self, index)))).folded(floor);
         self.replace(index, &folded).map_or(material, |()| folded.top().material)
+    }
+
+    /// Whether any column may lack [room](Self::has_room).
+    #[inline]
+    pub fn may_be_full(&self) -> bool {
+        usize::from(self.deepest) + FEW_PARTS >= MOST_RUNS
     }
 
     /// Whether a column can take a few more runs. Only one that has had no memory to be folded cannot.

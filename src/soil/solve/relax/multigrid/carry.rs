@@ -11,11 +11,11 @@ use super::{board::Ground, prolong::Heir};
 use crate::{
     Error, Result, memory,
     soil::{
-        base::{area::Area, direction::DIRECTIONS, options::MAX_MATERIALS, sets::each_bit},
+        base::{area::Area, direction::DIRECTIONS, sets::each_bit},
         terrain::{
             LentTile,
             planes::Planes,
-            tile::{self, NO_DATA, SIDE},
+            tile::{self, NO_DATA, Plane, SIDE},
         },
     },
 };
@@ -23,51 +23,32 @@ use crate::{
 /// The cells along a side of a square.
 const SQUARE: i32 = 8;
 
-/// Soil on its way: the steps of each material, and a bit for each that has any.
-#[derive(Clone, Default)]
-pub struct Stream {
-    steps: [i64; MAX_MATERIALS],
-    kinds: u32,
-}
+/// Soil on its way: the steps of each material.
+pub struct Stream<'a>(pub &'a mut [i64]);
 
-impl Stream {
-    #[inline]
-    fn add(&mut self, material: usize, steps: i64) {
-        self.steps[material] += steps;
-        self.kinds = self.kinds & !(1 << material) | u32::from(self.steps[material] > 0) << material;
-    }
-
+impl Stream<'_> {
     fn total(&self) -> i64 {
-        each_bit(self.kinds).map(|material| self.steps[material]).sum()
+        self.0.iter().sum()
     }
 
-    /// Takes `steps` out of it, from each material in proportion.
-    fn split(&mut self, steps: i64) -> Self {
-        let (mut left, mut due, mut part) = (self.total(), steps, Self::default());
-        for material in each_bit(self.kinds) {
-            let own = self.steps[material];
-            let share = (own as f64 * (due as f64 / left as f64) + 0.5) as i64;
-            left -= own;
-            let share = share.min(own).min(due).max(due - left);
-            self.add(material, -share);
-            part.add(material, share);
-            due -= share;
+    /// Moves `steps` of its `total` into another, from each material in proportion.
+    fn pour(&mut self, into: &mut Stream, steps: i64, total: i64) {
+        let (mut left, mut due, share) = (total, steps, steps as f64 / total as f64);
+        for (own, other) in self.0.iter_mut().zip(&mut *into.0) {
+            left -= *own;
+            let moved = ((*own as f64 * share + 0.5) as i64).min(*own).min(due).max(due - left);
+            (*own, *other, due) = (*own - moved, *other + moved, due - moved);
         }
-        part
-    }
-
-    fn join(&mut self, other: &Self) {
-        each_bit(other.kinds).for_each(|material| self.add(material, other.steps[material]));
     }
 
     /// Takes up what a column has over `level`, without changing the column.
     #[inline]
     fn gather(&mut self, planes: &Planes, index: usize, [level, height]: [i32; 2]) {
         if level >= planes.base(index) {
-            return self.add(planes.material(index).into(), (height - level).into());
+            return self.0[usize::from(planes.material(index))] += i64::from(height - level);
         }
         for run in planes.runs_under(index, height).take_while(|run| run.top > level) {
-            self.add(run.material.into(), run.within(level, height).into());
+            self.0[usize::from(run.material)] += i64::from(run.within(level, height));
         }
     }
 
@@ -80,25 +61,50 @@ impl Stream {
             return planes.shed_runs(index);
         }
         while planes.heights[index] < level {
-            let own = planes.material(index);
-            let material = if self.kinds >> own & 1 == 1 { own } else { self.kinds.trailing_zeros() as u8 };
-            let steps = self.steps[usize::from(material)].min((level - planes.heights[index]).into());
-            planes.lay(index, steps as i32, material).expect("room has been reserved");
-            self.add(material.into(), -steps);
+            let own = usize::from(planes.material(index));
+            let any = || self.0.iter().position(|&steps| steps > 0).expect("it has all that the cells gain");
+            let material = if self.0[own] > 0 { own } else { any() };
+            let steps = self.0[material].min((level - planes.heights[index]).into());
+            planes.lay(index, steps as i32, material as u8).expect("room has been reserved");
+            self.0[material] -= steps;
         }
     }
 }
 
+/// A stream for each square.
+struct Streams {
+    steps: Vec<i64>,
+    materials: usize,
+}
+
+impl Streams {
+    fn new(count: usize, materials: usize) -> Result<Self> {
+        memory::filled(0, count * materials).map(|steps| Self { steps, materials })
+    }
+
+    #[inline]
+    fn of(&mut self, square: usize) -> Stream<'_> {
+        Stream(&mut self.steps[square * self.materials..][..self.materials])
+    }
+
+    #[inline]
+    fn pour(&mut self, from: usize, to: usize, steps: i64, total: i64) {
+        let ranges = [from, to].map(|it| it * self.materials..(it + 1) * self.materials);
+        let [from, to] = self.steps.get_disjoint_mut(ranges).expect("two squares");
+        Stream(from).pour(&mut Stream(to), steps, total);
+    }
+}
+
+#[derive(Clone, Copy)]
 struct Square {
     /// Counted in squares.
     place: IVec2,
     heir: usize,
     /// Its mean height, midway through the correction.
     level: i64,
-    /// The soil that is passing through, the steps that its cells still lack, and what they have been given.
-    passing: Stream,
+    /// The steps that are passing through it, and those that its cells still lack.
+    passing: i64,
     lacking: i64,
-    given: Stream,
 }
 
 impl Square {
@@ -111,32 +117,31 @@ impl Square {
             .map(move |turn| turn.wrapping_mul(27).wrapping_add(shift))
             .map(move |it| first + it / SIZE % SIZE * SIDE + it % SIZE)
     }
+}
 
-    /// Gives its cells what they lack, as far as `stream` goes.
-    fn fill_from(&mut self, stream: &mut Stream) {
-        let steps = self.lacking.min(stream.total());
-        if steps > 0 {
-            self.given.join(&stream.split(steps));
-            self.lacking -= steps;
-        }
-    }
+/// The squares that have changed, the soil that is passing through each, and what its cells have been given.
+struct Plan {
+    squares: Vec<Square>,
+    passing: Streams,
+    given: Streams,
 }
 
 /// Gives tiles that have their new heights the runs to go with them. A failure gives them their old heights.
 pub fn carry(heirs: &mut [Heir<LentTile>], materials: usize) -> Result<()> {
-    let planned = plan(heirs).and_then(|squares| reserve(heirs, &squares, materials).map(|()| squares));
+    let planned = Plan::new(heirs, materials).and_then(|mut plan| plan.reserve(heirs).map(|()| plan));
     for Heir { ground, before, .. } in &mut *heirs {
         if let Some(before) = before {
             std::mem::swap(&mut ground.open()?.heights, before);
         }
     }
-    for mut square in planned? {
+    let Plan { squares, mut given, .. } = planned?;
+    for (id, square) in squares.iter().enumerate() {
         let Heir { ground, before: Some(after), .. } = &mut heirs[square.heir] else { continue };
-        let planes = ground.open()?;
+        let (planes, mut given) = (ground.open()?, given.of(id));
         for index in square.cells() {
             if after[index] > planes.heights[index] {
-                square.given.pass(planes, index, after[index]);
-            } else {
+                given.pass(planes, index, after[index]);
+            } else if after[index] < planes.heights[index] {
                 planes.heights[index] = after[index];
                 planes.shed_runs(index);
             }
@@ -145,82 +150,109 @@ pub fn carry(heirs: &mut [Heir<LentTile>], materials: usize) -> Result<()> {
     Ok(())
 }
 
-fn reserve(heirs: &mut [Heir<LentTile>], squares: &[Square], materials: usize) -> Result<()> {
-    let mut runs = memory::filled(0, heirs.len())?;
-    for square in squares.iter().filter(|square| square.given.kinds != 0) {
-        let planes = heirs[square.heir].ground.planes();
-        if square.given.kinds != planes.kinds || !planes.kinds.is_power_of_two() {
-            runs[square.heir] += (SQUARE * SQUARE) as usize + materials;
+impl Plan {
+    fn new(heirs: &[Heir<LentTile>], materials: usize) -> Result<Self> {
+        let places = |changed: Area| Area { min: changed.min / SQUARE, max: (changed.max - 1) / SQUARE + 1 };
+        let count = heirs.iter().filter(|it| it.before.is_some()).map(|it| places(it.changed).count()).sum();
+        let (passing, given) = (Streams::new(count, materials)?, Streams::new(count, materials)?);
+        let mut plan = Self { squares: memory::with_capacity(count)?, passing, given };
+        for (heir, Heir { ground, before, changed, .. }) in heirs.iter().enumerate() {
+            let Some(before) = before else { continue };
+            places(*changed).cells().for_each(|place| plan.add(heir, place, before, ground.planes()));
         }
-        if planes.buried.as_ref().is_some_and(|buried| !square.cells().all(|index| buried.has_room(index))) {
-            return Err(Error::OutOfMemory);
-        }
+        let mut order = memory::collect(plan.squares.iter().enumerate().map(|(id, it)| (-it.level, id)))?;
+        order.sort_unstable();
+        plan.run_downhill(order.iter().map(|it| it.1))?;
+        plan.fill_nearest(&mut order);
+        Ok(plan)
     }
-    let mut needy = heirs.iter_mut().zip(runs).filter(|&(_, runs)| runs > 0);
-    needy.try_for_each(|(heir, runs)| heir.ground.open()?.reserve_runs(runs).map(drop))
-}
 
-/// The squares that have changed, each with the soil that its cells gain.
-fn plan(heirs: &[Heir<LentTile>]) -> Result<Vec<Square>> {
-    let mut squares = Vec::new();
-    for (heir, Heir { ground, before, changed, .. }) in heirs.iter().enumerate() {
-        let (Some(before), planes) = (before, ground.planes()) else { continue };
-        for place in (Area { min: changed.min / SQUARE, max: (changed.max - 1) / SQUARE + 1 }).cells() {
-            let (passing, given) = Default::default();
-            let (mut square, mut count) = (Square { place, heir, level: 0, passing, lacking: 0, given }, 0);
-            for index in square.cells().filter(|&index| before[index] != NO_DATA) {
-                let (old, new) = (before[index], planes.heights[index]);
-                (square.level, count) = (square.level + i64::from(old + new), count + 1);
-                square.lacking += i64::from((new - old).max(0));
-                if new < old {
-                    square.passing.gather(planes, index, [new, old]);
-                }
+    fn add(&mut self, heir: usize, place: IVec2, before: &Plane, planes: &Planes) {
+        let (mut level, mut lacking, mut count, mut lost) = (0, 0, 0, self.passing.of(self.squares.len()));
+        for start in (0..SQUARE as usize).map(|row| tile::index(place * SQUARE) + row * SIDE) {
+            let (old, new) = (&before[start..][..SQUARE as usize], &planes.heights[start..][..SQUARE as usize]);
+            let mut fallen = 0_u32;
+            for (x, (&old, &new)) in old.iter().zip(new).enumerate() {
+                level += if old == NO_DATA { 0 } else { i64::from(old + new) };
+                (count, lacking) = (count + i64::from(old != NO_DATA), lacking + i64::from((new - old).max(0)));
+                fallen |= u32::from(new < old) << x;
             }
-            square.level /= count.max(1);
-            memory::push(&mut squares, square)?;
+            each_bit(fallen).for_each(|x| lost.gather(planes, start + x, [new[x], old[x]]));
         }
+        self.squares.push(Square { place, heir, level: level / count.max(1), passing: lost.total(), lacking });
     }
-    let mut order = memory::collect(0..squares.len())?;
-    order.sort_unstable_by_key(|&it| (-squares[it].level, squares[it].place.y, squares[it].place.x));
-    run_downhill(&mut squares, &order)?;
-    order.retain(|&it| squares[it].lacking > 0 || squares[it].passing.kinds != 0);
-    for doublings in 1..i32::BITS {
-        let group = |squares: &[Square], it: usize| (squares[it].place >> doublings).to_array();
-        order.sort_unstable_by_key(|&it| (group(&squares, it), squares[it].place.to_array()));
-        let mut first = 0;
-        while first < order.len() {
-            let count = order[first..].partition_point(|&it| group(&squares, it) == group(&squares, order[first]));
-            let (near, mut pool) = (&order[first..][..count], Stream::default());
-            near.iter().for_each(|&it| pool.join(&std::mem::take(&mut squares[it].passing)));
-            near.iter().for_each(|&it| squares[it].fill_from(&mut pool));
-            (squares[near[0]].passing, first) = (pool, first + count);
-        }
-        order.retain(|&it| squares[it].lacking > 0 || squares[it].passing.kinds != 0);
-    }
-    debug_assert!(order.is_empty(), "a correction has changed the volume");
-    Ok(squares)
-}
 
-/// Takes the squares from the highest down. Each passes on what its own cells do not take, mostly the steepest way.
-fn run_downhill(squares: &mut [Square], order: &[usize]) -> Result<()> {
-    let mut ids = FxHashMap::default();
-    ids.try_reserve(squares.len())?;
-    ids.extend(squares.iter().enumerate().map(|(id, square)| (square.place, id)));
-    for &id in order {
-        let mut stream = std::mem::take(&mut squares[id].passing);
-        squares[id].fill_from(&mut stream);
-        let mut ways = [(0, 0.0); 4];
-        for (way, direction) in ways.iter_mut().zip(&DIRECTIONS).take_while(|_| stream.kinds != 0) {
-            let Some(&next) = ids.get(&(squares[id].place + direction.offset)) else { continue };
-            *way = (next, (squares[id].level - squares[next].level).max(0) as f64);
+    /// Gives a square's cells what they lack, as far as the soil that passes through `source` goes.
+    fn fill(&mut self, id: usize, source: usize) {
+        let steps = self.squares[id].lacking.min(self.squares[source].passing);
+        if steps > 0 {
+            self.passing.of(source).pour(&mut self.given.of(id), steps, self.squares[source].passing);
+            self.squares[source].passing -= steps;
+            self.squares[id].lacking -= steps;
         }
-        let mut left: f64 = ways.iter().map(|way| way.1).sum();
-        for (next, drop) in ways.into_iter().filter(|way| way.1 > 0.0) {
-            let total = stream.total();
-            squares[next].passing.join(&stream.split(((total as f64 * drop / left) as i64).min(total)));
-            left -= drop;
-        }
-        squares[id].passing = stream;
     }
-    Ok(())
+
+    fn hand_on(&mut self, from: usize, to: usize, steps: i64) {
+        if steps > 0 {
+            self.passing.pour(from, to, steps, self.squares[from].passing);
+            self.squares[from].passing -= steps;
+            self.squares[to].passing += steps;
+        }
+    }
+
+    /// Takes the squares from the highest down. Each passes on what its own cells do not take, mostly the steepest way.
+    fn run_downhill(&mut self, order: impl Iterator<Item = usize>) -> Result<()> {
+        let mut ids = FxHashMap::default();
+        ids.try_reserve(self.squares.len())?;
+        ids.extend(self.squares.iter().enumerate().map(|(id, square)| (square.place, id)));
+        for id in order {
+            self.fill(id, id);
+            let (mut ways, Square { place, level, passing, .. }) = ([(0, 0.0); 4], self.squares[id]);
+            for (way, direction) in ways.iter_mut().zip(&DIRECTIONS).take_while(|_| passing > 0) {
+                let Some(&next) = ids.get(&(place + direction.offset)) else { continue };
+                *way = (next, (level - self.squares[next].level).max(0) as f64);
+            }
+            let mut left: f64 = ways.iter().map(|way| way.1).sum();
+            for (next, drop) in ways.into_iter().filter(|way| way.1 > 0.0) {
+                let total = self.squares[id].passing;
+                self.hand_on(id, next, ((total as f64 * drop / left) as i64).min(total));
+                left -= drop;
+            }
+        }
+        Ok(())
+    }
+
+    /// Pools what is still passing in ever larger groups of squares, whose cells take it. `open` lists every square.
+    fn fill_nearest(&mut self, open: &mut Vec<(i64, usize)>) {
+        for doublings in 1..=i32::BITS - 1 {
+            open.retain(|&(_, id)| self.squares[id].lacking > 0 || self.squares[id].passing > 0);
+            for (group, id) in &mut *open {
+                let place = self.squares[*id].place >> doublings;
+                *group = i64::from(place.y) << i32::BITS | i64::from(place.x);
+            }
+            open.sort_unstable();
+            for near in open.chunk_by(|a, b| a.0 == b.0) {
+                near[1..].iter().for_each(|&(_, id)| self.hand_on(id, near[0].1, self.squares[id].passing));
+                near.iter().for_each(|&(_, id)| self.fill(id, near[0].1));
+            }
+        }
+        debug_assert!(open.is_empty(), "a correction has changed the volume");
+    }
+
+    fn reserve(&mut self, heirs: &mut [Heir<LentTile>]) -> Result<()> {
+        let (mut runs, materials) = (memory::filled(0, heirs.len())?, self.given.materials);
+        for (id, square) in self.squares.iter().enumerate() {
+            let kinds = self.given.of(id).0.iter().rev().fold(0, |kinds, &steps| kinds << 1 | u32::from(steps > 0));
+            let planes = heirs[square.heir].ground.planes();
+            if kinds == 0 || (kinds == planes.kinds && kinds.is_power_of_two()) {
+                continue;
+            }
+            runs[square.heir] += (SQUARE * SQUARE) as usize + materials;
+            if planes.buried.as_ref().is_some_and(|it| it.may_be_full() && !square.cells().all(|at| it.has_room(at))) {
+                return Err(Error::OutOfMemory);
+            }
+        }
+        let mut needy = heirs.iter_mut().zip(runs).filter(|&(_, runs)| runs > 0);
+        needy.try_for_each(|(heir, runs)| heir.ground.open()?.reserve_runs(runs).map(drop))
+    }
 }

@@ -285,7 +285,7 @@ impl Strip<'_, '_> {
                 }
             }
         }
-        let mut stream = Stream::default();
+        let mut stream = Stream(&mut [0; MAX_MATERIALS]);
         for (cell, new) in changes {
             let Plot { tile, changed, .. } = &mut self.plots[cell.spot.tile as usize];
             let (planes, index) = (tile.open()?, cell.spot.index());

@@ -1,4 +1,4 @@
-//! What contact costs: a wheel that rolls through sand, against Chrono's SCM, and rocks that rest on it.
+//! What contact costs: a wheel that rolls through sand, against Chrono's SCM, each other kind of body, and rocks at rest.
 //!
 //! Arguments pick figures by a part of their names: `cargo bench --bench contact -- viper rocks`. The VIPER wheel is read
 //! from `../shared/data`, and is left out if it is not there.
@@ -6,6 +6,8 @@
 #[path = "../examples/scene/files/mod.rs"]
 #[allow(dead_code, reason = "only its meshes are read here")]
 mod files;
+#[path = "contact/kinds.rs"]
+mod kinds;
 mod timing;
 
 use std::{f64::consts::FRAC_PI_2, hint::black_box, path::Path};
@@ -140,6 +142,9 @@ fn main() {
     if let Some(mesh) = read_viper() {
         let geometry = Geometry::Mesh { vertices: &mesh.vertices, triangles: &mesh.triangles, scale: [1.0; 3] };
         measure_wheel("viper", geometry.into(), SCM_VIPER);
+    }
+    for kind in kinds::all() {
+        measure(format!("kind_{}", kind.name), &|| json!({"step_us": 1e6 * best(|| kind.step_seconds())}));
     }
     measure("resting_rocks".into(), &resting_rocks);
     println!("{}", Value::Object(figures));

@@ -54,6 +54,15 @@ static class SafeTests
         using (Field field = Sand()) Thrown<ArgumentException>(() => new Field(field.Options));
     }
 
+    public static void APlateAndAPackingSetHowMuchASoilBears()
+    {
+        var reading = new talus_plate_reading { diameter = 0.1, force = 400, depth = 0.05 };
+        talus_material soil = Defaults.MaterialFromPlate(1500, 0.6, 0, reading);
+        double area = Math.PI / 400, modulus = soil.bekker_kc / Math.Sqrt(area) + soil.bekker_kphi;
+        Expect(Math.Abs(modulus * Math.Pow(0.05, soil.bekker_n) * area - 400) < 1e-6, "the curve passes through the reading");
+        Expect(Defaults.Material(1500, 0.6, 0, packing: 0).bekker_kphi < Defaults.Material(1500, 0.6, 0).bekker_kphi, "loose soil is softer");
+    }
+
     public static void AStratumIsWeighed()
     {
         talus_field_options options = Defaults.Field(20, 20, 0.1);

@@ -872,7 +872,7 @@ namespace Talus
         public fixed double command[6];
     }
 
-    /// <summary>A kind of soil. Fill it with `talus_material_init` or `talus_material_derive`, and change what
+    /// <summary>A kind of soil. Fill it with one of the `talus_material_` functions, and change what
     /// differs.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct talus_material
@@ -893,7 +893,8 @@ namespace Talus
         public double swell;
         /// <summary>Bekker's exponent n, from 0.1 to 3.</summary>
         public double bekker_n;
-        /// <summary>Bekker's cohesive modulus, in N/m^(n+1).</summary>
+        /// <summary>Bekker's cohesive modulus, in N/m^(n+1). It is negative in a soil that bears more under a wider
+        /// plate.</summary>
         public double bekker_kc;
         /// <summary>Bekker's frictional modulus, in N/m^(n+2).</summary>
         public double bekker_kphi;
@@ -1147,6 +1148,18 @@ namespace Talus
         public uint to_x;
         /// <summary>The neighbour's row.</summary>
         public uint to_y;
+    }
+
+    /// <summary>One reading of a flat, round plate that is pressed straight down.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_plate_reading
+    {
+        /// <summary>In metres. For a square plate, give 1.13 times its side.</summary>
+        public double diameter;
+        /// <summary>In newtons.</summary>
+        public double force;
+        /// <summary>In metres under the surface.</summary>
+        public double depth;
     }
 
     /// <summary>A point of a mesh of soil.</summary>
@@ -1963,9 +1976,8 @@ namespace Talus
         public static extern int talus_field_get_force_options(talus_field* field, ulong body, talus_force_options* options);
 
         /// <summary>Gives the velocity with which a body reaches its pose in the next step, and in that step only.
-        /// Without it the step takes the change of pose over its time step. In the static model it affects nothing but
-        /// the forces. In the dynamic one it also sways the load and throws what spills, a spinning rim digs, and a
-        /// belt digs and conveys.</summary>
+        /// Without it the step takes the change of pose over its time step. A rim or a belt that slips digs, and a belt
+        /// conveys. In the dynamic model the velocity also sways the load and throws what spills.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_set_velocity(talus_field* field, ulong body, talus_velocity* velocity);
 
@@ -2063,6 +2075,17 @@ namespace Talus
         /// `gravity` in m/s^2.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_material_derive(talus_material* material, UIntPtr size, double density, double friction_angle, double cohesion, double gravity);
+
+        /// <summary>Like `talus_material_derive`, for a soil whose `packing` is known: 0 if it has been poured loose, 1
+        /// if it has been compacted, and 0.5 for what that function takes it to be.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_material_from_packing(talus_material* material, UIntPtr size, double density, double friction_angle, double cohesion, double gravity, double packing);
+
+        /// <summary>Like `talus_material_derive`, for a soil that bears as a plate has found it to. It takes from 1 to
+        /// 100,000 `readings`. One sets how much the soil bears. Several depths also set how that grows with depth, and
+        /// several plates how it changes with width.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_material_from_plate(talus_material* material, UIntPtr size, double density, double friction_angle, double cohesion, talus_plate_reading* readings, UIntPtr count);
 
         /// <summary>Gives one of a field's materials. A field that was given none has one, made from its repose
         /// angle.</summary>

@@ -1677,7 +1677,7 @@ typedef struct talus_drive {
 } talus_drive;
 
 /**
- * A kind of soil. Fill it with `talus_material_init` or `talus_material_derive`, and change what differs.
+ * A kind of soil. Fill it with one of the `talus_material_` functions, and change what differs.
  */
 typedef struct talus_material {
   /**
@@ -1713,7 +1713,7 @@ typedef struct talus_material {
    */
   double bekker_n;
   /**
-   * Bekker's cohesive modulus, in N/m^(n+1).
+   * Bekker's cohesive modulus, in N/m^(n+1). It is negative in a soil that bears more under a wider plate.
    */
   double bekker_kc;
   /**
@@ -2121,6 +2121,24 @@ typedef struct talus_pair {
    */
   uint32_t to_y;
 } talus_pair;
+
+/**
+ * One reading of a flat, round plate that is pressed straight down.
+ */
+typedef struct talus_plate_reading {
+  /**
+   * In metres. For a square plate, give 1.13 times its side.
+   */
+  double diameter;
+  /**
+   * In newtons.
+   */
+  double force;
+  /**
+   * In metres under the surface.
+   */
+  double depth;
+} talus_plate_reading;
 
 /**
  * A point of a mesh of soil.
@@ -2990,8 +3008,8 @@ talus_status talus_field_get_force_options(const struct talus_field *field,
 
 /**
  * Gives the velocity with which a body reaches its pose in the next step, and in that step only. Without it the step
- * takes the change of pose over its time step. In the static model it affects nothing but the forces. In the dynamic
- * one it also sways the load and throws what spills, a spinning rim digs, and a belt digs and conveys.
+ * takes the change of pose over its time step. A rim or a belt that slips digs, and a belt conveys. In the dynamic
+ * model the velocity also sways the load and throws what spills.
  */
 talus_status talus_field_set_velocity(struct talus_field *field,
                                       talus_body body,
@@ -3118,6 +3136,31 @@ talus_status talus_material_derive(struct talus_material *material,
                                    double friction_angle,
                                    double cohesion,
                                    double gravity);
+
+/**
+ * Like `talus_material_derive`, for a soil whose `packing` is known: 0 if it has been poured loose, 1 if it has been
+ * compacted, and 0.5 for what that function takes it to be.
+ */
+talus_status talus_material_from_packing(struct talus_material *material,
+                                         size_t size,
+                                         double density,
+                                         double friction_angle,
+                                         double cohesion,
+                                         double gravity,
+                                         double packing);
+
+/**
+ * Like `talus_material_derive`, for a soil that bears as a plate has found it to. It takes from 1 to 100,000 `readings`.
+ * One sets how much the soil bears. Several depths also set how that grows with depth, and several plates how it changes
+ * with width.
+ */
+talus_status talus_material_from_plate(struct talus_material *material,
+                                       size_t size,
+                                       double density,
+                                       double friction_angle,
+                                       double cohesion,
+                                       const struct talus_plate_reading *readings,
+                                       size_t count);
 
 /**
  * Gives one of a field's materials. A field that was given none has one, made from its repose angle.

@@ -14,11 +14,6 @@ GRAVITY = 9.81
 PLATE_SIDE = 0.3
 # In metres. Until it is one grain deep a plate rests on the few tallest, and has not yet made the bed fail.
 GRAIN = 0.04
-# In metres: the width for which `Material` derives Bekker's values. Sand bears more under a wider plate, which his
-# formula cannot express.
-USUAL_SIDE = 0.2
-# Janosi's K in grains. Neither test measures it, and a bed cannot shear without moving by a few of them.
-SHEAR_GRAINS = 3
 
 
 def pressure_curve(plates: list[Run]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
@@ -28,15 +23,13 @@ def pressure_curve(plates: list[Run]) -> tuple[NDArray[np.float64], NDArray[np.f
     return np.array(depths) / 1000, np.mean(pressures, axis=0)
 
 
-def bearing_capacity(
-    friction: float, density: float, sinkage: NDArray[np.float64], side: float = PLATE_SIDE
-) -> NDArray[np.float64]:
+def bearing_capacity(friction: float, density: float, sinkage: NDArray[np.float64]) -> NDArray[np.float64]:
     """Of a square footing in cohesionless soil, with Vesić's factors for bearing, shape and depth."""
     tangent = math.tan(friction)
     n_q = math.exp(math.pi * tangent) * math.tan(math.pi / 4 + friction / 2) ** 2
     n_gamma = 2 * (n_q + 1) * tangent
-    embedment = 1 + 2 * tangent * (1 - math.sin(friction)) ** 2 * sinkage / side
-    return density * GRAVITY * (0.6 * n_gamma * side / 2 + (1 + tangent) * n_q * embedment * sinkage)
+    embedment = 1 + 2 * tangent * (1 - math.sin(friction)) ** 2 * sinkage / PLATE_SIDE
+    return density * GRAVITY * (0.6 * n_gamma * PLATE_SIDE / 2 + (1 + tangent) * n_q * embedment * sinkage)
 
 
 def friction_under_plate(density: float, sinkage: NDArray[np.float64], pressure: NDArray[np.float64]) -> float:
@@ -46,29 +39,18 @@ def friction_under_plate(density: float, sinkage: NDArray[np.float64], pressure:
     return float(np.interp(pressure.mean(), capacities, angles))
 
 
-def calibrate(piles: list[Run], plates: list[Run], *, scaled: bool) -> Material:
-    """`scaled` allows for the sizes of the plate and of the grains. Otherwise K is dry sand's."""
+def calibrate(piles: list[Run], plates: list[Run]) -> Material:
     density = round(float(np.mean([run["bulk_density"] for run in plates])))
     sinkage, pressure = pressure_curve(plates)
     seated = sinkage > GRAIN
-    friction = friction_under_plate(density, sinkage[seated], pressure[seated])
-    if scaled:
-        pressure *= bearing_capacity(friction, density, sinkage, USUAL_SIDE) / bearing_capacity(
-            friction, density, sinkage
-        )
-    exponent, log_modulus = np.polyfit(np.log(sinkage), np.log(pressure), 1, w=pressure)
     # The grains do not stick, and were poured loose.
-    return Material.preset(
-        "dry_sand",
+    return Material.from_plate(
         density=density,
-        repose_angle=math.radians(np.mean([run["repose_degrees"] for run in piles])),
-        friction_angle=friction,
-        traction_angle=friction,
-        bekker_n=float(exponent),
-        bekker_kphi=math.exp(log_modulus),
-        bekker_kc=0,
+        friction_angle=friction_under_plate(density, sinkage[seated], pressure[seated]),
         cohesion=0,
-        traction_cohesion=0,
+        diameter=PLATE_SIDE / math.sqrt(math.pi / 4),
+        force=pressure * PLATE_SIDE**2,
+        depth=sinkage,
+        repose_angle=math.radians(np.mean([run["repose_degrees"] for run in piles])),
         swell=0,
-        shear_modulus=SHEAR_GRAINS * GRAIN if scaled else Material.preset("dry_sand").shear_modulus,
     )

@@ -55,10 +55,9 @@ def compare(setup: rigs.Setup, detail: bool) -> list[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model", choices=["static", "dynamic"], default="dynamic", help="the field's model of soil")
+    parser.add_argument("--model", choices=["static", "dynamic"], default="static", help="the field's model of soil")
     parser.add_argument("--cell-size", type=float, nargs="+", default=[0.04], help="in metres; a grain is 0.04")
     parser.add_argument("--rate", type=float, nargs="+", default=[120], help="steps a second")
-    parser.add_argument("--unscaled", action="store_true", help="make no allowance for the plate's and grains' sizes")
     parser.add_argument("--detail", action="store_true", help="add the figures that have no target")
     parser.add_argument("--check", action="store_true", help="fail if any run misses a target")
     parser.add_argument("--any-speed", action="store_true", help="leave the speed out of the check")
@@ -66,7 +65,7 @@ def main() -> None:
     if not all(0 < value < math.inf for value in arguments.cell_size + arguments.rate):
         parser.error("cell sizes and rates must be above 0")
 
-    material = calibrate(reference.runs("pile"), reference.runs("plate"), scaled=not arguments.unscaled)
+    material = calibrate(reference.runs("pile"), reference.runs("plate"))
     print(describe(material))
     misses: set[str] = set()
     for cell_size, rate in itertools.product(arguments.cell_size, arguments.rate):

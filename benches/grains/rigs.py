@@ -17,8 +17,6 @@ TOOL_FRICTION = math.atan(0.5)
 WIDE_DEEP_BED, PLATE_BED, DIG_BED = (3.0, 2.0, 0.64), (1.6, 1.6, 0.64), (2.6, 1.4, 0.45)
 # In metres: how far over the surface the blade, the wheel and the plate start.
 CLEARANCE = 0.066
-# In m/s: how fast a change of slope may spread, several times the tools' speed, so that a heap keeps up on any grid.
-AVALANCHE_SPEED = 4.0
 
 Figures = dict[str, float]
 
@@ -38,8 +36,6 @@ class Setup:
             self.cell_size,
             origin=(self.cell_size / 2, self.cell_size / 2),
             materials=[self.material],
-            neighbours=8,
-            max_iterations=max(3, math.ceil(AVALANCHE_SPEED / self.cell_size / self.rate)),
             model=self.model,
         )
 

@@ -3,6 +3,7 @@
 import argparse
 import itertools
 import math
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,8 @@ from talus_soil.tools import read_mesh
 MESH = Path(__file__).resolve().parents[3] / "shared/data/viper_wheel.obj"
 # Slip, and the degrees climbed, as read off a plot.
 MEASURED = {0.03: 0.3, 0.05: 5.2, 0.135: 10.0, 0.43: 15.0, 0.76: 20.2}
+# In degrees, on the RMS error.
+TOLERANCE = 5.0
 # GRC-1 is a dry sand without cohesion, so this is the nearest preset.
 SOIL = talus_soil.Material.preset("dry_sand")
 GRAVITY = 9.81
@@ -51,9 +54,10 @@ def climb(setup: Setup, mesh: talus_soil.Mesh, radius: float, slip: float) -> tu
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--mesh", type=Path, default=MESH, help="viper_wheel.obj from projectchrono/chrono")
-    parser.add_argument("--model", choices=["static", "dynamic"], default="dynamic", help="the field's model of soil")
+    parser.add_argument("--model", choices=["static", "dynamic"], default="static", help="the field's model of soil")
     parser.add_argument("--cell-size", type=float, nargs="+", default=[0.01], help="in metres")
     parser.add_argument("--rate", type=float, nargs="+", default=[240], help="steps a second")
+    parser.add_argument("--check", action="store_true", help="fail if an RMS error is over 5 degrees")
     arguments = parser.parse_args()
     if not arguments.mesh.is_file():
         parser.error(f"there is no mesh at {arguments.mesh}")
@@ -71,7 +75,10 @@ def main() -> None:
             slope, sinkage = climb(Setup(SOIL, arguments.model, cell_size, rate), mesh, radius, slip)
             errors.append(slope - measured)
             print(f"{slip:6.1%}{measured:9.1f}°{slope:7.1f}°{1000 * sinkage:8.1f} mm")
-        print(f"RMS error {math.sqrt(np.mean(np.square(errors))):.1f}°\n")
+        error = math.sqrt(np.mean(np.square(errors)))
+        print(f"RMS error {error:.1f}°\n")
+        if arguments.check and not error <= TOLERANCE:
+            sys.exit("missed")
 
 
 if __name__ == "__main__":

@@ -24,6 +24,23 @@ namespace Talus.Safe
             return material;
         }
 
+        /// <summary>A soil estimated from its density, friction and cohesion. `packing` is 0 if it is loose and 1 if it is compacted.</summary>
+        public static talus_material Material(double density, double frictionAngle, double cohesion, double packing = 0.5, double gravity = 9.81)
+        {
+            talus_material material;
+            Check(talus_material_from_packing(&material, (UIntPtr)sizeof(talus_material), density, frictionAngle, cohesion, gravity, packing));
+            return material;
+        }
+
+        /// <summary>A soil that bears as one or more readings of a plate have found it to.</summary>
+        public static talus_material MaterialFromPlate(double density, double frictionAngle, double cohesion, params talus_plate_reading[] readings)
+        {
+            talus_material material;
+            fixed (talus_plate_reading* first = readings)
+                Check(talus_material_from_plate(&material, (UIntPtr)sizeof(talus_material), density, frictionAngle, cohesion, first, (UIntPtr)(readings?.Length ?? 0)));
+            return material;
+        }
+
         public static talus_body_options Body()
         {
             talus_body_options options;

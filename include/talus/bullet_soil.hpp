@@ -69,6 +69,7 @@ public:
         const btMultiBodyLinkCollider* link = btMultiBodyLinkCollider::upcast(body);
         return bullet::poseOf(link ? placeOf(*link->m_multiBody, link->m_link) : placeOf(*btRigidBody::upcast(body)));
     }
+    double frictionOf(AnyBody body) const { return body->getFriction(); }
     bool isDynamic(AnyBody body) const {
         const btMultiBodyLinkCollider* link = btMultiBodyLinkCollider::upcast(body);
         return link ? bullet::isDynamic(*link->m_multiBody, link->m_link)

@@ -61,6 +61,7 @@ public:
     void gatherShapes(Body id, ShapeList& list) const { jolt::gatherShapes(*at(id).GetShape(), list); }
     Vector centerOfMassIn(Body id) const { return vectorOf(at(id).GetShape()->GetCenterOfMass()); }
     talus_pose poseOf(Body id) const { return jolt::poseOf(at(id)); }
+    double frictionOf(Body id) const { return at(id).GetFriction(); }
     bool isDynamic(Body id) const { return at(id).IsDynamic(); }
 
     /// Gives the link that each of the attached bodies is.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <type_traits>
+#include <vector>
 
 #include "error.hpp"
 
@@ -28,6 +29,23 @@ inline talus_material material(uint32_t preset) {
 inline talus_material deriveMaterial(double density, double frictionAngle, double cohesion, double gravity = 9.81) {
     talus_material made;
     check(talus_material_derive(&made, sizeof made, density, frictionAngle, cohesion, gravity));
+    return made;
+}
+
+/// Likewise, for a `packing` from 0, which is poured loose, to 1, which is compacted.
+inline talus_material materialFromPacking(double density, double frictionAngle, double cohesion, double packing,
+                                          double gravity = 9.81) {
+    talus_material made;
+    check(talus_material_from_packing(&made, sizeof made, density, frictionAngle, cohesion, gravity, packing));
+    return made;
+}
+
+/// A soil that bears as a plate has found it to. Each reading is its diameter, its force and its depth.
+inline talus_material materialFromPlate(double density, double frictionAngle, double cohesion,
+                                        const std::vector<talus_plate_reading>& readings) {
+    talus_material made;
+    check(talus_material_from_plate(&made, sizeof made, density, frictionAngle, cohesion, readings.data(),
+                                    readings.size()));
     return made;
 }
 

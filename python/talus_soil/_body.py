@@ -138,8 +138,8 @@ class Body:
         """Gives its velocity in world axes for the next step, in place of its change of pose over `dt`.
 
         `belt` is that of a track's ground run relative to the body: backwards when it drives forwards. The belt runs
-        round the whole body at that speed. In the static model all this affects only the forces. In the dynamic one it
-        also sways the load and throws what spills, a spinning rim digs, and a belt digs and conveys.
+        round the whole body at that speed. A rim or a belt that slips digs, and a belt conveys. In the dynamic model
+        the velocity also sways the load and throws what spills.
         """
         check(lib.talus_field_set_velocity(self.field._handle, self.id, velocity(linear, angular, belt)))
 

@@ -3,8 +3,10 @@
 import dataclasses
 from typing import Any, Literal, Self
 
+import numpy as np
+
 from ._abi import lib
-from ._arrays import numbers, shaped
+from ._arrays import ArrayLike, numbers, pointer, shaped
 from ._errors import invalid
 from ._structs import choose, described, fill, initialised
 
@@ -16,7 +18,8 @@ class Material:
     """A kind of soil. Give its density, friction angle and cohesion, or start from `Material.preset`.
 
     Each value that is left out is estimated from those three, for a field with the given `gravity`. That happens once:
-    `dataclasses.replace` changes only what it is told to.
+    `dataclasses.replace` changes only what it is told to. `packing` is 0 for soil that has been poured loose, and 1 for
+    soil that has been compacted. `Material.from_plate` tells far better how much a soil bears.
     """
 
     density: float
@@ -48,6 +51,7 @@ class Material:
         friction_angle: float,
         cohesion: float,
         gravity: float = 9.81,
+        packing: float = 0.5,
         repose_angle: float | None = None,
         swell: float | None = None,
         bekker_n: float | None = None,
@@ -70,9 +74,11 @@ class Material:
         }
         if bekker_n is not None and (bekker_kc is None or bekker_kphi is None):
             raise invalid("bekker_n", bekker_n, "come with bekker_kc and bekker_kphi, whose units depend on it")
+        if bekker_kphi is not None and packing != 0.5:
+            raise invalid("packing", packing, "be left out when Bekker's values are given, since it sets only those")
         values = known | {name: value for name, value in others.items() if value is not None}
         if any(value is None for value in others.values()):
-            values = _derived(known | {"gravity": gravity}) | values
+            values = _made(lib.talus_material_from_packing, known | {"gravity": gravity, "packing": packing}) | values
         elif gravity != 9.81:
             raise invalid("gravity", gravity, "be left out when no value is left to estimate, as in a preset")
         for name, value in values.items():
@@ -84,10 +90,41 @@ class Material:
         struct = initialised("talus_material", lib.talus_material_init, choose("preset", name, "TALUS_PRESET_"))
         return cls(**described(struct, Material) | changes)
 
+    @classmethod
+    def from_plate(
+        cls,
+        *,
+        density: float,
+        friction_angle: float,
+        cohesion: float,
+        diameter: ArrayLike,
+        force: ArrayLike,
+        depth: ArrayLike,
+        **changes: float,
+    ) -> Self:
+        """A soil that bears as a flat, round plate has found it to, with any of its other values changed.
 
-def _derived(arguments: dict[str, float]) -> Any:
+        `diameter`, `force` and `depth` are in metres and newtons. Each is one number, or one for each reading. One
+        reading sets how much the soil bears. Several depths also set how that grows with depth, and several plates how
+        it changes with width.
+        """
+        given = {"diameter": diameter, "force": force, "depth": depth}
+        columns = {name: np.atleast_1d(numbers(name, value)) for name, value in given.items()}
+        count = max((len(column) for column in columns.values() if len(column) != 1), default=1)
+        readings = np.empty((count, 3))
+        for index, (name, column) in enumerate(columns.items()):
+            readings[:, index] = shaped(name, column, (1 if len(column) == 1 else count,))
+        if fitted := [name for name in changes if name.startswith("bekker_")]:
+            raise invalid(fitted[0], changes[fitted[0]], "be left out, since the readings set it")
+        known = {"density": density, "friction_angle": friction_angle, "cohesion": cohesion}
+        return cls(
+            **_made(lib.talus_material_from_plate, known, pointer("talus_plate_reading", readings), count) | changes
+        )
+
+
+def _made(make: Any, arguments: dict[str, float], *more: Any) -> Any:
     in_order = (float(shaped(name, numbers(name, value), ())) for name, value in arguments.items())
-    return described(initialised("talus_material", lib.talus_material_derive, *in_order), Material)
+    return described(initialised("talus_material", make, *in_order, *more), Material)
 
 
 def material_struct(material: Material | Preset) -> Any:

@@ -37,7 +37,8 @@ def test_a_belt_drives_a_track_forwards(field):
         track.set_velocity(np.array([0, 0, -0.05]), belt=[-1, 0, 0])
         field.step(0.01)
     forces = track.forces
-    assert forces.bearing.force[2] > 0 and forces.sinkage == pytest.approx(0.02, abs=0.003)
+    # It is 2 cm deep, less what its belt has dug from under it.
+    assert forces.bearing.force[2] > 0 and 0.01 < forces.sinkage < 0.02
     assert forces.traction.force[0] == pytest.approx(forces.traction_limit, rel=0.1)
 
 

@@ -76,3 +76,37 @@ def test_a_repose_angle_beside_materials_is_that_of_the_first(degrees):
 def test_a_fields_options_make_a_field_of_the_same_materials(options):
     field = ts.Field.flat((4, 4), 0.1, materials=["stiff_clay"], **options)
     assert ts.Field.flat((4, 4), 0.1, **field.options).materials == field.materials
+
+
+PLATE = {"diameter": 0.1, "force": 400, "depth": 0.02}
+
+
+def test_a_plate_takes_one_reading_or_several():
+    soil = ts.Material.from_plate(**KNOWN, **PLATE, swell=0.05)
+    width = 0.1 * np.sqrt(np.pi / 4)
+    assert (soil.bekker_kc / width + soil.bekker_kphi) * 0.02**soil.bekker_n * width**2 == pytest.approx(400)
+    assert soil.swell == 0.05 and soil.density == 1750
+    depths = np.array([0.005, 0.01, 0.02, 0.04])
+    logged = ts.Material.from_plate(**KNOWN, diameter=0.1, force=400 * (depths / 0.02) ** 1.3, depth=list(depths))
+    assert logged.bekker_n == pytest.approx(1.3, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("wrong", "name"),
+    [
+        ({"depth": 20}, "depth"),
+        ({"diameter": 100}, "diameter"),
+        ({"force": [1, 2, 3], "depth": [0.01, 0.02]}, "depth"),
+        ({"force": [], "depth": []}, "readings"),
+        ({"bekker_n": 1}, "bekker_n"),
+    ],
+)
+def test_a_bad_reading_is_refused_by_name(wrong, name):
+    with pytest.raises(ts.InvalidArgumentError, match=name):
+        ts.Material.from_plate(**KNOWN, **PLATE | wrong)
+
+
+def test_packing_sets_the_bearing_unless_that_is_given():
+    assert ts.Material(**KNOWN, packing=0).bekker_kphi < ts.Material(**KNOWN).bekker_kphi
+    with pytest.raises(ts.InvalidArgumentError, match="packing"):
+        ts.Material(**KNOWN, packing=1, bekker_kphi=1e6)

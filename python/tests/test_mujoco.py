@@ -60,12 +60,24 @@ def test_a_foot_rests_at_bekkers_depth(integrator):
     assert coupling.wrenches[1, 2] == pytest.approx(weight, rel=1e-3)
 
 
+@pytest.mark.parametrize(("friction", "slides"), [(0.02, True), (2, False)])
+def test_a_foot_rubs_by_its_geoms_friction(friction, slides):
+    joints = '<joint type="slide" axis="1 0 0"/><joint type="slide" axis="0 0 1"/>'
+    foot = f'<body pos="0 0 .008">{joints}<geom type="box" size=".09 .03 .008" mass="33" friction="{friction}"/></body>'
+    coupling = couple(spec_of(foot), ts.Field.flat((61, 61), 0.05, origin=(-1.5, -1.5), materials=["loam"], bank=True))
+    coupling.step(100)
+    for share in np.linspace(0, 0.3, 300):
+        coupling.data.qfrc_applied[0] = share * 33 * GRAVITY
+        coupling.step()
+    assert coupling.data.qpos[0] > 0.02 if slides else coupling.data.qpos[0] < 0.002
+
+
 @pytest.mark.parametrize("model", ["static", "dynamic"])
 def test_a_driven_wheel_pulls_as_it_does_with_no_engine(model):
     radius, mass, speed, spin, steps = 0.25, 50, 0.3, 2.0, 750
     field, height, rising, alone = sand(model=model), radius, 0.0, []
     wheel = field.add_body(ts.Cylinder(radius, 0.1, wxyz=[1, 1, 0, 0]), [0, 0, height])
-    wheel.enable_forces(mass=mass)
+    wheel.enable_forces(mass=mass, tool_friction=np.arctan(1))
     for time in DT * np.arange(steps):
         wheel.set_pose([speed * time, 0, height], [np.cos(spin * time / 2), 0, np.sin(spin * time / 2), 0])
         wheel.set_velocity([speed, 0, rising], [0, spin, 0])

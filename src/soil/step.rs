@@ -2,7 +2,7 @@
 
 use super::{
     base::options::Order,
-    forces::solver::system::System,
+    forces::{solver::system::System, tolerances::NO_TIME},
     solve::{
         Site, Unfinished,
         relax::{
@@ -59,12 +59,14 @@ impl Site {
         self.note_sliding(matches!(goal, Goal::Step(_)))?;
         match goal {
             Goal::Step(dt) => {
-                if self.options().is_dynamic() {
+                if dt >= NO_TIME {
                     self.track_sways(dt);
+                }
+                if self.options().is_dynamic() {
                     self.phase("flying", |site| site.fly(dt))?;
                 }
                 self.phase("finding forces", |site| site.find_forces(dt, machines))?;
-                if self.options().is_dynamic() {
+                if dt >= NO_TIME {
                     self.phase("agitating", |site| site.agitate(dt))?;
                 }
             }

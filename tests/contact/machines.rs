@@ -11,11 +11,11 @@ use super::{
 };
 
 #[test]
-fn a_buried_foot_that_moves_sideways_keeps_its_support() {
-    /// In m/s and metres: a slow step, a slide of more than the foot's width, and the push that tries its support.
+fn a_buried_foot_that_moves_sideways_regains_its_support() {
+    /// In m/s and metres: a slow step, a slide of more than the foot's width, and a push of half that width.
     const SPEED: f64 = 0.2;
     const SLIDE: f64 = 0.06;
-    const PUSH: f64 = 0.005;
+    const PUSH: f64 = 0.025;
     let mut kept = Check::at_least("support after a slide, % of that without", 58.0);
     let feet = [round_foot().weighing(0.0), Body::cuboid("square foot", [0.025, 0.025, 0.023], 0.0, 0.02)];
     for case in feet.into_iter().flat_map(|foot| Sweep::of(foot).cases()) {

@@ -10,7 +10,7 @@ use super::{
 };
 
 /// In seconds, for a body to sink in and for a wheel to tip onto its lugs.
-const SETTLING: f64 = 1.0;
+const SETTLING: f64 = 1.5;
 /// In seconds: long enough to show a creep of 0.3 mm/s.
 const WATCHED: f64 = 4.0;
 

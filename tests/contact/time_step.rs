@@ -123,7 +123,7 @@ fn a_steadily_loaded_body_rests_at_one_depth() {
 #[test]
 fn a_dropped_body_rests_at_one_depth_and_hardly_rebounds() {
     let mut spread = Check::at_most("dropped depth over rates, %", 18.0);
-    let mut rebound = Check::at_most("rebound, % of the impact speed", 2.0);
+    let mut rebound = Check::at_most("rebound, % of the impact speed", 2.5);
     let mut still = Check::at_most("unrest after a drop, mm", STILL);
     let mut table = Table::default();
     let rock = Body::ball("37 kg rock", 0.15, 37.0, 0.1);

@@ -94,9 +94,9 @@ fn a_table_rests_alike_as_one_link_and_as_light_feet_welded_to_a_top() {
                 );
                 host.shoe(link, at);
             }
-            let lifts: Vec<_> = (0..rate).map(|_| host.step(&joints, &[], 1.0 / f64::from(rate))).collect();
-            assert!(spread(&lifts[rate as usize * 3 / 4..]) < 0.002 * MASS * GRAVITY);
-            assert_near("the lift", lifts[rate as usize - 1], MASS * GRAVITY, 0.002);
+            let lifts: Vec<_> = (0..2 * rate).map(|_| host.step(&joints, &[], 1.0 / f64::from(rate))).collect();
+            assert!(spread(&lifts[rate as usize * 7 / 4..]) < 0.002 * MASS * GRAVITY);
+            assert_near("the lift", lifts[lifts.len() - 1], MASS * GRAVITY, 0.002);
             0.2 - host.up.dot(host.links[0].position.into())
         });
         assert_near(format!("the depth at {rate} Hz"), depths[1], depths[0], 0.01);

@@ -17,10 +17,10 @@ fn strength(material: &Material, pressure: f64) -> f64 {
 
 const SOILS: [Preset; 4] = [Preset::DrySand, Preset::Loam, Preset::StiffClay, Preset::LunarRegolith];
 
-/// A plate 0.2 m wide that has just come to the ground.
+/// A rough plate 0.2 m wide that has just come to the ground.
 fn plate(soil: Preset, length: f64, cell: f64, heading: f64) -> Rig {
     let (shape, at) = (Geometry::Box { half_extents: [length / 2.0, 0.1, 0.01] }, DVec3::new(0.011, 0.017, 0.01));
-    Rig::new(&site(soil, cell, 3.0), shape, at, DQuat::from_rotation_z(heading), feeling(|_| ()))
+    Rig::new(&site(soil, cell, 3.0), shape, at, DQuat::from_rotation_z(heading), feeling(|it| it.tool_friction = 1.2))
 }
 
 #[test]
@@ -42,11 +42,12 @@ fn a_dragged_plate_follows_janosi() {
     for (soil, heading) in SOILS.into_iter().flat_map(|soil| [(soil, 0.0), (soil, 0.7)]) {
         let (mut rig, material) = (plate(soil, 0.4, 0.05, heading), Material::from(soil));
         rig.drag(DVec3::Z * -0.01, 20);
-        let (way, most) = (rig.rotation * DVec3::X, strength(&material, bekker(&material, 0.2, 0.01)) * 0.08);
+        let way = rig.rotation * DVec3::X;
         let forces = rig.drag(way * 0.3, 600);
+        let most = |step: usize| strength(&material, forces[step].bearing.force[2] / 0.08) * 0.08;
         for step in [3, 19, 39, 199, 599] {
             let slip = (step + 1) as f64 * 5e-4;
-            let expected = most * (1.0 - (-slip / material.shear_modulus).exp());
+            let expected = most(step) * (1.0 - (-slip / material.shear_modulus).exp());
             assert_near(
                 format!("{soil:?} at {slip:.3} m"),
                 -way.dot(forces[step].traction.force.into()),
@@ -54,7 +55,7 @@ fn a_dragged_plate_follows_janosi() {
                 0.01,
             );
         }
-        assert_near("the limit", forces[3].contact.traction_limit, most, 0.01);
+        assert_near("the limit", forces[3].contact.traction_limit, most(3), 0.01);
     }
 }
 
@@ -62,13 +63,13 @@ fn a_dragged_plate_follows_janosi() {
 fn a_track_pulls_as_janosi_integrated_along_it() {
     for slip in [0.02, 0.1, 0.5] {
         let (mut rig, sand) = (plate(Preset::DrySand, 0.8, 0.05, 0.0), Material::from(Preset::DrySand));
-        rig.drag(DVec3::Z * -0.01, 20);
+        rig.drag(DVec3::Z * -0.003, 20);
         rig.belt = DVec3::X * -5.0;
-        let thrust = rig.drag(DVec3::X * 2.4 * (1.0 - slip), 240).pop().unwrap().traction.force[0];
+        let last = rig.drag(DVec3::X * 2.4 * (1.0 - slip), 240).pop().unwrap();
 
         let run = slip * 0.8 / sand.shear_modulus;
-        let expected = strength(&sand, bekker(&sand, 0.2, 0.01)) * 0.16 * (1.0 - (1.0 - (-run).exp()) / run);
-        assert_near(format!("the thrust at slip {slip}"), thrust, expected, 0.05);
+        let expected = last.contact.traction_limit * (1.0 - (1.0 - (-run).exp()) / run);
+        assert_near(format!("the thrust at slip {slip}"), last.traction.force[0], expected, 0.05);
     }
 }
 
@@ -117,7 +118,10 @@ fn a_rolling_wheel_meets_the_compaction_resistance() {
         let forces = rig.drag(DVec3::X * 2.0, 1000).split_off(500);
         let part = |axis: usize| forces.iter().map(|it| it.bearing.force[axis]).collect::<Vec<_>>();
         println!("lift {:.0}, ripple {:.1}%", mean(&part(2)), 100.0 * spread(&part(2)) / mean(&part(2)));
-        let resistance = 0.2 * bekker(&sand, 0.15, 0.03) * 0.03 / (sand.bekker_n + 1.0);
+        // The work of pressing a rut, with the rim's tilt at each depth.
+        let pressure =
+            |depth: f64| bekker(&sand, 0.15, depth) * (1.0 - 0.45 * (2.0 * (0.03 - depth) / 0.4).sqrt()).powi(2);
+        let resistance = (0..100).map(|slice| 0.2 * pressure((f64::from(slice) + 0.5) * 3e-4) * 3e-4).sum::<f64>();
         assert_near(format!("the resistance on {cell} m cells"), -mean(&part(0)), resistance, 0.04);
         assert!(spread(&part(2)) < 0.12 * mean(&part(2)));
         assert!(forces.iter().all(|it| it.cutting.force[0].abs() < 0.05 * resistance));

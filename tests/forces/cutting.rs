@@ -32,7 +32,8 @@ impl Cut<'_> {
         let blade = self.shape.unwrap_or(flat_blade(self.width, 4.0 * self.depth, self.rake.to_radians()));
         let forces = feeling(|options| options.tool_friction = self.tool_friction.to_radians());
         let (start, turn) = (DVec3::new(-half / 2.0, 0.013, -self.depth), DQuat::from_rotation_z(heading.to_radians()));
-        Rig::new(&site(self.material, cell, half), blade, turn * start, turn, forces)
+        // The equation is that of a slow cut.
+        Rig { dt: 0.05, ..Rig::new(&site(self.material, cell, half), blade, turn * start, turn, forces) }
     }
 
     /// The horizontal force in each millimetre of 20 cells, with the heap taken away after each.
@@ -151,7 +152,7 @@ fn loose_soil_cuts_more_easily_than_bank_and_bedrock_is_not_cut() {
 #[test]
 fn soil_on_the_plate_weighs_on_it_once() {
     let vertical = |carries: bool| {
-        let mut rig = Cut::in_sand(30.0).start(0.02, 0.0, 1.0);
+        let mut rig = Rig { dt: 0.002, ..Cut::in_sand(30.0).start(0.02, 0.0, 1.0) };
         let mut options = BodyOptions::default();
         options.carries = carries;
         rig.field.set_body_options(rig.body, options).unwrap();

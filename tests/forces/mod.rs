@@ -3,6 +3,7 @@
 mod bearing;
 mod cutting;
 mod dynamics;
+mod faces;
 mod mechanism;
 mod promises;
 pub mod rig;

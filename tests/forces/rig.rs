@@ -2,7 +2,7 @@
 
 use glam::{DQuat, DVec3};
 use talus::soil::{
-    BodyId, BodyOptions, Field, ForceOptions, Forces, Geometry, Material, Options, Pose, Quaternion, Velocity,
+    BodyId, BodyOptions, Field, ForceOptions, Forces, Geometry, Material, Model, Options, Pose, Quaternion, Velocity,
 };
 
 pub const GRAVITY: f64 = 9.81;
@@ -64,7 +64,7 @@ impl Rig {
         let mut field = Field::new(options).unwrap();
         let body = field.add_body(&[shape.into()], pose(position, rotation), BodyOptions::default()).unwrap();
         field.set_force_options(body, forces).unwrap();
-        field.step(0.0).unwrap();
+        field.step(if options.model == Model::Dynamic { 0.002 } else { 0.0 }).unwrap();
         let [velocity, spin, belt] = [DVec3::ZERO; 3];
         Self { field, body, position, rotation, velocity, spin, belt, dt: 0.002 }
     }

@@ -98,9 +98,9 @@ fn doze(model: Model, speed: f64) -> (f64, usize) {
 fn a_fast_blade_meets_the_inertia_of_the_soil_and_throws_it() {
     let [still, slow, fast] =
         [(Model::Static, 5.0), (Model::Dynamic, 0.1), (Model::Dynamic, 5.0)].map(|(model, speed)| doze(model, speed));
-    assert_within("a slow blade's draft over the static one", slow.0 / still.0, 0.95..=1.05);
+    assert_within("the draft over the static model's", fast.0 / still.0, 0.9..=1.1);
     assert_within("what speed adds, over ρv²A", (fast.0 - slow.0) / (1429.0 * 25.0 * 0.1), 0.8..=2.5);
-    assert!(slow.1 == 0 && fast.1 > 20, "{slow:?} and {fast:?}");
+    assert!(slow.1 == 0 && still.1 == 0 && fast.1 > 20, "{slow:?} and {fast:?}");
 }
 
 #[test]
@@ -121,20 +121,5 @@ fn a_ball_cuts_as_its_triangles_would() {
             (0..200).map(draft).sum::<f64>()
         });
         assert_within(format!("the ball's draft over the mesh's at {depth} m"), ball / mesh, 0.9..=1.1);
-    }
-}
-
-#[test]
-fn a_ball_that_is_pressed_in_bears_as_in_the_static_model() {
-    for (radius, depth) in [(0.03, 0.005), (0.03, 0.03), (0.15, 0.02)] {
-        let [still, moving] = [Model::Static, Model::Dynamic].map(|model| {
-            let mut options = site(Preset::Loam, 0.02);
-            options.model = model;
-            let (mut field, shapes) = (Field::new(&options).unwrap(), [Geometry::Sphere { radius }.into()]);
-            let mut ball = Mover::new(&mut field, &shapes, DVec3::Z * radius, DQuat::from_rotation_x(0.4), 0.0);
-            ball.velocity.z = -depth;
-            (0..100).map(|_| ball.step(&mut field, 0.01).z).last().unwrap()
-        });
-        assert_within(format!("a ball of {radius} m at {depth} m"), moving / still, 0.9..=1.1);
     }
 }

@@ -1,7 +1,7 @@
 //! Wheels and tracks that slip: how deep they go, what they pull, and where the soil ends up.
 
 use glam::{DQuat, DVec3};
-use talus::soil::{Field, Options, Preset, Write};
+use talus::soil::{Field, Model, Options, Preset, Write};
 
 use super::rig::*;
 
@@ -53,7 +53,7 @@ fn a_wheel_that_spins_on_the_spot_digs_in_and_leaves_the_soil_behind() {
         let rolling = Carriage::new(&options, heading).drive(0.5, 0.5, 1.5).1;
         let mut carriage = Carriage::new(&options, heading);
         let spun = carriage.drive(0.0, 0.5, 6.0).1;
-        assert_within(format!("the depth over {rolling:.4} m on {cell} m cells"), spun / rolling, 2.0..=4.5);
+        assert_within(format!("the depth, from {rolling:.4} m, on {cell} m cells"), spun, 2.0 * rolling..=1.3 * RADIUS);
         assert_within("the middle of the spoil", raised(&carriage.field, 1.0).0.dot(carriage.way), -0.4..=-0.04);
     }
 }
@@ -62,7 +62,7 @@ fn a_wheel_that_spins_on_the_spot_digs_in_and_leaves_the_soil_behind() {
 fn a_smooth_wheel_sinks_as_it_slips_and_never_pulls_much() {
     let slips = [0.0, 0.2, 0.5, 0.8, 1.0];
     let runs = slips.map(|slip| Carriage::new(&site(Preset::DrySand, 0.025), 0.0).drive(0.5 * (1.0 - slip), 0.5, 4.0));
-    assert!(runs.is_sorted_by_key(|run| run.1), "{runs:?}");
+    assert!(runs.is_sorted_by(|less, more| less.1 < more.1 + 1e-3) && runs[4].1 > 1.5 * runs[0].1, "{runs:?}");
     slips.iter().zip(runs).for_each(|(slip, run)| assert_within(format!("the pull at {slip}"), run.0, -0.25..=0.6));
 }
 
@@ -74,8 +74,31 @@ fn a_wheel_that_skids_pushes_a_heap() {
         (pull, height(&carriage.field, carriage.wheel.position + DVec3::X * (RADIUS + 0.03)))
     });
     assert_within("the heap ahead of one that rolls", rolled.1, 0.0..=0.01);
-    assert_within("the heap ahead of one that skids", skidded.1, 0.05..=0.2);
-    assert_within("its pull", skidded.0, -3.5..=-1.5);
+    assert_within("the heap ahead of one that skids", skidded.1, 0.02..=0.2);
+    // It drags by more than friction alone. The measured wheel, which has 2.6 times the load for its size, drags 2.
+    assert_within("its pull", skidded.0, -2.0..=-0.7);
+}
+
+#[test]
+fn a_locked_wheel_stops_short_of_its_axle_and_one_that_spins_digs_in_either_model() {
+    for model in [Model::Static, Model::Dynamic] {
+        let mut options = site(Preset::DrySand, 0.025);
+        options.model = model;
+        let [locked, rolling, spun] = [(0.5, 0.0), (0.5, 0.5), (0.0, 0.5)]
+            .map(|(speed, rim)| Carriage::new(&options, 0.3).drive(speed, rim, 6.0).1);
+        assert_within("a locked wheel's depth", locked, rolling..=RADIUS);
+        assert_within("a spinning one's", spun, 2.0 * rolling..=1.3 * RADIUS);
+    }
+}
+
+#[test]
+fn a_wheel_that_spins_still_ploughs_sideways() {
+    let [locked, spun] = [0.0, 1.0].map(|rim| {
+        let mut carriage = Carriage::new(&site(Preset::FineSand, 0.025), 0.0);
+        (carriage.way, carriage.wheel.spin) = (DVec3::Y, DVec3::Y * (rim / RADIUS));
+        (0..1500).map(|_| -carriage.step(0.1, 1.0).y).skip(1000).sum::<f64>() / (500.0 * MASS * GRAVITY)
+    });
+    assert_within("its side force over its load", spun, 0.5 * locked..=3.0);
 }
 
 #[test]

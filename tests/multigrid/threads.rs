@@ -33,7 +33,7 @@ fn any_number_of_threads_gives_the_pinned_bits() {
             assert_eq!(field.totals().mass, mass);
             [stepped, fingerprint(&field)]
         });
-        assert_eq!(checksums, [[960867, 3945976392], [2046085137, 2838902453]], "{threads} threads");
+        assert_eq!(checksums, [[960867, 3945976392], [2046085137, 3158660109]], "{threads} threads");
     }
 }
 
@@ -45,7 +45,7 @@ fn any_instructions_give_the_pinned_bits() {
             settle(&mut field);
             sum.rotate_left(7) ^ fingerprint(&field)
         });
-        assert_eq!(checksum, 4278040828, "{set:?}");
+        assert_eq!(checksum, 1743238824, "{set:?}");
     }
 }
 

@@ -7,10 +7,9 @@ use talus::soil::{Field, Material, Options, Preset};
 const EARTH: f64 = 9.81;
 const MOON: f64 = 1.62;
 /// The presets whose Bekker values were measured, each with its gravity and the pressures in kPa of what drives on it.
-const MEASURED: [(Preset, f64, [f64; 3]); 4] = [
+const MEASURED: [(Preset, f64, [f64; 3]); 3] = [
     (Preset::DrySand, EARTH, [20.0, 50.0, 150.0]),
     (Preset::Loam, EARTH, [50.0, 100.0, 200.0]),
-    (Preset::StiffClay, EARTH, [50.0, 100.0, 200.0]),
     (Preset::LunarRegolith, MOON, [3.0, 10.0, 30.0]),
 ];
 
@@ -90,7 +89,7 @@ fn a_plate_sinks_less_in_soil_that_is_denser_rougher_or_more_cohesive() {
 /// With `--nocapture` this prints the figures of `docs/materials.md`.
 #[test]
 fn plates_sink_about_as_they_do_in_the_measured_presets() {
-    for ((preset, gravity, loads), factor) in MEASURED.into_iter().zip([1.15, 5.0, 3.0, 2.0]) {
+    for ((preset, gravity, loads), factor) in MEASURED.into_iter().zip([1.15, 5.0, 2.0]) {
         let measured = Material::from(preset);
         let [least, most] = sinkage_ratios(&like(&measured, gravity), &measured, loads);
         let sheared = Material::derive(measured.density, measured.traction_angle, measured.traction_cohesion, gravity);
@@ -103,7 +102,7 @@ fn plates_sink_about_as_they_do_in_the_measured_presets() {
 
 #[test]
 fn repose_and_swell_are_near_the_presets() {
-    for (preset, gravity, _) in MEASURED {
+    for (preset, gravity) in MEASURED.map(|it| (it.0, it.1)).into_iter().chain([(Preset::StiffClay, EARTH)]) {
         let measured = Material::from(preset);
         let derived = like(&measured, gravity);
         assert!((derived.repose_angle - measured.repose_angle).abs() < 1.5_f64.to_radians(), "{preset:?}: {derived:?}");

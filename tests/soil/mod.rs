@@ -5,4 +5,5 @@ mod derived_materials;
 mod digging;
 mod materials;
 mod pinned;
+mod plates;
 mod properties;

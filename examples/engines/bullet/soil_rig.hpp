@@ -50,6 +50,7 @@ public:
         body->setMassProps(0, {0, 0, 0});
         body->setCollisionFlags(btCollisionObject::CF_KINEMATIC_OBJECT);
     }
+    void setFriction(Body body, double friction) { body->setFriction(btScalar(friction)); }
     void remove(Body body) { world.removeRigidBody(body); }
     size_t bodyCount() const { return size_t(world.getNumCollisionObjects()); }
 

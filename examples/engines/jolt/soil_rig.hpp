@@ -57,6 +57,7 @@ public:
     void makeKinematic(Body body) {
         bodies().SetMotionType(body, JPH::EMotionType::Kinematic, JPH::EActivation::Activate);
     }
+    void setFriction(Body body, double friction) { bodies().SetFriction(body, float(friction)); }
     void remove(Body body) { bodies().RemoveBody(body); }
     size_t bodyCount() const { return system.GetNumBodies(); }
 

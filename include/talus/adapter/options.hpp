@@ -2,6 +2,8 @@
 #ifndef TALUS_ADAPTER_OPTIONS_HPP
 #define TALUS_ADAPTER_OPTIONS_HPP
 
+#include <cmath>
+
 #include "../field.hpp"
 
 namespace talus {
@@ -23,7 +25,7 @@ struct CouplingOptions {
 /// One of the engine's bodies, and how it meets the soil. The body alone converts to this.
 template <class Body>
 struct Attachment {
-    Attachment(Body engineBody) : body(engineBody) {}
+    Attachment(Body engineBody) : body(engineBody) { forces.tool_friction = std::nan(""); }
 
     /// A body that stands on the engine's heightfield, and only catches soil and feels its weight.
     static Attachment carrier(Body engineBody) {
@@ -34,7 +36,8 @@ struct Attachment {
 
     Body body;
     BodyOptions options;
-    /// Its `mass` and `inertia` are not used for a dynamic body.
+    /// Its `mass` and `inertia` are not used for a dynamic body. Its `tool_friction` starts as NaN, which stands for
+    /// the angle of the body's friction in the engine.
     ForceOptions forces;
     /// In the body's own frame. If there are none, they are made from the engine's collision shape.
     std::vector<talus_shape> shapes;

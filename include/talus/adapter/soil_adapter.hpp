@@ -47,7 +47,12 @@ public:
                 "the body's collision shape is empty: give it one, or set the attachment's `shapes`");
         }
         InField inField(field_.get(), Remove{field_.addBody(shapes, pose, given.options)});
-        field_.setForceOptions(inField.get_deleter().id, given.forces);
+        ForceOptions forces = given.forces;
+        if (std::isnan(forces.tool_friction)) {
+            const double steepest = 1.2;
+            forces.tool_friction = std::clamp(std::atan(engine_.frictionOf(body)), 0.0, steepest);
+        }
+        field_.setForceOptions(inField.get_deleter().id, forces);
         bodies_.reserve(bodies_.size() + 1);
         inField_.push_back(std::move(inField));
         bodies_.push_back(body);

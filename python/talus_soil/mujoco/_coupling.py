@@ -16,7 +16,7 @@ from .._field import Field
 from .._structs import vector
 from ._checks import check_field, check_options, check_support
 from ._drawing import Colour, canvas_of, draw_loads, draw_parcels, draw_terrain
-from ._geoms import geoms_of, is_wheel_or_foot, shapes_of
+from ._geoms import friction_of, geoms_of, is_wheel_or_foot, shapes_of
 from ._heightfields import Footings, Heightfield, find_heightfields
 from ._links import Links
 from ._names import Key, body_id, body_ids, body_label
@@ -35,7 +35,7 @@ def attach(
     carriers: Key | Iterable[Key] = (),
     heightfields: Iterable[str] | None = None,
 ) -> "Coupling":
-    """Puts a model's bodies in a field, by name or id, with shapes made from their geoms.
+    """Puts a model's bodies in a field, by name or id, with shapes and friction from their geoms.
 
     `bodies` dig, and the soil bears them. By default they are all that can move, less the `supports` of `add_terrain`.
     `carriers` only carry soil and feel its weight, so MuJoCo has to support them. `heightfields` names the geoms that
@@ -70,7 +70,7 @@ def attach(
         digs = body in digging
         carries = not (digs and is_wheel_or_foot(model, body))
         added[body] = field.add_body(shape, data.xipos[body], data.xquat[body], displaces=digs, carries=carries)
-        added[body].enable_forces(cutting=digs, bearing=digs, traction=digs)
+        added[body].enable_forces(cutting=digs, bearing=digs, traction=digs, tool_friction=friction_of(model, body))
     field.mark_start()
     return Coupling(model, data, soil, added, followers, footings)
 

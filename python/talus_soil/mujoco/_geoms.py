@@ -1,5 +1,6 @@
 """A MuJoCo body's geoms as Talus's shapes, about its centre of mass."""
 
+import math
 from dataclasses import replace
 
 import mujoco
@@ -11,6 +12,8 @@ from ._names import geom_label
 
 Kind = mujoco.mjtGeom
 ROUND = Kind.mjGEOM_SPHERE, Kind.mjGEOM_CAPSULE, Kind.mjGEOM_ELLIPSOID
+STEEPEST_FRICTION = 1.2
+"""The largest `tool_friction`, in radians."""
 ELLIPSOID_RINGS = 16
 """From pole to pole, with twice as many points round each. The facets then lie within 1% of the true surface."""
 
@@ -21,6 +24,11 @@ def geoms_of(model: mujoco.MjModel, body: int) -> list[int]:
     is_paired = np.isin(geoms, [model.pair_geom1, model.pair_geom2])
     solid = geoms[((model.geom_contype[geoms] | model.geom_conaffinity[geoms]) != 0) | is_paired]
     return [int(geom) for geom in (solid if len(solid) else geoms)]
+
+
+def friction_of(model: mujoco.MjModel, body: int) -> float:
+    """The angle of the largest sliding friction of its geoms."""
+    return min(math.atan(model.geom_friction[geoms_of(model, body), 0].max()), STEEPEST_FRICTION)
 
 
 def is_wheel_or_foot(model: mujoco.MjModel, body: int) -> bool:

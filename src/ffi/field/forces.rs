@@ -252,8 +252,8 @@ pub unsafe extern "C" fn talus_field_get_force_options(
 }
 
 /// Gives the velocity with which a body reaches its pose in the next step, and in that step only. Without it the step
-/// takes the change of pose over its time step. In the static model it affects nothing but the forces. In the dynamic
-/// one it also sways the load and throws what spills, a spinning rim digs, and a belt digs and conveys.
+/// takes the change of pose over its time step. A rim or a belt that slips digs, and a belt conveys. In the dynamic
+/// model the velocity also sways the load and throws what spills.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_field_set_velocity(
     field: *mut talus_field,

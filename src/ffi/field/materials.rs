@@ -9,7 +9,8 @@ use crate::{
         pointers::{self, Growable, StructOut},
         status::talus_status,
     },
-    soil::{BodyId, Material, Preset},
+    memory,
+    soil::{BodyId, MAX_READINGS, Material, PlateReading, Preset},
 };
 
 /// The most materials in a field.
@@ -44,7 +45,7 @@ fn preset_numbered(number: u32) -> Result<Preset> {
     }
 }
 
-/// A kind of soil. Fill it with `talus_material_init` or `talus_material_derive`, and change what differs.
+/// A kind of soil. Fill it with one of the `talus_material_` functions, and change what differs.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct talus_material {
@@ -64,7 +65,7 @@ pub struct talus_material {
     pub swell: f64,
     /// Bekker's exponent n, from 0.1 to 3.
     pub bekker_n: f64,
-    /// Bekker's cohesive modulus, in N/m^(n+1).
+    /// Bekker's cohesive modulus, in N/m^(n+1). It is negative in a soil that bears more under a wider plate.
     pub bekker_kc: f64,
     /// Bekker's frictional modulus, in N/m^(n+2).
     pub bekker_kphi: f64,
@@ -119,15 +120,34 @@ impl talus_material {
     }
 }
 
+/// One reading of a flat, round plate that is pressed straight down.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct talus_plate_reading {
+    /// In metres. For a square plate, give 1.13 times its side.
+    pub diameter: f64,
+    /// In newtons.
+    pub force: f64,
+    /// In metres under the surface.
+    pub depth: f64,
+}
+
+/// # Safety
+///
+/// `material` is null or has `size` bytes.
+unsafe fn fill(material: *mut talus_material, size: usize, soil: Material) -> Result<()> {
+    // SAFETY: the caller's promise.
+    unsafe {
+        pointers::init_struct("material", material, size)?;
+        StructOut::new("material", material).map(|out| out.write(soil.into()))
+    }
+}
+
 /// Fills the `size` bytes of `material`, which is its `sizeof`, with a `TALUS_PRESET_`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn talus_material_init(material: *mut talus_material, size: usize, preset: u32) -> talus_status {
     // SAFETY: the ABI's contract.
-    guard(|| unsafe {
-        let preset = Material::from(preset_numbered(preset)?);
-        pointers::init_struct("material", material, size)?;
-        StructOut::new("material", material).map(|out| out.write(preset.into()))
-    })
+    guard(|| unsafe { fill(material, size, preset_numbered(preset)?.into()) })
 }
 
 /// Fills the `size` bytes of `material`, which is its `sizeof`, with a soil of this bank density in kg/m^3, friction
@@ -142,10 +162,46 @@ pub unsafe extern "C" fn talus_material_derive(
     gravity: f64,
 ) -> talus_status {
     // SAFETY: the ABI's contract.
+    guard(|| unsafe { fill(material, size, Material::derive(density, friction_angle, cohesion, gravity)?) })
+}
+
+/// Like `talus_material_derive`, for a soil whose `packing` is known: 0 if it has been poured loose, 1 if it has been
+/// compacted, and 0.5 for what that function takes it to be.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_material_from_packing(
+    material: *mut talus_material,
+    size: usize,
+    density: f64,
+    friction_angle: f64,
+    cohesion: f64,
+    gravity: f64,
+    packing: f64,
+) -> talus_status {
+    // SAFETY: the ABI's contract.
     guard(|| unsafe {
-        let derived = Material::derive(density, friction_angle, cohesion, gravity)?;
-        pointers::init_struct("material", material, size)?;
-        StructOut::new("material", material).map(|out| out.write(derived.into()))
+        fill(material, size, Material::from_packing(density, friction_angle, cohesion, gravity, packing)?)
+    })
+}
+
+/// Like `talus_material_derive`, for a soil that bears as a plate has found it to. It takes from 1 to 100,000 `readings`.
+/// One sets how much the soil bears. Several depths also set how that grows with depth, and several plates how it changes
+/// with width.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_material_from_plate(
+    material: *mut talus_material,
+    size: usize,
+    density: f64,
+    friction_angle: f64,
+    cohesion: f64,
+    readings: *const talus_plate_reading,
+    count: usize,
+) -> talus_status {
+    // SAFETY: the ABI's contract.
+    guard(|| unsafe {
+        in_range("the number of readings", count, 1..=MAX_READINGS)?;
+        let read = |&talus_plate_reading { diameter, force, depth }: &_| PlateReading { diameter, force, depth };
+        let readings = memory::collect(pointers::slice("readings", readings, count)?.iter().map(read))?;
+        fill(material, size, Material::from_plate(density, friction_angle, cohesion, &readings)?)
     })
 }
 

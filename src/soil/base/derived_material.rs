@@ -11,6 +11,8 @@ const PLATE_WIDTH: f64 = 0.2;
 const FAILURE_SINKAGE: f64 = PLATE_WIDTH / 2.0;
 /// Hansen's depth factor: cohesion bears this much more for each width that a plate has sunk.
 const DEPTH_FACTOR: f64 = 0.4;
+/// How many times more a compacted soil bears than a loose one, beyond what its density and friction say. It fits scoria.
+const DENSE_OVER_LOOSE: f64 = 3.0;
 /// Below this tangent of the friction angle, Nc is its limit to seven digits and its formula nears 0 / 0.
 const LEAST_FRICTION: f64 = 1e-9;
 
@@ -48,8 +50,31 @@ impl Material {
         Ok(Self::derive_in_range(density, friction_angle, cohesion, gravity))
     }
 
+    /// Like [`derive`](Self::derive), for a soil whose `packing` is known: 0 if it has been poured loose, 1 if it has been
+    /// compacted, and 0.5 for what `derive` takes it to be.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidArgument`](crate::Error::InvalidArgument) names an argument that is out of its range.
+    pub fn from_packing(density: f64, friction_angle: f64, cohesion: f64, gravity: f64, packing: f64) -> Result<Self> {
+        let (usual, excess) =
+            (Self::derive(density, friction_angle, cohesion, gravity)?, in_range("packing", packing, 0.0..=1.0)? - 0.5);
+        // Dense grains have most of their strength at once, as clods do.
+        let bekker_n = mix([usual.bekker_n, EXPONENT[1]], 2.0 * excess.max(0.0));
+        let scale = libm::pow(DENSE_OVER_LOOSE, excess) * libm::pow(FAILURE_SINKAGE, usual.bekker_n - bekker_n);
+        let bekker_kphi = (usual.bekker_kphi * scale).clamp(Self::SOFTEST_KPHI, Self::STIFFEST_BEKKER);
+        Ok(Self { bekker_n, bekker_kc: (usual.bekker_kc * scale).min(Self::STIFFEST_BEKKER), bekker_kphi, ..usual })
+    }
+
+    /// What it bears with no surcharge: `c Nc` in Pa, and `½ ρ Nγ`, which gravity and a width turn into Pa. Soil that flows
+    /// round a body has been loosened, so its friction is that of its repose.
+    pub(crate) fn surface_capacity(&self) -> [f64; 2] {
+        let loose = BearingFactors::new(self.repose_angle.min(Self::STEEPEST_FRICTION));
+        [self.cohesion * BearingFactors::new(self.friction_angle).cohesion, self.density * loose.weight / 2.0]
+    }
+
     pub(super) fn derive_in_range(density: f64, friction_angle: f64, cohesion: f64, gravity: f64) -> Self {
-        let clods = -libm::expm1(-cohesion / CLOD_COHESION);
+        let clods = clods(cohesion);
         let grain_repose = friction_angle.min(mix([LOOSE_FRICTION, friction_angle], KEPT_FRICTION));
 
         // Bekker's curve passes through the capacity at the failure sinkage. The depth factor is its one term in 1 / b.
@@ -100,6 +125,11 @@ impl BearingFactors {
     }
 }
 
-fn mix([from, to]: [f64; 2], share: f64) -> f64 {
+/// The share of a soil with that `cohesion` that breaks into clods, and not into grains.
+pub(super) fn clods(cohesion: f64) -> f64 {
+    -libm::expm1(-cohesion / CLOD_COHESION)
+}
+
+pub(super) fn mix([from, to]: [f64; 2], share: f64) -> f64 {
     from + (to - from) * share
 }

@@ -22,7 +22,7 @@ pub struct Material {
     pub swell: f64,
     /// Bekker's exponent n, from 0.1 to 3.
     pub bekker_n: f64,
-    /// Bekker's cohesive modulus kc, in N/m^(n+1).
+    /// Bekker's cohesive modulus kc, in N/m^(n+1). It is negative in a soil that bears more under a wider plate.
     pub bekker_kc: f64,
     /// Bekker's frictional modulus kφ, in N/m^(n+2).
     pub bekker_kphi: f64,
@@ -53,11 +53,14 @@ impl From<Preset> for Material {
         let (own, bekker): ([f64; 5], [f64; 6]) = match preset {
             Preset::DrySand => ([1600.0, 0.0, 34.0, 34.0, 0.12], [1.1, 990.0, 1_528_430.0, 1040.0, 28.0, 0.02]),
             Preset::Loam => ([1700.0, 8000.0, 28.0, 35.0, 0.25], [0.4, 11_420.0, 808_960.0, 9650.0, 35.0, 0.02]),
-            Preset::StiffClay => ([1900.0, 25_000.0, 15.0, 38.0, 0.4], [0.5, 13_190.0, 692_150.0, 4140.0, 13.0, 0.02]),
             Preset::LunarRegolith => ([1660.0, 500.0, 40.0, 36.0, 0.15], [1.0, 1400.0, 820_000.0, 170.0, 35.0, 0.02]),
-            Preset::FineSand => ([1330.0, 0.0, 35.0, 29.0, 0.0], [1.46, 0.0, 13.5e6, 0.0, 22.0, 0.013]),
+            Preset::FineSand => ([1330.0, 0.0, 37.0, 30.0, 0.0], [1.3, -102e3, 6.74e6, 0.0, 37.0, 0.02]),
             // A crushed base with fines, which a plate of 0.3 m sinks 1 mm into under 1 MPa.
             Preset::Road => ([2200.0, 30_000.0, 45.0, 38.0, 0.25], [1.0, 0.0, 1e9, 10_000.0, 35.0, 0.01]),
+            // It reaches its bearing capacity at the sinkage that a derived soil does, but has more of it at once.
+            Preset::StiffClay => {
+                ([1900.0, 25_000.0, 15.0, 38.0, 0.4], [0.4, 27_600.0, 720_000.0, 25_000.0, 15.0, 0.01])
+            }
             // We have no plate test of gravel.
             Preset::Gravel => {
                 let on_earth = Self::derive_in_range(1900.0, 40_f64.to_radians(), 0.0, 9.81);
@@ -105,6 +108,14 @@ impl Material {
         libm::round(self.density / (1.0 + self.swell)) as u32
     }
 
+    /// Bekker's `kc / b + kφ` under a contact of that `width`. A negative `kc` would bring it to 0, so from half of `kφ`
+    /// down it follows the root of the width.
+    #[inline]
+    pub(crate) fn bekker_modulus(&self, width: f64) -> f64 {
+        let (modulus, half) = (self.bekker_kc / width + self.bekker_kphi, self.bekker_kphi / 2.0);
+        if modulus >= half { modulus } else { half * (half * width / -self.bekker_kc).sqrt() }
+    }
+
     /// The tallest vertical cut that stands in bank soil, in metres.
     pub fn critical_height(&self, gravity: f64) -> f64 {
         2.67 * self.cohesion / (self.density * gravity) * self.wedge_slope()
@@ -123,7 +134,7 @@ impl Material {
             ("friction_angle", self.friction_angle, 0.0..=Self::STEEPEST_FRICTION),
             ("swell", self.swell, 0.0..=2.0),
             ("bekker_n", self.bekker_n, 0.1..=3.0),
-            ("bekker_kc", self.bekker_kc, 0.0..=Self::STIFFEST_BEKKER),
+            ("bekker_kc", self.bekker_kc, -Self::STIFFEST_BEKKER..=Self::STIFFEST_BEKKER),
             ("bekker_kphi", self.bekker_kphi, Self::SOFTEST_KPHI..=Self::STIFFEST_BEKKER),
             ("traction_cohesion", self.traction_cohesion, Self::COHESIONS),
             ("traction_angle", self.traction_angle, 0.0..=Self::STEEPEST_FRICTION),

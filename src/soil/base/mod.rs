@@ -9,6 +9,7 @@ pub mod frame;
 pub mod material;
 pub mod options;
 pub mod parts;
+pub mod plate;
 pub mod rule;
 pub mod sets;
 pub mod simd;

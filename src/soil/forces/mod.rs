@@ -13,10 +13,7 @@ pub mod tolerances;
 pub use host::types::{Contact, Dynamics, ForceOptions, Forces, Velocity, Wrench};
 pub use state::{ForceState, SoilWrenches};
 
-use super::{
-    base::options::Model,
-    shape::{PreparedShape, pads::Pad},
-};
+use super::shape::PreparedShape;
 use crate::{Result, memory};
 
 /// For each slot, the state of a body that the host wants forces on.
@@ -50,8 +47,10 @@ impl ForceStates {
     }
 
     /// Gives a body new options. What it has pressed stays pressed, so its mass may change in every step.
-    pub fn configure(&mut self, slot: u32, shape: &PreparedShape, model: Model, options: ForceOptions) -> Result<()> {
-        options.pads(shape, model)?;
+    pub fn configure(&mut self, slot: u32, shape: &PreparedShape, options: ForceOptions) -> Result<()> {
+        if options.touches() {
+            shape.skin()?;
+        }
         match self.get_mut(slot) {
             _ if options == ForceOptions::NONE => self.remove(slot),
             Some(state) => state.configure(options),
@@ -86,7 +85,8 @@ impl ForceOptions {
         self.bearing || self.traction
     }
 
-    fn pads<'a>(&self, shape: &'a PreparedShape, model: Model) -> Result<&'a [Pad]> {
-        if self.bears() { shape.pads(model) } else { Ok(&[]) }
+    /// Whether a body feels the ground.
+    pub(crate) fn touches(&self) -> bool {
+        self.cutting || self.bears()
     }
 }

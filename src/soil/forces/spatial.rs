@@ -10,7 +10,10 @@ use std::{
 use glam::{DQuat, DVec3};
 
 use super::{Wrench, tolerances::LOCKED};
-use crate::soil::base::frame::{Frame, Rigid};
+use crate::soil::{
+    base::frame::{Frame, Rigid},
+    bodies::Body,
+};
 
 /// A small move, a velocity, an acceleration or a wrench.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -37,6 +40,15 @@ impl Spatial {
         let turn = to.rotation * from.rotation.conjugate();
         let axis = turn.xyz() * turn.w.signum();
         Self { linear, angular: axis.normalize_or_zero() * (2.0 * libm::atan2(axis.length(), turn.w.abs())) }
+    }
+
+    /// What a body on a set path makes in this step. The centre of its shape goes straight, wherever its origin is.
+    pub fn of_path(body: &Body) -> Self {
+        let (made, arms) = (
+            Self::between(body.pose, body.target),
+            [body.pose, body.target].map(|it| it.rotation * body.shape.centre()),
+        );
+        Self { linear: made.linear + (arms[1] - arms[0]) - made.angular.cross(arms[1]), ..made }
     }
 
     /// Where this move takes a body from `pose`.

@@ -1,5 +1,7 @@
 //! What the force model knows of one body between steps.
 
+use glam::DMat3;
+
 use super::{
     Contact, Dynamics, ForceOptions, Forces, Wrench,
     host::{inference::Expectation, soil_pose::SoilPose},
@@ -77,11 +79,6 @@ impl ForceState {
         self.dynamics = dynamics;
     }
 
-    /// Whether it feels the ground.
-    pub(super) fn touches(&self) -> bool {
-        self.options.cutting || self.options.bears()
-    }
-
     pub(super) fn law(&self) -> Law<'_> {
         self.parts.law(&self.options)
     }
@@ -95,7 +92,12 @@ impl ForceState {
         if step.carried != Spatial::ZERO {
             self.parts.bearing.reference.ride(step.carried.linear, scene.frame);
         }
-        self.parts.bearing.note_slip(&scene.around(step), step.over_ground(), step.belt);
+        if !self.parts.bearing.grips.is_empty()
+            && let Ok(skin) = scene.bodies[step.slot].shape.skin()
+        {
+            let rotation = DMat3::from_quat(step.pose.rotation);
+            self.parts.bearing.dig(skin, rotation, (step.over_ground(), step.belt), scene.frame);
+        }
     }
 
     /// Forgets all contact, and how the body and its load have been moving.

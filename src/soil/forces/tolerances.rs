@@ -39,7 +39,7 @@ pub const RIGID_CONSTRAINT: f64 = 1e8;
 /// an impact.
 pub const BALANCED: f64 = 1e-6;
 /// The same while a body is in haste, since the next step makes up for a small error, which at rest would be a tremor.
-pub const ROUGHLY_BALANCED: f64 = 1e-2;
+pub const ROUGHLY_BALANCED: f64 = 2e-3;
 /// It also ends at this share of the soil's own force, which may be all that is left where large forces cancel.
 pub const ROUNDED_FORCE: f64 = 1e-7;
 pub const MOST_NEWTON_ROUNDS: u32 = 60;
@@ -48,7 +48,7 @@ pub const FLAT_ENOUGH: f64 = 0.1;
 pub const MOST_LINE_TRIES: u32 = 30;
 /// How many times the shear's limits are taken from the pressures, and the move is solved with them.
 pub const SHEAR_ROUNDS: u32 = 2;
-/// In the dynamic model a body is in haste if it moves by more radii than this in a step.
+/// A body is in haste if it moves by more radii than this in a step.
 pub const HASTE: f64 = 3e-4;
 /// One round of shear then does, if it changes each move by under this share.
 pub const SETTLED_SHEAR: f64 = 0.05;

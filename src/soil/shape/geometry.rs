@@ -168,7 +168,9 @@ fn revolve(profile: &[(f64, f64)], sides: u32) -> Result<Mesh> {
             mesh.vertices.push(DVec3::new(radius * cos, radius * sin, z));
             if ring > 0 {
                 let (below, here, next) = ((ring - 1) * sides, ring * sides, (side + 1) % sides);
-                let [lower, upper] = quad([below + side, below + next, here + next, here + side]);
+                // The triangles at a pole share one vertex, or their edges would count as free.
+                let at = |start: u32, side: u32| start + if mesh.vertices[start as usize].x == 0.0 { 0 } else { side };
+                let [lower, upper] = quad([at(below, side), at(below, next), at(here, next), at(here, side)]);
                 mesh.triangles.extend((ring > 1).then_some(lower));
                 mesh.triangles.extend((ring as usize + 1 < profile.len()).then_some(upper));
             }

@@ -1,24 +1,23 @@
 //! Geometry that never changes, shared between bodies and fields, and what is derived from it.
 
+mod envelope;
 pub mod geometry;
 pub mod mesh;
 pub mod pads;
 pub mod raster;
 mod ridges;
+pub mod skin;
 pub mod stamp;
 pub mod wheel;
 
 use std::sync::{Arc, OnceLock};
 
-use glam::DVec3;
+use glam::{DVec3, DVec4};
 use mesh::Mesh;
-use pads::Pad;
+use skin::Skin;
 use wheel::Wheel;
 
-use super::base::{
-    frame::{Bounds, Frame},
-    options::Model,
-};
+use super::base::frame::{Bounds, Frame};
 use crate::{Result, error::invalid};
 
 /// The shapes of one body, checked and thinned for a grid. Cloning it copies a pointer.
@@ -31,21 +30,22 @@ pub struct PreparedShape(Arc<Prepared>);
 struct Prepared {
     mesh: Mesh,
     bounds: Bounds,
+    centre: DVec3,
     radius: f64,
     frame: Frame,
     wheel: Option<Wheel>,
     /// Tells most meshes apart without comparing them.
     checksum: u32,
-    /// Made when a body first needs them for its forces. Each model has its own pads.
-    pads: [OnceLock<Vec<Pad>>; 2],
+    /// Made when a body first needs them for its forces.
+    skin: OnceLock<Skin>,
     ridges: OnceLock<Vec<[u32; 2]>>,
 }
 
 /// What is in `cell`, which `make` fills if it is empty.
-fn made_once<T>(cell: &OnceLock<Vec<T>>, make: impl FnOnce() -> Result<Vec<T>>) -> Result<&[T]> {
+fn made_once<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
     match cell.get() {
         Some(made) => Ok(made),
-        None => make().map(|made| &cell.get_or_init(|| made)[..]),
+        None => make().map(|made| cell.get_or_init(|| made)),
     }
 }
 
@@ -56,8 +56,11 @@ impl PreparedShape {
         mesh.vertices.iter().for_each(|it| hasher.update(it.to_array().map(f64::to_le_bytes).as_flattened()));
         let (bounds, checksum) = (Bounds::round(mesh.corners().flatten()), hasher.finalize());
         let radius = mesh.corners().flatten().map(DVec3::length).fold(0.0, f64::max);
-        let (wheel, (pads, ridges)) = (Wheel::of(&mesh, radius), Default::default());
-        Self(Arc::new(Prepared { mesh, bounds, radius, frame: *frame, wheel, checksum, pads, ridges }))
+        let weighted =
+            |[a, b, c]: [DVec3; 3]| ((a + b + c) / 3.0).extend(1.0) * ((b - a).cross(c - a).length() + 1e-30);
+        let centre = mesh.corners().map(weighted).sum::<DVec4>().project();
+        let (wheel, (skin, ridges)) = (Wheel::of(&mesh, radius), Default::default());
+        Self(Arc::new(Prepared { mesh, bounds, centre, radius, frame: *frame, wheel, checksum, skin, ridges }))
     }
 
     pub(crate) fn mesh(&self) -> &Mesh {
@@ -69,6 +72,11 @@ impl PreparedShape {
         self.0.bounds
     }
 
+    /// The centroid of its triangles, which is the same point of it in any frame.
+    pub(crate) fn centre(&self) -> DVec3 {
+        self.0.centre
+    }
+
     /// From the body's origin to its farthest point.
     pub(crate) fn radius(&self) -> f64 {
         self.0.radius
@@ -78,12 +86,12 @@ impl PreparedShape {
         self.0.wheel
     }
 
-    pub(crate) fn pads(&self, model: Model) -> Result<&[Pad]> {
-        made_once(&self.0.pads[model as usize], || pads::skin(&self.0.mesh, self.0.frame.unit.x, model))
+    pub(crate) fn skin(&self) -> Result<&Skin> {
+        made_once(&self.0.skin, || Skin::of(&self.0.mesh, self.0.centre, self.0.frame.unit.x))
     }
 
     pub(crate) fn ridges(&self) -> Result<&[[u32; 2]]> {
-        made_once(&self.0.ridges, || ridges::ridges(&self.0.mesh))
+        made_once(&self.0.ridges, || ridges::ridges(&self.0.mesh)).map(Vec::as_slice)
     }
 
     /// Whether the two have the same triangles.

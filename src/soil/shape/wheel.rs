@@ -18,8 +18,6 @@ const SPIN: f64 = 2.0;
 const STEER: f64 = 0.25;
 /// The most that it spins between drawings, in radians, so that a small drum still tips its load smoothly.
 const MOST_SPIN: f64 = 0.2;
-/// The cosine of the most that a facet of a round face is off from it: 8°, as in a polygon with 22 sides.
-const FACET: f64 = 0.99;
 
 #[derive(Clone, Copy)]
 pub struct Wheel {
@@ -53,16 +51,6 @@ impl Wheel {
     /// Its radius, if it is a whole ball with nothing on it or in it.
     pub fn ball(&self) -> Option<f64> {
         (self.axle.is_none() && self.is_smooth).then_some(self.radius)
-    }
-
-    /// The `normal` of a facet at `point`, as it would be if the wheel were truly round. A grouser keeps its own.
-    #[inline]
-    pub fn rounded(&self, point: DVec3, normal: DVec3) -> DVec3 {
-        let round = self.axle.map_or(point, |axle| {
-            let tangent = axle.cross(point);
-            normal * tangent.length_squared() - tangent * normal.dot(tangent)
-        });
-        Some(round.normalize_or_zero()).filter(|it| it.dot(normal) > FACET).unwrap_or(normal)
     }
 
     /// Whether a drawing at one rotation will do for the other. A change of camber lowers one rim, so it shows at once.

@@ -122,7 +122,7 @@ fn restore_assembly(
 /// Fills a site that has its terrain.
 pub fn restore(site: &mut Site, saved: format::Bodies) -> Result<()> {
     let format::Bodies { generations: List(generations), meshes, slots: List(slots), sways: List(sways) } = saved;
-    require(sways.len() == if site.options().is_dynamic() { slots.len() } else { 0 }, "bodies' motion")?;
+    require(sways.len() == slots.len(), "bodies' motion")?;
     *site.unfilled().sways = memory::try_collect(sways.into_iter().map(motion::restore_sway))?;
     in_range("the number of bodies", slots.len().max(generations.len()), 0..=MAX_BODIES)?;
     let shapes = restore_shapes(meshes, site.frame())?;

@@ -16,11 +16,7 @@ use crate::{
             Dynamics, ForceOptions, ForceState, SoilWrenches, Wrench,
             host::{inference::Expectation, soil_pose::SoilPose},
             law::{
-                Parts, Passed,
-                bearing::Bearing,
-                cutting::Cutting,
-                reference::ReferenceSurface,
-                slip::{Rolling, Slip},
+                Parts, Passed, bearing::Bearing, cutting::Cutting, ploughing::Digging, reference::ReferenceSurface,
                 uplift::Uplift,
             },
             solver::load::LoadMotion,
@@ -32,7 +28,7 @@ use crate::{
 
 pub fn save(state: &ForceState) -> Result<(format::ForceOptions, format::ForceState)> {
     let SoilWrenches { cutting, bearing, traction, cutting_limit, contact } = state.wrenches;
-    let Bearing { reference, grips, slip: Slip(slip), .. } = &state.parts.bearing;
+    let Bearing { reference, grips, .. } = &state.parts.bearing;
     let pair = |wrench: Wrench| [wrench.force, wrench.torque];
     let saved = format::ForceState {
         dynamics: state.dynamics.map(|Dynamics { mobility, other_forces, free_acceleration }| format::Dynamics {
@@ -45,7 +41,7 @@ pub fn save(state: &ForceState) -> Result<(format::ForceOptions, format::ForceSt
         reference_area: reference.area.into(),
         reference_cells: list(reference.columns.iter().copied())?,
         grips: list(grips.iter().copied())?,
-        slip: [slip.travel.into(), slip.rim.into()],
+        slip: [[0.0; 2]; 2],
         cutting: state.parts.cutting.state.into(),
         coupling: None,
         account: format::Account { work: [0.0; 3], peak: 0.0 },
@@ -68,14 +64,12 @@ pub fn restore((options, saved): (format::ForceOptions, format::ForceState), fra
     require(dynamics.is_none_or(|it| it.validate().is_ok()), "dynamics")?;
     let [cutting, bearing, traction, cutting_limit] = saved.wrenches.map(wrench);
     let reference = ReferenceSurface::new(area, items(saved.reference_cells)?);
-    require(saved.slip.as_flattened().iter().all(|it| it.abs() <= 2.0), "forces")?;
-    let slip = Slip(Rolling { travel: saved.slip[0].into(), rim: saved.slip[1].into() });
     let rest = |format::Rest { pose, ground }| restore_pose(pose, frame).map(|pose| Rest { pose, ground });
     Ok(ForceState {
         options,
         dynamics,
         wrenches: SoilWrenches { cutting, bearing, traction, cutting_limit, contact: saved.contact.into() },
-        parts: Parts::new(Bearing::new(reference, items(saved.grips)?, slip), Cutting::new(saved.cutting.into())),
+        parts: Parts::new(Bearing::new(reference, items(saved.grips)?), Cutting::new(saved.cutting.into())),
         rest: saved.rest.map(rest).transpose()?,
         soil_pose: None,
         expectation: None,
@@ -92,6 +86,8 @@ pub fn save_integrated(site: &Site) -> Result<List<format3::Integrated>> {
             uplift: state.parts.uplift.held,
             drift: state.parts.bearing.reference.drift.into(),
             hardness: list(state.parts.bearing.reference.columns.iter().map(|it| it.hardness))?,
+            sliding: list(state.parts.bearing.grips.iter().map(|it| it.sliding))?,
+            digging: [state.parts.bearing.digging.by_slip, state.parts.bearing.digging.by_scraping],
             soil_pose: state
                 .soil_pose
                 .map(|it| format3::SoilPose { pose: it.pose.into(), velocity: it.velocity.map(Into::into) }),
@@ -118,8 +114,10 @@ pub fn save_integrated(site: &Site) -> Result<List<format3::Integrated>> {
 /// Fills a site that has its bodies. The solver drops any other value that is not finite, as it does a host's.
 pub fn restore_integrated(site: &mut Site, List(saved): List<format3::Integrated>) -> Result<()> {
     require(saved.len() == site.bodies().slots() as usize, "forces")?;
-    for (slot, format3::Integrated { soil_pose, expectation, load, borne, passed, uplift, drift, hardness }) in
-        (0..).zip(saved)
+    for (
+        slot,
+        format3::Integrated { soil_pose, expectation, load, borne, passed, uplift, drift, hardness, sliding, digging },
+    ) in (0..).zip(saved)
     {
         let Some(state) = site.unfilled().forces.get_mut(slot) else { continue };
         let shown = load.iter().flat_map(|it| it.wrench.iter().chain([&it.velocity]));
@@ -127,6 +125,9 @@ pub fn restore_integrated(site: &mut Site, List(saved): List<format3::Integrated
         let forces = passed.0.iter().flat_map(|it| &it.1).chain(&borne).chain(&uplift);
         require(forces.into_iter().all(|it| it.abs() <= 1e100) && drift.iter().all(|it| it.abs() <= 1.0), "forces")?;
         require(hardness.0.iter().all(|it| (0.0..=1e9).contains(it)), "forces")?;
+        state.parts.bearing.digging = Digging { by_slip: digging[0], by_scraping: digging[1] };
+        require(sliding.0.iter().chain(&digging).all(|it| (0.0..=1.0).contains(it)), "forces")?;
+        state.parts.bearing.grips.iter_mut().zip(sliding.0).for_each(|(grip, sliding)| grip.sliding = sliding);
         let columns = state.parts.bearing.reference.columns.iter_mut();
         columns.zip(hardness.0).for_each(|(column, hardness)| column.hardness = hardness);
         let passed = passed.0.into_iter().map(|(to, wrench, is_joint)| Passed { to, wrench: wrench.into(), is_joint });

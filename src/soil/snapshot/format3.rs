@@ -7,6 +7,7 @@ use crate::snapshot::List;
 
 #[derive(Serialize, Deserialize)]
 pub struct Field {
+    /// It has a sway for each slot in both models, whose `sheared` is the ground that is dug and not the slip.
     pub base: format2::Field,
     /// The mass that the surface has gained from the grains of its windows, less what it has lost to them. It is `None`
     /// for the open windows of format 2, until their exchange tells it.
@@ -29,6 +30,9 @@ pub struct Integrated {
     pub drift: [f64; 3],
     /// For each reference cell, or for none.
     pub hardness: List<f32>,
+    /// For each grip, or for none. It stands in for the `slip` of the forces, which is left at 0.
+    pub sliding: List<f64>,
+    pub digging: [f64; 2],
 }
 
 #[derive(Serialize, Deserialize)]

@@ -1,6 +1,6 @@
 //! Turns each older format into the next.
 
-use super::{format1, format2, format3, planes::differences, require};
+use super::{format1, format2, format3, motion::save_sway, planes::differences, require};
 use crate::{
     Result, memory,
     snapshot::List,
@@ -159,6 +159,11 @@ pub fn from_format2(mut base: format2::Field) -> Result<format3::Field> {
     let couplings = base.bodies.slots.0.iter_mut().map(|body| body.as_mut()?.forces.as_mut()?.1.coupling.take());
     let integrated = List(memory::collect(couplings.map(|old| old.map(integrated).unwrap_or_default()))?);
     let ground = ground(&mut base)?;
+    // Each metre of slip dug 2 cm.
+    base.bodies.sways.0.iter_mut().for_each(|sway| sway.sheared = sway.sheared.map(|slip| 0.02 * slip));
+    if matches!(base.model, format2::Model::Static) {
+        base.bodies.sways = List(memory::collect(base.bodies.slots.0.iter().map(|_| save_sway(&Default::default())))?);
+    }
     Ok(format3::Field { surplus: base.window.0.is_empty().then_some(0), base, integrated, ground })
 }
 

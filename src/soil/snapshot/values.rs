@@ -55,7 +55,6 @@ twins!(enum Up, format::Up: Z, Y);
 twins!(enum Arrival, format::Arrival: Sweep, Teleport, Appear);
 twins!(struct Area, format::Area: min, max);
 twins!(struct Twist, format::Twist: linear, angular, belt);
-twins!(struct Grip, format::Grip: pad, is_on_rock, pressure, gap, shear, slip);
 twins!(struct CuttingState, format::Cutting: strain, path, energy, draft);
 twins!(struct Contact, format::Contact: area, sinkage, offset, normal, bearing_limit, traction_limit);
 twins!(struct ForceOptions, format::ForceOptions: load, cutting, bearing, traction, mass, inertia, tool_friction);
@@ -138,4 +137,16 @@ pub fn restore_options(saved: format::Options) -> Result<Options> {
         bank,
         ..Options::new(size[0], size[1], cell_size)
     })
+}
+
+impl From<Grip> for format::Grip {
+    fn from(Grip { pad, is_on_rock, pressure, gap, shear, slip, .. }: Grip) -> Self {
+        Self { pad, is_on_rock, pressure, gap, shear: shear.into(), slip }
+    }
+}
+
+impl From<format::Grip> for Grip {
+    fn from(format::Grip { pad, is_on_rock, pressure, gap, shear, slip }: format::Grip) -> Self {
+        Self { pad, is_on_rock, pressure, gap, shear: shear.into(), slip, sliding: 0.0 }
+    }
 }

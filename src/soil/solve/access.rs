@@ -108,7 +108,7 @@ impl Site {
     }
 
     pub fn set_force_options(&mut self, slot: u32, options: ForceOptions) -> Result<()> {
-        self.forces.configure(slot, &self.bodies[slot].shape, self.options.model, options)?;
+        self.forces.configure(slot, &self.bodies[slot].shape, options)?;
         if options != ForceOptions::NONE && !self.has_had_forces {
             self.paused = None;
             self.note_forces();

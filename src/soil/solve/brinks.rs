@@ -132,7 +132,7 @@ impl Site {
             if self.frame.swap(state.wrenches.bearing.force).z < least * unit_weight {
                 continue;
             }
-            let (pads, pose) = (body.shape.pads(self.options.model)?, body.pose.affine());
+            let (pads, pose) = (&body.shape.skin()?.pads, body.pose.affine());
             for grip in state.parts.bearing.grips.iter().filter(|grip| grip.pressure > 0.0 && !grip.is_on_rock) {
                 let Some(pad) = pads.get(grip.pad as usize) else { continue };
                 let point = pose.transform_point3(pad.point) / self.frame.unit;

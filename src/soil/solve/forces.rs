@@ -11,7 +11,6 @@ use crate::{
         bodies::Arrival,
         forces::{
             ForceState, Forces,
-            law::Pace,
             solver::{load::Mass, scene::Scene, system::System},
             spatial::Spatial,
         },
@@ -47,17 +46,10 @@ impl Site {
     pub fn find_forces(&mut self, dt: f64, machines: Option<&mut System>) -> Result<()> {
         self.scratch.blows.sort_unstable_by_key(|blow| (blow.slot, blow.parcel));
         let (mut solver, mut states) = (self.scratch.solver.take().unwrap_or_default(), mem::take(&mut self.forces));
-        let pace = |slot: u32| {
-            let (per_second, wheel) = (dt.recip(), self.bodies[slot].shape.wheel());
-            self.options.is_dynamic().then(|| Pace { per_second, hub: self.hub(slot), wheel })
-        };
         let (store, frame, bodies, gravity) = (&self.store, &self.frame, &self.bodies, self.options.gravity);
         let (blows, load) = (&self.scratch.blows, &|slot, with_covariance| self.load_mass(slot, with_covariance));
-        let found = solver.run(
-            machines,
-            &mut states,
-            &Scene { store, frame, bodies, gravity, dt, blows, supports: &[], pace: &pace, load },
-        );
+        let found =
+            solver.run(machines, &mut states, &Scene { store, frame, bodies, gravity, dt, blows, supports: &[], load });
         self.forces = states;
         self.scratch.blows.clear();
         let effects = &self.scratch.solver.insert(solver).effects;

@@ -70,12 +70,10 @@ impl Site {
             tilt_axis: None,
             role: Role::ALONE,
         };
-        self.sways.try_reserve(self.options.is_dynamic().into())?;
+        self.sways.try_reserve(1)?;
         self.store.set_stamp(slot, draw_new(&mut self.scratch.raster, &body, slot, &self.frame)?)?;
         self.bodies.add(slot, body);
-        if self.options.is_dynamic() {
-            self.sways.resize(self.bodies.slots() as usize, Sway::default());
-        }
+        self.sways.resize(self.bodies.slots() as usize, Sway::default());
         Ok(id)
     }
 

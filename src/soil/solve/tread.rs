@@ -1,13 +1,16 @@
 //! How hard each body packs the soil that it comes down on.
 
-use glam::DVec3;
+use glam::{DMat3, DVec3};
 
 use super::Site;
 use crate::{
     Result, memory,
     soil::{
         bodies::Arrival,
-        forces::{law::slip::Rolling, spatial::Spatial},
+        forces::{
+            law::{bearing::borne_width, outline::Rolling},
+            spatial::Spatial,
+        },
         store::Tread,
     },
 };
@@ -23,18 +26,18 @@ impl Site {
         for (slot, body) in self.bodies.iter().filter(|&(slot, _)| is_timed && self.may_pack(slot)) {
             let (motion, belt) = match body.velocity {
                 Some(it) => (Spatial { linear: it.linear, angular: it.angular }, it.belt),
-                None if body.arrival == Arrival::Sweep => (Spatial::between(body.pose, body.target), DVec3::ZERO),
+                None if body.arrival == Arrival::Sweep => (Spatial::of_path(body), DVec3::ZERO),
                 None => continue,
             };
-            let hub = self.hub(slot);
-            let Rolling { travel, rim } = Rolling::of(motion, belt, hub);
-            is_sliding[slot as usize] = 2.0 * (travel + rim).length() > motion.at(hub.arm).length().max(rim.length());
+            let Rolling { travel, rim } = self.rolling(slot, motion, belt)?;
+            let path = travel.extend(motion.at(body.pose.rotation * body.shape.centre()).z).length().max(rim.length());
+            is_sliding[slot as usize] = 2.0 * (travel + rim).length() > path;
         }
         self.scratch.is_sliding = is_sliding;
         Ok(())
     }
 
-    fn may_pack(&self, slot: u32) -> bool {
+    pub(super) fn may_pack(&self, slot: u32) -> bool {
         self.options.is_dynamic() || self.forces.get(slot).is_some_and(|state| state.options.bearing)
     }
 
@@ -47,7 +50,11 @@ impl Site {
             return Some(Tread { effort: 1.0, reach: UNWEIGHED_REACH / self.frame.unit.z });
         };
         let (body, force) = (&self.bodies[slot], DVec3::from(state.wrenches.bearing.force).length());
-        let width = state.parts.bearing.width(body.shape.pads(self.options.model).ok()?, body.pose.rotation);
+        let width = borne_width(
+            &state.parts.bearing.grips,
+            &body.shape.skin().ok()?.pads,
+            DMat3::from_quat(body.pose.rotation),
+        );
         Some(Tread::new(force / state.wrenches.contact.area.max(1e-12), width, self.frame.unit.z))
     }
 

@@ -52,9 +52,10 @@ pub(crate) struct Entry {
     pub limits: [i32; 3],
     /// The tallest wall of its bank, in steps.
     critical_height: i32,
-    /// The tangents of its `friction_angle` and of its `traction_angle`.
-    pub friction: f64,
+    /// The tangent of its `traction_angle`.
     pub traction_friction: f64,
+    /// Its [`Material::surface_capacity`].
+    pub capacity: [f64; 2],
     pub bank_density: i64,
     pub loose_density: i64,
     /// The most that pressing shortens its loose soil by, as a share.
@@ -92,7 +93,7 @@ impl Palette {
                 material,
                 limits: [1.0, 2.0, 5.0].map(limit),
                 critical_height: steps(material.critical_height(options.gravity)),
-                friction: libm::tan(material.friction_angle),
+                capacity: material.surface_capacity(),
                 traction_friction: libm::tan(material.traction_angle),
                 bank_density: material.bank_density().into(),
                 loose_density: material.loose_density().into(),

@@ -1,21 +1,28 @@
 //! Bekker's pressure and Janosi's shear, pad by pad: a spring and a slider for each pad on soil or on bedrock.
 
-use glam::{DQuat, DVec2, DVec3};
+use glam::{DMat3, DVec2, DVec3};
 
 use super::{
     Contact,
+    cutting::Tool,
     ground::{Surroundings, locate},
     motion::{Motion, SOIL_STIFFNESS},
+    outline::Outline,
+    ploughing::{Digging, Footprint},
     reference::ReferenceSurface,
-    slip::{DIGGING, Slip},
+    shear::Shear,
     spatial::Spatial,
     springs::{Sinkage, Slider, Spring, Strength},
     underside::{HalfSpace, LowPads},
-    weakness::{Weakness, of_layers, of_spoil},
+    weakness::{of_layers, of_spoil, of_tilt},
 };
 use crate::{
     Result, memory,
-    soil::{base::area::Area, shape::pads::Pad, store::Press},
+    soil::{
+        base::{area::Area, frame::Frame},
+        shape::{pads::Pad, skin::Skin},
+        store::Press,
+    },
 };
 
 /// What bedrock bears, in pascals: more than any machine puts on it.
@@ -26,8 +33,6 @@ const ROCK_LOOKS: f64 = 16.0;
 pub const OVERHANG: [f64; 2] = [0.17, 0.57];
 /// The least width in metres that Bekker's formula is used at. It grows without bound, and no plate was narrower.
 const NARROWEST: f64 = 0.02;
-/// The most cohesion for each pascal of pressure, so that a pad that barely touches does not stick.
-const COHESION_ONSET: f64 = 10.0;
 
 /// The state of one pad that is in the soil, or on bedrock.
 #[derive(Clone, Copy, Default)]
@@ -42,9 +47,12 @@ pub struct Grip {
     pub shear: DVec3,
     /// Janosi's shear displacement.
     pub slip: f64,
+    /// See [`Footprint::sliding`].
+    pub sliding: f64,
 }
 
 /// A pad that may bear in this step, in local axes.
+#[derive(Default)]
 struct Touch {
     grip: Grip,
     arm: DVec3,
@@ -64,6 +72,9 @@ struct Touch {
     /// How far its belt slides, and the share of the belt on it that is new.
     belt: DVec2,
     renewal: f64,
+    /// Its grip's `sliding` if the soil yields to the expected move.
+    sliding: f64,
+    shear: Shear,
 }
 
 /// What bearing and traction remember of one body, and their springs and sliders: one of each for a touch.
@@ -72,7 +83,8 @@ pub struct Bearing {
     pub reference: ReferenceSurface,
     /// In the order of their pads, with soil before rock.
     pub grips: Vec<Grip>,
-    pub slip: Slip,
+    pub digging: Digging,
+    footprint: Footprint,
     pub springs: Vec<Spring>,
     pub sliders: Vec<Slider>,
     /// The pads that are as low as the ground, each with its arm.
@@ -99,6 +111,12 @@ fn contact_width(parts: impl Iterator<Item = (DVec2, f64)>) -> f64 {
     let spread = second / total - squares(first / total);
     let largest = (spread.x + spread.y) / 2.0 + DVec2::new((spread.x - spread.y) / 2.0, spread.z).length();
     (total / (12.0 * largest).max(total).sqrt()).max(NARROWEST)
+}
+
+/// The width of the contact that `grips` have borne on, for a body with that `rotation`.
+pub fn borne_width(grips: &[Grip], pads: &[Pad], rotation: DMat3) -> f64 {
+    let borne = grips.iter().filter(|it| it.pressure > 0.0).filter_map(|it| pads.get(it.pad as usize));
+    contact_width(borne.map(|pad| ((rotation * pad.point).truncate(), pad.area)))
 }
 
 /// A belt lays its links on ground that rises ahead of a pad, so the pad presses as if it sloped like that ground.
@@ -130,21 +148,15 @@ fn find_grip(grips: &mut &[Grip], pad: u32, is_on_rock: bool) -> Option<Grip> {
 }
 
 impl Bearing {
-    pub fn new(reference: ReferenceSurface, grips: Vec<Grip>, slip: Slip) -> Self {
-        Self { reference, grips, slip, ..Self::default() }
+    pub fn new(reference: ReferenceSurface, grips: Vec<Grip>) -> Self {
+        Self { reference, grips, ..Self::default() }
     }
 
     pub fn clear(&mut self) {
         self.reference.clear();
         self.underside.pads.clear();
         self.grips.clear();
-        self.slip = Slip::default();
-    }
-
-    /// The width of the contact that bore in the last move, for a body with that `rotation`.
-    pub fn width(&self, pads: &[Pad], rotation: DQuat) -> f64 {
-        let borne = self.grips.iter().filter(|it| it.pressure > 0.0).filter_map(|it| pads.get(it.pad as usize));
-        contact_width(borne.map(|pad| ((rotation * pad.point).truncate(), pad.area)))
+        self.digging = Digging::default();
     }
 
     /// Lists the pads near the ground, and has the reference cover those that face down.
@@ -164,17 +176,26 @@ impl Bearing {
         }
         let cell = |arm: DVec2| locate(motion.position.truncate() + arm, around.frame).0;
         let area = if min.x > max.x { Area::EMPTY } else { Area::pair(cell(min), cell(max) + 1) };
-        let dug = around.dynamic.map_or(0.0, |_| DIGGING * (motion.travel.reach(radius) + motion.belt.length()));
-        self.reference.follow(area, motion.travel.linear.length() + dug, around)
+        let dug = self.digging.by_slip * (motion.travel.reach(radius) + motion.belt.length());
+        let grips = &self.grips;
+        self.reference.follow(
+            area,
+            motion.travel.linear.length() + dug,
+            || borne_width(grips, pads, motion.rotation),
+            around,
+        )
     }
 
-    /// Takes in the move that the host has just made, and lowers the ground that it has dug away.
-    pub fn note_slip(&mut self, around: &Surroundings, made: Spatial, belt: DVec3) {
-        let Some(pace) = around.dynamic else { return };
-        let dug;
-        (self.slip, dug) =
-            if self.grips.is_empty() { Default::default() } else { self.slip.after(made, belt, pace.hub) };
-        self.reference.dig(dug, around.frame);
+    /// Lowers the ground that a rim or a belt has dug away in the move just `made`.
+    pub fn dig(&mut self, skin: &Skin, rotation: DMat3, (made, belt): (Spatial, DVec3), frame: &Frame) {
+        let (mut dug, up) = (0.0, rotation.row(2));
+        if self.digging.by_slip > 0.0 && (belt != DVec3::ZERO || skin.spinning != DMat3::ZERO) {
+            let levels = self.grips.iter().filter_map(|it| skin.pads.get(it.pad as usize)).map(|pad| up.dot(pad.point));
+            let rolling = Outline::new(skin, rotation).rolling(made, belt, levels.reduce(f64::min).unwrap_or(0.0));
+            let scraping = if belt == DVec3::ZERO { rolling.scraping() } else { 0.0 };
+            dug = self.digging.by_slip * rolling.slip().length() + self.digging.by_scraping * scraping;
+        }
+        self.reference.dig(dug, frame);
     }
 
     /// Finds which of those pads may bear. An edge with no breadth does not ride on soil that it `is_cutting` through.
@@ -190,10 +211,9 @@ impl Bearing {
                 let known = find_grip(&mut old, index, is_on_rock);
                 let grip = known.unwrap_or(Grip { pad: index, is_on_rock, ..Grip::default() });
                 let (whole_area, area, material) = (pad.area, pad.area * share, around.uppermost(point.truncate()));
-                let (belt, renewal) = (DVec2::ZERO, 0.0);
                 #[rustfmt::skip]
                 let touch = Touch {
-                    grip, arm, normal, whole_area, area, depth, height, firmness, hardness, spoil, material, belt, renewal,
+                    grip, arm, normal, whole_area, area, depth, height, firmness, hardness, spoil, material, ..Touch::default()
                 };
                 memory::push(&mut self.touches, touch)
             };
@@ -201,9 +221,7 @@ impl Bearing {
             if share > 0.0 && !(is_cutting && pad.is_edge) {
                 let half = DVec2::from(pad.half_sides.map(|side| up.dot(side))).length();
                 if let Some(footing) = self.reference.footing(point - DVec3::Z * (half + motion.margin), around.frame) {
-                    // Facets that spin would paddle, by more the fewer there are.
-                    let normal = around.wheel().map_or(pad.normal, |wheel| wheel.rounded(pad.point, pad.normal));
-                    let mut normal = motion.rotation * normal;
+                    let mut normal = motion.rotation * pad.normal;
                     if motion.belt != DVec3::ZERO {
                         normal = laid_on(footing.slope, normal, motion.travel.at(arm));
                     }
@@ -227,7 +245,13 @@ impl Bearing {
     }
 
     /// Sets up the springs and the sliders, which hold nothing until [`limit_shear`](Self::limit_shear).
-    pub fn prepare(&mut self, pads: &[Pad], is_cutting: bool, around: &Surroundings, motion: &Motion) -> Result<()> {
+    pub fn prepare(
+        &mut self,
+        pads: &[Pad],
+        (tool, is_cutting): (&Tool, bool),
+        around: &Surroundings,
+        motion: &Motion,
+    ) -> Result<()> {
         self.touch(pads, is_cutting, around, motion)?;
         self.springs.clear();
         self.sliders.clear();
@@ -249,7 +273,20 @@ impl Bearing {
             }
         }
         let stiffness = SOIL_STIFFNESS.max(motion.stiffness / smallest.max(touching));
-        let mut weakness = around.dynamic.map(|_| Weakness::new(&self.slip, self.reference.lie(around.frame)));
+        let ((lie, land), friction) = (self.reference.lie(around.frame), libm::tan(tool.friction));
+        let (depth, underside) =
+            in_soil().fold((0.0, f64::MAX), |(depth, low), it| (it.depth.max(depth), it.arm.z.min(low)));
+        let middle = motion.rotation.row(2).dot(tool.skin.centre);
+        let burial = (land - motion.position.z - underside).max(0.0) / (middle - underside).max(1e-9);
+        // A belt has lugs.
+        let roughness_of = |grip: Grip| if belt > 0.0 { 1.0 } else { pads[grip.pad as usize].roughness };
+        let footprint = Footprint {
+            width,
+            depth,
+            burial,
+            roughness: in_soil().fold(0.0, |most, it| roughness_of(it.grip).max(most)),
+        };
+        self.footprint = footprint;
         for touch in &mut self.touches {
             let Touch { grip, arm, normal, whole_area, area, height, firmness, .. } = *touch;
             let (soil, direction) = (around.store.palette().get(touch.material), Spatial::of_force(normal, arm));
@@ -259,16 +296,23 @@ impl Bearing {
                 (1.0, ROCK_STRENGTH, 0.0)
             } else {
                 // Where the move differs from the one expected, it does so mostly up or down.
-                (
-                    1.0 / (-normal.z).max(OVERHANG[1]),
-                    material.bekker_kc / width + material.bekker_kphi,
-                    material.bekker_n,
-                )
+                (1.0 / (-normal.z).max(OVERHANG[1]), material.bekker_modulus(width), material.bekker_n)
             };
             let (depth, mut modulus, mut added) = (touch.depth - rate * advance, modulus * area, touch.hardness * area);
-            if let Some(weakness) = weakness.as_mut().filter(|_| !grip.is_on_rock) {
-                modulus *= weakness.of(soil, normal);
-                added += soil.loose_density as f64 * around.speed_squared(advance) * area;
+            let run_on = motion.belt_on(normal);
+            if belt > 0.0 {
+                // A belt keeps bringing fresh links, so slip grows only with the distance from where they come down.
+                touch.renewal = belt / (arm.dot(run) - entry).max(1e-9);
+            }
+            touch.shear = Shear::new(soil, friction, roughness_of(grip), footprint);
+            if !grip.is_on_rock {
+                touch.sliding =
+                    footprint.sliding(grip.sliding, motion.travel.at(arm) + run_on, [normal, lie], touch.renewal);
+                modulus *= of_tilt(normal, lie);
+                // A body that the soil stops within a step has met it at its last speed.
+                let speeds =
+                    [motion.travel, motion.made].map(|it| around.ramming(direction.dot(it), it.at(arm).length()));
+                added += soil.loose_density as f64 * speeds[0].midpoint(speeds[1]) * area;
             }
             // What has been pressed is as good as bank again, as far down as it was pressed.
             if touch.spoil > firmness {
@@ -282,11 +326,7 @@ impl Bearing {
             let (along, across) = normal.any_orthonormal_pair();
             let in_plane = |vector: DVec3| DVec2::new(vector.dot(along), vector.dot(across));
             let directions = [along, across].map(|direction| Spatial::of_force(direction, arm));
-            if belt > 0.0 {
-                // A belt keeps bringing fresh links, so slip grows only with the distance from where they come down.
-                touch.renewal = belt / (arm.dot(run) - entry).max(1e-9);
-                touch.belt = in_plane(motion.belt_on(normal));
-            }
+            touch.belt = in_plane(run_on);
             let held = in_plane(grip.shear) * whole_area + touch.belt * stiffness;
             let slider = Slider::new(directions, held, stiffness, 0.0);
 
@@ -297,6 +337,10 @@ impl Bearing {
             }
             if held + stiffness * advance >= 0.0 {
                 sinkage.expect(advance);
+                sinkage.weaken(
+                    footprint.ploughing(touch.sliding),
+                    footprint.pressure(soil, touch.depth, around.gravity) * area,
+                );
             }
             self.springs.push(Spring { direction, held, stiffness, strength: Strength::Sinking(sinkage) });
             self.sliders.push(slider);
@@ -306,15 +350,13 @@ impl Bearing {
 
     /// Gives each slider the tangent to Janosi's curve at the pressure and the slip that its pad comes to after `travel`.
     /// With only the curve's value, a light wheel would stick and spin by turns in long steps.
-    pub fn limit_shear(&mut self, travel: Spatial, around: &Surroundings) {
-        let cohesion_left = self.slip.cohesion_left();
+    pub fn limit_shear(&mut self, travel: Spatial) {
         for ((touch, spring), slider) in self.touches.iter().zip(&self.springs).zip(&mut self.sliders) {
-            let (force, soil) = (spring.respond(travel).0, around.store.palette().get(touch.material));
+            let force = spring.respond(travel).0;
             (slider.most, slider.limit, slider.hardening) = (0.0, 0.0, 0.0);
             if force > 0.0 {
-                let cohesion = soil.material.traction_cohesion * touch.area_in(spring, travel).0 * cohesion_left;
-                slider.most = cohesion.min(COHESION_ONSET * force) + force * soil.traction_friction;
-                let (modulus, (slide, slip)) = (soil.material.shear_modulus, touch.slip(slider, travel));
+                slider.most = touch.shear.most(force, touch.area_in(spring, travel).0);
+                let (modulus, (slide, slip)) = (touch.shear.modulus, touch.slip(slider, travel));
                 let shear = slider.most * -libm::expm1(-slip / modulus);
                 let slope = (slider.most - shear) / (modulus * (1.0 + touch.renewal));
                 (slider.limit, slider.hardening) =
@@ -350,14 +392,17 @@ impl Bearing {
             if depth <= 0.0 {
                 continue;
             } else if elastic < 0.0 {
-                self.grips.push(Grip { gap: -elastic / spring.stiffness, ..unloaded });
+                self.grips.push(Grip { gap: -elastic / spring.stiffness, sliding: touch.grip.sliding, ..unloaded });
                 continue;
             }
             let limit = spring.limit(advance).0;
-            let (force, shear) = (elastic.min(limit), slider.wrench(slider.respond(travel).0));
+            let (rubbed, stuck) = slider.respond(travel);
+            let (force, shear) = (elastic.min(limit), slider.wrench(rubbed));
             (bearing, traction) = (bearing + spring.direction * force, traction + shear);
             let (pressure, shear) = (force / touch.whole_area, shear.linear / touch.whole_area);
-            self.grips.push(Grip { pressure, shear, slip: touch.slip(slider, travel).1, ..unloaded });
+            // A tremor within the soil's give is no slide.
+            let sliding = if stuck < 1.0 || elastic >= limit { touch.sliding } else { touch.grip.sliding };
+            self.grips.push(Grip { pressure, shear, slip: touch.slip(slider, travel).1, sliding, ..unloaded });
 
             most -= touch.normal * limit;
             (centre, weight) = (centre + touch.arm * limit, weight + limit);
@@ -370,6 +415,8 @@ impl Bearing {
                 self.reference.press(point, yielded, around.frame, pressed)?;
             }
         }
+        let most_sliding = self.grips.iter().fold(0.0, |most: f64, it| most.max(it.sliding));
+        self.digging = self.footprint.digging(most_sliding);
         if weight > 0.0 {
             contact.offset = around.frame.swap(centre / weight).into();
             (contact.normal, contact.bearing_limit) =

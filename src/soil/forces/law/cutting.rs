@@ -9,15 +9,18 @@ use super::{
     bearing::OVERHANG,
     ground::Surroundings,
     motion::Motion,
+    outline::Outline,
     reference::ReferenceSurface,
-    slip::Ploughing,
     spatial::Spatial,
     springs::{Slider, Spring, Strength},
     strips::{Slicer, Slicing},
     tolerances::{GIVE, HEADING},
     wedge::{Face, Resistance},
 };
-use crate::{Result, soil::shape::PreparedShape};
+use crate::{
+    Result,
+    soil::shape::{PreparedShape, skin::Skin},
+};
 
 /// An edge with a rake whose cotangent is above this lifts the soil off the floor, where a blunter one rides over it.
 const SHARP: f64 = 0.27;
@@ -31,10 +34,14 @@ const RIPPLE: f64 = 0.25;
 const LEVER_LEANS: [f64; 2] = [-1.0, 4.0];
 /// Cutting fades out for a tool that dives or rises more steeply than this gradient.
 const STEEPEST_CUT: f64 = 4.0;
-/// A tine's side wedges stop growing at this many widths deep, where soil flows round it instead.
-const CRITICAL_DEPTH: f64 = 6.0;
+/// The least speed at which soil climbs a face, over that face's. So a few degrees of yaw change little.
+const LEAST_CLIMB: f64 = 0.25;
+/// The width of each of a tine's side wedges, in depths. It is fitted.
+const SIDE_WEDGE: f64 = 0.26;
 /// The heap that a tool pushes ends within so many of its depths ahead.
 const PAST_HEAP: f64 = 1.5;
+/// A tine's side wedges stop growing at this many widths deep, where soil flows round it instead.
+const CRITICAL_DEPTH: f64 = 6.0;
 
 /// What cutting remembers of one body.
 #[derive(Clone, Copy, Default)]
@@ -56,16 +63,15 @@ struct Cut {
     /// To where its force acts.
     arm: DVec3,
     wedge: Resistance,
+    /// Its [`sliding_sine`].
+    sine: f64,
 }
 
 impl Cut {
     /// The direction in which its face slides through the soil, and the share of the draft that resists that.
     fn rubbing(&self, face: &Face) -> (Spatial, f64) {
-        let sine = face.normal.perp_dot(face.way);
-        (
-            Spatial::of_force((face.normal.perp() * sine.signum()).extend(0.0), self.arm),
-            self.wedge.friction * sine.abs(),
-        )
+        let along = Spatial::of_force((face.normal.perp() * self.sine.signum()).extend(0.0), self.arm);
+        (along, self.wedge.friction * self.sine.abs())
     }
 }
 
@@ -79,6 +85,7 @@ pub struct Cutting {
     cuts: Vec<Cut>,
     /// This step's, in metres.
     give: f64,
+    outline: Outline,
     strain: Spatial,
     path: Spatial,
     /// The tool's, or 0 while cutting is off.
@@ -88,30 +95,34 @@ pub struct Cutting {
 /// What cutting needs to know of the body.
 pub struct Tool<'a> {
     pub shape: &'a PreparedShape,
+    pub skin: &'a Skin,
     pub friction: f64,
     /// The weight of its load, if the host is given that too.
     pub load: f64,
-    pub ploughing: Option<Ploughing>,
     /// Whether it has pads, for soil to lean on.
     pub has_sides: bool,
 }
 
-/// How many times wider than itself a row of `faces` is in effect, with its side wedges. Each has `room` to grow into.
-fn widening(faces: &[Face], strip_width: f64, room: [f64; 2], around: &Surroundings) -> f64 {
-    let (width, middle) = (strip_width * faces.len() as f64, &faces[faces.len() / 2]);
-    let depth = faces.iter().map(|face| face.depth).sum::<f64>() / faces.len() as f64;
-    if width >= 2.0 * depth {
-        return 1.0;
-    }
-    // A heap falls away to the sides, so they are no deeper than the ground beyond it. A wheel parts it round them.
+/// How narrow a row of `faces` is: 1 for a tine, and 0 for a blade that is twice as wide as it is deep. It also gives the
+/// width of the wedge that comes up on each side of it.
+fn narrowness(faces: &[Face], strip_width: f64, around: &Surroundings) -> (f64, f64) {
+    let (width, depth) = (strip_width * faces.len() as f64, faces.iter().map(|face| face.depth).fold(0.0, f64::max));
+    // A blunt face pushes its heap out to both sides. A sharp one lifts it, and has only the ground beyond beside it.
+    let middle = &faces[faces.len() / 2];
     let beyond = middle.tip.truncate() + middle.normal * (middle.clearance + PAST_HEAP * depth);
-    let beyond = Some(around.ground(beyond))
-        .filter(|&it| it > f64::MIN && !around.is_past_load(beyond) && around.wheel().is_none());
-    let depth = beyond.map_or(depth, |ground| (ground - middle.tip.z).clamp(1e-9, depth));
-    // They are what a tine meets, and are gone in a blade twice as wide as it is deep.
-    let narrowness = (1.0 - width / (2.0 * depth)).max(0.0);
-    let each = depth.min(CRITICAL_DEPTH * width) * narrowness * narrowness / 2.0;
-    1.0 + (each.min(room[0]) + each.min(room[1])) / width
+    let beyond = Some(around.ground(beyond)).filter(|&it| it > f64::MIN && !around.is_past_load(beyond));
+    let heap = beyond.map_or(0.0, |ground| depth - (ground - middle.tip.z).clamp(depth * 1e-6, depth));
+    let depth = depth - heap * middle.edge_lean.clamp(0.0, 1.0);
+    let breadth = (width / (2.0 * depth)).min(1.0);
+    let narrowness = 1.0 - breadth * breadth;
+    (narrowness, SIDE_WEDGE * narrowness * depth.min(CRITICAL_DEPTH * width))
+}
+
+/// The sine between the way that soil slides over a face and straight up it. Soil climbs a blade about as fast as that
+/// advances, and parts round a narrow body instead. `spin` is the move of the skin for each metre of the outline's.
+fn sliding_sine(face: &Face, spin: DVec2, narrowness: f64) -> f64 {
+    let (aside, breadth) = (face.normal.perp_dot(face.way + spin), (1.0 - narrowness) * (1.0 - narrowness));
+    aside / DVec2::new(aside, face.normal.dot(face.way) * (breadth * breadth).max(LEAST_CLIMB)).length()
 }
 
 impl Cutting {
@@ -129,7 +140,7 @@ impl Cutting {
     /// Works out the wedge ahead of each face, and gives their whole draft.
     fn weigh(&mut self, tool: &Tool, around: &Surroundings, motion: &Motion) -> Result<f64> {
         let Slicer { faces, width, .. } = &self.slicer;
-        let strip_width = *width;
+        let (strip_width, travel) = (*width, self.outline.travel(motion.travel));
         self.cuts.try_reserve(faces.len())?;
         let (mut draft, mut burden, mut index) = (0.0, 0.0, 0);
         for row in faces.chunk_by(|face, next| face.strip + 1 == next.strip) {
@@ -137,16 +148,23 @@ impl Cutting {
                 from.zip(to).map_or(f64::MAX, |(from, to)| (to.strip - from.strip - 1) as f64 * width / 2.0)
             };
             let (before, after) = (faces[..index].last(), faces.get(index + row.len()));
-            let width = width * widening(row, *width, [room(before, row.first()), room(row.last(), after)], around);
+            let (narrowness, side) = narrowness(row, strip_width, around);
+            let width =
+                width + (side.min(room(before, row.first())) + side.min(room(row.last(), after))) / row.len() as f64;
             for face in row {
                 let overhang = (-face.lean).max(0.0) / (1.0 + face.lean * face.lean).sqrt();
                 let share = ((OVERHANG[1] - overhang) / (OVERHANG[1] - OVERHANG[0])).clamp(0.0, 1.0);
-                let share = tool.ploughing.map_or(share, |it| {
-                    if face.normal.dot(it.travel) > 0.0 { share + (1.0 - share) * it.share } else { 0.0 }
-                });
-                let advance = || motion.travel.at(face.tip - motion.position).truncate().dot(face.normal);
-                let mut wedge =
-                    if share > 0.0 { around.resistance(face, tool.friction, advance()) } else { Resistance::default() };
+                let [moved, spun] =
+                    [travel, motion.travel - travel].map(|it| it.at(face.tip - motion.position).truncate());
+                // A rim that outruns its body draws the soil under it.
+                let share = share * (moved.dot(face.normal).max(1e-12) / (-spun.dot(face.normal)).max(1e-12)).min(1.0);
+                let sine = sliding_sine(face, spun / moved.length().max(1e-12), narrowness);
+                let (climbing, advance) = (share * (1.0 - sine * sine).max(0.0).sqrt(), share * moved.dot(face.normal));
+                let mut wedge = if share > 0.0 {
+                    around.resistance(face, [tool.friction, climbing], advance)
+                } else {
+                    Resistance::default()
+                };
                 if wedge.draft > 1e-12 {
                     wedge.scale(width * share / face.normal.dot(face.way));
                     if tool.has_sides {
@@ -154,11 +172,12 @@ impl Cutting {
                         wedge.draft -=
                             (wedge.active * strip_width * share / face.normal.dot(face.way)).min(wedge.draft / 2.0);
                     }
-                    tool.ploughing.into_iter().for_each(|it| wedge.part(face, it.share));
+                    // Half of the soil goes round a tine, and does not lift it.
+                    wedge.lift = wedge.lift.min(wedge.lift * (1.0 - narrowness / 2.0));
                     let up_the_face = (face.normal * -face.lean.clamp(LEVER_LEANS[0], LEVER_LEANS[1])).extend(1.0);
                     let arm = face.tip + up_the_face * (face.depth * wedge.lever) - motion.position;
                     (draft, burden) = (draft + wedge.draft, burden + wedge.burden);
-                    self.cuts.push(Cut { face: index, arm, wedge });
+                    self.cuts.push(Cut { face: index, arm, wedge, sine });
                 }
                 index += 1;
             }
@@ -186,21 +205,22 @@ impl Cutting {
         self.springs.clear();
         self.sliders.clear();
         (self.path, self.radius) = (self.state.path, tool.shape.radius());
-        let is_tremor = motion.travel.reach(self.radius) < self.path.reach(self.radius);
-        let push = if is_tremor { self.path } else { self.path + motion.travel };
-        let push = tool.ploughing.map_or(push, |it| Spatial { linear: it.way.extend(0.0), ..Spatial::ZERO });
+        self.outline = Outline::new(tool.skin, motion.rotation);
+        let travel = self.outline.travel(motion.travel);
+        let push =
+            if travel.reach(self.radius) < self.path.reach(self.radius) { self.path } else { self.path + travel };
         let Some(slicing) = Slicing::along(push, tool.shape.bounds(), motion) else { return Ok(()) };
-        self.slicer.slice(tool, &slicing, around, motion)?;
+        self.slicer.slice((tool, &self.outline), &slicing, around, motion)?;
         let draft = self.weigh(tool, around, motion)?;
         let Some(first) = self.cuts.first() else { return Ok(()) };
-        let draft = self.smooth(draft, motion.travel.at(first.arm).length() / around.frame.unit.x);
+        let draft = self.smooth(draft, travel.at(first.arm).length() / around.frame.unit.x);
 
         self.give = self.give_for(draft, motion);
         self.strain = self.state.strain * self.give;
         self.springs.try_reserve(self.cuts.len())?;
-        for Cut { face, arm, wedge } in &self.cuts {
+        for Cut { face, arm, wedge, .. } in &self.cuts {
             let (normal, push) = (self.slicer.faces[*face].normal, push.at(*arm));
-            let direction = Spatial::of_force(normal.extend(-wedge.lift / wedge.draft), *arm);
+            let direction = self.outline.wrench(Spatial::of_force(normal.extend(-wedge.lift / wedge.draft), *arm));
             let advance = push.truncate().dot(normal);
             let limit = wedge.draft * (STEEPEST_CUT * advance / push.z.abs().max(1e-300)).clamp(0.0, 1.0);
             let (stiffness, strength) = (limit / self.give, Strength::Fixed(limit));
@@ -249,20 +269,14 @@ impl Cutting {
     }
 
     /// Notes the floor that the sharp edges leave in the expected move, and tells whether any soil fails in it.
-    pub fn cut_floor(
-        &self,
-        tool: &Tool,
-        reference: &mut ReferenceSurface,
-        around: &Surroundings,
-        motion: &Motion,
-    ) -> bool {
+    pub fn cut_floor(&self, reference: &mut ReferenceSurface, around: &Surroundings, motion: &Motion) -> bool {
         let mut has_failed = false;
         for (cut, spring) in self.cuts.iter().zip(&self.springs) {
             if spring.elastic(spring.direction.dot(motion.travel)) < cut.wedge.draft {
                 continue;
             }
             let face = &self.slicer.faces[cut.face];
-            let travel = motion.travel.at(face.tip - motion.position);
+            let travel = self.outline.travel(motion.travel).at(face.tip - motion.position);
             let advance = travel.truncate().length();
             if advance * STEEPEST_CUT <= travel.z.abs() {
                 continue;
@@ -270,9 +284,8 @@ impl Cutting {
             has_failed = true;
             // An upright face that climbs leans back, but is no sharper for it.
             let climb = (travel.z / advance).max(0.0);
-            let is_sharp = motion.belt == DVec3::ZERO
-                && tool.ploughing.is_none()
-                && face.edge_lean - climb > SHARP * (1.0 + face.edge_lean * climb);
+            let is_sharp =
+                motion.belt == DVec3::ZERO && face.edge_lean - climb > SHARP * (1.0 + face.edge_lean * climb);
             // A guide that the host has not told of makes the forecast wobble, and that must not saw the body in.
             if is_sharp && motion.made.at(face.tip - motion.position).truncate().dot(travel.truncate()) > 0.0 {
                 reference.cut(face, self.slicer.width, travel, around.frame);
@@ -298,14 +311,15 @@ impl Cutting {
 
     /// Takes `travel` as made. It gives the wrench with which the tool pushes the soil, and the limit of that.
     pub fn commit(&mut self, travel: Spatial) -> [Spatial; 2] {
-        let path = self.path + travel;
+        let moved = self.outline.travel(travel);
+        let path = self.path + moved;
         let path = path * (HEADING / path.reach(self.radius)).min(1.0);
         if self.cuts.is_empty() {
             self.state =
                 CuttingState { path: if self.radius > 0.0 { path } else { Spatial::ZERO }, ..Default::default() };
             return [Spatial::ZERO; 2];
         }
-        let (strain, mut peak) = (self.strain + travel, self.give);
+        let (strain, mut peak) = (self.strain + moved, self.give);
         let (mut wrench, mut limit, mut draft) = (Spatial::ZERO, Spatial::ZERO, 0.0);
         for ((cut, spring), slider) in self.cuts.iter().zip(&self.springs).zip(&self.sliders) {
             let (along, friction) = cut.rubbing(&self.slicer.faces[cut.face]);

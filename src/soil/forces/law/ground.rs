@@ -2,16 +2,14 @@
 
 use glam::{DVec2, DVec3, IVec2};
 
-use super::{slip::Hub, support::Support};
+use super::support::Support;
 use crate::soil::{
     base::{
         area::Area,
         bilinear::{Bilinear, CORNERS},
         frame::{Bounds, Frame, floor},
-        options::Model,
         rule::LOWEST,
     },
-    shape::wheel::Wheel,
     store::{
         Store,
         palette::{Entry, Lump, place},
@@ -29,15 +27,6 @@ const ROCK_SIDE: f64 = 16.0;
 /// In m/s. No tool is faster, and a pose that jumps must not give a force without bound.
 const FASTEST_TOOL: f64 = 100.0;
 
-/// What only the dynamic model needs.
-#[derive(Clone, Copy)]
-pub struct Pace {
-    /// Times a move, it gives a velocity.
-    pub per_second: f64,
-    pub hub: Hub,
-    pub wheel: Option<Wheel>,
-}
-
 #[derive(Clone, Copy)]
 pub struct Surroundings<'a> {
     pub store: &'a Store,
@@ -50,7 +39,8 @@ pub struct Surroundings<'a> {
     /// The highest ground and the highest bedrock near the body.
     pub highest: f64,
     pub highest_rock: f64,
-    pub dynamic: Option<Pace>,
+    /// Times a move, it gives a velocity. It is 0 in a step that takes no time.
+    pub per_second: f64,
 }
 
 /// The mean of some soil.
@@ -110,21 +100,11 @@ pub fn locate(point: DVec2, frame: &Frame) -> (IVec2, DVec2) {
 }
 
 impl<'a> Surroundings<'a> {
-    pub fn model(&self) -> Model {
-        if self.dynamic.is_some() { Model::Dynamic } else { Model::Static }
-    }
-
-    /// The body as a wheel, in the dynamic model.
+    /// The pressure of the soil's inertia over its density, on a face that makes `advance` along a `path` of that length.
     #[inline]
-    pub fn wheel(&self) -> Option<Wheel> {
-        self.dynamic?.wheel
-    }
-
-    /// The square of the speed of an `advance`, which the soil's inertia follows. It is 0 in the static model.
-    #[inline]
-    pub fn speed_squared(&self, advance: f64) -> f64 {
-        let speed = self.dynamic.map_or(0.0, |pace| (advance * pace.per_second).clamp(0.0, FASTEST_TOOL));
-        speed * speed
+    pub fn ramming(&self, advance: f64, path: f64) -> f64 {
+        let [advance, path] = [advance, path].map(|it| (it * self.per_second).clamp(0.0, FASTEST_TOOL));
+        advance * path
     }
 
     /// The cells that matter to a body within `bounds`.

@@ -63,10 +63,11 @@ impl Parts {
     }
 
     pub fn try_clone(&self) -> Result<Self> {
-        let Bearing { reference, grips, slip, .. } = &self.bearing;
+        let Bearing { reference, grips, .. } = &self.bearing;
         let mut copy = ReferenceSurface::new(reference.area, memory::copy(&reference.columns)?);
         copy.drift = reference.drift;
-        let parts = Self::new(Bearing::new(copy, memory::copy(grips)?, *slip), Cutting::new(self.cutting.state));
+        let mut parts = Self::new(Bearing::new(copy, memory::copy(grips)?), Cutting::new(self.cutting.state));
+        parts.bearing.digging = self.bearing.digging;
         Ok(Self { uplift: Uplift::new(self.uplift.held), passed: memory::copy(&self.passed)?, ..parts })
     }
 
@@ -90,15 +91,15 @@ impl Parts {
         around: &Surroundings,
         motion: &Motion,
     ) -> Result<()> {
-        let pads = options.pads(tool.shape, around.model())?;
+        let pads = if options.bears() { &tool.skin.pads[..] } else { &[] };
         self.bearing.approach(pads, tool.shape.radius(), around, motion)?;
         if options.cutting {
             self.cutting.prepare(tool, around, motion)?;
         } else {
             self.cutting.clear();
         }
-        let is_cutting = self.cutting.cut_floor(tool, &mut self.bearing.reference, around, motion);
-        self.bearing.prepare(pads, is_cutting, around, motion)?;
+        let is_cutting = self.cutting.cut_floor(&mut self.bearing.reference, around, motion);
+        self.bearing.prepare(pads, (tool, is_cutting), around, motion)?;
         self.uplift.prepare(options.cutting, around, motion);
         self.sides.prepare((pads, &self.bearing.low), tool.friction, around, motion)
     }

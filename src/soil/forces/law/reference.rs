@@ -23,18 +23,18 @@ use crate::{
     },
 };
 
-/// The fewest and the most cells remembered round the pads. A body clears soil a cell beyond its true shape and heaps it
+/// The fewest, the usual most and the very most cells remembered round the pads. A body clears soil a cell beyond its true shape and heaps it
 /// beyond that, and would climb a heap whose foot lay outside what it remembers.
-const MARGIN: [f64; 2] = [3.0, 16.0];
-/// The most for a wheel in the dynamic model, which may plough a heap as tall as itself.
-const PLOUGHING_MARGIN: f64 = 64.0;
+const MARGIN: [f64; 3] = [3.0, 16.0, 64.0];
+/// A contact gets more than the second of those if that is under so many of its widths. An edge bears too little to climb.
+const HEAP_WIDTHS: f64 = 3.0;
 /// How far a heap's foot is taken to lie from its top, for each metre of its height: more than in any preset.
 const HEAP_SPREAD: f64 = 2.0;
 /// How far a body may have moved off a column that it pressed in the last step: one cell as it shifts, and one as it turns.
 const SHIFT_CELLS: i32 = 2;
 /// The most cells from which soil is taken to have slumped into a pit that the body has pressed.
 const SLUMP_CELLS: i32 = 8;
-/// The most steps under itself from which a rim that spins takes soil, in the dynamic model.
+/// The most steps under itself from which a rim that spins takes soil.
 const UNDERCUT: i32 = 3;
 /// A gradient that no loose ground has.
 const STEEPEST_LIE: f64 = 1.5;
@@ -61,7 +61,7 @@ pub struct ReferenceCell {
     pub seen: i32,
     /// The lowest that this body has pressed it.
     pub deepest: i32,
-    /// The loose soil that lies on bank under `level`, and for the dynamic model whether a pad has just borne on it.
+    /// The loose soil that lies on bank under `level`, and whether a pad has just borne on it.
     pub spoil: i32,
     pub is_borne: bool,
 }
@@ -155,14 +155,23 @@ impl ReferenceSurface {
         self.heap = tallest_heap(&self.columns);
     }
 
-    /// Moves to cover the cells `under_pads`, for a body that makes a `stride` of so many metres in a step.
+    /// Moves to cover the cells `under_pads`, for a body that makes a `stride` of so many metres in a step, and bears on
+    /// a contact of that `width`.
     ///
     /// Soil that has since been heaped on a remembered cell is the body's own spoil and bears nothing, but soil that
     /// something else has taken from under it is gone.
-    pub fn follow(&mut self, under_pads: Area, stride: f64, around: &Surroundings) -> Result<()> {
+    pub fn follow(
+        &mut self,
+        under_pads: Area,
+        stride: f64,
+        width: impl Fn() -> f64,
+        around: &Surroundings,
+    ) -> Result<()> {
         let (terrain, unit): (&Terrain, _) = (around.store, around.frame.unit);
-        let most = if around.wheel().is_some() { PLOUGHING_MARGIN } else { MARGIN[1] };
-        let margin = (MARGIN[0] + HEAP_SPREAD * self.heap * unit.z / unit.x).min(most);
+        let mut margin = MARGIN[0] + HEAP_SPREAD * self.heap * unit.z / unit.x;
+        if margin > MARGIN[1] {
+            margin = margin.min((HEAP_WIDTHS * width() / unit.x).clamp(MARGIN[1], MARGIN[2]));
+        }
         let area = under_pads.grown(margin as i32).clip(terrain.grid());
         let mut has_changed = area != self.area;
         if has_changed {
@@ -174,8 +183,7 @@ impl ReferenceSurface {
             std::mem::swap(&mut self.columns, &mut self.spare);
             self.area = area;
         }
-        let undercut = around.dynamic.map_or(0, |_| UNDERCUT);
-        let slack = ((stride / unit.z) as i32).saturating_add(undercut);
+        let slack = ((stride / unit.z) as i32).saturating_add(UNDERCUT);
         let is_own_doing = |cell: IVec2, height: i32| {
             let cells = [cell].into_iter().chain(Area::cell(cell).grown(SHIFT_CELLS).cells());
             let mut layers = cells.filter_map(|it| terrain.spot(it)).flat_map(|spot| terrain.stack(spot));
@@ -190,7 +198,7 @@ impl ReferenceSurface {
                 let at = done + skipped;
                 let (cell, height, column) = (start + IVec2::X * at as i32, run[at], self.columns[first + at]);
                 let is_taken = f64::from(height) < f64::from(column.seen).min(column.level)
-                    && !self.has_slumped(cell, height + undercut, rise)
+                    && !self.has_slumped(cell, height + UNDERCUT, rise)
                     && !is_own_doing(cell, height);
                 let column = &mut self.columns[first + at];
                 if is_taken {
@@ -224,16 +232,17 @@ impl ReferenceSurface {
         })
     }
 
-    /// The normal of the plane through its corners, which is the lie of the land round the body.
-    pub fn lie(&self, frame: &Frame) -> DVec3 {
+    /// The plane through its corners, which is the lie of the land round the body: its normal, and its level in the middle.
+    pub fn lie(&self, frame: &Frame) -> (DVec3, f64) {
         let size = self.area.size();
         if size.min_element() < 2 {
-            return DVec3::Z;
+            return (DVec3::Z, f64::MIN);
         }
         let levels = CORNERS.map(|corner| self.columns[self.area.index(self.area.min + corner * (size - 1))].level);
-        let rise = Bilinear(levels).at(DVec2::splat(0.5)).1 / (size - 1).as_dvec2() * (frame.unit.z / frame.unit.x);
+        let (level, rise) = Bilinear(levels).at(DVec2::splat(0.5));
+        let rise = rise / (size - 1).as_dvec2() * (frame.unit.z / frame.unit.x);
         // A corner with no data, or over a cliff, tells nothing.
-        if rise.length() < STEEPEST_LIE { (-rise).extend(1.0).normalize() } else { DVec3::Z }
+        (if rise.length() < STEEPEST_LIE { (-rise).extend(1.0).normalize() } else { DVec3::Z }, level * frame.unit.z)
     }
 
     /// The ground over a local point, if the point is in it.

@@ -53,6 +53,14 @@ impl Sinkage {
         }
     }
 
+    /// Takes the force at the expected sinkage a `share` of the way down to `force`, if it is higher.
+    #[inline]
+    pub fn weaken(&mut self, share: f64, force: f64) {
+        if self.modulus * self.known.1 > force {
+            self.modulus += share * (force / self.known.1 - self.modulus);
+        }
+    }
+
     /// The force and its derivative, for a spring of that stiffness.
     #[inline]
     fn limit(&self, advance: f64, stiffness: f64) -> (f64, f64) {

@@ -6,6 +6,7 @@ use super::{
     cutting::Tool,
     ground::Surroundings,
     motion::Motion,
+    outline::Outline,
     sections::{NOWHERE, Sections, Strip},
     spatial::Spatial,
     wedge::Face,
@@ -35,6 +36,8 @@ const LIP: f64 = 0.25;
 const LEAST_LAG: f64 = 0.05;
 /// The lean of a strip with no height, which lies flat.
 const FLAT: f64 = 1e6;
+/// A face that leans by more than this cuts as any such does.
+const SHALLOW: f64 = 4.0;
 /// A level push of fewer metres than this is rounding.
 const LEAST_PUSH: f64 = 1e-12;
 
@@ -103,7 +106,7 @@ impl Slicer {
     /// Fills `faces`.
     pub fn slice(
         &mut self,
-        &Tool { shape, ploughing, .. }: &Tool,
+        (&Tool { shape, skin, .. }, outline): (&Tool, &Outline),
         slicing: &Slicing,
         around: &Surroundings,
         motion: &Motion,
@@ -112,7 +115,7 @@ impl Slicer {
         let axes = DMat3::from_cols(way.extend(0.0), way.perp().extend(0.0), DVec3::Z);
         self.faces.clear();
         let level = around.highest - motion.position.z;
-        let (left, right) = match around.wheel().and_then(|it| it.ball()) {
+        let (left, right) = match shape.wheel().and_then(|it| it.ball()) {
             Some(radius) => sections.take_ball(radius, level),
             None => sections.turn(shape, axes.transpose() * motion.rotation, level)?,
         };
@@ -124,7 +127,7 @@ impl Slicer {
         self.faces.try_reserve(count)?;
         sections
             .lay_out(left, self.width, count, |across| (slicing.advance.0 + slicing.advance.1 * across).signum())?;
-        let edge = EDGE * shape.bounds().min.distance(shape.bounds().max);
+        let edge = EDGE * 2.0 * skin.radius;
         sections.find_tips(slicing.to_tip, edge);
         for index in 0..count {
             sections.strips[index].normal = facing(&sections.strips, index, way);
@@ -133,12 +136,15 @@ impl Slicer {
         let place = |strip: &Strip, ahead: f64| {
             motion.position.truncate() + way * (strip.sense * ahead) + way.perp() * strip.across
         };
-        // The heap that a wheel ploughs lies ahead of all its overhang.
-        let lip = if ploughing.is_some() { f64::MAX } else { LIP * edge };
-        let past_lip = |strip: &Strip, ahead: f64| ahead.max(strip.nose.min(strip.tip.x + lip));
+        // The heap ahead of a round body lies beyond all its overhang.
+        let roundness = |strip: &Strip| outline.roundness(strip.normal.perp().extend(0.0));
+        let past_lip = |strip: &Strip, ahead: f64| {
+            ahead.max(strip.nose.min(strip.tip.x + LIP * edge + 2.0 * skin.radius * roundness(strip)))
+        };
+        let unseen = outline.travel(motion.unseen);
         let lag = |strip: &Strip| {
             let arm = place(strip, strip.tip.x) - motion.position.truncate();
-            let lag = motion.unseen.linear.truncate() + arm.perp() * motion.unseen.angular.z;
+            let lag = unseen.linear.truncate() + arm.perp() * unseen.angular.z;
             if lag.dot(strip.normal) > LEAST_LAG * around.frame.unit.x { lag } else { DVec2::ZERO }
         };
         // The ground is read past the cells that the tool has cleared, and a slope that goes on from there is followed back.
@@ -187,9 +193,18 @@ impl Slicer {
         let engaged = sections.strips.iter().enumerate().filter(|(_, strip)| strip.is_engaged());
         self.faces.extend(engaged.map(|(index, strip)| {
             let (way, normal) = (way * strip.sense, strip.normal);
+            let roundness = roundness(strip);
             let [lean, edge_lean] = strip.fronts.map(|front| {
                 let (back, rise) = (strip.tip.x - front.x, front.y - strip.tip.y);
-                if rise < 1e-9 { FLAT } else { back * way.dot(normal) / rise }
+                let lean = if rise < 1e-9 { FLAT } else { back * way.dot(normal) / rise };
+                if roundness <= 0.0 {
+                    return lean;
+                }
+                // The lugs of a round body are in the soil that they trap, and no blades.
+                let middle = strip.tip.midpoint(front);
+                let out = (place(strip, middle.x) - (motion.position + outline.centre).truncate()).dot(normal);
+                let leans = [lean, (middle.y - outline.centre.z) / out.max(1e-9)].map(|it| it.clamp(-SHALLOW, SHALLOW));
+                leans[0] + roundness * (leans[1] - leans[0])
             });
             Face {
                 strip: index,

@@ -2,18 +2,15 @@
 
 use glam::{DVec2, DVec3};
 
-use super::{
-    ground::Surroundings,
-    slip::{Rolling, Slip},
-    springs::raised,
-};
+use super::{ground::Surroundings, springs::raised};
 use crate::soil::store::palette::Entry;
 
 /// A metre of sinkage in loose soil that lies on bank bears as much as this many in the bank.
 const SPOIL: f64 = 0.4;
 /// In metres. Curves with different exponents are not compared nearer to 0.
 const LEAST_SINKAGE: f64 = 1e-3;
-/// The least that a tilt leaves of the root of the pressure. The formula is meant for tilts up to 45°, and ends at 0.
+/// What each radian of tilt takes from the root of the pressure, which is fitted, and the least that it leaves.
+const TILTING: f64 = 0.45;
 const LEAST_FOR_TILT: f64 = 0.35;
 
 /// For a pad with a share of its depth in `loose` soil that lies on bank.
@@ -28,7 +25,7 @@ pub fn of_layers(around: &Surroundings, point: DVec2, width: f64, sinkage: f64) 
     let (store, cell, top) = (around.store, around.nearest(point), around.uppermost(point));
     let pressure = |material: u8| {
         let soil = &store.palette().get(material).material;
-        ((soil.bekker_kc / width + soil.bekker_kphi) * raised(sinkage.max(LEAST_SINKAGE), soil.bekker_n)).max(1e-9)
+        (soil.bekker_modulus(width) * raised(sinkage.max(LEAST_SINKAGE), soil.bekker_n)).max(1e-9)
     };
     let (surface, mut depth, mut softness) = (store.profile(cell), 0.0, 0.0);
     let level = (f64::from(surface.height) - width / around.frame.unit.z).max(surface.bedrock.into()) as i32;
@@ -43,45 +40,10 @@ pub fn of_layers(around: &Surroundings, point: DVec2, width: f64, sinkage: f64) 
     (top, if softness > 0.0 { depth / softness } else { 1.0 })
 }
 
-/// What motion does, in the dynamic model.
-pub struct Weakness {
-    /// How many times deeper slip has the body sink.
-    deepening: f64,
-    /// The shares of its recent path in which it travelled along the ground, and in which its rim moved.
-    travelling: f64,
-    turning: f64,
-    rim: DVec2,
-    /// The normal of the ground, which tilts are measured from.
-    lie: DVec3,
-    /// The last exponent, and the share that slip leaves with it.
-    known: (f64, f64),
-}
-
-impl Weakness {
-    pub fn new(slip: &Slip, lie: DVec3) -> Self {
-        let Slip(Rolling { travel, rim }) = *slip;
-        Self {
-            deepening: slip.deepening(),
-            travelling: travel.length(),
-            turning: rim.length(),
-            rim,
-            lie,
-            known: (0.0, 1.0),
-        }
-    }
-
-    /// For a pad that presses along `normal`.
-    #[inline]
-    pub fn of(&mut self, soil: &Entry, normal: DVec3) -> f64 {
-        let exponent = soil.material.bekker_n;
-        if self.known.0 != exponent {
-            self.known = (exponent, raised(self.deepening, -exponent));
-        }
-        // Vesić's factor for a tilted base, with the chord for the angle. Soil gives way ahead of a body that travels,
-        // and behind a rim that turns, where the two sides of one that is only pressed in confine each other.
-        let tilt = normal + self.lie;
-        let moving = if self.rim.dot(tilt.truncate()) > 0.0 { self.turning } else { self.travelling };
-        let tilted = (1.0 - moving * tilt.length() * soil.friction).max(LEAST_FOR_TILT);
-        self.known.1 * tilted * tilted
-    }
+/// For a pad that presses along `normal` on ground whose own is `lie`. It is Vesić's factor for a tilted base, with the
+/// chord for the angle.
+#[inline]
+pub fn of_tilt(normal: DVec3, lie: DVec3) -> f64 {
+    let root = (1.0 - TILTING * (normal + lie).length()).max(LEAST_FOR_TILT);
+    root * root
 }

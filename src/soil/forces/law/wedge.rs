@@ -27,8 +27,6 @@ const LEAST_LEVERAGE: f64 = 0.05;
 const PAST_THE_LEAST: f64 = 1.02;
 /// Soil that is lower where the wedge ends than this share of the depth at the tool is a heap, and not rounding.
 const HEAPED: f64 = 0.99;
-/// Soil parts both ways along a face whose angle has a smaller sine than this, so its friction fades out.
-const LEAST_ANGLED: f64 = 0.25;
 
 /// A strip of a tool in the soil.
 #[derive(Clone, Copy)]
@@ -70,22 +68,14 @@ pub struct Resistance {
 }
 
 impl Resistance {
-    /// Has a `share` of the soil part round a wheel, where it would climb a blade. The friction that lifted the face
-    /// then acts along it instead.
-    pub fn part(&mut self, face: &Face, share: f64) {
-        let (climbing, sine) = ((1.0 - share) * (1.0 - share), face.normal.perp_dot(face.way).abs().max(LEAST_ANGLED));
-        self.lift = self.lift.min(self.lift * climbing);
-        self.friction *= climbing + (1.0 - climbing) / sine;
-    }
-
     pub fn scale(&mut self, factor: f64) {
         (self.draft, self.lift, self.burden) = (self.draft * factor, self.lift * factor, self.burden * factor);
     }
 }
 
 impl Surroundings<'_> {
-    /// For a face that makes `advance` in the step.
-    pub fn resistance(&self, face: &Face, tool_friction: f64, advance: f64) -> Resistance {
+    /// For a face that makes `advance` in the step. A share of its friction acts on the soil that is `climbing` it.
+    pub fn resistance(&self, face: &Face, [tool_friction, climbing]: [f64; 2], advance: f64) -> Resistance {
         let ahead = |distance: f64| face.tip.truncate() + face.normal * distance.max(face.clearance);
         let Layering { base, bank, loose } = self.layering(ahead(0.0).extend(face.tip.z));
         let depth = face.tip.z + face.depth - base;
@@ -97,11 +87,12 @@ impl Surroundings<'_> {
 
         let rake = libm::atan2(1.0, face.lean).clamp(RAKES[0], RAKES[1]);
         let lean = face.lean.clamp(LEANS[0], LEANS[1]);
-        let slant = (rake + tool_friction.min(soil.friction_angle)).min(JAM - soil.friction_angle);
+        let rubbing = tool_friction.min(soil.friction_angle);
+        let slant = (rake + rubbing * climbing).min(JAM - soil.friction_angle);
         let (slant, friction) = (DVec2::from_angle(slant), DVec2::from_angle(soil.friction_angle));
-        let ramming = soil.density * self.speed_squared(advance);
-        // A heap lies against the tool as it is drawn, which is about a cell ahead of the true one. A wheel climbs it.
-        let is_heaped = self.wheel().is_none() && self.ground(ahead(0.0)) - base < HEAPED * depth;
+        let ramming = soil.density * self.ramming(advance, advance);
+        // A heap lies against the tool as it is drawn, which is about a cell ahead of the true one.
+        let is_heaped = self.ground(ahead(0.0)) - base < HEAPED * depth;
         let shift = if is_heaped { self.clearance(face.normal) / 2.0 } else { 0.0 };
         let over_tool = depth * depth * lean / 2.0;
 
@@ -176,7 +167,7 @@ impl Surroundings<'_> {
             active: EarthPressure::of(whole, self.gravity).thrust(depth)
                 * uprightness(face.lean / (1.0 + face.lean * face.lean).sqrt()),
             lever: (2.0 + cohesive_share) / 6.0,
-            friction: if face.normal == face.way { 0.0 } else { libm::tan(tool_friction.min(soil.friction_angle)) },
+            friction: if climbing == 1.0 { 0.0 } else { libm::tan(rubbing) },
             is_heaped: last.y < HEAPED * depth,
         }
     }

@@ -135,7 +135,7 @@ impl Ahead {
             // The first solution may be far from the guess, and then the law is set up again for it.
             for round in 0..2 {
                 if self.prepare(states, scene)? || round == 0 {
-                    self.solve(states, scene);
+                    self.solve(states);
                 }
             }
         }
@@ -178,7 +178,7 @@ impl Ahead {
             let (state, mut guess) = (state_of(states, member), member.travel);
             guess.linear = guess.linear.clamp_length_max(LONGEST_GUESS * cell);
             member.surveyed = Some(guess);
-            if !state.touches() || !guess.is_finite() {
+            if !state.options.touches() || !guess.is_finite() {
                 continue;
             }
             let (pose, margin) = (guess.apply(member.start), (member.unhindered - guess).reach(member.step.radius));
@@ -189,7 +189,7 @@ impl Ahead {
             let (step, margin) = (&member.step, margin.min(WIDEST_MARGIN * cell));
             let (made, unseen) = (step.over_ground(), step.over_ground() + guess);
             let motion = Motion { made, unseen, margin, stiffness, ..Motion::new(pose, guess, step.belt) };
-            let tool = scene.tool(step, state);
+            let tool = scene.tool(step, state)?;
             state.parts.prepare(&state.options, &tool, &scene.around(step), &motion)?;
             (member.motion, member.travel, has_changed) = (Some(motion), guess, true);
         }
@@ -197,17 +197,15 @@ impl Ahead {
     }
 
     /// Brings the moves into balance with the laws as they are set up.
-    fn solve(&mut self, states: &mut ForceStates, scene: &Scene) {
+    fn solve(&mut self, states: &mut ForceStates) {
         let Self { problem, newton, members, touching, .. } = self;
-        let is_hasty = |it: &Member| {
-            scene.around(&it.step).dynamic.is_some() && it.travel.reach(it.step.radius) > HASTE * it.step.radius
-        };
+        let is_hasty = |it: &Member| it.travel.reach(it.step.radius) > HASTE * it.step.radius;
         let is_hasty = members.iter().any(|it| it.motion.is_some() && is_hasty(it));
         for _ in 0..SHEAR_ROUNDS {
             touching.clear();
             for (index, member) in members.iter().enumerate().filter(|(_, it)| it.motion.is_some()) {
                 let state = state_of(states, member);
-                state.parts.bearing.limit_shear(member.travel, &scene.around(&member.step));
+                state.parts.bearing.limit_shear(member.travel);
                 touching.extend((!state.law().is_empty()).then_some(index));
             }
             let contact = |&index: &usize| -> Option<Contact> {

@@ -176,14 +176,15 @@ impl Solver {
 /// For a body on a set path: the force of the move just made. It tells whether the body is near the ground.
 fn follow_path(state: &mut ForceState, step: &mut BodyStep, scene: &Scene, pressed: &mut Vec<Press>) -> Result<bool> {
     (state.soil_pose, state.expectation, state.load) = (None, None, None);
-    if !state.touches() || !scene.survey(step, step.pose, 0.0) {
+    if !state.options.touches() || !scene.survey(step, step.pose, 0.0) {
         state.release();
         return Ok(false);
     }
     let made = step.over_ground();
-    let (motion, around, tool) = (Motion::new(step.pose, made, step.belt), scene.around(step), scene.tool(step, state));
+    let (motion, around, tool) =
+        (Motion::new(step.pose, made, step.belt), scene.around(step), scene.tool(step, state)?);
     state.parts.prepare(&state.options, &tool, &around, &motion)?;
-    state.parts.bearing.limit_shear(made, &around);
+    state.parts.bearing.limit_shear(made);
     let outcome = state.parts.commit(made, &state.options, (&around, &motion), pressed)?;
     state.publish(outcome, scene.frame);
     Ok(true)

@@ -8,7 +8,7 @@ use crate::soil::{
     bodies::{Arrival, Bodies},
     forces::{
         ForceState,
-        law::{Pace, Support, Surroundings, cutting::Tool},
+        law::{Support, Surroundings, cutting::Tool},
         spatial::Spatial,
         tolerances::NO_TIME,
     },
@@ -26,8 +26,6 @@ pub struct Scene<'a> {
     pub blows: &'a [Blow],
     /// In the order of their guests.
     pub supports: &'a [Support],
-    /// For a slot, in the dynamic model.
-    pub pace: &'a dyn Fn(u32) -> Option<Pace>,
     /// A slot's load. Its covariance is left out unless that is asked for.
     pub load: &'a dyn Fn(u32, bool) -> Mass,
 }
@@ -46,7 +44,6 @@ pub struct BodyStep {
     pub radius: f64,
     /// If it feels that.
     pub load: Mass,
-    pace: Option<Pace>,
     /// The highest terrain and bedrock near it, as last surveyed.
     highest: [f64; 2],
 }
@@ -63,8 +60,12 @@ impl<'a> Scene<'a> {
     /// `is_solved` is for a body that the host integrates.
     pub fn body_step(&self, slot: u32, state: &ForceState, is_solved: bool) -> BodyStep {
         let (body, dt) = (&self.bodies[slot], self.dt);
-        let moved =
-            || if body.arrival == Arrival::Sweep { Spatial::between(body.pose, body.target) } else { Spatial::ZERO };
+        // A host that integrates a body moves its origin straight.
+        let moved = || match body.arrival {
+            Arrival::Sweep if is_solved => Spatial::between(body.pose, body.target),
+            Arrival::Sweep => Spatial::of_path(body),
+            _ => Spatial::ZERO,
+        };
         let (made, belt) = match body.velocity.filter(|_| dt >= NO_TIME) {
             Some(given) => (Spatial { linear: given.linear, angular: given.angular } * dt, given.belt * dt),
             None => (moved(), DVec3::ZERO),
@@ -73,17 +74,7 @@ impl<'a> Scene<'a> {
         let radius = bounds.min.abs().max(bounds.max.abs()).length();
         let load = if state.options.load { (self.load)(slot, is_solved) } else { Mass::NONE };
         let carried = self.support(slot).map_or(Spatial::ZERO, |it| it.made);
-        BodyStep {
-            slot,
-            pose: body.target,
-            made,
-            carried,
-            belt,
-            radius,
-            load,
-            pace: (self.pace)(slot),
-            highest: [f64::MIN; 2],
-        }
+        BodyStep { slot, pose: body.target, made, carried, belt, radius, load, highest: [f64::MIN; 2] }
     }
 
     #[inline]
@@ -108,18 +99,18 @@ impl<'a> Scene<'a> {
             support: self.support(step.slot),
             highest,
             highest_rock,
-            dynamic: step.pace,
+            per_second: if self.dt >= NO_TIME { self.dt.recip() } else { 0.0 },
         }
     }
 
-    pub fn tool(&self, step: &BodyStep, state: &ForceState) -> Tool<'a> {
-        Tool {
+    pub fn tool(&self, step: &BodyStep, state: &ForceState) -> crate::Result<Tool<'a>> {
+        Ok(Tool {
             shape: &self.bodies[step.slot].shape,
             has_sides: state.options.bears(),
             friction: state.options.tool_friction,
             load: step.load.kilograms * self.gravity,
-            ploughing: step.pace.and_then(|pace| pace.wheel).and_then(|_| state.parts.bearing.slip.ploughing()),
-        }
+            skin: self.bodies[step.slot].shape.skin()?,
+        })
     }
 
     /// Whether a body may touch the ground within `margin` metres of `pose`.

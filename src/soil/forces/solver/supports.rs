@@ -25,7 +25,7 @@ const APPROACH: f64 = 3.0;
 pub fn find(supports: &mut Vec<Support>, states: &ForceStates, scene: &Scene) -> Result<()> {
     supports.clear();
     let Scene { store, bodies, frame, dt, .. } = *scene;
-    let guests = || bodies.iter().filter(|&(slot, _)| states.get(slot).is_some_and(|state| state.touches()));
+    let guests = || bodies.iter().filter(|&(slot, _)| states.get(slot).is_some_and(|state| state.options.touches()));
     let (cell, unit) = (frame.cell_in_steps(), frame.unit);
     for (leader, body) in bodies.leaders().filter(|&(slot, _)| guests().any(|it| it.0 != slot)) {
         let carrier = store.carrier(leader);

@@ -1,4 +1,5 @@
-//! What only the dynamic model does to soil. Compaction is in the store, and what speed does to forces is with those.
+//! What the motion of bodies does to soil. Rims and belts move it in both models. In the dynamic one it also flies, and
+//! loads feel acceleration.
 
 mod convey;
 pub mod flight;
@@ -23,13 +24,21 @@ impl Site {
                 continue;
             }
             self.convey(slot, dt)?;
-            self.shear(slot, dt)?;
-            if self.bodies.leader(slot) == slot {
+            if self.may_pack(slot) {
+                self.shear(slot, dt)?;
+            }
+            if self.options.is_dynamic() && self.bodies.leader(slot) == slot {
                 self.slide_load(slot, dt)?;
                 self.jolt(slot, dt)?;
             }
         }
-        self.launch_spills(true)
+        if self.options.is_dynamic() {
+            self.launch_spills(true)
+        } else if self.store.falling().is_empty() {
+            Ok(())
+        } else {
+            self.land().and_then(|_| self.dock_touched())
+        }
     }
 
     /// Has the load on a leader's stamp feel its acceleration for `dt` seconds.

@@ -10,7 +10,6 @@ use crate::{
     Result,
     soil::{
         base::{area::Area, frame::nearest},
-        forces::law::slip::{DIGGING, Rolling},
         solve::{
             Site,
             spread::{heading, heap_up},
@@ -20,6 +19,8 @@ use crate::{
     },
 };
 
+/// The metres of ground that a body whose forces are not known digs for each metre of slip.
+const UNWEIGHED_DIGGING: f64 = 0.02;
 /// The share of the rim's speed that thrown soil has: the least, and the most.
 const FLUNG: [f64; 2] = [0.3, 0.7];
 
@@ -35,14 +36,19 @@ impl Site {
     pub(super) fn shear(&mut self, slot: u32, dt: f64) -> Result<()> {
         let (leader, unit) = (self.bodies.leader(slot), self.frame.unit);
         let Some(anchor) = self.store.carrier(leader).anchor() else { return Ok(()) };
-        let (hub, sway) = (self.hub(slot), &mut self.sways[slot as usize]);
-        let rolling = Rolling::of(sway.velocity, sway.belt, hub);
-        sway.sheared += rolling.spin() * dt;
-        let (way, due) = (sway.sheared.normalize_or_zero(), sway.sheared.length() * DIGGING / unit.z);
+        let rolling = self.rolling(slot, self.sways[slot as usize].velocity, self.sways[slot as usize].belt)?;
+        let sway = &mut self.sways[slot as usize];
+        let digging = self
+            .forces
+            .get(slot)
+            .filter(|it| it.options.bearing)
+            .map_or(UNWEIGHED_DIGGING, |it| it.parts.bearing.digging.by_slip);
+        sway.sheared += rolling.slip() * (digging * dt);
+        let (way, due) = (sway.sheared.normalize_or_zero(), sway.sheared.length() / unit.z);
         if due < 1.0 {
             return Ok(());
         }
-        sway.sheared = way * ((due - libm::floor(due)) * unit.z / DIGGING);
+        sway.sheared = way * ((due - libm::floor(due)) * unit.z);
         let (depth, cell) = ((due as i32).min(self.frame.cell_in_steps()), self.frame.cell_in_steps());
 
         let (store, spots) = (&mut self.store, &mut self.scratch.spots);
@@ -55,8 +61,9 @@ impl Site {
         }));
         let (longest, along) = (stamp.size.element_sum(), |spot: &Spot| spot.cell.as_dvec2().dot(way));
         let (front, rear) = spots.iter().map(along).fold((f64::MAX, f64::MIN), |(a, b), it| (a.min(it), b.max(it)));
-        let thrown = thrown_share(rolling.spin().length(), self.options.gravity);
-        store.reserve_fliers(spots.len())?;
+        let thrown =
+            if store.is_airborne() { thrown_share(rolling.slip().length(), self.options.gravity) } else { 0.0 };
+        store.reserve_fliers(if thrown > 0.0 { spots.len() } else { 0 })?;
         for &spot in &*spots {
             // One that rolls on lays the soil as a layer, where a line of it would be a ridge across the rut.
             let beyond = 1.0 + (along(&spot) - front) * rolling.rolled();

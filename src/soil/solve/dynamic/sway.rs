@@ -2,9 +2,13 @@
 
 use glam::{DMat3, DVec2, DVec3};
 
+use crate::Result;
 use crate::soil::{
     bodies::Arrival,
-    forces::{law::slip::Hub, spatial::Spatial},
+    forces::{
+        law::outline::{Outline, Rolling},
+        spatial::Spatial,
+    },
     solve::{
         Site,
         relax::lean::{FELT, Lean},
@@ -37,7 +41,7 @@ pub struct Sway {
     pub sliding: DVec2,
     /// The cells by which its belt has run or its load has slid, and that has not yet moved, along the stamp's axes.
     pub conveyed: DVec2,
-    /// The metres by which it has spun on the ground and not yet carried any away.
+    /// The metres of ground that it has dug and not yet carried away, along the way that they go.
     pub sheared: DVec2,
     /// The mean wrench of the parcels that hit it in the last step, if nothing could have moved it.
     pub impact: Spatial,
@@ -77,16 +81,22 @@ impl Site {
     pub fn track_sways(&mut self, dt: f64) {
         for (slot, body) in self.bodies.iter() {
             let sway = &mut self.sways[slot as usize];
+            if !self.options.is_dynamic() && body.velocity.is_none() && self.forces.get(slot).is_none() {
+                (sway.velocity, sway.belt) = Default::default();
+                continue;
+            }
             let given = body.velocity.map(|it| Spatial { linear: it.linear, angular: it.angular });
             if body.arrival != Arrival::Sweep {
                 *sway = Sway::default();
             }
-            let moved =
-                || (body.arrival == Arrival::Sweep).then(|| Spatial::between(body.pose, body.target) * dt.recip());
+            let moved = || (body.arrival == Arrival::Sweep).then(|| Spatial::of_path(body) * dt.recip());
             let Some(Spatial { linear, angular }) = given.or_else(moved) else { continue };
             let [linear, angular, belt] = [linear, angular, body.velocity.unwrap_or_default().belt]
                 .map(|vector| vector.clamp_length_max(FASTEST));
             (sway.velocity, sway.belt, sway.impact) = (Spatial { linear, angular }, belt, Spatial::ZERO);
+            if !self.options.is_dynamic() {
+                continue;
+            }
             let (mut input, uptake) = (sway.velocity, dt / (SMOOTHING + dt));
             for stage in sway.lagged.get_or_insert([input; 3]) {
                 *stage += (input - *stage) * uptake;
@@ -112,11 +122,12 @@ impl Site {
         Lean::new(acceleration, bounds, &self.frame)
     }
 
-    /// Where a body's middle and its underside are.
-    pub fn hub(&self, slot: u32) -> Hub {
+    /// How a body rolls over the ground in a move or at a velocity.
+    pub fn rolling(&self, slot: u32, motion: Spatial, belt: DVec3) -> Result<Rolling> {
         let (body, leader) = (&self.bodies[slot], self.bodies.leader(slot));
-        let (bounds, depth) = (body.shape.bounds(), self.store.carrier(leader).stamp().origin.z * self.frame.unit.z);
-        let arm = body.pose.rotation * ((bounds.min + bounds.max) / 2.0);
-        Hub { arm, height: body.pose.position.z + arm.z - (self.bodies[leader].pose.position.z - depth) }
+        let depth = self.store.carrier(leader).stamp().origin.z * self.frame.unit.z;
+        let skin = (motion.angular != DVec3::ZERO).then(|| body.shape.skin()).transpose()?;
+        let outline = skin.map_or_else(Outline::default, |it| Outline::new(it, DMat3::from_quat(body.pose.rotation)));
+        Ok(outline.rolling(motion, belt, self.bodies[leader].pose.position.z - depth - body.pose.position.z))
     }
 }

@@ -1,0 +1,108 @@
+"""Walks Unitree's Go1 or G1 under its public policy, on a floor and on soil. It prints falls and costs.
+
+The folder has go1.xml, g1.xml and their ONNX policies, from google-deepmind/mujoco_playground. It needs onnxruntime.
+"""
+
+import argparse
+import math
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import mujoco
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+import talus_soil
+from talus_soil.mujoco import attach
+
+# What the policies were trained with.
+STANCES = {"go1": "home", "g1": "knees_bent"}
+POLICY_SECONDS, STRIDES_A_SECOND, RADIANS_AN_ACTION = 0.02, 1.5, 0.5
+# The cosine of the trunk's tilt under which it has fallen, and the metres by which soil may add to its straying.
+FALLEN, MOST_STRAYING = 0.6, 1.0
+CELL, HALF_SIDE = 0.02, 8
+
+
+@dataclass(frozen=True)
+class Walk:
+    is_up: bool
+    end: NDArray[np.float64]
+    step_seconds: float
+    """Of processor time, without the policy's."""
+
+
+def observe(robot: str, data: mujoco.MjData, motion: list[NDArray[np.float64]], speed: float) -> NDArray[np.float32]:
+    """`motion` has the joints' angles from the stance, their speeds and the last action."""
+    command = np.array([speed, 0, 0])
+    if robot == "go1":
+        senses = [data.sensor("local_linvel").data, data.sensor("gyro").data, -data.site("imu").xmat[6:]]
+        return np.concatenate([*senses, *motion, command], dtype=np.float32)
+    senses = [data.sensor(f"{name}_pelvis").data for name in ("local_linvel", "gyro")]
+    legs = math.tau * STRIDES_A_SECOND * data.time + np.array([0, math.pi])
+    down = -data.site("imu_in_pelvis").xmat[6:]
+    return np.concatenate([*senses, down, command, *motion, np.cos(legs), np.sin(legs)], dtype=np.float32)
+
+
+def walk(given: argparse.Namespace, soil: str | None, seed: int) -> Walk:
+    spec = mujoco.MjSpec.from_file(str(given.robots / f"{given.robot}.xml"))
+    if soil:
+        spec.geom("floor").contype = spec.geom("floor").conaffinity = 0
+        spec.geom("floor").pos[2] = -5
+        for pair in [it for it in spec.pairs if "floor" in (it.geomname1, it.geomname2)]:
+            spec.delete(pair)
+    model = spec.compile()
+    data, nudge = mujoco.MjData(model), np.random.default_rng(seed).uniform(-1, 1, 4)
+    mujoco.mj_resetDataKeyframe(model, data, model.key(STANCES[given.robot]).id)
+    stance, action = data.qpos[7:].copy(), np.zeros(model.nu)
+    data.qvel[:2] = 0.05 * nudge[:2]
+    data.qpos[:3] += [*0.02 * nudge[2:], 0.005]
+    mujoco.mj_forward(model, data)
+    coupling = None
+    if soil:
+        size, origin = (round(2 * HALF_SIDE / CELL) + 1,) * 2, (-HALF_SIDE,) * 2
+        field = talus_soil.Field.flat(size, CELL, origin=origin, materials=[soil], bank=given.bank, model=given.model)
+        coupling = attach(model, data, field)
+
+    one_thread = onnxruntime.SessionOptions()
+    one_thread.intra_op_num_threads = one_thread.inter_op_num_threads = 1
+    policy = onnxruntime.InferenceSession(given.robots / f"{given.robot}_policy.onnx", one_thread)
+    count, spent = round(POLICY_SECONDS / model.opt.timestep), 0.0
+    while data.time < given.seconds and data.xmat[1, 8] > FALLEN:
+        seen = observe(given.robot, data, [data.qpos[7:] - stance, data.qvel[6:], action], given.speed)
+        action = policy.run(None, {"obs": seen[None]})[0][0]
+        data.ctrl = stance + RADIANS_AN_ACTION * action
+        spent -= time.thread_time()
+        coupling.step(count) if coupling else mujoco.mj_step(model, data, count)
+        spent += time.thread_time()
+    return Walk(bool(data.xmat[1, 8] > FALLEN), data.qpos[:2].copy(), spent * model.opt.timestep / data.time)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("robots", type=Path, help="the folder")
+    parser.add_argument("robot", choices=list(STANCES))
+    parser.add_argument("--soils", nargs="+", default=["loam"], help="presets")
+    parser.add_argument("--bank", action="store_true", help="the ground is undisturbed, and not loose")
+    parser.add_argument("--model", choices=["static", "dynamic"], default="dynamic")
+    parser.add_argument("--walks", type=int, default=8)
+    parser.add_argument("--seconds", type=float, default=6)
+    parser.add_argument("--speed", type=float, default=0.6, help="in m/s")
+    parser.add_argument("--check", action="store_true", help="fail if it falls, or strays a metre more than on a floor")
+    given = parser.parse_args()
+    goal, missed = np.array([given.speed * given.seconds, 0]), []
+    print(f"{'':12}{'up':>6}{'strays':>9}{'a step':>10}{'over a floor':>14}")
+    for soil in given.soils:
+        floor, walks = zip(*((walk(given, None, it), walk(given, soil, it)) for it in range(given.walks)), strict=True)
+        more = max(math.dist(it.end, goal) - math.dist(hard.end, goal) for it, hard in zip(walks, floor, strict=True))
+        up, (step, bare) = sum(it.is_up for it in walks), (min(it.step_seconds for it in of) for of in (walks, floor))
+        print(f"{soil:12}{up:4}/{given.walks}{more:+7.2f} m{1e6 * step:7.0f} µs{step / bare:13.1f}×", flush=True)
+        missed += [soil] if up < given.walks or more > MOST_STRAYING else []
+    if given.check and missed:
+        sys.exit(f"missed: {', '.join(missed)}")
+
+
+if __name__ == "__main__":
+    main()

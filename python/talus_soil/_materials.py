@@ -109,16 +109,17 @@ class Material:
         it changes with width.
         """
         given = {"diameter": diameter, "force": force, "depth": depth}
-        columns = {name: np.atleast_1d(numbers(name, value)) for name, value in given.items()}
-        count = max((len(column) for column in columns.values() if len(column) != 1), default=1)
-        readings = np.empty((count, 3))
-        for index, (name, column) in enumerate(columns.items()):
-            readings[:, index] = shaped(name, column, (1 if len(column) == 1 else count,))
+        columns = {name: numbers(name, value) for name, value in given.items()}
+        if len({it.shape for it in columns.values() if it.ndim}) > 1:
+            shapes = ", ".join(f"{it.shape} for {name}" for name, it in columns.items())
+            raise invalid("the readings' shapes", shapes, "be the same for all three, or one number for them all")
+        readings = np.stack(np.broadcast_arrays(*columns.values()), axis=-1, dtype=np.float64).reshape(-1, 3)
         if fitted := [name for name in changes if name.startswith("bekker_")]:
             raise invalid(fitted[0], changes[fitted[0]], "be left out, since the readings set it")
         known = {"density": density, "friction_angle": friction_angle, "cohesion": cohesion}
         return cls(
-            **_made(lib.talus_material_from_plate, known, pointer("talus_plate_reading", readings), count) | changes
+            **_made(lib.talus_material_from_plate, known, pointer("talus_plate_reading", readings), len(readings))
+            | changes
         )
 
 

@@ -49,6 +49,13 @@ fn several_readings_give_the_curve_that_they_came_from() {
 }
 
 #[test]
+fn a_log_may_start_before_the_plate_touches() {
+    let good = reading(&quartz(), 0.1, 0.02);
+    let log = [PlateReading { force: 0.0, depth: 0.0, ..good }, PlateReading { force: 0.0, depth: 1e-3, ..good }, good];
+    assert_eq!(Material::from_plate(1564.0, 0.6, 0.0, &log), Material::from_plate(1564.0, 0.6, 0.0, &[good]));
+}
+
+#[test]
 fn a_negative_kc_follows_bekker_and_never_bears_nothing() {
     assert_near("a plate of 0.1 m", press(quartz(), 0.1, 0.02), reading(&quartz(), 0.1, 0.02).force, 0.05);
     let mut soil = quartz();
@@ -75,7 +82,10 @@ fn readings_that_fit_no_soil_are_refused_by_name() {
         (vec![good, PlateReading { diameter: 100.0, ..good }], "diameter[1]"),
         (vec![PlateReading { depth: 20.0, ..good }], "depth[0]"),
         (vec![PlateReading { force: f64::NAN, ..good }], "force[0]"),
-        (vec![good, PlateReading { force: 100.0, depth: 0.05, ..good }], "force is"),
+        (vec![good, PlateReading { force: 100.0, depth: 0.05, ..good }], "the power of the depth"),
+        (vec![good, good, PlateReading { diameter: 0.2, force: 1.2, ..good }], "force[2] is"),
+        (vec![PlateReading { force: 0.3, ..good }], "force is"),
+        (vec![PlateReading { force: 0.0, ..good }], "the number of readings whose"),
     ] {
         let message = Material::from_plate(1500.0, 0.6, 0.0, &readings).unwrap_err().to_string();
         assert!(message.starts_with(name), "{message}");

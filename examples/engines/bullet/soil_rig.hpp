@@ -33,6 +33,7 @@ public:
         btVector3 inertia(0, 0, 0);
         if (mass > 0) btBoxShape(to(solid.half)).calculateLocalInertia(btScalar(mass), inertia);
         Body body = make<btRigidBody>(btScalar(mass), nullptr, shapeOf(solid), inertia);
+        setFriction(body, FRICTION);
         place(body, at);
         world.addRigidBody(body);
         return body;

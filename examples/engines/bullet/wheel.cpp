@@ -62,6 +62,8 @@ Run drive(double slip, const talus_material& soil) {
     const talus_body wheel = field.addBody({talus::shape::cylinder(RADIUS, WIDTH / 2, onItsSide)}, bed.pose(), smooth);
     talus::ForceOptions feel(WHEEL_MASS + CARRIAGE_MASS);
     std::copy_n(toTalus(bed.inertia).begin(), 3, feel.inertia);
+    // The textbook wheel grips with all of the soil's strength.
+    feel.tool_friction = soil.traction_angle;
     field.setForceOptions(wheel, feel);
 
     const int64_t mass = field.totals().mass;

@@ -6,6 +6,8 @@
 using Point = talus::Vector;
 
 constexpr double GRAVITY = 9.81;
+/// The coefficient that every body starts with.
+constexpr double FRICTION = 1;
 
 enum class Form {
     BOX,

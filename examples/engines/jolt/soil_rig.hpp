@@ -42,6 +42,7 @@ public:
         const auto motion = mass > 0 ? JPH::EMotionType::Dynamic : JPH::EMotionType::Static;
         JPH::BodyCreationSettings settings(shapeOf(solid), JPH::RVec3(to(at)), JPH::Quat::sIdentity(), motion,
                                            mass > 0 ? MOVING : STATIC);
+        settings.mFriction = FRICTION;
         settings.mOverrideMassProperties = JPH::EOverrideMassProperties::MassAndInertiaProvided;
         settings.mMassPropertiesOverride.SetMassAndInertiaOfSolidBox(2 * to(solid.half), 1);
         settings.mMassPropertiesOverride.ScaleToMass(float(mass));

@@ -27,6 +27,11 @@ const USUAL_WEIGHT: f64 = 2e-3;
 const WIDTH_POWERS: [f64; 2] = [-0.99, 1.0];
 const SEARCH_ROUNDS: u32 = 40;
 
+/// The most that the readings may miss their curve by, as the RMS of logarithms. Measured beds miss by up to 0.25.
+const WORST_FIT: f64 = 0.4;
+/// A soil that bears this many times less than its density, friction and cohesion say has been given in other units.
+const WEAKEST: f64 = 100.0;
+
 /// One reading of a flat, round plate that is pressed straight down.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PlateReading {
@@ -40,6 +45,7 @@ pub struct PlateReading {
 
 /// A reading's width, and the logarithms of its depth and its pressure.
 struct Point {
+    index: usize,
     width: f64,
     depth: f64,
     pressure: f64,
@@ -51,7 +57,7 @@ impl PlateReading {
         let force = in_range(format_args!("force[{index}], in newtons,"), self.force, 1e-6..=1e9)?;
         let depth = in_range(format_args!("depth[{index}], in metres,"), self.depth, 1e-6..=2.0)?;
         let area = FRAC_PI_4 * diameter * diameter;
-        Ok(Point { width: area.sqrt(), depth: libm::log(depth), pressure: libm::log(force / area) })
+        Ok(Point { index, width: area.sqrt(), depth: libm::log(depth), pressure: libm::log(force / area) })
     }
 }
 
@@ -69,7 +75,10 @@ impl Material {
         // Only Bekker's values depend on gravity.
         let usual = Self::derive(density, friction_angle, cohesion, 9.81)?;
         in_range("the number of readings", readings.len(), 1..=MAX_READINGS)?;
-        let points = memory::try_collect(readings.iter().enumerate().map(|(index, reading)| reading.point(index)))?;
+        // A log starts before the plate touches.
+        let pressed = readings.iter().enumerate().filter(|(_, it)| it.force != 0.0 && it.depth != 0.0);
+        let points = memory::try_collect(pressed.map(|(index, reading)| reading.point(index)))?;
+        in_range("the number of readings whose force and depth are not 0", points.len(), 1..=MAX_READINGS)?;
         let mean = |of: &dyn Fn(&Point) -> f64| points.iter().map(of).sum::<f64>() / points.len() as f64;
         let (width, depth) = (mean(&|it| it.width.recip()).recip(), mean(&|it| it.depth));
 
@@ -100,9 +109,33 @@ impl Material {
             (low, high) = if fit(left).0 < fit(right).0 { (low, right) } else { (left, high) };
         }
         let soil = fit(low.midpoint(high)).1;
+        let miss =
+            |of: &Self, it: &Point| it.pressure - libm::log(of.bekker_modulus(it.width)) - of.bekker_n * it.depth;
         if !(0.1..=3.0).contains(&soil.bekker_n) {
-            let found = format_args!("one that grows as the depth to the power {:.2}", soil.bekker_n);
-            return Err(invalid("force", found, "grow as a power from 0.1 to 3: leave out readings past a peak"));
+            let must = "be from 0.1 to 3: give a force for each depth, and leave out readings past a peak";
+            return Err(invalid(
+                "the power of the depth that the force follows",
+                format_args!("{:.2}", soil.bekker_n),
+                must,
+            ));
+        } else if mean(&|it| squared(miss(&soil, it))) > squared(WORST_FIT) {
+            let worst = points
+                .iter()
+                .max_by(|a, b| miss(&soil, a).abs().total_cmp(&miss(&soil, b).abs()))
+                .unwrap_or(&points[0]);
+            let found = format_args!(
+                "{:.2} times what the curve through all the readings gives",
+                libm::exp(miss(&soil, worst))
+            );
+            return Err(invalid(
+                format_args!("force[{}]", worst.index),
+                found,
+                "be of the same soil as the others, and in newtons",
+            ));
+        } else if mean(&|it| miss(&usual, it)) < -libm::log(WEAKEST) {
+            let found =
+                format_args!("{:.0} times less than such a soil bears", libm::exp(-mean(&|it| miss(&usual, it))));
+            return Err(invalid("force", found, "be in newtons, or the friction angle and the cohesion must be lower"));
         }
         in_range(
             "the modulus kφ that the readings give",

@@ -74,12 +74,12 @@ TEST_BOTH_WAYS_UP(a_buckets_load_weighs_on_its_body) {
 TEST_BOTH_WAYS_UP(a_face_rubs_by_the_engines_friction_unless_one_is_given) {
     for (const auto& [friction, given, slides] : {std::tuple{0.05, false, true}, {1.0, false, false}, {0.05, true, false}}) {
         talus::Field field = sand(rig);
-        Soil::Attached sled = rig.add({Form::BOX, {0.4, 0.3, 0.05}}, {-1, 0, 0.05}, 20);
+        Soil::Attached sled = rig.add({Form::BOX, {0.4, 0.3, 0.05}}, {-1, 0, 0.05}, 60);
         rig.setFriction(sled.body, friction);
         if (given) sled.forces.tool_friction = 0.8;
         Soil soil = rig.attach(field, {sled});
         run(rig, soil, 0.5);
-        run(rig, soil, 1, [&](double) { rig.push(sled.body, {0.25 * 20 * GRAVITY, 0, 0}); });
+        run(rig, soil, 1, [&](double) { rig.push(sled.body, {0.35 * 60 * GRAVITY, 0, 0}); });
         CHECK((rig.velocity(sled.body)[0] > 0.3) == slides);
         rig.remove(sled.body);
     }

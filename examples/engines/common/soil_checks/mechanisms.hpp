@@ -17,7 +17,9 @@ inline double pullWithNoEngine() {
     const talus_pose onItsSide = talus::pose({}, {std::sqrt(0.5), std::sqrt(0.5), 0, 0});
     const talus_body body =
         field.addBody({talus::shape::cylinder(RADIUS, HALF_WIDTH, onItsSide)}, talus::pose({START, 0, RADIUS}));
-    field.setForceOptions(body);
+    talus::ForceOptions rough;
+    rough.tool_friction = std::atan(FRICTION);
+    field.setForceOptions(body, rough);
     talus::Dynamics sinking;
     sinking.mobility[6 * 2 + 2] = 1 / (MASS + CARRIAGE_MASS), sinking.free_acceleration[2] = -GRAVITY;
     field.setDynamics(body, sinking);

@@ -18,7 +18,7 @@ class Rig : public Axes {
 public:
     using Soil = talus::BulletSoil;
     using Body = Soil::Body;
-    static constexpr bool HAS_HOLES = false;
+    static constexpr bool HAS_HOLES = false, HAS_Y_UP = true, CAN_SLEEP = true, CAN_ATTACH_LATE = true;
 
     explicit Rig(uint32_t upAxis) : Axes{upAxis} { world.setGravity(to({0, 0, -GRAVITY})); }
 

@@ -1,4 +1,10 @@
 // What the soil checks ask of an engine, in terms that suit any. Points have z up, whichever axis the engine has.
+//
+// Each engine's `Rig` says what it can do, and the checks leave out only the part that needs it:
+// - HAS_HOLES: its ground has a hole where the field has no data.
+// - HAS_Y_UP: its adapter takes y up as well as z.
+// - CAN_SLEEP: its bodies sleep at rest. If not, `isAwake` is always true.
+// - CAN_ATTACH_LATE: a body that has stood on its ground can then be attached.
 #pragma once
 
 #include <talus.hpp>

@@ -24,7 +24,7 @@ class Rig : JoltRuntime, public Axes {
 public:
     using Soil = talus::JoltSoil;
     using Body = Soil::Body;
-    static constexpr bool HAS_HOLES = true;
+    static constexpr bool HAS_HOLES = true, HAS_Y_UP = true, CAN_SLEEP = true, CAN_ATTACH_LATE = true;
 
     explicit Rig(uint32_t upAxis) : Axes{upAxis} {
         system.Init(64, 0, 1024, 1024, layers, anyBroadPhase, anyPair);

@@ -11,11 +11,12 @@ TEST_BOTH_WAYS_UP(a_sleeping_prop_falls_into_a_pit_dug_under_it) {
     Soil soil = rig.attach(field, {});
     // The second pit is deeper than the range that the heightfield starts with.
     for (double depth : {0.4, 2.5}) {
-        for (int second = 0; second < 20 && (rig.isAwake(prop) || rig.isAwake(bystander)); ++second) run(rig, soil, 1);
-        CHECK(!rig.isAwake(prop) && !rig.isAwake(bystander));
+        const auto isAnyAwake = [&] { return rig.isAwake(prop) || rig.isAwake(bystander); };
+        for (int second = 0; second < (Rig::CAN_SLEEP ? 20 : 1) && isAnyAwake(); ++second) run(rig, soil, 1);
+        if (Rig::CAN_SLEEP) CHECK(!isAnyAwake());
         field.fillHeights({30, 30, 21, 21}, -depth);
         rig.step(soil, DT);
-        CHECK(depth > 2 || !rig.isAwake(bystander));
+        if (Rig::CAN_SLEEP) CHECK(depth > 2 || !rig.isAwake(bystander));
         run(rig, soil, 1.5);
         std::printf("  the prop lies %.0f mm down in a pit of %.0f mm\n", 1e3 * (0.15 - rig.position(prop)[2]),
                     1e3 * depth);
@@ -73,7 +74,7 @@ TEST_BOTH_WAYS_UP(the_heightfield_holds_only_what_the_soil_does_not) {
     talus::Field field = sand(rig);
     const Body sinker = rig.add(CRATE, {-1, 0, 0.15}, 600), bed = rig.add({Form::BIN, CRATE.half}, {1, 0, 0.15}, 600);
     Soil soil = rig.attach(field, {Soil::Attached::carrier(bed)});
-    run(rig, soil, 0.2);
+    if (Rig::CAN_ATTACH_LATE) run(rig, soil, 0.2);
     soil.attach(sinker);
     run(rig, soil, 1);
     CHECK(rig.position(sinker)[2] < 0.15 - bekkerDepth(600, CRATE.half));

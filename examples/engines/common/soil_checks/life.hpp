@@ -5,7 +5,7 @@
 
 TEST(a_reset_gives_the_same_episode) {
     for (const auto& [up, model] :
-         {std::pair<uint32_t, uint32_t>{TALUS_UP_Z, TALUS_MODEL_STATIC}, {TALUS_UP_Y, TALUS_MODEL_DYNAMIC}}) {
+         {std::pair<uint32_t, uint32_t>{TALUS_UP_Z, TALUS_MODEL_STATIC}, {Y_IF_ANY, TALUS_MODEL_DYNAMIC}}) {
         Rig rig(up);
         talus::FieldOptions options = square(rig);
         options.model = model;

@@ -12,11 +12,17 @@ using Soil = Rig::Soil;
 constexpr double DT = 1.0 / 240;
 constexpr Solid CRATE{Form::BOX, {0.15, 0.15, 0.15}};
 
-/// Runs a check with z up and with y up.
+/// An engine that has only z up runs the checks for y with that.
+constexpr uint32_t Y_IF_ANY = Rig::HAS_Y_UP ? uint32_t{TALUS_UP_Y} : uint32_t{TALUS_UP_Z};
+
+/// Runs a check with z up, and with y up if the engine has that.
 #define TEST_BOTH_WAYS_UP(name)                        \
     static void name##_in(Rig& rig);                   \
     TEST(name) {                                       \
         for (uint32_t up : {TALUS_UP_Z, TALUS_UP_Y}) { \
+            if (up == TALUS_UP_Y && !Rig::HAS_Y_UP) {  \
+                continue;                              \
+            }                                          \
             Rig rig(up);                               \
             name##_in(rig);                            \
         }                                              \

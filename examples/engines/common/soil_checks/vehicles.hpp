@@ -117,9 +117,9 @@ inline void checkDrives(const Machine& machine, uint32_t up, uint32_t model) {
 
 TEST(a_car_holds_its_speed) {
     vehicles::checkDrives(vehicles::CAR, TALUS_UP_Z, TALUS_MODEL_STATIC);
-    vehicles::checkDrives(vehicles::CAR, TALUS_UP_Y, TALUS_MODEL_DYNAMIC);
+    vehicles::checkDrives(vehicles::CAR, Y_IF_ANY, TALUS_MODEL_DYNAMIC);
 }
-TEST(a_rover_on_rockers_holds_its_speed) { vehicles::checkDrives(vehicles::ROVER, TALUS_UP_Y, TALUS_MODEL_STATIC); }
+TEST(a_rover_on_rockers_holds_its_speed) { vehicles::checkDrives(vehicles::ROVER, Y_IF_ANY, TALUS_MODEL_STATIC); }
 TEST(a_tracked_machine_holds_its_speed) { vehicles::checkDrives(vehicles::CRAWLER, TALUS_UP_Z, TALUS_MODEL_STATIC); }
 TEST(a_car_that_drags_a_chain_holds_its_speed) { vehicles::checkDrives(vehicles::TOW, TALUS_UP_Z, TALUS_MODEL_STATIC); }
 

@@ -7,6 +7,7 @@ project(talus VERSION ${version} DESCRIPTION "Diggable soil and affordable grain
 
 option(TALUS_STATIC "Make talus::talus the static library" OFF)
 option(TALUS_INSTALL "Add Talus to the install" ${PROJECT_IS_TOP_LEVEL})
+option(TALUS_GAZEBO "Build the Gazebo plug-in if Gazebo is found" ${PROJECT_IS_TOP_LEVEL})
 set(TALUS_RUST_TARGET "" CACHE STRING "Rust's name for the target, when it is not the machine that builds")
 set(TALUS_CARGO_TARGET_DIR "${PROJECT_BINARY_DIR}/cargo" CACHE PATH "Where cargo builds")
 
@@ -67,4 +68,20 @@ add_dependencies(talus::static talus_cargo)
 
 if(TALUS_INSTALL)
     include(cmake/install.cmake)
+endif()
+
+if(TALUS_GAZEBO AND NOT CMAKE_CROSSCOMPILING)
+    # Gazebo's package needs C++, which the library does not.
+    include(CheckLanguage)
+    check_language(CXX)
+    if(CMAKE_CXX_COMPILER)
+        enable_language(CXX)
+        find_package(gz-sim 10 QUIET)
+    endif()
+    if(gz-sim_FOUND)
+        message(STATUS "Building the plug-in for Gazebo ${gz-sim_VERSION}")
+        add_subdirectory(gazebo)
+    else()
+        message(STATUS "Gazebo 10 was not found, so its plug-in is left out")
+    endif()
 endif()

@@ -1,4 +1,4 @@
-// What a host chooses when it couples a field to Bullet or Jolt.
+// What a host chooses when it couples a field to an engine.
 #ifndef TALUS_ADAPTER_OPTIONS_HPP
 #define TALUS_ADAPTER_OPTIONS_HPP
 
@@ -20,6 +20,9 @@ struct CouplingOptions {
     int group = 2 | ~63;
     /// The groups that it collides with. The default is all but the static one.
     int mask = ~2;
+    /// In Gazebo, the ground's collide bitmask, whose bits are taken out of the attached links' masks. The default is
+    /// one that a collision has unless it names its own.
+    uint16_t collideBitmask = 0x80;
 };
 
 /// One of the engine's bodies, and how it meets the soil. The body alone converts to this.

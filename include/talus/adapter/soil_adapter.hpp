@@ -10,7 +10,7 @@
 
 namespace talus {
 
-/// The calls of `BulletSoil` and `JoltSoil`. Use it between steps, from one thread, and destroy it before the engine's
+/// The calls that every engine's adapter has. Use it between steps, from one thread, and destroy it before the engine's
 /// world and the field. The origin of each body in the field is its centre of mass.
 template <class Engine>
 class SoilAdapter {
@@ -53,10 +53,11 @@ public:
             forces.tool_friction = std::clamp(std::atan(engine_.frictionOf(body)), 0.0, steepest);
         }
         field_.setForceOptions(inField.get_deleter().id, forces);
-        bodies_.reserve(bodies_.size() + 1);
+        bodies_.reserve(bodies_.size() + 1), inField_.reserve(inField_.size() + 1);
+        // An engine may refuse this, so it comes before the body is listed.
+        if (entersSoil) engine_.letThroughGround(body, true);
         inField_.push_back(std::move(inField));
         bodies_.push_back(body);
-        if (entersSoil) engine_.letThroughGround(body, true);
         return id(body);
     }
 
@@ -67,6 +68,9 @@ public:
         bodies_.erase(bodies_.begin() + index);
         inField_.erase(inField_.begin() + index);
     }
+
+    /// Those that are attached, in their order.
+    const std::vector<AnyBody>& bodies() const { return bodies_; }
 
     /// The body in the field, for `Field::forces`, `load` and the like.
     talus_body id(AnyBody body) const { return inField_[size_t(indexOf(body))].get_deleter().id; }
@@ -144,6 +148,7 @@ protected:
     }
 
     const Engine& engine() const { return engine_; }
+    Engine& engine() { return engine_; }
 
 private:
     struct Remove {

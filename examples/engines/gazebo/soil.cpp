@@ -1,0 +1,4 @@
+// The soil checks in Gazebo's physics.
+#include "soil_rig.hpp"
+
+#include "../common/soil_checks.hpp"

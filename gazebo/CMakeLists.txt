@@ -17,7 +17,7 @@ else()
     set(own_folder $ORIGIN)
 endif()
 set_target_properties(talus-gazebo-soil PROPERTIES
-    LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib" INSTALL_RPATH "${own_folder}")
+    LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib" INSTALL_RPATH "${own_folder}" INSTALL_RPATH_USE_LINK_PATH ON)
 
 if(TALUS_INSTALL)
     install(TARGETS talus-gazebo-soil LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}")

@@ -5,6 +5,7 @@
 // - HAS_Y_UP: its adapter takes y up as well as z.
 // - CAN_SLEEP: its bodies sleep at rest. If not, `isAwake` is always true.
 // - CAN_ATTACH_LATE: a body that has stood on its ground can then be attached.
+// - REPEATS_CONTACTS: its contacts between several bodies give the same bits after a reset.
 #pragma once
 
 #include <talus.hpp>

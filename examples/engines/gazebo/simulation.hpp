@@ -3,6 +3,7 @@
 
 #include <gz/msgs/image.pb.h>
 
+#include <atomic>
 #include <fstream>
 #include <gz/sim/Server.hh>
 #include <gz/sim/System.hh>
@@ -35,8 +36,8 @@ inline std::string soilPlugin(const std::string& settings = "") {
 /// Messages travel on other threads.
 inline void waitUntil(const std::function<bool()>& isSo, const std::string& what) {
     for (int tries = 0; !isSo(); ++tries) {
-        if (tries == 3000) throw std::runtime_error("waited in vain for " + what);
-        std::this_thread::sleep_for(std::chrono::milliseconds(10));
+        if (tries == 30000) throw std::runtime_error("waited in vain for " + what);
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
 }
 
@@ -66,11 +67,16 @@ public:
     }
     size_t entityCount() const { return watcher_->world->EntityCount(); }
 
+    /// It returns once the message is being delivered, so that a busy machine does not delay it by many steps.
     template <class Message>
     void send(const std::string& topic, const Message& message) {
         auto& publisher = publishers_[topic];
         if (!publisher) publisher = node.Advertise<Message>(topic);
+        const auto hasCome = std::make_shared<std::atomic<bool>>(false);
+        gz::transport::Node listener;
+        listener.Subscribe(topic, std::function([hasCome](const Message&) { *hasCome = true; }));
         publisher.Publish(message);
+        waitUntil([&] { return hasCome->load(); }, topic);
     }
 
     gz::transport::Node node;
@@ -98,7 +104,7 @@ private:
     std::map<std::string, gz::transport::Node::Publisher> publishers_;
 };
 
-/// Runs on until a topic has a message from after the call, and gives it.
+/// Runs on a little, and gives a topic's first message from after the call.
 template <class Message>
 Message next(Simulation& simulation, const std::string& topic) {
     struct Box {
@@ -110,7 +116,8 @@ Message next(Simulation& simulation, const std::string& topic) {
     gz::transport::Node listener;
     listener.Subscribe(topic, std::function([box, from](const Message& message) {
         const std::lock_guard lock(box->mutex);
-        if (message.header().stamp().sec() + 1e-9 * message.header().stamp().nsec() > from) box->message = message;
+        const double time = double(message.header().stamp().sec()) + 1e-9 * message.header().stamp().nsec();
+        if (time > from && !box->message) box->message = message;
     }));
     // This is long enough for every topic here, so the world moves on by the same amount each time.
     simulation.run(0.1);

@@ -2,3 +2,4 @@
 #include "soil_rig.hpp"
 
 #include "../common/soil_checks.hpp"
+#include "own_checks.hpp"

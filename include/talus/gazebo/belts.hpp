@@ -12,8 +12,9 @@ namespace talus::detail::gazebo {
 /// A controller moves a surface by answering the physics about each contact, so it is asked about a contact with level
 /// ground. Gives the ground run's velocity in the world, or nothing if no controller has the link.
 inline std::optional<Vector3d> beltOf(const Entities& world, gz::sim::EventManager& events, Entity link) {
+    if (events.ConnectionCount<gz::sim::events::CollectContactSurfaceProperties>() == 0) return {};
+    // The physics removes the component by which a controller claims a collision, so each is asked about.
     for (Entity collision : collisionsOf(world, link)) {
-        if (!valueOf<components::EnableContactSurfaceCustomization>(world, collision)) continue;
         gz::physics::SetContactPropertiesCallbackFeature::ContactSurfaceParams<gz::sim::events::Policy> answer;
         // The controller takes the side of the collision's middle that the point is on for the outside.
         constexpr double BELOW = 0.01;

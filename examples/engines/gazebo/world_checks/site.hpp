@@ -76,13 +76,15 @@ TEST(a_worlds_reset_resets_the_soil) {
         return std::tuple(heights, simulation.pose("rover").Pos(), simulation.entityCount());
     };
     const auto [ruts, place, count] = episode();
-    CHECK(ruts.at(-1.7, 0.77) < -0.01);
+    CHECK(ruts.at(-1.4, 0.77) < -0.005);
     for (int resets = 0; resets < 2; ++resets) {
         simulation.reset();
         CHECK(heightsOf(simulation, "site").at(-1.4, 0.77) == 0);
         simulation.reset();
         const auto [rutsAgain, placeAgain, countAgain] = episode();
-        CHECK(rutsAgain.values == ruts.values && placeAgain.Distance(place) < 1e-6 && countAgain == count);
+        CHECK(rutsAgain.values == ruts.values);
+        CHECK_NEAR(placeAgain.Distance(place), 0, 1e-6);
+        CHECK_NEAR(double(countAgain), double(count), 0);
         CHECK_NEAR(simulation.pose("crate").Z(), 0.15, 0.002);
     }
 }

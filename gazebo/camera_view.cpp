@@ -71,19 +71,29 @@ struct CameraView::Drawn {
     }
 
     void replace(uint64_t id, const SurfaceMesh* surface) {
-        if (const auto old = pieces.extract(id)) {
-            scene->DestroyVisual(old.mapped().visual);
-            old.mapped().geometry->Destroy();
-        }
+        if (const auto old = pieces.extract(id)) scene->DestroyVisual(old.mapped().visual);
         if (!surface || surface->triangles.empty()) return;
-        Piece piece{meshOf(*surface), nullptr, nullptr};
-        piece.geometry = scene->CreateMesh(piece.mesh.get());
-        if (!piece.geometry) return;
+        Piece piece{meshOf(*surface), nullptr, scene->CreateVisual()};
+        gz::rendering::MeshDescriptor descriptor(piece.mesh.get());
+        // Ogre frees a mesh only if its descriptor has its name.
+        descriptor.meshName = piece.mesh->Name();
+        piece.geometry = scene->CreateMesh(descriptor);
+        if (!piece.geometry) return scene->DestroyVisual(piece.visual);
         piece.geometry->SetMaterial(material, false);
-        piece.visual = scene->CreateVisual();
+        destroyMaterialsSince(piece.visual->Id());
         piece.visual->AddGeometry(piece.geometry);
         scene->RootVisual()->AddChild(piece.visual);
         pieces[id] = std::move(piece);
+    }
+
+    /// The renderer makes a material for each new mesh, and neither frees nor returns it. It is named by its id,
+    /// and ids count down.
+    void destroyMaterialsSince(unsigned id) {
+        constexpr unsigned IDS_FOR_A_MESH = 4;
+        for (unsigned later = 1; later <= IDS_FOR_A_MESH; ++later) {
+            const std::string name = scene->Name() + "::Material(" + std::to_string(id - later) + ")";
+            if (scene->MaterialRegistered(name)) scene->DestroyMaterial(scene->Material(name));
+        }
     }
 
     gz::rendering::ScenePtr scene;

@@ -57,8 +57,9 @@ private:
         // An id of 0 asks for a random one.
         marker.set_ns(name_), marker.set_id(id + 1);
         marker.set_action(gz::msgs::Marker::ADD_MODIFY), marker.set_type(gz::msgs::Marker::TRIANGLE_LIST);
-        marker.mutable_material()->set_lighting(true);
-        for (auto* color : {marker.mutable_material()->mutable_ambient(), marker.mutable_material()->mutable_diffuse()}) {
+        gz::msgs::Material& material = *marker.mutable_material();
+        material.set_lighting(true);
+        for (gz::msgs::Color* color : {material.mutable_ambient(), material.mutable_diffuse()}) {
             // The GUI takes a colour as linear light.
             constexpr float GAMMA = 2.2f;
             color->set_r(std::pow(color_.R(), GAMMA)), color->set_g(std::pow(color_.G(), GAMMA));

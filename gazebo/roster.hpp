@@ -19,7 +19,8 @@ inline std::string nameOf(const Entities& world, Entity link) {
 
 class Roster {
 public:
-    Roster(const Settings& settings, Entities& world, GazeboSoil& soil) : settings_(settings), world_(world), soil_(soil) {}
+    Roster(const Settings& settings, Entities& world, GazeboSoil& soil)
+        : settings_(settings), world_(world), soil_(soil) {}
 
     void update() {
         for (Entity link : std::vector(soil_.bodies())) {

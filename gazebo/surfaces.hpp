@@ -33,7 +33,8 @@ public:
         }
         SurfaceMesh loose = looseSoil();
         const bool hasLoose = !loose.triangles.empty();
-        if (hasLoose || hadLoose_) changed[LOOSE] = hasLoose ? std::make_shared<SurfaceMesh>(std::move(loose)) : nullptr;
+        if (hadLoose_) changed[LOOSE] = nullptr;
+        if (hasLoose) changed[LOOSE] = std::make_shared<SurfaceMesh>(std::move(loose));
         hadLoose_ = hasLoose;
         return changed;
     }

@@ -33,7 +33,9 @@ public:
                 *load.mutable_header() = header, load.set_data(field.load(soil.id(link)).mass);
                 topics.load.Publish(load);
             }
-            if (topics.wrench.HasConnections()) topics.wrench.Publish(wrenchOf(field.forces(soil.id(link)).total, header));
+            if (topics.wrench.HasConnections()) {
+                topics.wrench.Publish(wrenchOf(field.forces(soil.id(link)).total, header));
+            }
         }
         links_ = std::move(present);
     }

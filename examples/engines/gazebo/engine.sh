@@ -23,7 +23,8 @@ compile() {
     find_gazebo
     configure_plugin
     cmake --build "$plugin_build" --target talus-gazebo-soil >/dev/null
-    cmake -S "$(dirname "$1")" -B "$2.build" -DSOURCE="$1" -DPROGRAM="$2" -DFLAGS="$(IFS=';' && echo "${*:3}")" >/dev/null
+    cmake -S "$(dirname "$1")" -B "$2.build" -DSOURCE="$1" -DPROGRAM="$2" \
+        -DFLAGS="$(IFS=';' && echo "${*:3}")" >/dev/null
     cmake --build "$2.build" >/dev/null
 }
 

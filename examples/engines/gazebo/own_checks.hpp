@@ -66,6 +66,26 @@ TEST_BOTH_WAYS_UP(feet_on_ball_and_universal_joints_rest) {
     }
 }
 
+TEST_BOTH_WAYS_UP(a_detachable_joint_puts_another_models_weight_on_a_foot) {
+    constexpr double CARGO_MASS = 200, FOOT_MASS = 1;
+    talus::Field field = sand(rig);
+    const Body foot = rig.add({Form::BOX, {0.3, 0.3, 0.05}}, {0, 0, 0.05}, FOOT_MASS);
+    const Body cargo = rig.add({Form::NOTHING, {0.2, 0.2, 0.2}}, {0, 0, 0.3}, CARGO_MASS);
+    rig.world.CreateComponent(rig.world.CreateEntity(), components::DetachableJoint({foot, cargo, "fixed"}));
+    Soil soil = rig.attach(field, {foot});
+    run(rig, soil, 2);
+    checkRest(rig, soil, liftOn(rig, field, soil.id(foot)), (CARGO_MASS + FOOT_MASS) * GRAVITY, "a foot under cargo");
+}
+
+TEST(an_ellipsoids_triangles_face_out_and_hold_its_volume) {
+    sdf::Ellipsoid ellipsoid;
+    ellipsoid.SetRadii({0.3, 0.2, 0.1});
+    const gazebo::Corners at = gazebo::cornersOf(ellipsoid);
+    double volume = 0;
+    for (size_t k = 0; k < at.size(); k += 3) volume += at[k].Dot(at[k + 1].Cross(at[k + 2])) / 6;
+    CHECK_NEAR(volume, ellipsoid.Shape().Volume(), 0.02 * volume);
+}
+
 TEST_BOTH_WAYS_UP(a_links_origin_may_be_far_from_its_centre_of_mass) {
     constexpr double MASS = 200, OFFSET = 1;
     talus::Field field = sand(rig);

@@ -14,7 +14,8 @@ public:
 
     /// The adapter as a system has it, where a reset is the whole world's.
     struct Soil : talus::GazeboSoil {
-        Soil(Rig& owner, talus::Field& field, const std::vector<Attached>& bodies, const talus::CouplingOptions& options)
+        Soil(Rig& owner, talus::Field& field, const std::vector<Attached>& bodies,
+             const talus::CouplingOptions& options)
             : GazeboSoil(owner.world, owner.physics.events, field, bodies, options), rig(owner) {
             rig.soil_ = this, rig.physics.markStart();
         }
@@ -135,7 +136,7 @@ public:
             const gz::math::Pose3d at = gz::sim::worldPose(collision, world);
             auto [known, isNew] = corners_.try_emplace(shape.MeshShape()->Uri());
             if (isNew) known->second = gazebo::cornersOf(shape);
-            for (double height : gazebo::crossingsOf(known->second, at, {x, y, 0})) highest = std::fmax(highest, height);
+            for (double z : gazebo::crossingsOf(known->second, at, {x, y, 0})) highest = std::fmax(highest, z);
         }
         return highest;
     }

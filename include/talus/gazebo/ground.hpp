@@ -53,8 +53,9 @@ public:
                 Tile& tile = tiles_[{x, y}];
                 tile.idleCalls = 0;
                 bool isTrue = !tile.heights.empty();
-                for (uint32_t row = std::max(y, front); row <= std::min(y + CELLS, back); ++row) {
-                    for (uint32_t column = std::max(x, left); isTrue && column <= std::min(x + CELLS, right); ++column) {
+                const uint32_t lastRow = std::min(y + CELLS, back), lastColumn = std::min(x + CELLS, right);
+                for (uint32_t row = std::max(y, front); row <= lastRow; ++row) {
+                    for (uint32_t column = std::max(x, left); isTrue && column <= lastColumn; ++column) {
                         const float laid = tile.heights[(row - y) * (CELLS + 1) + column - x], now = at(column, row);
                         isTrue = laid == now || (std::isnan(laid) && std::isnan(now));
                     }
@@ -104,7 +105,8 @@ private:
                 if (std::isnan(heights[triangle[0]] + heights[triangle[1]] + heights[triangle[2]])) continue;
                 for (uint32_t corner : triangle) {
                     surface.AddIndex(surface.VertexCount());
-                    surface.AddVertex(corner % (CELLS + 1) * spacing_, corner / (CELLS + 1) * spacing_, heights[corner]);
+                    const uint32_t x = corner % (CELLS + 1), y = corner / (CELLS + 1);
+                    surface.AddVertex(x * spacing_, y * spacing_, heights[corner]);
                     // DART refuses a mesh with no normals, though it does not use them.
                     surface.AddNormal(Vector3d::UnitZ);
                 }

@@ -21,7 +21,8 @@ using Teeth = gz::math::Vector3d;
 
 inline void aim(Simulation& simulation, const Teeth& teeth) {
     constexpr double SHOULDER = 0.5, BOOM = 1.2, STICK = 0.9, BUCKET = 0.45;
-    const double tip = teeth[2], x = teeth[0] + BUCKET * std::cos(tip), z = teeth[1] + BUCKET * std::sin(tip) - SHOULDER;
+    const double tip = teeth[2];
+    const double x = teeth[0] + BUCKET * std::cos(tip), z = teeth[1] + BUCKET * std::sin(tip) - SHOULDER;
     const double elbow = -std::acos((x * x + z * z - BOOM * BOOM - STICK * STICK) / (2 * BOOM * STICK));
     const double shoulder = std::atan2(z, x) - std::atan2(STICK * std::sin(elbow), BOOM + STICK * std::cos(elbow));
     for (const auto& [joint, angle] :
@@ -46,7 +47,8 @@ inline void follow(Simulation& simulation, const std::vector<Teeth>& path) {
 const Teeth LIFTED{1.1, 0.6, -0.1};
 
 inline void scoop(Simulation& simulation) {
-    follow(simulation, {{1.6, 0.5, 0}, {1.7, 0.1, 1.3}, {1.55, -0.2, 1.1}, {0.9, -0.2, 0.9}, {0.75, 0.1, 0}, LIFTED, LIFTED});
+    follow(simulation,
+           {{1.6, 0.5, 0}, {1.7, 0.1, 1.3}, {1.55, -0.2, 1.1}, {0.9, -0.2, 0.9}, {0.75, 0.1, 0}, LIFTED, LIFTED});
 }
 
 }  // namespace site

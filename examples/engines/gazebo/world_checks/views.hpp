@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gz/msgs/marker.pb.h>
+#include <malloc.h>
 
 #include <gz/common/Image.hh>
 
@@ -29,19 +30,16 @@ TEST(cameras_see_the_ruts) {
     Simulation simulation(withAdded(site::world(), cameras), site::DT);
     site::scoop(simulation);
 
-    const auto checkDepths = [&] {
-        const Heights depths(next<gz::msgs::Image>(simulation, "/depth_camera")), soil = heightsOf(simulation, "site");
-        double miss = 0, relief = 0;
-        for (int pixel = 0; pixel < SIDE * SIDE; ++pixel) {
-            const double depth = depths.values.at(size_t(pixel));
-            const auto across = [&](int at) { return depth * std::tan(VIEW / 2) * (SIDE - 1 - 2 * at) / SIDE; };
-            const double height = soil.at(X + across(pixel / SIDE), Y + across(pixel % SIDE));
-            miss += std::fabs(HEIGHT - depth - height) / (SIDE * SIDE), relief += std::fabs(height) / (SIDE * SIDE);
-        }
-        std::printf("  a depth camera misses ground of %.1f mm mean relief by %.1f mm\n", 1e3 * relief, 1e3 * miss);
-        CHECK(relief > 0.005 && miss < 0.25 * relief);
-    };
-    checkDepths();
+    const Heights depths(next<gz::msgs::Image>(simulation, "/depth_camera")), soil = heightsOf(simulation, "site");
+    double miss = 0, relief = 0;
+    for (int pixel = 0; pixel < SIDE * SIDE; ++pixel) {
+        const double depth = depths.values.at(size_t(pixel));
+        const auto across = [&](int at) { return depth * std::tan(VIEW / 2) * (SIDE - 1 - 2 * at) / SIDE; };
+        const double height = soil.at(X + across(pixel / SIDE), Y + across(pixel % SIDE));
+        miss += std::fabs(HEIGHT - depth - height) / (SIDE * SIDE), relief += std::fabs(height) / (SIDE * SIDE);
+    }
+    std::printf("  a depth camera misses ground of %.1f mm mean relief by %.1f mm\n", 1e3 * relief, 1e3 * miss);
+    CHECK(relief > 0.005 && miss < 0.25 * relief);
 
     const gz::msgs::Image picture = next<gz::msgs::Image>(simulation, "/camera");
     gz::common::Image image;
@@ -49,6 +47,17 @@ TEST(cameras_see_the_ruts) {
     const gz::math::Color mean = image.AvgColor();
     CHECK(mean.R() > mean.G() && mean.G() > mean.B() && mean.B() > 0.1);
     if (const char* path = std::getenv("TALUS_PICTURE")) image.SavePNG(path);
+
+    // Each of these episodes replaces hundreds of meshes, which the renderer has to free.
+    const auto bytesAfterAnEpisode = [&] {
+        simulation.reset();
+        const Heights first(next<gz::msgs::Image>(simulation, "/depth_camera"));
+        CHECK_NEAR(first.values.at(SIDE / 2 * SIDE + 8), HEIGHT, 0.002);
+        for (int frame = 0; frame < 15; ++frame) next<gz::msgs::Image>(simulation, "/depth_camera");
+        return double(mallinfo2().uordblks + mallinfo2().hblkhd);
+    };
+    const double bytes = bytesAfterAnEpisode();
+    CHECK(bytesAfterAnEpisode() < bytes + 8e6);
 }
 
 TEST(a_gui_that_opens_late_is_sent_all_of_the_ground) {

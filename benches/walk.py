@@ -16,7 +16,8 @@ import onnxruntime
 from numpy.typing import NDArray
 
 import talus_soil
-from talus_soil.mujoco import attach
+from talus_soil._materials import Preset
+from talus_soil.mujoco import Coupling, attach
 
 # What the policies were trained with.
 STANCES = {"go1": "home", "g1": "knees_bent"}
@@ -24,6 +25,7 @@ POLICY_SECONDS, STRIDES_A_SECOND, RADIANS_AN_ACTION = 0.02, 1.5, 0.5
 # The cosine of the trunk's tilt under which it has fallen, and the metres by which soil may add to its straying.
 FALLEN, MOST_STRAYING = 0.6, 1.0
 CELL, HALF_SIDE = 0.02, 8
+REWOUND = 50
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,10 @@ class Walk:
     end: NDArray[np.float64]
     step_seconds: float
     """Of processor time, without the policy's."""
+    footfalls: int
+    """The fewest that any foot's contact sensor has counted."""
+    rewind_steps: float
+    """What saving and then restoring after `REWOUND` steps costs, in steps."""
 
 
 def observe(robot: str, data: mujoco.MjData, motion: list[NDArray[np.float64]], speed: float) -> NDArray[np.float32]:
@@ -46,14 +52,17 @@ def observe(robot: str, data: mujoco.MjData, motion: list[NDArray[np.float64]], 
     return np.concatenate([*senses, down, command, *motion, np.cos(legs), np.sin(legs)], dtype=np.float32)
 
 
-def walk(given: argparse.Namespace, soil: str | None, seed: int) -> Walk:
-    spec = mujoco.MjSpec.from_file(str(given.robots / f"{given.robot}.xml"))
-    if soil:
-        spec.geom("floor").contype = spec.geom("floor").conaffinity = 0
-        spec.geom("floor").pos[2] = -5
-        for pair in [it for it in spec.pairs if "floor" in (it.geomname1, it.geomname2)]:
-            spec.delete(pair)
-    model = spec.compile()
+def rewind_cost(coupling: Coupling) -> float:
+    began = time.thread_time()
+    state, saved = coupling.save(), time.thread_time()
+    coupling.step(REWOUND)
+    stepped = time.thread_time()
+    coupling.restore(state)
+    return (time.thread_time() - stepped + saved - began) / (stepped - saved) * REWOUND
+
+
+def walk(given: argparse.Namespace, soil: Preset | None, seed: int) -> Walk:
+    model = mujoco.MjModel.from_xml_path(str(given.robots / f"{given.robot}.xml"))
     data, nudge = mujoco.MjData(model), np.random.default_rng(seed).uniform(-1, 1, 4)
     mujoco.mj_resetDataKeyframe(model, data, model.key(STANCES[given.robot]).id)
     stance, action = data.qpos[7:].copy(), np.zeros(model.nu)
@@ -64,12 +73,14 @@ def walk(given: argparse.Namespace, soil: str | None, seed: int) -> Walk:
     if soil:
         size, origin = (round(2 * HALF_SIDE / CELL) + 1,) * 2, (-HALF_SIDE,) * 2
         field = talus_soil.Field.flat(size, CELL, origin=origin, materials=[soil], bank=given.bank, model=given.model)
-        coupling = attach(model, data, field)
+        coupling = attach(model, data, field, replace_floor=True)
 
     one_thread = onnxruntime.SessionOptions()
     one_thread.intra_op_num_threads = one_thread.inter_op_num_threads = 1
     policy = onnxruntime.InferenceSession(given.robots / f"{given.robot}_policy.onnx", one_thread)
     count, spent = round(POLICY_SECONDS / model.opt.timestep), 0.0
+    feet = [model.sensor_adr[it] for it in range(model.nsensor) if model.sensor(it).name.endswith("floor_found")]
+    touches = []
     while data.time < given.seconds and data.xmat[1, 8] > FALLEN:
         seen = observe(given.robot, data, [data.qpos[7:] - stance, data.qvel[6:], action], given.speed)
         action = policy.run(None, {"obs": seen[None]})[0][0]
@@ -77,7 +88,10 @@ def walk(given: argparse.Namespace, soil: str | None, seed: int) -> Walk:
         spent -= time.thread_time()
         coupling.step(count) if coupling else mujoco.mj_step(model, data, count)
         spent += time.thread_time()
-    return Walk(bool(data.xmat[1, 8] > FALLEN), data.qpos[:2].copy(), spent * model.opt.timestep / data.time)
+        touches.append(data.sensordata[feet] > 0)
+    footfalls = (np.diff(np.array(touches, int), axis=0) > 0).sum(axis=0).min()
+    ended = bool(data.xmat[1, 8] > FALLEN), data.qpos[:2].copy(), spent * model.opt.timestep / data.time
+    return Walk(*ended, footfalls, min(rewind_cost(coupling) for _ in range(3)) if coupling else 0)
 
 
 def main() -> None:
@@ -90,16 +104,18 @@ def main() -> None:
     parser.add_argument("--walks", type=int, default=8)
     parser.add_argument("--seconds", type=float, default=6)
     parser.add_argument("--speed", type=float, default=0.6, help="in m/s")
-    parser.add_argument("--check", action="store_true", help="fail if it falls, or strays a metre more than on a floor")
+    parser.add_argument("--check", action="store_true", help="fail if it falls, strays, or does not feel its footfalls")
     given = parser.parse_args()
     goal, missed = np.array([given.speed * given.seconds, 0]), []
-    print(f"{'':12}{'up':>6}{'strays':>9}{'a step':>10}{'over a floor':>14}")
+    print(f"{'':12}{'up':>6}{'strays':>9}{'a step':>10}{'over a floor':>14}{'footfalls':>11}{'rewind':>14}")
     for soil in given.soils:
         floor, walks = zip(*((walk(given, None, it), walk(given, soil, it)) for it in range(given.walks)), strict=True)
         more = max(math.dist(it.end, goal) - math.dist(hard.end, goal) for it, hard in zip(walks, floor, strict=True))
         up, (step, bare) = sum(it.is_up for it in walks), (min(it.step_seconds for it in of) for of in (walks, floor))
-        print(f"{soil:12}{up:4}/{given.walks}{more:+7.2f} m{1e6 * step:7.0f} µs{step / bare:13.1f}×", flush=True)
-        missed += [soil] if up < given.walks or more > MOST_STRAYING else []
+        felt, on_floor, rewind = walks[0].footfalls, floor[0].footfalls, min(it.rewind_steps for it in walks)
+        figures = f"{more:+7.2f} m{1e6 * step:7.0f} µs{step / bare:13.1f}×{felt:8}/{on_floor:2}{rewind:8.1f} steps"
+        print(f"{soil:12}{up:4}/{given.walks}{figures}", flush=True)
+        missed += [soil] if up < given.walks or more > MOST_STRAYING or not on_floor / 2 < felt < 2 * on_floor else []
     if given.check and missed:
         sys.exit(f"missed: {', '.join(missed)}")
 

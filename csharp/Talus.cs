@@ -35,6 +35,14 @@ namespace Talus
     {
     }
 
+    /// <summary>Steps a model of MuJoCo and a field together. It keeps no pointer to that field, so each call is
+    /// given it. Bodies and geoms go by their ids in the model. The origin of each body in the field is its centre
+    /// of mass.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_mujoco
+    {
+    }
+
     /// <summary>The shapes of one body, checked and thinned for a grid. It never changes and has no lock, so any
     /// number of threads may use it at once. It may outlive the field that prepared it.</summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -1313,6 +1321,55 @@ namespace Talus
         public uint loose_material;
     }
 
+    /// <summary>Couplings of models of one size, each with its own data and its own field. Results are the same for
+    /// any threads.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_mujoco_batch
+    {
+        /// <summary>`sizeof` this struct.</summary>
+        public uint struct_size;
+        /// <summary>0.</summary>
+        public uint reserved;
+        /// <summary>They may share a model, unless that has a heightfield that collides.</summary>
+        public talus_mujoco** couplings;
+        /// <summary>The field of each.</summary>
+        public talus_field** fields;
+        /// <summary>The number of both.</summary>
+        public UIntPtr count;
+        /// <summary>With null, the caller's thread does all the work.</summary>
+        public talus_threads* threads;
+    }
+
+    /// <summary>One fact about a build of MuJoCo. `talus/mujoco_soil.hpp` makes the list.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_mujoco_symbol
+    {
+        /// <summary>A member such as `mjData.qpos`, a struct, a constant or a function.</summary>
+        public byte* name;
+        /// <summary>The member's offset, the struct's size, the constant, or the function's address.</summary>
+        public UIntPtr value;
+        /// <summary>For a member, the bytes of each number that it holds or points at.</summary>
+        public UIntPtr item_size;
+    }
+
+    /// <summary>One of a model's bodies, and how it meets the soil.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct talus_mujoco_body
+    {
+        /// <summary>`sizeof` this struct.</summary>
+        public uint struct_size;
+        /// <summary>Its id in the model.</summary>
+        public int id;
+        /// <summary>0 if it digs and the soil bears it, or 1 if it only carries soil and feels its weight.</summary>
+        public uint only_carries;
+        /// <summary>0.</summary>
+        public uint reserved;
+        /// <summary>In the body's own frame. If there are none, they are made from its geoms.</summary>
+        public talus_shape* shapes;
+        /// <summary>The number of `shapes`.</summary>
+        public UIntPtr shape_count;
+    }
+
     /// <summary>One number or one vector for each grain, in the host's memory. It need not be aligned.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct talus_grain_array
@@ -2138,6 +2195,11 @@ namespace Talus
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_get_terrain_mesh(talus_field* field, talus_rect* rect, talus_vertex* vertices, UIntPtr vertex_capacity, UIntPtr* vertex_count, uint* triangles, UIntPtr triangle_capacity, UIntPtr* triangle_count);
 
+        /// <summary>Gives a number that changes when the mesh of the terrain in `rect` does, and costs far less. It may
+        /// also change with the ground near that.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_get_terrain_checksum(talus_field* field, talus_rect* rect, ulong* checksum);
+
         /// <summary>Fills the `size` bytes of `options`, which is its `sizeof`, with the defaults.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_options_init(talus_field_options* options, UIntPtr size);
@@ -2299,6 +2361,114 @@ namespace Talus
         /// <summary>Tells what one column of terrain is made of.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_get_strata(talus_field* field, uint x, uint y, talus_strata* strata);
+
+        /// <summary>Plays `frames` frames of `steps` steps in each coupling. With 0 steps it only reads. Each array may
+        /// be null, or has a row for each frame of the first coupling, then for each of the second, and so on.
+        /// `controls` go into `ctrl` before a frame. After it, `states` get `mjSTATE_FULLPHYSICS` and `sensors` get
+        /// `sensordata`. If one coupling fails, the others still play.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_mujoco_batch_step(talus_mujoco_batch* batch, UIntPtr frames, uint steps, double* controls, double* states, double* sensors);
+
+        /// <summary>Returns the soil and MuJoCo's state to the start, and does `talus_mujoco_forward`, in each coupling
+        /// whose item of `mask` is not 0. Each array has an item or a row for every coupling, and may be null: for all
+        /// of them, for their own seeds, and for the states of the start. `states` are `mjSTATE_FULLPHYSICS`.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_mujoco_batch_reset(talus_mujoco_batch* batch, byte* mask, ulong* seeds, double* states);
+
+        /// <summary>Makes a coupling with no bodies. `model` is an `mjModel`, and `data` its `mjData`. Both have to
+        /// outlive the calls on it. `symbols` describe the host's build of MuJoCo, and are not kept.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_mujoco_create(talus_mujoco_symbol* symbols, UIntPtr symbol_count, void* model, void* data, talus_mujoco** coupling);
+
+        /// <summary>Frees a coupling, or does nothing with null. Its field keeps its bodies.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_mujoco_destroy(talus_mujoco* coupling);
+
+        /// <summary>Has `count` heightfield `geoms` follow the terrain, or all that overlap the field if that is null.
+        /// One that collides is brought up to date in each step, through `talus_field_take_changes`. Any other is only
+        /// written now.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_mujoco_follow(talus_mujoco* coupling, talus_field* field, int* geoms, UIntPtr count);
+
+        /// <summary>Lists the geoms that follow the terrain. `count` gets their number, and `geoms` as many as
+        /// `capacity` allows.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_mujoco_list_heightfields(talus_mujoco* coupling, int* geoms, UIntPtr capacity, UIntPtr* count);
+
+        /// <summary>Likewise lists the bodies that can move and have geoms, which are the usual ones to
+        /// attach.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_mujoco_list_movable(talus_mujoco* coupling, int* bodies, UIntPtr capacity, UIntPtr* count);
+
+        /// <summary>Puts `bodies` in the field, with the friction of their geoms. A floor that would hold one of them
+        /// up as well as the soil does is refused, unless `replace_floor` is 1. Its contact is then taken off in the
+        /// model.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_mujoco_attach(talus_mujoco* coupling, talus_field* field, talus_mujoco_body* bodies, UIntPtr count, uint replace_floor);
+
+        /// <summary>Takes a body out of the field. Its load falls.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_mujoco_detach(talus_mujoco* coupling, talus_field* field, int body);
+
+        /// <summary>Gives the field's body for an attached one.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_mujoco_get_body(talus_mujoco* coupling, int body, ulong* id);
+
+        /// <summary>Gives a line of text for each thing that will run, but likely not as the host means it to. `length`
+        /// gets their bytes, and `text` as many as `capacity` allows, with no 0 at the end.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_mujoco_get_warnings(talus_mujoco* coupling, talus_field* field, byte* text, UIntPtr capacity, UIntPtr* length);
+
+        /// <summary>Does `count` times what `mj_step` does, with the soil. If MuJoCo's time has gone back to 0, to that
+        /// of the start or to that of a keyframe, it first resets the soil. It refuses any other rewind. An error in
+        /// MuJoCo gives `TALUS_ERROR_CALLBACK_FAILED`.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_mujoco_step(talus_mujoco* coupling, talus_field* field, uint count);
+
+        /// <summary>Does what `mj_step1` does, with the soil.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_mujoco_step1(talus_mujoco* coupling, talus_field* field);
+
+        /// <summary>Steps the field, and does what `mj_step2` does.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_mujoco_step2(talus_mujoco* coupling, talus_field* field);
+
+        /// <summary>Does what `mj_forward` does, with the soil's surface and the wrenches of the last step.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_mujoco_forward(talus_mujoco* coupling, talus_field* field);
+
+        /// <summary>Gives the soil's wrench in the last step on each of the model's bodies, of which there are
+        /// `count`.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_mujoco_get_wrenches(talus_mujoco* coupling, talus_field* field, talus_wrench* wrenches, UIntPtr count);
+
+        /// <summary>Makes a body a track, through resets too. `velocity` is three numbers: that of its ground run, in
+        /// its own axes.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_mujoco_set_belt(talus_mujoco* coupling, talus_field* field, int body, double* velocity);
+
+        /// <summary>Has the next step put a body where MuJoCo has it, and disturb nothing on the way.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_mujoco_teleport(talus_mujoco* coupling, talus_field* field, int body);
+
+        /// <summary>Makes the soil and MuJoCo's state as they are now the start.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_mujoco_mark_start(talus_mujoco* coupling, talus_field* field);
+
+        /// <summary>Does `talus_field_reset`. If `with_engine` is 1, MuJoCo's state returns to the start too.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_mujoco_reset(talus_mujoco* coupling, talus_field* field, ulong seed, double* repose_angle, uint with_engine);
+
+        /// <summary>Saves the coupling and MuJoCo's state. Clone or save its field at the same moment. `count` gets the
+        /// snapshot's length, and `bytes` as much as fits in `capacity`.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_mujoco_save(talus_mujoco* coupling, byte* bytes, UIntPtr capacity, UIntPtr* count);
+
+        /// <summary>Returns a coupling of the same model, and MuJoCo's state, to a saved moment. `field` becomes a copy
+        /// of `saved_field`, at the cost of what differs if one was cloned from the other. That may be null if `field`
+        /// is already of that moment.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_mujoco_restore(talus_mujoco* coupling, talus_field* field, talus_field* saved_field, byte* bytes, UIntPtr size);
 
         /// <summary>Makes a controller that is not armed.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]

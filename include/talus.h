@@ -370,6 +370,12 @@ typedef struct talus_exchange talus_exchange;
 typedef struct talus_field talus_field;
 
 /**
+ * Steps a model of MuJoCo and a field together. It keeps no pointer to that field, so each call is given it. Bodies and
+ * geoms go by their ids in the model. The origin of each body in the field is its centre of mass.
+ */
+typedef struct talus_mujoco talus_mujoco;
+
+/**
  * The shapes of one body, checked and thinned for a grid. It never changes and has no lock, so any number of threads
  * may use it at once. It may outlive the field that prepared it.
  */
@@ -2374,6 +2380,84 @@ typedef struct talus_strata {
 } talus_strata;
 
 /**
+ * Couplings of models of one size, each with its own data and its own field. Results are the same for any threads.
+ */
+typedef struct talus_mujoco_batch {
+  /**
+   * `sizeof` this struct.
+   */
+  uint32_t struct_size;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+  /**
+   * They may share a model, unless that has a heightfield that collides.
+   */
+  struct talus_mujoco *const *couplings;
+  /**
+   * The field of each.
+   */
+  struct talus_field *const *fields;
+  /**
+   * The number of both.
+   */
+  size_t count;
+  /**
+   * With null, the caller's thread does all the work.
+   */
+  struct talus_threads *threads;
+} talus_mujoco_batch;
+
+/**
+ * One fact about a build of MuJoCo. `talus/mujoco_soil.hpp` makes the list.
+ */
+typedef struct talus_mujoco_symbol {
+  /**
+   * A member such as `mjData.qpos`, a struct, a constant or a function.
+   */
+  const char *name;
+  /**
+   * The member's offset, the struct's size, the constant, or the function's address.
+   */
+  size_t value;
+  /**
+   * For a member, the bytes of each number that it holds or points at.
+   */
+  size_t item_size;
+} talus_mujoco_symbol;
+
+/**
+ * One of a model's bodies, and how it meets the soil.
+ */
+typedef struct talus_mujoco_body {
+  /**
+   * `sizeof` this struct.
+   */
+  uint32_t struct_size;
+  /**
+   * Its id in the model.
+   */
+  int32_t id;
+  /**
+   * 0 if it digs and the soil bears it, or 1 if it only carries soil and feels its weight.
+   */
+  uint32_t only_carries;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+  /**
+   * In the body's own frame. If there are none, they are made from its geoms.
+   */
+  const struct talus_shape *shapes;
+  /**
+   * The number of `shapes`.
+   */
+  size_t shape_count;
+} talus_mujoco_body;
+
+/**
  * One number or one vector for each grain, in the host's memory. It need not be aligned.
  */
 typedef struct talus_grain_array {
@@ -3244,6 +3328,14 @@ talus_status talus_field_get_terrain_mesh(const struct talus_field *field,
                                           size_t *triangle_count);
 
 /**
+ * Gives a number that changes when the mesh of the terrain in `rect` does, and costs far less. It may also change with
+ * the ground near that.
+ */
+talus_status talus_field_get_terrain_checksum(const struct talus_field *field,
+                                              const struct talus_rect *rect,
+                                              uint64_t *checksum);
+
+/**
  * Fills the `size` bytes of `options`, which is its `sizeof`, with the defaults.
  */
 talus_status talus_field_options_init(struct talus_field_options *options, size_t size);
@@ -3498,6 +3590,176 @@ talus_status talus_field_get_strata(const struct talus_field *field,
                                     uint32_t x,
                                     uint32_t y,
                                     struct talus_strata *strata);
+
+/**
+ * Plays `frames` frames of `steps` steps in each coupling. With 0 steps it only reads. Each array may be null, or has a row
+ * for each frame of the first coupling, then for each of the second, and so on. `controls` go into `ctrl` before a frame.
+ * After it, `states` get `mjSTATE_FULLPHYSICS` and `sensors` get `sensordata`. If one coupling fails, the others still play.
+ */
+talus_status talus_mujoco_batch_step(const struct talus_mujoco_batch *batch,
+                                     size_t frames,
+                                     uint32_t steps,
+                                     const double *controls,
+                                     double *states,
+                                     double *sensors);
+
+/**
+ * Returns the soil and MuJoCo's state to the start, and does `talus_mujoco_forward`, in each coupling whose item of `mask`
+ * is not 0. Each array has an item or a row for every coupling, and may be null: for all of them, for their own seeds, and
+ * for the states of the start. `states` are `mjSTATE_FULLPHYSICS`.
+ */
+talus_status talus_mujoco_batch_reset(const struct talus_mujoco_batch *batch,
+                                      const uint8_t *mask,
+                                      const uint64_t *seeds,
+                                      const double *states);
+
+/**
+ * Makes a coupling with no bodies. `model` is an `mjModel`, and `data` its `mjData`. Both have to outlive the calls on it.
+ * `symbols` describe the host's build of MuJoCo, and are not kept.
+ */
+talus_status talus_mujoco_create(const struct talus_mujoco_symbol *symbols,
+                                 size_t symbol_count,
+                                 void *model,
+                                 void *data,
+                                 struct talus_mujoco **coupling);
+
+/**
+ * Frees a coupling, or does nothing with null. Its field keeps its bodies.
+ */
+talus_status talus_mujoco_destroy(struct talus_mujoco *coupling);
+
+/**
+ * Has `count` heightfield `geoms` follow the terrain, or all that overlap the field if that is null. One that collides is
+ * brought up to date in each step, through `talus_field_take_changes`. Any other is only written now.
+ */
+talus_status talus_mujoco_follow(struct talus_mujoco *coupling,
+                                 const struct talus_field *field,
+                                 const int32_t *geoms,
+                                 size_t count);
+
+/**
+ * Lists the geoms that follow the terrain. `count` gets their number, and `geoms` as many as `capacity` allows.
+ */
+talus_status talus_mujoco_list_heightfields(const struct talus_mujoco *coupling,
+                                            int32_t *geoms,
+                                            size_t capacity,
+                                            size_t *count);
+
+/**
+ * Likewise lists the bodies that can move and have geoms, which are the usual ones to attach.
+ */
+talus_status talus_mujoco_list_movable(const struct talus_mujoco *coupling,
+                                       int32_t *bodies,
+                                       size_t capacity,
+                                       size_t *count);
+
+/**
+ * Puts `bodies` in the field, with the friction of their geoms. A floor that would hold one of them up as well as the soil
+ * does is refused, unless `replace_floor` is 1. Its contact is then taken off in the model.
+ */
+talus_status talus_mujoco_attach(struct talus_mujoco *coupling,
+                                 struct talus_field *field,
+                                 const struct talus_mujoco_body *bodies,
+                                 size_t count,
+                                 uint32_t replace_floor);
+
+/**
+ * Takes a body out of the field. Its load falls.
+ */
+talus_status talus_mujoco_detach(struct talus_mujoco *coupling, struct talus_field *field, int32_t body);
+
+/**
+ * Gives the field's body for an attached one.
+ */
+talus_status talus_mujoco_get_body(const struct talus_mujoco *coupling, int32_t body, talus_body *id);
+
+/**
+ * Gives a line of text for each thing that will run, but likely not as the host means it to. `length` gets their bytes, and
+ * `text` as many as `capacity` allows, with no 0 at the end.
+ */
+talus_status talus_mujoco_get_warnings(const struct talus_mujoco *coupling,
+                                       const struct talus_field *field,
+                                       char *text,
+                                       size_t capacity,
+                                       size_t *length);
+
+/**
+ * Does `count` times what `mj_step` does, with the soil. If MuJoCo's time has gone back to 0, to that of the start or to that
+ * of a keyframe, it first resets the soil. It refuses any other rewind. An error in MuJoCo gives
+ * `TALUS_ERROR_CALLBACK_FAILED`.
+ */
+talus_status talus_mujoco_step(struct talus_mujoco *coupling,
+                               struct talus_field *field,
+                               uint32_t count);
+
+/**
+ * Does what `mj_step1` does, with the soil.
+ */
+talus_status talus_mujoco_step1(struct talus_mujoco *coupling, struct talus_field *field);
+
+/**
+ * Steps the field, and does what `mj_step2` does.
+ */
+talus_status talus_mujoco_step2(struct talus_mujoco *coupling, struct talus_field *field);
+
+/**
+ * Does what `mj_forward` does, with the soil's surface and the wrenches of the last step.
+ */
+talus_status talus_mujoco_forward(struct talus_mujoco *coupling, struct talus_field *field);
+
+/**
+ * Gives the soil's wrench in the last step on each of the model's bodies, of which there are `count`.
+ */
+talus_status talus_mujoco_get_wrenches(const struct talus_mujoco *coupling,
+                                       const struct talus_field *field,
+                                       struct talus_wrench *wrenches,
+                                       size_t count);
+
+/**
+ * Makes a body a track, through resets too. `velocity` is three numbers: that of its ground run, in its own axes.
+ */
+talus_status talus_mujoco_set_belt(struct talus_mujoco *coupling,
+                                   const struct talus_field *field,
+                                   int32_t body,
+                                   const double *velocity);
+
+/**
+ * Has the next step put a body where MuJoCo has it, and disturb nothing on the way.
+ */
+talus_status talus_mujoco_teleport(struct talus_mujoco *coupling, const struct talus_field *field, int32_t body);
+
+/**
+ * Makes the soil and MuJoCo's state as they are now the start.
+ */
+talus_status talus_mujoco_mark_start(struct talus_mujoco *coupling, struct talus_field *field);
+
+/**
+ * Does `talus_field_reset`. If `with_engine` is 1, MuJoCo's state returns to the start too.
+ */
+talus_status talus_mujoco_reset(struct talus_mujoco *coupling,
+                                struct talus_field *field,
+                                uint64_t seed,
+                                const double *repose_angle,
+                                uint32_t with_engine);
+
+/**
+ * Saves the coupling and MuJoCo's state. Clone or save its field at the same moment. `count` gets the snapshot's length, and
+ * `bytes` as much as fits in `capacity`.
+ */
+talus_status talus_mujoco_save(const struct talus_mujoco *coupling,
+                               uint8_t *bytes,
+                               size_t capacity,
+                               size_t *count);
+
+/**
+ * Returns a coupling of the same model, and MuJoCo's state, to a saved moment. `field` becomes a copy of `saved_field`, at
+ * the cost of what differs if one was cloned from the other. That may be null if `field` is already of that moment.
+ */
+talus_status talus_mujoco_restore(struct talus_mujoco *coupling,
+                                  struct talus_field *field,
+                                  const struct talus_field *saved_field,
+                                  const uint8_t *bytes,
+                                  size_t size);
 
 /**
  * Makes a controller that is not armed.

@@ -30,6 +30,9 @@ pub mod exchange;
 #[allow(unsafe_code)]
 pub mod ffi;
 mod memory;
+/// cbindgen:ignore
+#[cfg(not(test))]
+mod mujoco;
 /// Freezes the quiet grains of a host's pool, and wakes them round moving objects.
 ///
 /// <!--

@@ -16,13 +16,14 @@ pub(crate) enum Kind {
     Sleep,
     Exchange,
     Coupling,
+    Mujoco,
 }
 
 impl Kind {
     /// The newest format that this library writes and reads.
     fn version(self) -> u32 {
         match self {
-            Self::Coupling => 1,
+            Self::Coupling | Self::Mujoco => 1,
             Self::Exchange => 2,
             Self::Field => 3,
             Self::Sleep => 3,
@@ -34,6 +35,7 @@ impl Kind {
             Self::Coupling => (b"TALUSCPL", "coupling"),
             Self::Exchange => (b"TALUSXCH", "exchange"),
             Self::Field => (b"TALUSFLD", "field"),
+            Self::Mujoco => (b"TALUSMJC", "coupling to MuJoCo"),
             Self::Sleep => (b"TALUSSLP", "sleep controller"),
         }
     }

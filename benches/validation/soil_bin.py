@@ -145,4 +145,4 @@ class Bin:
             height += dt * rising
             if speed * rolled > run - averaged:
                 samples.append([force[0], force[1], radius - height])
-        return np.array(samples).mean(axis=0)
+        return np.asarray(np.mean(samples, axis=0))

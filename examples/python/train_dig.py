@@ -26,8 +26,8 @@ POPULATION = 16
 TEST_SITES = 64
 """They have the seeds from 0, and training has those after."""
 LITRES = 1000
-GOAL = 3
-"""The trained policy has to lift this many times what random actions do."""
+GOAL = 40
+"""The litres that the trained policy has to lift, of the bucket's 50."""
 
 
 def act(weights: Floats, seen: Observations) -> Floats:
@@ -102,8 +102,8 @@ def main() -> None:
     with arguments.weights.open("wb") as file:
         np.save(file, weights)
     print(json.dumps({"trained_litres": round(trained, 2), "random_litres": round(random, 2)}))
-    if trained <= GOAL * random:
-        sys.exit(f"The policy does not lift {GOAL} times what random actions do: train for more generations.")
+    if trained < GOAL:
+        sys.exit(f"The policy lifts under {GOAL} litres: train for more generations.")
 
 
 if __name__ == "__main__":

@@ -366,6 +366,11 @@ public:
         return detail::meshedBy(std::move(spare),
                                 [&](auto... out) { return talus_field_get_terrain_mesh(get(), &rect, out...); });
     }
+    uint64_t terrainChecksum(const talus_rect& rect) const {
+        uint64_t checksum = 0;
+        check(talus_field_get_terrain_checksum(get(), &rect, &checksum));
+        return checksum;
+    }
 
     // The host's heightfield.
 

@@ -130,6 +130,17 @@ class Terrain(Handle):
         room = rows * columns if rows * columns <= lib.TALUS_MAX_MESH_SAMPLES else 0
         return fetch_mesh(lib.talus_field_get_terrain_mesh, self._handle, window, room=room)
 
+    def terrain_checksum(self, rect: RectLike | None = None) -> int:
+        """A number that changes when the `terrain_mesh` of `rect` does, and costs far less. Draw only when it has."""
+        window, (rows, columns) = self._window(rect)
+        found = ffi.new("uint64_t *")
+        check(
+            lib.talus_field_get_terrain_checksum(
+                self._handle, [(0, 0, columns, rows)] if rect is None else window, found
+            )
+        )
+        return int(found[0])
+
     def write_heights(self, heights: ArrayLike, rect: RectLike | None = None, *, survey: bool = False) -> None:
         """Sets the terrain in `rect`, or everywhere, from an array of its shape or from one number.
 

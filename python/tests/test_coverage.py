@@ -12,7 +12,7 @@ from talus_soil._structs import Record
 
 
 def test_every_c_function_is_wrapped():
-    source = "".join(path.read_text("utf-8") for path in Path(ts.__file__).parent.glob("*.py"))
+    source = "".join(path.read_text("utf-8") for path in Path(ts.__file__).parent.rglob("*.py"))
     # `talus_field_settle_watched`, `talus_coupling_step` and `talus_material_from_packing` do all that these do.
     wrapped = {"talus_field_settle", "talus_mechanism_solve", "talus_material_derive"}
     wrapped |= set(re.findall(r"lib\.(talus_\w+)", source))

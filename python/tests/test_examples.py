@@ -1,3 +1,4 @@
+import json
 import re
 import runpy
 import sys
@@ -34,3 +35,8 @@ def test_a_sleeping_pool_stays_close_to_a_dynamic_one(run):
 
 def test_a_batch_gives_the_one_thread_bits(run):
     assert "the bits are the same" in run("batch.py", "--fields", 6)
+
+
+def test_a_scoop_that_is_planned_by_sampling_plays_as_planned(run):
+    loads = json.loads(run("plan_scoop.py", "--rounds", 3, "--samples", 8))
+    assert loads["played_kg"] == loads["planned_kg"] > 20

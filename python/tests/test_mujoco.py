@@ -11,6 +11,7 @@ import talus_soil as ts
 from talus_soil.mujoco import add_terrain, attach
 
 GRAVITY, DT = 9.81, 0.004
+DISCRETE = ["discrete"] * hasattr(mujoco.mjtIntegrator, "mjINT_DISCRETE")
 FOOT = (
     '<body name="foot" pos="0 0 0.05"><freejoint/><geom name="foot" type="box" size="0.1 0.1 0.05" mass="60"/></body>'
 )
@@ -45,7 +46,7 @@ def test_a_prop_falls_into_a_pit_dug_under_it():
         coupling.step(20)
 
 
-@pytest.mark.parametrize("integrator", ["Euler", "implicit", "implicitfast", "discrete"])
+@pytest.mark.parametrize("integrator", ["Euler", "implicit", "implicitfast", *DISCRETE])
 def test_a_foot_rests_at_bekkers_depth(integrator):
     coupling = couple(spec_of(FOOT, integrator=integrator))
     soil, weight = coupling.field.materials[0], 60 * GRAVITY
@@ -193,7 +194,7 @@ def tangle(integrator, jacobian):
 
 
 @pytest.mark.parametrize("jacobian", ["dense", "sparse"])
-@pytest.mark.parametrize("integrator", ["Euler", "implicitfast", "discrete"])
+@pytest.mark.parametrize("integrator", ["Euler", "implicitfast", *DISCRETE])
 def test_the_coupling_foresees_mujocos_own_step(integrator, jacobian):
     """A load has its own momentum, so it pushes its body by the error in the step that was foreseen for that."""
     spec, field = tangle(integrator, jacobian), sand()
@@ -317,6 +318,28 @@ def test_the_renderer_shows_a_pit_a_load_and_a_parcel():
         coupling.draw(renderer)
 
 
+@pytest.mark.skipif(os.environ.get("MUJOCO_GL") not in ("osmesa", "egl"), reason="it needs MUJOCO_GL=osmesa or egl")
+def test_a_urdf_gets_terrain_of_which_only_what_has_changed_is_sent_again(monkeypatch):
+    inertia = '<inertia ixx="1" iyy="1" izz="1" ixy="0" ixz="0" iyz="0"/>'
+    spec = mujoco.MjSpec.from_string(f"""<robot name="r"><link name="base"/>
+        <joint name="free" type="floating"><parent link="base"/><child link="block"/></joint><link name="block">
+        <collision><geometry><box size=".3 .3 .3"/></geometry></collision>
+        <inertial><mass value="20"/>{inertia}</inertial>
+        </link></robot>""")
+    field, sent = ts.Field.flat((201, 201), 0.05, origin=(-1, -1), base_height=-0.2), []
+    add_terrain(spec, field)
+    coupling = couple(spec, field)
+    monkeypatch.setattr(mujoco, "mjr_uploadHField", lambda *given: sent.append(given[2]))
+    with mujoco.Renderer(coupling.model, 16, 16) as renderer:
+        coupling.draw(renderer)
+        coupling.draw(renderer)
+        assert len(sent) == coupling.model.nhfield > 4
+        sent.clear()
+        coupling.step(200)
+        coupling.draw(renderer)
+        assert len(sent) == 1
+
+
 def test_supports_are_left_out_by_default():
     spec, field = spec_of(f'<body name="crate" pos="0 0 0.05"><freejoint/>{TRAY}</body>'), sand()
     add_terrain(spec, field, supports=["crate"])
@@ -340,10 +363,12 @@ def test_an_argument_that_would_do_nothing_is_refused():
         couple(spec_of(FOOT), sand()).draw(object(), object())
 
 
+@pytest.mark.skipif(not DISCRETE, reason="this MuJoCo has no discrete integrator")
 def test_a_cloth_under_the_discrete_integrator_changes_nothing():
     cloth = """<flexcomp name="cloth" type="grid" count="3 3 1" spacing=".1 .1 .1" pos="2 0 3" dim="2" radius=".01">
         <edge equality="true"/><pin id="0"/></flexcomp>"""
-    couplings = [couple(spec_of(FOOT + more, integrator="discrete"), None, ["foot"]) for more in ("", cloth)]
+    with pytest.warns(UserWarning, match="flex"):
+        couplings = [couple(spec_of(FOOT + more, integrator="discrete"), None, ["foot"]) for more in ("", cloth)]
     for coupling in couplings:
         coupling.step(500)
         assert not coupling.data.warning.number.any()

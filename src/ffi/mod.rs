@@ -16,6 +16,8 @@ pub mod exchange;
 #[cfg(not(test))]
 pub mod field;
 mod guard;
+#[cfg(not(test))]
+pub mod mujoco;
 mod os_thread;
 mod pointers;
 #[cfg(not(test))]

@@ -6,6 +6,8 @@
 // - CAN_SLEEP: its bodies sleep at rest. If not, `isAwake` is always true.
 // - CAN_ATTACH_LATE: a body that has stood on its ground can then be attached.
 // - REPEATS_CONTACTS: its contacts between several bodies give the same bits after a reset.
+// - MAKES_GROUND: its adapter makes the ground that other bodies stand on. If not, the model brings a heightfield.
+// - CAN_REMOVE: a body can be taken out of its world.
 #pragma once
 
 #include <talus.hpp>

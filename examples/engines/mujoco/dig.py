@@ -12,7 +12,7 @@ from typing import NamedTuple
 import machines
 import mujoco
 import numpy as np
-from film import TURF, Film
+from film import Film
 
 import talus_soil as ts
 from talus_soil.mujoco import add_terrain, attach
@@ -118,7 +118,7 @@ def main() -> None:
 
     site, tally, film = Site(ts.Material.preset(arguments.soil), arguments.strength), Tally(), None
     if arguments.animation:
-        film = Film(site.coupling, TURF, lookat=(1.35, 1.5, 1.0), distance=12.9, azimuth=128, elevation=-30)
+        film = Film(site.coupling, lookat=(1.35, 1.5, 1.0), distance=12.9, azimuth=128, elevation=-30)
     next_frame = 0.0
 
     def after_step() -> None:

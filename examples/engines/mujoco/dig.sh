@@ -1,1 +1,1 @@
-source "$(dirname "$0")/engine.sh"
+source "$(dirname "$0")/python.inc"

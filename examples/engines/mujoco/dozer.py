@@ -7,7 +7,7 @@ from pathlib import Path
 
 import mujoco
 import numpy as np
-from film import STAGE, TURF, Film
+from film import STAGE, Film
 
 import talus_soil as ts
 from talus_soil.mujoco import Coupling, add_terrain, attach
@@ -85,7 +85,7 @@ def main() -> None:
     doze(coupling, 9)
     speed = coupling.data.time / (time.process_time() - began)
     if arguments.picture:
-        view = Film(coupling, TURF, lookat=hull.xpos + [0.3, 0.3, 0.3], distance=9, azimuth=235, elevation=-28)
+        view = Film(coupling, lookat=hull.xpos + [0.3, 0.3, 0.3], distance=9, azimuth=235, elevation=-28)
         view.shoot().save(arguments.picture)
     spoil = field.heights.clip(min=0)[:, : round((hull.xpos[0] - ORIGIN[0]) / field.cell_size)] * field.cell_size**2
     right, left = (side.sum() for side in np.array_split(spoil, 2))

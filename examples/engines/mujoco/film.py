@@ -8,8 +8,7 @@ from PIL import Image
 
 from talus_soil.mujoco import Coupling
 
-SIZE, MILLISECONDS, COLOURS = (720, 430), 70, 96
-SAND, TURF = (0.82, 0.71, 0.52), (0.56, 0.66, 0.4)
+SIZE, MILLISECONDS, COLOURS = (720, 430), 70, 128
 STAGE = """
   <visual>
     <global offwidth="1280" offheight="800" fovy="30"/>
@@ -25,11 +24,11 @@ STAGE = """
 
 
 class Film:
-    def __init__(self, coupling: Coupling, ground: tuple[float, float, float], **camera: object) -> None:
+    def __init__(self, coupling: Coupling, **camera: object) -> None:
         # Importing this fails where OSMesa is missing, and most runs take no picture.
         from mujoco.osmesa import GLContext
 
-        self.coupling, self.ground, self.camera = coupling, ground, mujoco.MjvCamera()
+        self.coupling, self.camera = coupling, mujoco.MjvCamera()
         for name, value in camera.items():
             setattr(self.camera, name, value)
         self.frames: list[Image.Image] = []
@@ -42,7 +41,7 @@ class Film:
     def shoot(self) -> "Film":
         model, data, everything = self.coupling.model, self.coupling.data, mujoco.mjtCatBit.mjCAT_ALL
         mujoco.mjv_updateScene(model, data, mujoco.MjvOption(), None, self.camera, everything, self.scene)
-        self.coupling.draw(self.scene, self.context, ground=self.ground)
+        self.coupling.draw(self.scene, self.context)
         window, pixels = mujoco.MjrRect(0, 0, *SIZE), np.empty((SIZE[1], SIZE[0], 3), np.uint8)
         mujoco.mjr_render(window, self.scene, self.context)
         mujoco.mjr_readPixels(pixels, None, window, self.context)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import mujoco
 import numpy as np
-from film import SAND, STAGE, Film
+from film import STAGE, Film
 
 import talus_soil as ts
 from talus_soil.mujoco import Coupling, add_terrain, attach
@@ -78,7 +78,7 @@ def main() -> None:
     trot(coupling, 6)
     speed = coupling.data.time / (time.process_time() - began)
     if arguments.picture:
-        view = Film(coupling, SAND, lookat=trunk.xpos - [0.45, 0, 0.2], distance=2.6, azimuth=115, elevation=-28)
+        view = Film(coupling, lookat=trunk.xpos - [0.45, 0, 0.2], distance=2.6, azimuth=115, elevation=-28)
         view.shoot().save(arguments.picture)
     figures = {"distance": trunk.xpos[0], "uprightness": trunk.xmat[8], "print_depth": -coupling.field.heights.min()}
     print(json.dumps({**figures, "real_time_factor": speed}))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import mujoco
 import numpy as np
-from film import SAND, STAGE, Film
+from film import STAGE, Film
 
 import talus_soil as ts
 from talus_soil.mujoco import Coupling, add_terrain, attach
@@ -77,9 +77,7 @@ def main() -> None:
     distance, last = drive(coupling, 16), drive(coupling, 2)
     speed = coupling.data.time / (time.process_time() - began)
     if arguments.picture:
-        view = Film(
-            coupling, SAND, lookat=coupling.data.qpos[:3] - [0.5, 0, 0.1], distance=5, azimuth=55, elevation=-22
-        )
+        view = Film(coupling, lookat=coupling.data.qpos[:3] - [0.5, 0, 0.1], distance=5, azimuth=55, elevation=-22)
         view.shoot().save(arguments.picture)
     sinkage = max(coupling.body(name).forces.sinkage for name in WHEELS)
     print(

@@ -10,7 +10,7 @@ import machines
 import mujoco
 import numpy as np
 import section
-from film import TURF, Film
+from film import Film
 from tqdm import tqdm
 
 from talus_soil import Material
@@ -161,7 +161,7 @@ def work(site: Site, out: Path, pictures: bool) -> dict[str, float]:
     def record(name: str, title: str) -> None:
         if pictures:
             sections[title] = section.section(job.field, SAMPLES // 2)
-            view = Film(job.coupling, TURF, lookat=(0.3, 0.4, 0.2), distance=13.5, azimuth=75, elevation=-42)
+            view = Film(job.coupling, lookat=(0.3, 0.4, 0.2), distance=13.5, azimuth=75, elevation=-42)
             view.shoot().save(out / f"trench-{name}.png")
 
     with tqdm(total=2 * len(PASSES) + 6, unit="task", disable=None) as progress:

@@ -1,4 +1,6 @@
-"""`TalusDig-v0`, a digging task for Gymnasium. It needs the extra: `pip install "talus-soil[gym]"`.
+"""`TalusDig-v0`, a digging task, and `OnSoil`, for Gymnasium's own robots.
+
+They need the extra: `pip install "talus-soil[gym]"`.
 
 envs = gymnasium.make_vec("talus_soil.gym:TalusDig-v0", num_envs=256, threads=2)
 env = gymnasium.make("talus_soil.gym:TalusDig-v0", render_mode="rgb_array")
@@ -10,8 +12,9 @@ except ModuleNotFoundError as error:
     raise ModuleNotFoundError('talus_soil.gym needs Gymnasium: pip install "talus-soil[gym]"') from error
 
 from ._envs import EPISODE_STEPS, DigEnv, DigVectorEnv
+from ._on_soil import OnSoil
 
-__all__ = ["DigEnv", "DigVectorEnv"]
+__all__ = ["DigEnv", "DigVectorEnv", "OnSoil"]
 
 gymnasium.register(
     "TalusDig-v0",

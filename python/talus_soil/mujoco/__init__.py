@@ -5,10 +5,11 @@ try:
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError('talus_soil.mujoco needs MuJoCo: pip install "talus-soil[mujoco]"') from error
 
-from ._coupling import Coupling, attach
+from ._batch import Batch
+from ._coupling import Coupling, State, attach
 from ._scenery import add_terrain
 
-__all__ = ["Coupling", "add_terrain", "attach"]
+__all__ = ["Batch", "Coupling", "State", "add_terrain", "attach"]
 
 for _name in __all__:
     globals()[_name].__module__ = __name__

@@ -29,5 +29,11 @@ def body_label(model: mujoco.MjModel, body: int) -> str:
     return f"body {model.body(body).name or int(body)!r}"
 
 
-def geom_label(model: mujoco.MjModel, geom: int) -> str:
-    return f"geom {model.geom(geom).name or int(geom)!r}"
+def heightfield_ids(model: mujoco.MjModel, names: Iterable[str]) -> list[int]:
+    known = {
+        model.geom(it).name: it for it in range(model.ngeom) if model.geom_type[it] == mujoco.mjtGeom.mjGEOM_HFIELD
+    }
+    listed = [names] if isinstance(names, str) else list(names)
+    if strangers := [name for name in listed if name not in known]:
+        raise invalid("a heightfield", repr(strangers[0]), f"be the name of such a geom: {', '.join(known)}")
+    return [known[name] for name in listed]

@@ -123,7 +123,7 @@ impl Member for &talus_field {
 }
 
 /// Reads a host's list of fields, in which none may come twice.
-pub(super) unsafe fn distinct_fields<'a>(
+pub(in crate::ffi) unsafe fn distinct_fields<'a>(
     fields: *const *mut talus_field,
     count: usize,
 ) -> Result<Vec<&'a talus_field>> {

@@ -99,3 +99,21 @@ pub unsafe extern "C" fn talus_field_get_terrain_mesh(
         })
     }
 }
+
+/// Gives a number that changes when the mesh of the terrain in `rect` does, and costs far less. It may also change with
+/// the ground near that.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn talus_field_get_terrain_checksum(
+    field: *const talus_field,
+    rect: *const talus_rect,
+    checksum: *mut u64,
+) -> talus_status {
+    // SAFETY: the ABI's contract.
+    unsafe {
+        guard::with(field, |field| {
+            let found = field.terrain_checksum((*pointers::input("rect", rect)?).into())?;
+            pointers::output("checksum", checksum)?.write(found);
+            Ok(())
+        })
+    }
+}

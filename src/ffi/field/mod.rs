@@ -38,11 +38,11 @@ fn number<T: PartialEq>(choice: T, choices: &[T]) -> u32 {
     choices.iter().take_while(|&other| *other != choice).count() as u32
 }
 
-fn flag(name: &str, value: u32) -> Result<bool> {
+pub(super) fn flag(name: &str, value: u32) -> Result<bool> {
     if value <= 1 { Ok(value == 1) } else { Err(invalid(name, value, "be 0 or 1")) }
 }
 
 /// A later release may give such a field a meaning.
-fn reserved(name: impl Display, value: u32) -> Result<()> {
+pub(super) fn reserved(name: impl Display, value: u32) -> Result<()> {
     if value == 0 { Ok(()) } else { Err(invalid(format_args!("{name}.reserved"), value, "be 0")) }
 }

@@ -203,7 +203,7 @@ impl talus_shape {
 }
 
 /// Runs `call` on a host's array of shapes.
-pub(super) unsafe fn with_shapes<R>(
+pub(in crate::ffi) unsafe fn with_shapes<R>(
     shapes: *const talus_shape,
     count: usize,
     call: impl FnOnce(&[Shape]) -> Result<R>,

@@ -44,4 +44,10 @@ impl Field {
         in_range("the number of samples in rect", area.count(), 0..=MAX_MESH_SAMPLES)?;
         meshing::terrain::mesh(self.site.store(), area, self.site.frame())
     }
+
+    /// A number that changes when the [`terrain_mesh`](Self::terrain_mesh) of `rect` does, and costs far less. It may also
+    /// change with the ground near that.
+    pub fn terrain_checksum(&self, rect: Rect) -> Result<u64> {
+        Ok(meshing::terrain::checksum(self.site.store(), self.area(rect)?))
+    }
 }

@@ -78,6 +78,22 @@ impl Field {
         Ok(Self { site: self.site.try_clone()? })
     }
 
+    /// Becomes a clone of `source`, which has the same grid. Where one was cloned from the other, only the terrain that has
+    /// changed since is copied. That terrain counts as changed.
+    pub fn copy_from(&mut self, source: &Self) -> Result<()> {
+        let grid = |it: &Options| (it.size, it.cell_size, it.height_step, it.origin, it.up, it.bank);
+        if grid(self.options()) != grid(source.options()) {
+            return Err(invalid(
+                "the source",
+                "another kind of field",
+                "have this one's size, cells, origin, up and bank",
+            ));
+        }
+        self.close_abandoned_windows();
+        self.site.store().check_no_window(self.site.store().grid())?;
+        self.site.copy_from(&source.site)
+    }
+
     /// The whole field as bytes, with a format version and a checksum. Their number follows the tiles touched.
     ///
     /// ```

@@ -1,6 +1,9 @@
 //! A rectangle of terrain as a mesh, with a vertex on each sample.
 
+use std::hash::{Hash, Hasher};
+
 use glam::DVec3;
+use rustc_hash::FxHasher;
 
 use super::{SurfaceMesh, Vertex, wound};
 use crate::{
@@ -8,7 +11,10 @@ use crate::{
     soil::{
         base::{NONE, area::Area, frame::Frame},
         store::Store,
-        terrain::tile::NO_DATA,
+        terrain::{
+            planes::{Planes, Profile},
+            tile::NO_DATA,
+        },
     },
 };
 
@@ -56,6 +62,31 @@ pub fn mesh(terrain: &Store, area: Area, frame: &Frame) -> Result<SurfaceMesh> {
         }
     }
     Ok(mesh)
+}
+
+/// Of all that the mesh of `area` is made from, a tile at a time.
+pub fn checksum(terrain: &Store, area: Area) -> u64 {
+    let (mut hasher, window) = (FxHasher::default(), area.grown(1).clip(terrain.grid()));
+    let Profile { height, floor, material, .. } = *terrain.background();
+    (height, floor, material).hash(&mut hasher);
+    for piece in terrain.pieces(window) {
+        let Some(tile) = terrain.spot(piece.min).map(|spot| terrain.tile(spot)) else { continue };
+        if terrain.is_edited(piece.min) {
+            let Planes { heights, floor, labels, .. } = &tile.planes;
+            (
+                tile.corner,
+                tile.is_open(),
+                &heights[..],
+                floor.as_ref().map(|it| &it[..]),
+                labels.as_ref().map(|it| &it[..]),
+            )
+                .hash(&mut hasher);
+        }
+        if tile.canopy.is_some() && terrain.has_cover() {
+            terrain.ground_rows(piece, NONE, |_, run| run.hash(&mut hasher));
+        }
+    }
+    hasher.finish()
 }
 
 /// The steps a cell by which three samples in a line rise at the middle one, from those that have data.

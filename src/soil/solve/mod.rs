@@ -110,10 +110,24 @@ impl Site {
     }
 
     pub fn try_clone(&self) -> Result<Self> {
+        self.clone_to_replace(None)
+    }
+
+    /// Becomes a clone of `source`, which has the same grid. A failure changes nothing.
+    pub fn copy_from(&mut self, source: &Self) -> Result<()> {
+        let mut copy = source.clone_to_replace(Some(&self.store))?;
+        copy.store.complete(&source.store, &mut self.store);
+        copy.scratch = std::mem::take(&mut self.scratch);
+        copy.scratch.walls.forget_materials();
+        *self = copy;
+        Ok(())
+    }
+
+    fn clone_to_replace(&self, old: Option<&Store>) -> Result<Self> {
         Ok(Self {
             options: self.options.try_clone()?,
             bodies: self.bodies.try_clone()?,
-            store: self.store.try_clone()?,
+            store: self.store.try_clone(old)?,
             forces: self.forces.try_clone()?,
             sways: memory::copy(&self.sways)?,
             relaxer: self.relaxer.try_clone()?,

@@ -151,14 +151,15 @@ impl Store {
         Ok(store)
     }
 
-    pub fn try_clone(&self) -> Result<Self> {
+    /// With an `old` one, it needs [`complete`](Self::complete).
+    pub fn try_clone(&self, old: Option<&Self>) -> Result<Self> {
         let mut window = FxHashMap::default();
         window.try_reserve(self.window.len())?;
         window.extend(&self.window);
         Ok(Self {
             window,
             loan: Loan { lease: None, ..self.loan },
-            terrain: self.terrain.try_clone()?,
+            terrain: self.terrain.try_clone(old.map(|it| &it.terrain))?,
             palette: self.palette.try_clone()?,
             carriers: memory::try_collect(self.carriers.iter().map(Carrier::try_clone))?,
             packed_loads: memory::copy(&self.packed_loads)?,
@@ -172,6 +173,12 @@ impl Store {
             resampler: Resampler::default(),
             ..*self
         })
+    }
+
+    /// Takes what this clone of `source` lacks out of `old`.
+    pub fn complete(&mut self, source: &Self, old: &mut Self) {
+        self.terrain.complete(&source.terrain, &mut old.terrain);
+        mem::swap(&mut self.resampler, &mut old.resampler);
     }
 
     #[inline(always)]

@@ -4,6 +4,7 @@
 //! that rule is what makes two fields with the same soil behave alike, whatever happened to them before.
 
 mod changes;
+mod copy;
 mod cover;
 mod layers;
 mod lend;
@@ -101,18 +102,6 @@ impl Terrain {
             avalanched: Area::EMPTY,
             removed: Vec::new(),
             is_all_changed: false,
-        })
-    }
-
-    pub fn try_clone(&self) -> Result<Self> {
-        Ok(Self {
-            directory: memory::try_collect(self.directory.iter().map(|row| memory::copy(row)))?,
-            tiles: memory::try_collect(self.tiles.iter().map(Tile::try_clone))?,
-            lists: self.lists.try_clone(self.tiles.len())?,
-            start: self.start.try_clone()?,
-            layers: memory::copy(&self.layers)?,
-            removed: memory::copy(&self.removed)?,
-            ..*self
         })
     }
 

@@ -4,7 +4,7 @@ use glam::USizeVec2;
 
 use super::{
     runs::{BOTTOMLESS, Buried, Column, Runs},
-    tile::{NO_DATA, Plane, SIDE},
+    tile::{NO_DATA, Plane, SIDE, both},
 };
 use crate::{Error, Result, memory, soil::base::rule::LOWEST};
 
@@ -135,6 +135,43 @@ impl Planes {
             buried: self.buried.as_ref().map(Buried::try_clone).transpose()?,
             ..*self
         })
+    }
+
+    /// Whether the two are known to be equal, without reading their planes.
+    pub fn is_clone_of(&self, other: &Self) -> bool {
+        let Self {
+            heights,
+            has_holes,
+            floor,
+            bedrock,
+            stood,
+            pressed_to,
+            pressed_by,
+            hardness,
+            packed,
+            packed_from,
+            labels,
+            buried,
+            kinds,
+        } = self;
+        let levels = [
+            (floor, &other.floor),
+            (bedrock, &other.bedrock),
+            (stood, &other.stood),
+            (pressed_to, &other.pressed_to),
+            (pressed_by, &other.pressed_by),
+            (packed_from, &other.packed_from),
+        ];
+        heights.is_clone_of(&other.heights)
+            && (*has_holes, *kinds, packed.len()) == (other.has_holes, other.kinds, other.packed.len())
+            && levels.into_iter().all(|(ours, theirs)| both(ours, theirs, Plane::is_clone_of))
+            && packed
+                .iter()
+                .zip(&other.packed)
+                .all(|(ours, theirs)| ours.0 == theirs.0 && ours.1.is_clone_of(&theirs.1))
+            && both(hardness, &other.hardness, Plane::is_clone_of)
+            && both(labels, &other.labels, Plane::is_clone_of)
+            && both(buried, &other.buried, Buried::is_clone_of)
     }
 
     #[inline(always)]

@@ -175,6 +175,12 @@ pub struct Buried {
 }
 
 impl Buried {
+    pub fn is_clone_of(&self, other: &Self) -> bool {
+        self.first.is_clone_of(&other.first)
+            && (self.free, self.free_count, self.deepest) == (other.free, other.free_count, other.deepest)
+            && self.nodes == other.nodes
+    }
+
     pub fn new() -> Result<Self> {
         Ok(Self { first: Plane::filled(0)?, nodes: memory::copy(&[Node::END])?, free: 0, free_count: 0, deepest: 0 })
     }

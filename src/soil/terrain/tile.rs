@@ -1,6 +1,9 @@
 //! A square of the field, and the arrays that hold one value for each of its cells.
 
-use std::ops::{Deref, DerefMut};
+use std::{
+    ops::{Deref, DerefMut},
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+};
 
 use glam::IVec2;
 
@@ -25,20 +28,35 @@ pub const NO_DATA: i32 = 2 * LOWEST;
 struct Aligned<T>([T; CELLS]);
 
 /// One value for each cell of a tile, x fastest.
-pub struct Plane<T: Copy = i32>(Box<[Aligned<T>; 1]>);
+pub struct Plane<T: Copy = i32> {
+    values: Box<[Aligned<T>; 1]>,
+    /// A plane and its clones share a number that no other has, until they are written. It is 0 from then on.
+    edition: AtomicU64,
+}
+
+static EDITIONS: AtomicU64 = AtomicU64::new(1);
 
 impl<T: Copy> Plane<T> {
     pub fn filled(value: T) -> Result<Self> {
-        Self::holding(&Aligned([value; CELLS]))
+        Self::holding(&Aligned([value; CELLS]), 0)
     }
 
-    fn holding(values: &Aligned<T>) -> Result<Self> {
+    fn holding(values: &Aligned<T>, edition: u64) -> Result<Self> {
         let one = memory::copy(std::slice::from_ref(values))?.into_boxed_slice();
-        Ok(Self(one.try_into().unwrap_or_else(|_| unreachable!("it has one item"))))
+        Ok(Self { values: one.try_into().unwrap_or_else(|_| unreachable!("it has one item")), edition: edition.into() })
     }
 
     pub fn try_clone(&self) -> Result<Self> {
-        Self::holding(&self.0[0])
+        if self.edition.load(Relaxed) == 0 {
+            self.edition.store(EDITIONS.fetch_add(1, Relaxed), Relaxed);
+        }
+        Self::holding(&self.values[0], self.edition.load(Relaxed))
+    }
+
+    /// Whether the two are known to be equal, without reading them.
+    pub fn is_clone_of(&self, other: &Self) -> bool {
+        let edition = self.edition.load(Relaxed);
+        edition != 0 && edition == other.edition.load(Relaxed)
     }
 
     /// The plane in `slot`, made if there is none.
@@ -59,15 +77,21 @@ impl<T: Copy> Deref for Plane<T> {
     type Target = [T; CELLS];
     #[inline(always)]
     fn deref(&self) -> &[T; CELLS] {
-        &self.0[0].0
+        &self.values[0].0
     }
 }
 
 impl<T: Copy> DerefMut for Plane<T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T; CELLS] {
-        &mut self.0[0].0
+        *self.edition.get_mut() = 0;
+        &mut self.values[0].0
     }
+}
+
+/// Whether both are missing, or both are there and pass `test`.
+pub(super) fn both<T>(one: &Option<T>, other: &Option<T>, test: impl FnOnce(&T, &T) -> bool) -> bool {
+    one.as_ref().zip(other.as_ref()).map_or(one.is_none() && other.is_none(), |(one, other)| test(one, other))
 }
 
 /// The layers over a tile.
@@ -139,6 +163,27 @@ impl Tile {
             start: self.start.as_ref().map(Planes::try_clone).transpose()?,
             ..*self
         })
+    }
+
+    /// Whether all their planes are known to be equal.
+    pub(super) fn has_planes_of(&self, other: &Self) -> bool {
+        let is_alike = |a: &Canopy, b: &Canopy| a.ceiling.is_clone_of(&b.ceiling) && a.first.is_clone_of(&b.first);
+        self.corner == other.corner
+            && self.planes.is_clone_of(&other.planes)
+            && both(&self.start, &other.start, Planes::is_clone_of)
+            && both(&self.canopy, &other.canopy, is_alike)
+    }
+
+    /// A clone of `other`, if it [`has_planes_of`](Self::has_planes_of) that.
+    pub(super) fn into_clone_of(self, other: &Self) -> Self {
+        let canopy = self.canopy.zip(other.canopy.as_ref());
+        let canopy = canopy.map(|(Canopy { ceiling, first, .. }, other)| Canopy { ceiling, first, ..*other });
+        Self { planes: self.planes, start: self.start, canopy, ..*other }
+    }
+
+    /// Whether it may differ from the start.
+    pub fn is_open(&self) -> bool {
+        self.is_open
     }
 
     #[inline]

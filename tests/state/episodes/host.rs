@@ -47,6 +47,21 @@ impl Host {
         Ok(())
     }
 
+    /// Makes some `calls`, and then takes them back from a clone.
+    pub fn try_out(&mut self, calls: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let (saved, given) = (self.field.try_clone()?, self.given.clone());
+        let looks = |field: &Field| {
+            anyhow::Ok((field.terrain_checksum(window(field.options()))?, field.terrain_mesh(window(field.options()))?))
+        };
+        let before = looks(&saved)?;
+        calls(self)?;
+        let after = looks(&self.field)?;
+        ensure!(before.0 != after.0 || before.1 == after.1, "the terrain's mesh has changed, and its checksum has not");
+        self.given = given;
+        let field = &mut self.field;
+        Ok(field.copy_from(&saved)?)
+    }
+
     /// The pose last given to each body.
     pub fn poses(&self) -> Vec<Pose> {
         self.field.bodies().map(|id| self.given[&id].1).collect()

@@ -118,6 +118,16 @@ fn a_clone_continues_as_the_original_does() {
 }
 
 #[test]
+fn calls_that_are_taken_back_leave_no_trace() {
+    check_all(seeds(8), |&seed| {
+        let mut picker = Picker::new(seed + 77, used(seed)?.field.options());
+        let mut stray =
+            |host: &mut Host| (0..2).try_for_each(|_| host.call(&next_call(&mut picker, host, "aside")).map(drop));
+        compare(seed, used(seed)?, used(seed)?, |host| host.try_out(&mut stray))
+    });
+}
+
+#[test]
 fn a_used_field_resets_as_a_fresh_one_does() {
     check_all(seeds(2), |&seed| {
         let (used, mut fresh) = (used(seed)?, start::made(seed, &start::options(seed))?);

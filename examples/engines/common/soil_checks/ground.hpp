@@ -26,6 +26,11 @@ TEST_BOTH_WAYS_UP(a_sleeping_prop_falls_into_a_pit_dug_under_it) {
     }
 }
 
+template <class Engine>
+void checkHasChanges(const typename Engine::Soil& soil) {
+    if constexpr (Engine::MAKES_GROUND) CHECK(!soil.changes().empty());
+}
+
 TEST_BOTH_WAYS_UP(rays_meet_the_soil_all_over_an_odd_grid) {
     for (uint32_t coarsening : {1, 2}) {
         talus::FieldOptions options(65, 39, 0.1);
@@ -66,7 +71,8 @@ TEST_BOTH_WAYS_UP(rays_meet_the_soil_all_over_an_odd_grid) {
 
         field.fillHeights({40, 10, 9, 9}, NAN);
         rig.step(soil, DT);
-        CHECK(!soil.changes().empty() && (Rig::HAS_HOLES ? std::isnan(hitAt(44.3, 14.1)) : hitAt(44.3, 14.1) < 0));
+        CHECK(Rig::HAS_HOLES ? std::isnan(hitAt(44.3, 14.1)) : hitAt(44.3, 14.1) < 0);
+        checkHasChanges<Rig>(soil);
     }
 }
 

@@ -77,7 +77,7 @@ TEST_BOTH_WAYS_UP(a_set_up_that_cannot_work_says_what_to_change) {
     options.gravity = 1.62;
     talus::Field moon(options), huge(square(rig, 10001));
     checkRefused("option `gravity`", [&] { rig.attach(moon, {foot}); });
-    checkRefused("option `coarsening`", [&] { rig.attach(huge, {foot}); });
+    if (Rig::MAKES_GROUND) checkRefused("option `coarsening`", [&] { rig.attach(huge, {foot}); });
     checkRefused("in bodies[1], the body is already", [&] { rig.attach(field, {foot, foot}); });
     checkRefused("not in the world", [&] { rig.attach(field, {foot, gone}); });
     checkRefused("not in the world", [&] { rig.attach(field, {Body{}}); });
@@ -98,5 +98,5 @@ TEST_BOTH_WAYS_UP(a_set_up_that_cannot_work_says_what_to_change) {
     checkRefused("dt is 0", [&] { rig.step(soil, 0); });
     checkRefused("not attached", [&] { soil.id(ghost); });
     rig.remove(foot);
-    checkRefused("`detach` before", [&] { rig.step(soil, DT); });
+    if (Rig::CAN_REMOVE) checkRefused("`detach` before", [&] { rig.step(soil, DT); });
 }

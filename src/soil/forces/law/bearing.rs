@@ -1,6 +1,6 @@
 //! Bekker's pressure and Janosi's shear, pad by pad: a spring and a slider for each pad on soil or on bedrock.
 
-use glam::{DMat3, DVec2, DVec3};
+use glam::{DMat3, DVec2, DVec3, FloatExt};
 
 use super::{
     Contact,
@@ -308,7 +308,7 @@ impl Bearing {
             if !grip.is_on_rock {
                 touch.sliding =
                     footprint.sliding(grip.sliding, motion.travel.at(arm) + run_on, [normal, lie], touch.renewal);
-                modulus *= of_tilt(normal, lie);
+                modulus *= of_tilt(normal, lie).lerp(1.0, footprint.enclosure());
                 // A body that the soil stops within a step has met it at its last speed.
                 let speeds =
                     [motion.travel, motion.made].map(|it| around.ramming(direction.dot(it), it.at(arm).length()));

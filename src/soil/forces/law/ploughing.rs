@@ -56,6 +56,13 @@ impl Footprint {
         sliding * depth / (depth + shallow).max(1e-30)
     }
 
+    /// How far the soil has closed over it, from 0 at a depth of one width to 1 at two. Soil then flows round a cone that the
+    /// body carries ahead of it, whatever the tilt of its faces.
+    #[inline]
+    pub fn enclosure(self) -> f64 {
+        (self.depth / self.width - 1.0).clamp(0.0, 1.0)
+    }
+
     /// The pressure on a pad that ploughs at that `depth`.
     #[inline]
     pub fn pressure(self, soil: &Entry, depth: f64, gravity: f64) -> f64 {

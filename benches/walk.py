@@ -16,7 +16,7 @@ import onnxruntime
 from numpy.typing import NDArray
 
 import talus_soil
-from talus_soil._materials import Preset
+from talus_soil._enums import Preset
 from talus_soil.mujoco import Coupling, attach
 
 # What the policies were trained with.

@@ -174,6 +174,7 @@
 
 /**
  * Like `TALUS_ORDER_SWEEP`, but wide avalanches share `threads`, and a settle moves them on coarser grids first.
+ * It settles wide piles and sites far faster.
  */
 #define TALUS_ORDER_MULTIGRID 3
 
@@ -203,8 +204,9 @@
 #define TALUS_INSTRUCTIONS_AVX512 3
 
 /**
- * Z is up, columns run along x and rows along y. Left- and right-handed hosts alike. Beware that this is not a sleep
- * axis: as a sleep controller's `up_axis`, 0 means X. Use `TALUS_SLEEP_UP_Z` there.
+ * Z is up, columns run along x and rows along y. Left- and right-handed hosts alike.
+ *
+ * Beware that this is not a sleep axis: as a sleep controller's `up_axis`, 0 means X. Use `TALUS_SLEEP_UP_Z` there.
  */
 #define TALUS_UP_Z 0
 
@@ -294,7 +296,9 @@
 #define TALUS_SLEEP_POLICY_WAKE_ONCE 2
 
 /**
- * Gravity pulls along -x. Beware that a field's `TALUS_UP_Z` is also 0, so as a sleep axis it means X.
+ * Gravity pulls along -x.
+ *
+ * Beware that a field's `TALUS_UP_Z` is also 0, so as a sleep axis it means X.
  */
 #define TALUS_SLEEP_UP_X 0
 
@@ -304,7 +308,9 @@
 #define TALUS_SLEEP_UP_Y 1
 
 /**
- * Gravity pulls along -z. This is the sleep axis for a field whose `up` is `TALUS_UP_Z`.
+ * Gravity pulls along -z.
+ *
+ * This is the sleep axis for a field whose `up` is `TALUS_UP_Z`.
  */
 #define TALUS_SLEEP_UP_Z 2
 
@@ -898,7 +904,7 @@ typedef struct talus_sleep_options {
    */
   uint32_t struct_size;
   /**
-   * A `TALUS_SLEEP_POLICY_` value. Default `QUIET`.
+   * A `TALUS_SLEEP_POLICY_`: when a grain sleeps. Default `TALUS_SLEEP_POLICY_QUIET`.
    */
   uint32_t policy;
   /**
@@ -914,11 +920,13 @@ typedef struct talus_sleep_options {
    */
   double angular_speed_threshold;
   /**
-   * Metres added to the halo under `WAKE_ONCE`. Default 0.08.
+   * Metres added to the halo under `TALUS_SLEEP_POLICY_WAKE_ONCE`. Default 0.08.
    */
   double extra_wake_distance;
   /**
-   * With `has_keep_above_z`, grains whose centre is at or above this height, along `up_axis`, stay awake.
+   * Grains whose centre is at or above this height, along `up_axis`, stay awake.
+   *
+   * It needs `has_keep_above_z`.
    */
   double keep_above_z;
   /**
@@ -926,16 +934,18 @@ typedef struct talus_sleep_options {
    */
   uint32_t has_keep_above_z;
   /**
-   * Quiet updates in a row before a grain sleeps under `QUIET`. 0 acts as 1. Default 20.
+   * Quiet updates in a row before a grain sleeps under `TALUS_SLEEP_POLICY_QUIET`. 0 acts as 1. Default 20.
    */
   uint32_t quiet_steps;
   /**
-   * A `TALUS_SLEEP_UP_` value. Default Z. Never give it `TALUS_UP_Z` or a field's `up`: that Z is 0, which here
-   * means X, and is not refused. In C++, use `talus::setUpAxis`.
+   * A `TALUS_SLEEP_UP_`: the vertical axis. Default `TALUS_SLEEP_UP_Z`.
+   *
+   * Never give it `TALUS_UP_Z` or a field's `up`: that Z is 0, which here means X, and is not refused. In C++, use
+   * `talus::setUpAxis`.
    */
   uint32_t up_axis;
   /**
-   * Extends each reach up to the surface, so that frozen grains form no lid over a buried object. Default 1.
+   * 1 to extend each reach up to the surface, so that frozen grains form no lid over a buried object. Default 1.
    */
   uint32_t wake_upward;
   /**
@@ -960,7 +970,7 @@ typedef struct talus_sleep_options {
    */
   double contact_margin;
   /**
-   * Freezes only grains that are quiet and held up, under every policy. Needs radii. Default 0.
+   * 1 to freeze only grains that are quiet and held up, under every policy. Needs radii. Default 0.
    */
   uint32_t guard_mid_air;
   /**
@@ -973,7 +983,8 @@ typedef struct talus_sleep_options {
    */
   double period[3];
   /**
-   * Under `QUIET`, a grain that is slow only because it is at the top of its flight does not sleep. Default 1.
+   * 1 to keep a grain awake under `TALUS_SLEEP_POLICY_QUIET` if it is slow only because it is at the top of its
+   * flight. Default 1.
    */
   uint32_t guard_apex;
   /**
@@ -1950,8 +1961,10 @@ typedef struct talus_field_options {
    */
   uint32_t height;
   /**
-   * 4 makes diamond-shaped piles. 8 and 16 make rounder ones at more cost. The default, 0, stands for 8 in a field with
+   * 4 makes diamond-shaped piles. 8 and 16 make rounder ones at more cost. The default stands for 8 in a field with
    * materials or forces, and for 4 in any other.
+   *
+   * That default is 0.
    */
   uint32_t neighbours;
   /**
@@ -1971,7 +1984,7 @@ typedef struct talus_field_options {
    */
   double origin_y;
   /**
-   * The height of ground that nobody has written.
+   * The height of ground that nobody has written. The default is 0.
    */
   double base_height;
   /**
@@ -1988,12 +2001,14 @@ typedef struct talus_field_options {
    */
   double gravity;
   /**
-   * The same seed gives the same bits.
+   * The same seed gives the same bits. The default is 0.
    */
   uint64_t seed;
   /**
-   * The most iterations in a step, or in each of its sub-steps, where 0 relaxes nothing. With the default,
-   * `TALUS_AUTOMATIC_ITERATIONS`, the soil of a field with materials or forces flows in real time, and any other makes 3.
+   * The most iterations in a step, or in each of its sub-steps, where 0 relaxes nothing. By default the soil of a
+   * field with materials or forces flows in real time, and any other makes 3.
+   *
+   * That default is `TALUS_AUTOMATIC_ITERATIONS`.
    */
   uint32_t max_iterations;
   /**
@@ -2001,15 +2016,15 @@ typedef struct talus_field_options {
    */
   uint32_t cell_buffer;
   /**
-   * A `TALUS_ORDER_`.
+   * A `TALUS_ORDER_`: the order in which cells are relaxed. The default is `TALUS_ORDER_SWEEP`.
    */
   uint32_t order;
   /**
-   * A `TALUS_INSTRUCTIONS_`: the widest to use. It changes speed alone.
+   * A `TALUS_INSTRUCTIONS_`: the widest vector instructions to use. It changes speed alone.
    */
   uint32_t instructions;
   /**
-   * A `TALUS_UP_`.
+   * A `TALUS_UP_`: the vertical axis. The default is `TALUS_UP_Z`.
    */
   uint32_t up;
   /**
@@ -2026,7 +2041,7 @@ typedef struct talus_field_options {
    */
   size_t material_count;
   /**
-   * A `TALUS_MODEL_`. The default is static.
+   * A `TALUS_MODEL_`: whether the soil has momentum. The default is `TALUS_MODEL_STATIC`.
    */
   uint32_t model;
   /**

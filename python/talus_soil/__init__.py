@@ -2,7 +2,7 @@
 
 from . import _abi
 from ._batch import Batch, Readings, step_all
-from ._body import Body, BodyOptions, Load, Pose
+from ._body import Body, Load, Pose
 from ._coupling import Coupling, Heightfield
 from ._errors import (
     BusyError,
@@ -16,22 +16,22 @@ from ._errors import (
     StateError,
     TalusError,
 )
-from ._exchange import Exchange, ExchangeOptions, ExchangeStats, GrainState
+from ._exchange import Exchange, ExchangeStats, GrainState
 from ._exchange_pool import ArrayExchangePool, ExchangePool
 from ._field import Field, Progress, Report
-from ._forces import ForceOptions, Forces, Wrench
+from ._forces import Forces, Wrench
 from ._group import BodyGroup
 from ._help import list_attributes
+from ._keywords import BodyOptions, ExchangeOptions, FieldOptions, ForceOptions, SleepOptions
 from ._layers import Layer
 from ._machines import Constraint, Joint, Link, Mechanism, Mount, Term
 from ._materials import Material
 from ._meshes import SurfaceMesh
-from ._options import FieldOptions
 from ._pool import ArrayPool, Pool
 from ._prepared import PreparedShape
 from ._queries import Export, Patch
 from ._shapes import Blade, Box, Bucket, Capsule, Cylinder, Mesh, Shape, Sphere
-from ._sleep import SleepController, SleepOptions, SleepStats
+from ._sleep import SleepController, SleepStats
 from ._structs import Rect
 from ._terrain import Strata, Totals
 from ._wake import WakeBox, WakeCapsule, WakeSphere, WakeVolume

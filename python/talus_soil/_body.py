@@ -1,14 +1,15 @@
 """Bodies and their loads."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, Unpack, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack, cast
 
 import numpy as np
 
 from ._abi import ffi, lib
 from ._arrays import Array, ArrayLike, Floats, fetch
 from ._errors import check, invalid
-from ._forces import ForceOptions, Forces
+from ._forces import Forces
+from ._keywords import BodyOptions, ForceOptions
 from ._meshes import SurfaceMesh, fetch_mesh
 from ._structs import UNTURNED, Record, asked, described, dynamics, fill, initialised, known, pose, vector, velocity
 
@@ -17,15 +18,6 @@ if TYPE_CHECKING:
 
 _STILL = (0.0, 0.0, 0.0)
 _SIX_ZEROS = (0.0,) * 6
-
-
-class BodyOptions(TypedDict, total=False):
-    """The keywords of `Field.add_body` and `Body.set_options`."""
-
-    displaces: bool
-    """Whether it pushes soil aside. Default True."""
-    carries: bool
-    """Whether soil can rest on it. Default True."""
 
 
 class Load(Record, c_type="talus_load"):

@@ -7,9 +7,10 @@ import numpy as np
 
 from ._abi import ffi, lib
 from ._arrays import ArrayLike, packed, pointer, spread, unrepeated, unsigned, whole
+from ._enums import Preset
 from ._errors import invalid
 from ._help import short_name
-from ._materials import Material, Preset, material_struct
+from ._materials import Material, material_struct
 from ._structs import initialised
 
 if TYPE_CHECKING:

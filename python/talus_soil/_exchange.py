@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from enum import IntEnum
-from typing import Any, Self, TypedDict, Unpack
+from typing import Any, Self, Unpack
 
 from ._abi import ffi, lib
 from ._arrays import Array, fetch
@@ -11,26 +11,10 @@ from ._errors import check, invalid
 from ._exchange_pool import ExchangePool
 from ._field import Field
 from ._handle import Handle
-from ._sleep import SleepOptions, SleepStats, options_of, options_struct
+from ._keywords import ExchangeOptions, SleepOptions
+from ._sleep import SleepStats, options_of, options_struct
 from ._structs import Record, asked, described, fill, initialised, known
 from ._wake import WakeVolume, volume_structs
-
-
-class ExchangeOptions(TypedDict, total=False):
-    """The keywords of `Exchange`. `talus_exchange_options` in talus.h gives each one's range and default."""
-
-    smallest_radius: float
-    """Radii are spread evenly from this to `largest_radius`, in metres. Both are required."""
-    largest_radius: float
-    density: float
-    """Of a solid grain, in kg/m³. By default the bed is as dense as the field's first material when loose."""
-    margin: float
-    """How far to the side of a wake volume grains may wake, in metres."""
-    depth: float
-    """How far under a wake volume, or under the surface if that is lower, grains may wake, in metres."""
-    max_grains: int
-    seed: int
-    """The same seed gives the same packing."""
 
 
 class ExchangeStats(Record, c_type="talus_exchange_stats"):

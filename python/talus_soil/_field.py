@@ -6,13 +6,15 @@ from typing import Any, NamedTuple, Self, Unpack
 
 from ._abi import ffi, lib
 from ._arrays import ArrayLike, fetch, grid, numbers, shaped, unsigned
-from ._body import Body, BodyOptions
+from ._body import Body
 from ._callbacks import callback, long_call
+from ._enums import Instructions
 from ._episodes import Materials, episode_struct
 from ._errors import check, invalid, raise_caught
+from ._keywords import BodyOptions, FieldOptions
 from ._layers import Layers
 from ._materials import Material
-from ._options import FieldOptions, Instructions, options_of, options_struct
+from ._options import options_of, options_struct
 from ._prepared import PreparedShape, prepared_once
 from ._queries import Queries
 from ._shapes import Mesh, Shape, shape_list, shape_structs

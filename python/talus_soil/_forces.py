@@ -1,32 +1,9 @@
 """What the soil does to a body."""
 
 from dataclasses import dataclass
-from typing import TypedDict
 
-from ._arrays import ArrayLike, Floats
+from ._arrays import Floats
 from ._structs import Record
-
-
-class ForceOptions(TypedDict, total=False):
-    """The keywords of `Body.enable_forces`. Each of the four parts is on unless it is set to False."""
-
-    load: bool
-    """The weight of the soil that the body carries, and in the dynamic model the impacts of parcels."""
-    cutting: bool
-    """The resistance of the soil ahead of a face that advances."""
-    bearing: bool
-    """The pressure of the soil under it."""
-    traction: bool
-    """The shear under it."""
-    mass: float
-    """The kilograms that the host accelerates with the wrench, from which the force is solved one step ahead.
-
-    It may be from a tenth to 1.25 times the true mass. 0, the default, is for a body on a set path.
-    """
-    inertia: ArrayLike
-    """The three moments about the body's axes. Each 0 stands for 0.6 of a solid box's round the body."""
-    tool_friction: float
-    """The angle of friction between the tool and the soil. The default is a coefficient of 0.5."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,13 +3,14 @@
 import math
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from ._abi import ffi, lib
 from ._arrays import ArrayLike, numbers, packed, pointer, shaped, spread, unsigned
 from ._body import Body
+from ._enums import JointKind, TermKind
 from ._errors import InvalidArgumentError, invalid
 from ._structs import UNTURNED, choose, fill, initialised, pose, vector
 
@@ -106,7 +107,7 @@ class Joint:
     """Holds two links together. It has six axes: 0, 1 and 2 are along `axis`, `normal` and their cross product, and 3,
     4 and 5 are about those. The speed on each is that of the second link relative to the first."""
 
-    locked: Literal["fixed", "hinge", "slider", "ball"] | int
+    locked: JointKind | int
     """A hinge leaves axis 3 free, and a slider axis 0. A number has a bit for each axis that is locked."""
     first: int | None
     """The index of a link, or None for the world."""
@@ -125,7 +126,7 @@ class Joint:
 class Term(NamedTuple):
     """One speed of a machine, times a weight."""
 
-    kind: Literal["freedom", "link", "joint"]
+    kind: TermKind
     of: int
     """The index of the mechanism, link or joint."""
     axis: int

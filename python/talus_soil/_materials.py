@@ -1,16 +1,15 @@
 """Kinds of soil."""
 
 import dataclasses
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 import numpy as np
 
 from ._abi import lib
 from ._arrays import ArrayLike, numbers, pointer, shaped
+from ._enums import Preset
 from ._errors import invalid
 from ._structs import choose, described, fill, initialised
-
-Preset = Literal["dry_sand", "gravel", "loam", "stiff_clay", "lunar_regolith", "fine_sand", "road"]
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True, init=False)

@@ -1,13 +1,14 @@
 """The calls of a field that a robot simulator makes each step."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from ._abi import ffi, lib
 from ._arrays import Array, ArrayLike, Floats, dtype_of, grid, numbers, pointer, unsigned, vectors, writable
+from ._enums import Window
 from ._errors import check, invalid
 from ._structs import UNTURNED, Rect, RectLike, asked, checked_rect, fill, initialised, pose, rect_of
 from ._terrain import Terrain
@@ -110,7 +111,7 @@ class Queries(Terrain):
         no_data: float = np.nan,
         block: int = 1,
         coarsening: int = 1,
-        window: Literal["hole", "floor", "filled"] = "hole",
+        window: Window = "hole",
     ) -> Export:
         """Writes `(height - offset) / scale` for `rects`, or everywhere, into an engine's whole heightfield.
 
@@ -149,7 +150,7 @@ class Queries(Terrain):
         no_data: float = np.nan,
         block: int = 1,
         coarsening: int = 1,
-        window: Literal["hole", "floor", "filled"] = "hole",
+        window: Window = "hole",
         whole_blocks: bool = False,
     ) -> Patch:
         """Like `export` for one rectangle of the field, into a new array of just the samples that it affects.

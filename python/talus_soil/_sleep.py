@@ -1,66 +1,32 @@
 """The sleep controller."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, Self, TypedDict, Unpack
+from typing import Any, Self, Unpack
 
 import numpy as np
 
 from ._abi import ffi, lib
 from ._arrays import ArrayLike, Indices, fetch, numbers, pointer, shaped, unsigned, whole
 from ._callbacks import long_call
+from ._enums import Removal
 from ._errors import check, invalid
 from ._handle import Handle
+from ._keywords import SleepOptions
 from ._pool import Pool
 from ._structs import Record, asked, choose, described, fill, initialised, known
 from ._wake import WakeVolume, volume_structs
-
-_ENUMS = {"policy": "TALUS_SLEEP_POLICY_", "up_axis": "TALUS_SLEEP_UP_"}
-
-
-class SleepOptions(TypedDict, total=False):
-    """The keywords of `SleepController`. `talus_sleep_options` in talus.h gives each one's range and default."""
-
-    policy: Literal["radius", "quiet", "wake_once"]
-    halo: float
-    """Metres added round each wake volume. Less is faster and less accurate."""
-    speed_threshold: float
-    angular_speed_threshold: float
-    quiet_steps: int
-    """Quiet updates in a row before a grain sleeps under "quiet"."""
-    extra_wake_distance: float
-    """Metres added to the halo under "wake_once"."""
-    keep_above_z: float | None
-    """Grains at or above this height, along `up_axis`, stay awake."""
-    up_axis: Literal["x", "y", "z"]
-    wake_upward: bool
-    """Extends each reach up to the surface, as a wedge of `wedge_angle` and `wedge_lean`. On by default."""
-    wedge_angle: float
-    wedge_lean: float
-    impact_speed: float
-    """An awake grain that closes on a sleeper faster than this wakes it. Needs radii."""
-    support_shift: float
-    """An awake grain that has moved this many radii wakes the sleepers that leant on it. Needs radii."""
-    contact_margin: float
-    guard_mid_air: bool
-    """Freezes only grains that are quiet and held up. Needs radii."""
-    period: tuple[float, float, float]
-    """The length of a periodic box along each axis, or 0 where it does not repeat."""
-    guard_apex: bool
-    """Under "quiet", a grain at the top of its flight does not sleep. On by default."""
-    batch_updates: int
-    """The sleepers change at most once in this many updates, unless a volume or a removal cannot wait."""
 
 
 def options_struct(init: Callable[..., int], options: SleepOptions) -> Any:
     values = known(options, SleepOptions)
     if (height := values.pop("keep_above_z", None)) is not None:
         values |= {"has_keep_above_z": True, "keep_above_z": height}
-    return fill(initialised("talus_sleep_options", init), values, _ENUMS)
+    return fill(initialised("talus_sleep_options", init), values)
 
 
 def options_of(call: Callable[..., int], handle: Any) -> SleepOptions:
     struct = asked("talus_sleep_options", call, handle)
-    options: SleepOptions = described(struct, SleepOptions, _ENUMS)
+    options: SleepOptions = described(struct, SleepOptions)
     x, y, z = struct.period
     options["period"] = (x, y, z)
     if not struct.has_keep_above_z:
@@ -139,7 +105,7 @@ class SleepController(Handle):
         """Announces that `count` grains have been appended to the pool."""
         self._call(lib.talus_sleep_grains_added, pool, unsigned("count", count))
 
-    def grains_removed(self, indices: ArrayLike, removal: Literal["swap_with_last", "keep_order"]) -> None:
+    def grains_removed(self, indices: ArrayLike, removal: Removal) -> None:
         """Announces that grains have gone: as `numpy.delete` does it, or each in turn replaced by the last."""
         array = whole("indices", shaped("indices", numbers("indices", indices), (None,)), np.uint32)
         way = choose("removal", removal, "TALUS_REMOVAL_")

@@ -9,6 +9,7 @@ import numpy as np
 
 from ._abi import ffi, lib
 from ._arrays import ArrayLike, numbers, shaped, unsigned
+from ._enums import PREFIXES
 from ._errors import check, invalid
 from ._help import attribute_docs
 
@@ -116,12 +117,13 @@ def fill(struct: Any, values: Mapping[str, Any], enums: Mapping[str, str] | None
 
 
 def known(options: Mapping[str, Any], keywords: type) -> dict[str, Any]:
-    """A copy of `options`, all of which are keys of the TypedDict `keywords`."""
+    """A copy of `options`, all of which are keys of the TypedDict `keywords`, with a number for each word."""
     names = inspect.get_annotations(keywords)
     for name in options:
         if name not in names:
             raise TypeError(f"there is no option {name!r}: the options are {', '.join(names)}")
-    return dict(options)
+    enums = PREFIXES.get(keywords.__name__, {})
+    return {name: choose(name, value, enums[name]) if name in enums else value for name, value in options.items()}
 
 
 def _convert(value: Any, annotation: Any) -> Any:
@@ -132,14 +134,14 @@ def _convert(value: Any, annotation: Any) -> Any:
     return np.array(list(value)) if c_type.kind == "array" else value
 
 
-def described(struct: Any, keywords: type, enums: Mapping[str, str] | None = None) -> Any:
-    """The keys of `keywords` that the struct has, as `fill` would take them."""
+def described(struct: Any, keywords: type) -> Any:
+    """The keys of `keywords` that the struct has, as `known` would take them."""
     values = {
         name: _convert(getattr(struct, name), annotation)
         for name, annotation in inspect.get_annotations(keywords).items()
         if hasattr(struct, name)
     }
-    for name, prefix in (enums or {}).items():
+    for name, prefix in PREFIXES.get(keywords.__name__, {}).items():
         values[name] = next(word for word, number in choices(prefix).items() if number == values[name])
     return values
 

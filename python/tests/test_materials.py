@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import talus_soil as ts
-from talus_soil._materials import Preset
+from talus_soil._enums import Preset
 from talus_soil._structs import choices
 
 KNOWN = {"density": 1750, "friction_angle": 0.55, "cohesion": 4e3}

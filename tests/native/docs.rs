@@ -93,8 +93,8 @@ fn check_shell_names(code: &str) {
         };
         let path = root().join(folder).join(word);
         let top = word.split_once('/').map_or("", |(top, _)| top);
-        let is_ours = [".ci", "benches", "cpp_tests", "csharp", "examples", "python", "scenes", "tests"].contains(&top);
-        if (is_ours || !folder.is_empty()) && !word.contains(['*', '$']) {
+        let ours = [".ci", "benches", "bindings", "cpp_tests", "csharp", "examples", "python", "scenes", "tests"];
+        if (ours.contains(&top) || !folder.is_empty()) && !word.contains(['*', '$']) {
             assert!(path.exists() || path.with_extension("rs").exists(), "{} does not exist", path.display());
         }
     }
@@ -108,8 +108,9 @@ fn run_doctest(page: PathBuf) -> String {
 }
 
 fn run_csharp(source: PathBuf, checkout: &Path) -> String {
-    let binding = ["csharp/Talus.cs", "csharp/Safe/*.cs"].map(|files| checkout.join(files));
-    // The oldest binding has no safe classes.
+    // Releases before 0.3.0 have no `Runtime` folder, and the oldest has no safe classes.
+    let folder = ["csharp/Runtime", "csharp"].map(|it| checkout.join(it)).into_iter().find(|it| it.exists()).unwrap();
+    let binding = ["Talus.cs", "Safe/*.cs"].map(|files| folder.join(files));
     let binding = binding.iter().filter(|files| files.parent().unwrap().exists());
     run(Command::new("mcs").args(["-unsafe", "-warnaserror"]).arg(&source).args(binding));
     let libraries = build::library().with_file_name("");

@@ -8,8 +8,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from .._arrays import Array, Floats, numbers, shaped
+from .._enums import Preset
 from .._field import Field
-from .._materials import Material, Preset
+from .._materials import Material
 from .._structs import Rect
 
 Colour = tuple[float, float, float]

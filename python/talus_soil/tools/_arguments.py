@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import get_args
 
 from .. import __version__
-from .._materials import Preset
+from .._enums import Order, Preset
 
 PRESETS: tuple[str, ...] = get_args(Preset)
-_ORDERS = ("multigrid", "sweep", "shuffled")
 
 
 def _number(is_valid: Callable[[float], bool], must: str) -> Callable[[str], float]:
@@ -77,7 +76,13 @@ def _add_settle(parser: argparse.ArgumentParser) -> None:
     add("--band", type=int, metavar="N", help="the band of IN that holds the heights, from 1")
 
     add = parser.add_argument_group("the solver").add_argument
-    add("--order", type=str.lower, choices=_ORDERS, default=_ORDERS[0], help="default: %(default)s, the fastest")
+    add(
+        "--order",
+        type=str.lower,
+        choices=get_args(Order),
+        default="multigrid",
+        help="default: %(default)s, the fastest",
+    )
     add("--threads", type=int, default=0, metavar="N", help="for multigrid; 0, the default, is every core")
     add("--neighbours", type=int, choices=(4, 8, 16), default=16, help="16, the default, makes round piles")
     add("--height-step", type=_positive, metavar="M", help="soil moves in whole steps; by default to suit the cells")

@@ -10,7 +10,7 @@ import numpy as np
 
 from .._arrays import Array, Floats
 from .._field import Field
-from .._options import FieldOptions
+from .._keywords import FieldOptions
 from .._structs import Rect
 from ._no_data import checked_range
 from ._raster import Raster

@@ -16,7 +16,7 @@ from rasterio.errors import RasterioError
 from .._arrays import ArrayLike, Floats, numbers, spread
 from .._errors import InvalidArgumentError, invalid
 from .._field import Field
-from .._options import FieldOptions
+from .._keywords import FieldOptions
 from .._structs import Rect
 from . import _side_files, _staging
 from ._earthworks import Earthworks

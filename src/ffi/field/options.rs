@@ -18,6 +18,7 @@ pub const TALUS_ORDER_SWEEP: u32 = 0;
 /// Cells that may be unstable, and then their neighbours, in a seeded shuffle. Far slower.
 pub const TALUS_ORDER_SHUFFLED: u32 = 1;
 /// Like `TALUS_ORDER_SWEEP`, but wide avalanches share `threads`, and a settle moves them on coarser grids first.
+/// It settles wide piles and sites far faster.
 pub const TALUS_ORDER_MULTIGRID: u32 = 3;
 
 /// The default of `max_iterations`, which leaves the pace of the soil to the field.
@@ -33,8 +34,9 @@ pub const TALUS_INSTRUCTIONS_AVX2: u32 = 2;
 /// 512-bit vectors on x86-64.
 pub const TALUS_INSTRUCTIONS_AVX512: u32 = 3;
 
-/// Z is up, columns run along x and rows along y. Left- and right-handed hosts alike. Beware that this is not a sleep
-/// axis: as a sleep controller's `up_axis`, 0 means X. Use `TALUS_SLEEP_UP_Z` there.
+/// Z is up, columns run along x and rows along y. Left- and right-handed hosts alike.
+///
+/// Beware that this is not a sleep axis: as a sleep controller's `up_axis`, 0 means X. Use `TALUS_SLEEP_UP_Z` there.
 pub const TALUS_UP_Z: u32 = 0;
 /// Y is up, columns run along x and rows along z. Left- and right-handed hosts alike.
 pub const TALUS_UP_Y: u32 = 1;
@@ -64,8 +66,10 @@ pub struct talus_field_options {
     pub width: u32,
     /// The number of rows, at most 2^20. There may be 2^34 samples in all; only those that change take memory.
     pub height: u32,
-    /// 4 makes diamond-shaped piles. 8 and 16 make rounder ones at more cost. The default, 0, stands for 8 in a field with
+    /// 4 makes diamond-shaped piles. 8 and 16 make rounder ones at more cost. The default stands for 8 in a field with
     /// materials or forces, and for 4 in any other.
+    ///
+    /// That default is 0.
     pub neighbours: u32,
     /// The distance between samples, in metres.
     pub cell_size: f64,
@@ -75,7 +79,7 @@ pub struct talus_field_options {
     pub origin_x: f64,
     /// Where sample (0, 0) is along the rows' axis: y if z is up, and z if y is up.
     pub origin_y: f64,
-    /// The height of ground that nobody has written.
+    /// The height of ground that nobody has written. The default is 0.
     pub base_height: f64,
     /// The slope of the soil in radians, from 0 to pi/2. The default is 34 degrees, and leaves `materials` their own. Any
     /// other value replaces that of the first material.
@@ -84,18 +88,20 @@ pub struct talus_field_options {
     pub iterations_per_second: f64,
     /// In m/s^2, for forces and for the height of walls. The default is 9.81.
     pub gravity: f64,
-    /// The same seed gives the same bits.
+    /// The same seed gives the same bits. The default is 0.
     pub seed: u64,
-    /// The most iterations in a step, or in each of its sub-steps, where 0 relaxes nothing. With the default,
-    /// `TALUS_AUTOMATIC_ITERATIONS`, the soil of a field with materials or forces flows in real time, and any other makes 3.
+    /// The most iterations in a step, or in each of its sub-steps, where 0 relaxes nothing. By default the soil of a
+    /// field with materials or forces flows in real time, and any other makes 3.
+    ///
+    /// That default is `TALUS_AUTOMATIC_ITERATIONS`.
     pub max_iterations: u32,
     /// The cells by which reported areas are padded: at least 2, and 4 by default.
     pub cell_buffer: u32,
-    /// A `TALUS_ORDER_`.
+    /// A `TALUS_ORDER_`: the order in which cells are relaxed. The default is `TALUS_ORDER_SWEEP`.
     pub order: u32,
-    /// A `TALUS_INSTRUCTIONS_`: the widest to use. It changes speed alone.
+    /// A `TALUS_INSTRUCTIONS_`: the widest vector instructions to use. It changes speed alone.
     pub instructions: u32,
-    /// A `TALUS_UP_`.
+    /// A `TALUS_UP_`: the vertical axis. The default is `TALUS_UP_Z`.
     pub up: u32,
     /// 1 if the ground starts as undisturbed bank, which holds walls and swells when dug. 0, the default, is loose.
     pub bank: u32,
@@ -104,7 +110,7 @@ pub struct talus_field_options {
     pub materials: *const talus_material,
     /// The number of `materials`.
     pub material_count: usize,
-    /// A `TALUS_MODEL_`. The default is static.
+    /// A `TALUS_MODEL_`: whether the soil has momentum. The default is `TALUS_MODEL_STATIC`.
     pub model: u32,
     /// The most parcels in flight, from 1 to 2^22. Beyond it neighbours merge. The default is 8,192, which in the
     /// static model 0 also stands for.

@@ -18,11 +18,15 @@ pub const TALUS_SLEEP_POLICY_QUIET: u32 = 1;
 /// An update puts no grain to sleep, and the reach grows by `extra_wake_distance`.
 pub const TALUS_SLEEP_POLICY_WAKE_ONCE: u32 = 2;
 
-/// Gravity pulls along -x. Beware that a field's `TALUS_UP_Z` is also 0, so as a sleep axis it means X.
+/// Gravity pulls along -x.
+///
+/// Beware that a field's `TALUS_UP_Z` is also 0, so as a sleep axis it means X.
 pub const TALUS_SLEEP_UP_X: u32 = 0;
 /// Gravity pulls along -y.
 pub const TALUS_SLEEP_UP_Y: u32 = 1;
-/// Gravity pulls along -z. This is the sleep axis for a field whose `up` is `TALUS_UP_Z`.
+/// Gravity pulls along -z.
+///
+/// This is the sleep axis for a field whose `up` is `TALUS_UP_Z`.
 pub const TALUS_SLEEP_UP_Z: u32 = 2;
 
 /// A sleep controller's settings. Start from `talus_sleep_options_init`, or from its `_accurate` or `_specified` form.
@@ -32,7 +36,7 @@ pub const TALUS_SLEEP_UP_Z: u32 = 2;
 pub struct talus_sleep_options {
     /// The struct's sizeof.
     pub struct_size: u32,
-    /// A `TALUS_SLEEP_POLICY_` value. Default `QUIET`.
+    /// A `TALUS_SLEEP_POLICY_`: when a grain sleeps. Default `TALUS_SLEEP_POLICY_QUIET`.
     pub policy: u32,
     /// Metres added round each wake volume. Less is faster and less accurate. Default 0.35.
     pub halo: f64,
@@ -40,18 +44,22 @@ pub struct talus_sleep_options {
     pub speed_threshold: f64,
     /// A quiet grain spins slower than this, in rad/s. Default 2.
     pub angular_speed_threshold: f64,
-    /// Metres added to the halo under `WAKE_ONCE`. Default 0.08.
+    /// Metres added to the halo under `TALUS_SLEEP_POLICY_WAKE_ONCE`. Default 0.08.
     pub extra_wake_distance: f64,
-    /// With `has_keep_above_z`, grains whose centre is at or above this height, along `up_axis`, stay awake.
+    /// Grains whose centre is at or above this height, along `up_axis`, stay awake.
+    ///
+    /// It needs `has_keep_above_z`.
     pub keep_above_z: f64,
     /// Switches `keep_above_z` on. Default 0.
     pub has_keep_above_z: u32,
-    /// Quiet updates in a row before a grain sleeps under `QUIET`. 0 acts as 1. Default 20.
+    /// Quiet updates in a row before a grain sleeps under `TALUS_SLEEP_POLICY_QUIET`. 0 acts as 1. Default 20.
     pub quiet_steps: u32,
-    /// A `TALUS_SLEEP_UP_` value. Default Z. Never give it `TALUS_UP_Z` or a field's `up`: that Z is 0, which here
-    /// means X, and is not refused. In C++, use `talus::setUpAxis`.
+    /// A `TALUS_SLEEP_UP_`: the vertical axis. Default `TALUS_SLEEP_UP_Z`.
+    ///
+    /// Never give it `TALUS_UP_Z` or a field's `up`: that Z is 0, which here means X, and is not refused. In C++, use
+    /// `talus::setUpAxis`.
     pub up_axis: u32,
-    /// Extends each reach up to the surface, so that frozen grains form no lid over a buried object. Default 1.
+    /// 1 to extend each reach up to the surface, so that frozen grains form no lid over a buried object. Default 1.
     pub wake_upward: u32,
     /// With `wake_upward`, how far the extension opens on every side, in radians from the vertical, up to 1.4.
     /// Default 0.6.
@@ -64,14 +72,15 @@ pub struct talus_sleep_options {
     pub support_shift: f64,
     /// Two grains touch when their gap is at most this share of their summed radii, up to 1. Default 0.1.
     pub contact_margin: f64,
-    /// Freezes only grains that are quiet and held up, under every policy. Needs radii. Default 0.
+    /// 1 to freeze only grains that are quiet and held up, under every policy. Needs radii. Default 0.
     pub guard_mid_air: u32,
     /// Must be 0.
     pub reserved: u32,
     /// The length of a periodic box along each axis, in metres, or 0 where it does not repeat. Reaches and guards wrap
     /// round it, wherever it starts. Default 0.
     pub period: [f64; 3],
-    /// Under `QUIET`, a grain that is slow only because it is at the top of its flight does not sleep. Default 1.
+    /// 1 to keep a grain awake under `TALUS_SLEEP_POLICY_QUIET` if it is slow only because it is at the top of its
+    /// flight. Default 1.
     pub guard_apex: u32,
     /// Once the sleepers have changed, they next change this many updates later at the soonest, unless a volume or a
     /// removal cannot wait. Each change wakes ahead for that long. From 0, which acts as 1, to 1,000. Default 1.

@@ -42,10 +42,12 @@ struct Drive {
     steering: f64,
     /// In radians.
     camber: f64,
+    /// From the body's origin to the wheel's centre.
+    hub: DVec3,
 }
 
 impl Drive {
-    const AS_SCM: Self = Self { has_forces: true, carries: false, steering: 0.0, camber: 0.0 };
+    const AS_SCM: Self = Self { has_forces: true, carries: false, steering: 0.0, camber: 0.0, hub: DVec3::ZERO };
 
     /// For a wheel whose axle is y.
     fn poses(self) -> impl Iterator<Item = Pose> {
@@ -54,7 +56,8 @@ impl Drive {
             let time = f64::from(step) * TIME_STEP;
             let heading = DQuat::from_rotation_z(self.steering * time);
             position += heading * DVec3::X * (SPEED * TIME_STEP);
-            pose(position, heading * DQuat::from_rotation_x(self.camber) * DQuat::from_rotation_y(SPIN * time))
+            let rotation = heading * DQuat::from_rotation_x(self.camber) * DQuat::from_rotation_y(SPIN * time);
+            pose(position - rotation * self.hub, rotation)
         })
     }
 }
@@ -66,7 +69,8 @@ fn sand(side: u32, cell_size: f64) -> Field {
 }
 
 /// The seconds of a mean step, with setting the pose and reading the forces.
-fn wheel_step(shape: Shape, drive: Drive) -> f64 {
+fn wheel_step(mut shape: Shape, drive: Drive) -> f64 {
+    shape.offset.position = drive.hub.into();
     let (mut field, mut options) = (sand(201, 0.02), BodyOptions::default());
     let poses: Vec<_> = drive.poses().take((UNTIMED_STEPS + TIMED_STEPS) as usize).collect();
     options.carries = drive.carries;
@@ -131,6 +135,7 @@ fn main() {
             ("without_forces", Drive { has_forces: false, ..Drive::AS_SCM }),
             ("carrying", Drive { carries: true, ..Drive::AS_SCM }),
             ("steered_and_cambered", Drive { steering: 0.4, camber: 0.1, ..Drive::AS_SCM }),
+            ("off_the_axle", Drive { hub: DVec3::new(0.2, 0.1, -0.15), ..Drive::AS_SCM }),
         ];
         for (how, drive) in drives {
             measure(format!("{name}_{how}"), &|| wheel(shape, drive, scm));

@@ -9,6 +9,7 @@ import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import mujoco
 import numpy as np
@@ -24,7 +25,7 @@ STANCES = {"go1": "home", "g1": "knees_bent"}
 POLICY_SECONDS, STRIDES_A_SECOND, RADIANS_AN_ACTION = 0.02, 1.5, 0.5
 # The cosine of the trunk's tilt under which it has fallen, and the metres by which soil may add to its straying.
 FALLEN, MOST_STRAYING = 0.6, 1.0
-CELL, HALF_SIDE = 0.02, 8
+CELL = 0.02
 REWOUND = 50
 
 
@@ -61,33 +62,47 @@ def rewind_cost(coupling: Coupling) -> float:
     return (time.thread_time() - stepped + saved - began) / (stepped - saved) * REWOUND
 
 
-def walk(given: argparse.Namespace, soil: Preset | None, seed: int) -> Walk:
-    model = mujoco.MjModel.from_xml_path(str(given.robots / f"{given.robot}.xml"))
-    data, nudge = mujoco.MjData(model), np.random.default_rng(seed).uniform(-1, 1, 4)
-    mujoco.mj_resetDataKeyframe(model, data, model.key(STANCES[given.robot]).id)
-    stance, action = data.qpos[7:].copy(), np.zeros(model.nu)
-    data.qvel[:2] = 0.05 * nudge[:2]
-    data.qpos[:3] += [*0.02 * nudge[2:], 0.005]
-    mujoco.mj_forward(model, data)
-    coupling = None
-    if soil:
-        size, origin = (round(2 * HALF_SIDE / CELL) + 1,) * 2, (-HALF_SIDE,) * 2
-        field = talus_soil.Field.flat(size, CELL, origin=origin, materials=[soil], bank=given.bank, model=given.model)
-        coupling = attach(model, data, field, replace_floor=True)
+class Walker:
+    """A robot with its policy, on a preset's soil or else on its own floor."""
 
-    one_thread = onnxruntime.SessionOptions()
-    one_thread.intra_op_num_threads = one_thread.inter_op_num_threads = 1
-    policy = onnxruntime.InferenceSession(given.robots / f"{given.robot}_policy.onnx", one_thread)
-    count, spent = round(POLICY_SECONDS / model.opt.timestep), 0.0
+    def __init__(
+        self, folder: Path, robot: str, soil: Preset | None, seed: int = 0, half_side: float = 8, **options: Any
+    ) -> None:
+        model = mujoco.MjModel.from_xml_path(str(folder / f"{robot}.xml"))
+        data, nudge = mujoco.MjData(model), np.random.default_rng(seed).uniform(-1, 1, 4)
+        mujoco.mj_resetDataKeyframe(model, data, model.key(STANCES[robot]).id)
+        self.robot, self.model, self.data = robot, model, data
+        self.stance, self.action = data.qpos[7:].copy(), np.zeros(model.nu)
+        data.qvel[:2] = 0.05 * nudge[:2]
+        data.qpos[:3] += [*0.02 * nudge[2:], 0.005]
+        mujoco.mj_forward(model, data)
+        self.coupling = None
+        if soil:
+            size, origin = (round(2 * half_side / CELL) + 1,) * 2, (-half_side,) * 2
+            field = talus_soil.Field.flat(size, CELL, origin=origin, materials=[soil], **{"model": "dynamic", **options})
+            self.coupling = attach(model, data, field, replace_floor=True)
+        one_thread = onnxruntime.SessionOptions()
+        one_thread.intra_op_num_threads = one_thread.inter_op_num_threads = 1
+        self.policy = onnxruntime.InferenceSession(folder / f"{robot}_policy.onnx", one_thread)
+
+    def stride(self, speed: float) -> tuple[NDArray[np.float64], float]:
+        """Acts once and steps until it is time for the next action. It gives the controls and the steps' seconds."""
+        data, count = self.data, round(POLICY_SECONDS / self.model.opt.timestep)
+        seen = observe(self.robot, data, [data.qpos[7:] - self.stance, data.qvel[6:], self.action], speed)
+        self.action = self.policy.run(None, {"obs": seen[None]})[0][0]
+        data.ctrl = controls = self.stance + RADIANS_AN_ACTION * self.action
+        began = time.thread_time()
+        self.coupling.step(count) if self.coupling else mujoco.mj_step(self.model, data, count)
+        return controls, time.thread_time() - began
+
+
+def walk(given: argparse.Namespace, soil: Preset | None, seed: int) -> Walk:
+    walker = Walker(given.robots, given.robot, soil, seed, bank=given.bank, model=given.model)
+    model, data, coupling, spent = walker.model, walker.data, walker.coupling, 0.0
     feet = [model.sensor_adr[it] for it in range(model.nsensor) if model.sensor(it).name.endswith("floor_found")]
     touches = []
     while data.time < given.seconds and data.xmat[1, 8] > FALLEN:
-        seen = observe(given.robot, data, [data.qpos[7:] - stance, data.qvel[6:], action], given.speed)
-        action = policy.run(None, {"obs": seen[None]})[0][0]
-        data.ctrl = stance + RADIANS_AN_ACTION * action
-        spent -= time.thread_time()
-        coupling.step(count) if coupling else mujoco.mj_step(model, data, count)
-        spent += time.thread_time()
+        spent += walker.stride(given.speed)[1]
         touches.append(data.sensordata[feet] > 0)
     footfalls = (np.diff(np.array(touches, int), axis=0) > 0).sum(axis=0).min()
     ended = bool(data.xmat[1, 8] > FALLEN), data.qpos[:2].copy(), spent * model.opt.timestep / data.time

@@ -30,7 +30,9 @@ TEST(a_body_feels_nothing_until_it_is_asked_to) {
 
 TEST(a_host_that_applies_the_wrench_rests_at_bekkers_depth) {
     auto [field, box] = Footing();
-    field.setForceOptions(box, talus::ForceOptions(200));
+    talus::ForceOptions rough(200);
+    rough.tool_friction = 1.2;
+    field.setForceOptions(box, rough);
     const double dt = 1.0 / 240;
     double height = 0.15, speed = 0;
     for (int step = 0; step < 720; ++step) {

@@ -2395,6 +2395,52 @@ typedef struct talus_strata {
 } talus_strata;
 
 /**
+ * The seconds that a field has spent in each phase of its steps and settles, by the wall clock.
+ */
+typedef struct talus_phase_times {
+  /**
+   * `sizeof` this struct, set by the caller.
+   */
+  uint32_t struct_size;
+  /**
+   * 0.
+   */
+  uint32_t reserved;
+  /**
+   * Flying parcels.
+   */
+  double flight;
+  /**
+   * Finding the forces, which includes solving the machines of a coupling.
+   */
+  double forces;
+  /**
+   * Finding which bodies touch soil or each other.
+   */
+  double contacts;
+  /**
+   * Moving the bodies, and the soil that they push aside.
+   */
+  double displacement;
+  /**
+   * Landing the soil that has fallen.
+   */
+  double landing;
+  /**
+   * Failing the walls of bank.
+   */
+  double walls;
+  /**
+   * Relaxing the terrain, and the soil on bodies that touch it.
+   */
+  double avalanches;
+  /**
+   * Shaking, conveying and relaxing the loads that bodies carry.
+   */
+  double loads;
+} talus_phase_times;
+
+/**
  * Couplings of models of one size, each with its own data and its own field. Results are the same for any threads.
  */
 typedef struct talus_mujoco_batch {
@@ -3605,6 +3651,18 @@ talus_status talus_field_get_strata(const struct talus_field *field,
                                     uint32_t x,
                                     uint32_t y,
                                     struct talus_strata *strata);
+
+/**
+ * With 1, starts the clocks of `talus_field_get_phase_times` from 0. With 0, stops them. They cost about a microsecond a
+ * step, and change no result. A clone or a snapshot has none.
+ */
+talus_status talus_field_time_phases(struct talus_field *field,
+                                     uint32_t on);
+
+/**
+ * Where the time of the steps and settles has gone since the clocks were started. Without them it is all 0.
+ */
+talus_status talus_field_get_phase_times(const struct talus_field *field, struct talus_phase_times *times);
 
 /**
  * Plays `frames` frames of `steps` steps in each coupling. With 0 steps it only reads. Each array may be null, or has a row

@@ -176,6 +176,10 @@ public:
     std::vector<talus_parcel> parcels() const {
         return detail::listedBy<talus_parcel>([&](auto... out) { return talus_field_get_parcels(get(), out...); });
     }
+    void timePhases(bool on = true) { check(talus_field_time_phases(get(), on)); }
+    talus_phase_times phaseTimes() const {
+        return detail::filledBy<talus_phase_times>([&](auto out) { return talus_field_get_phase_times(get(), out); });
+    }
     talus_totals totals() const {
         return detail::filledBy<talus_totals>([&](auto out) { return talus_field_get_totals(get(), out); });
     }

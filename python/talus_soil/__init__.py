@@ -18,7 +18,7 @@ from ._errors import (
 )
 from ._exchange import Exchange, ExchangeStats, GrainState
 from ._exchange_pool import ArrayExchangePool, ExchangePool
-from ._field import Field, Progress, Report
+from ._field import Field, PhaseTimes, Progress, Report
 from ._forces import Forces, Wrench
 from ._group import BodyGroup
 from ._help import list_attributes
@@ -79,6 +79,7 @@ __all__ = [
     "PoolFullError",
     "Pose",
     "PreparedShape",
+    "PhaseTimes",
     "Progress",
     "Readings",
     "Rect",

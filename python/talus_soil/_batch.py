@@ -48,6 +48,10 @@ class Batch:
 
     def __init__(self, fields: Iterable[Field], bodies: Iterable[Body] = (), *, threads: int = 0) -> None:
         self._fields, self._bodies, self._threads = tuple(fields), tuple(bodies), unsigned("threads", threads)
+        for index, field in enumerate(self._fields):
+            if not isinstance(field, Field):
+                must = "be a Field: MuJoCo's couplings go in a talus_soil.mujoco.Batch"
+                raise invalid(f"fields[{index}]", f"of type {type(field).__name__}", must)
         places = {field: place for place, field in enumerate(self._fields)}
         for index, body in enumerate(self._bodies):
             if body.field not in places:

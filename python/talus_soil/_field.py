@@ -42,6 +42,27 @@ class Report(Record, c_type="talus_report"):
     """The soil dropped off the grid or on no-data so far, in m³."""
 
 
+class PhaseTimes(Record, c_type="talus_phase_times"):
+    """The seconds that a field has spent in each phase of its steps and settles, by the wall clock."""
+
+    flight: float
+    """Flying parcels."""
+    forces: float
+    """Finding the forces, which includes solving the machines of a coupling."""
+    contacts: float
+    """Finding which bodies touch soil or each other."""
+    displacement: float
+    """Moving the bodies, and the soil that they push aside."""
+    landing: float
+    """Landing the soil that has fallen."""
+    walls: float
+    """Failing the walls of bank."""
+    avalanches: float
+    """Relaxing the terrain, and the soil on bodies that touch it."""
+    loads: float
+    """Shaking, conveying and relaxing the loads that bodies carry."""
+
+
 class Progress(NamedTuple):
     """How far a settle has come."""
 
@@ -149,6 +170,14 @@ class Field(Queries, Layers):
         report = ffi.new(_REPORT, _REPORT_SIZE)
         check(lib.talus_field_step(self._handle, dt, report))
         return Report(report)
+
+    def time_phases(self, on: bool = True) -> None:
+        """Starts the clocks of `phase_times` from 0, or stops them. They change no result, and a copy has none."""
+        check(lib.talus_field_time_phases(self._handle, bool(on)))
+
+    def phase_times(self) -> PhaseTimes:
+        """Where the time of the steps and settles has gone since `time_phases`. Without that it is all 0."""
+        return PhaseTimes._ask(lib.talus_field_get_phase_times, self._handle)
 
     def settle(
         self,

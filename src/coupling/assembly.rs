@@ -82,11 +82,25 @@ impl Assembly {
             machines.mechanisms.iter().map(|it| it.speeds.len() as u32).eq(past.freedom_counts.iter().copied());
         for (index, mechanism) in machines.mechanisms.iter().enumerate() {
             let has_past = is_alike && !self.has_jumped[index];
-            self.add_mechanism(mechanism, has_past.then_some(past), dt).map_err(in_item("mechanisms", index))?;
+            self.add_mechanism(mechanism, field, has_past.then_some(past), dt).map_err(in_item("mechanisms", index))?;
         }
         self.add_links(machines, past, dt)?;
-        self.add_rows(machines, dt)?;
-        (0..machines.mounts.len()).try_for_each(|index| self.add_mount(index, machines, field))
+        self.add_rows(machines, dt)
+    }
+
+    /// Adds the bodies, once the field has their poses. A machine of links keeps all of its own, for its reactions.
+    pub fn mount(&mut self, machines: &Machines, field: &Field, dt: f64) -> Result<()> {
+        let mut is_aloof = field.aloofness(dt);
+        for (index, mount) in machines.mounts.iter().enumerate() {
+            let mounted = self.mounted[index];
+            match mounted.slot {
+                Some(slot) if !matches!(mount.mover, Mover::Link(_)) && is_aloof(&mounted) => {
+                    memory::push(&mut self.system.aloof, slot)?
+                }
+                _ => self.add_mount(index, machines, field)?,
+            }
+        }
+        Ok(())
     }
 
     fn check_bodies_differ(&mut self, mounts: &[Mount]) -> Result<()> {
@@ -107,6 +121,7 @@ impl Assembly {
         self.jacobian.try_reserve(count)?;
         if let Mover::Axes { link, .. } = mover {
             self.jacobian.extend(mechanisms[mechanism].jacobian(&link)?);
+            self.jacobian.reverse();
         } else if let Mover::Jacobian { rows, .. } = mover {
             in_range("the length of the Jacobian", rows.len(), 6 * count..=6 * count)?;
             check_sizes("jacobian", rows, LARGEST)?;
@@ -134,18 +149,19 @@ impl Assembly {
         }
         let elapsed = if velocity.is_some() && past.dt > 0.0 { past.dt } else { dt };
         let is_sent = past.jumpers.binary_search(&mount.body).is_ok();
-        let mounted = field.mounted(mount.body, mount.pose, velocity, past.belt(mount.body), is_sent, elapsed)?;
+        let mut mounted = field.mounted(mount.body, mount.pose, velocity, past.belt(mount.body), is_sent, elapsed)?;
         if let Some(machine) = machine {
             self.has_jumped[machine] |= mounted.has_jumped;
         }
-        memory::push(&mut self.mounted, Mounted { slot: mounted.slot.filter(|_| velocity.is_some()), ..mounted })
+        mounted.slot = mounted.slot.filter(|_| velocity.is_some());
+        memory::push(&mut self.mounted, mounted)
     }
 
-    fn add_mechanism(&mut self, mechanism: &Mechanism, past: Option<&Past>, dt: f64) -> Result<()> {
+    fn add_mechanism(&mut self, mechanism: &Mechanism, field: &Field, past: Option<&Past>, dt: f64) -> Result<()> {
         let Self { mass, accelerations, system, freedoms, .. } = self;
         let first = freedoms.len();
         memory::push(&mut self.firsts, first as u32)?;
-        mass.read(mechanism)?;
+        mass.read(mechanism, field.instruction_set())?;
         memory::refill(accelerations, 0.0, mechanism.forces.len())?;
         accelerations.copy_from_slice(mechanism.forces);
         mass.solve(accelerations);

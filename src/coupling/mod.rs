@@ -82,9 +82,8 @@ impl Coupling {
         self.assembly.build(machines, field, &self.past, dt)?;
         memory::refill(&mut self.wrenches, Wrench::default(), machines.mounts.len())?;
         memory::refill(&mut self.reactions, Spatial::ZERO, machines.links.len())?;
-        for (mount, mounted) in machines.mounts.iter().zip(&self.assembly.mounted) {
-            field.place(mount.body, mount.pose, mounted)?;
-        }
+        self.assembly.mounted.iter().try_for_each(|mounted| field.place(mounted))?;
+        self.assembly.mount(machines, field, dt)?;
         let report = field.step_with(dt, Some(&mut self.assembly.system));
         self.assembly.remember(machines, &mut self.past, dt)?;
         self.past.belts.retain(|belt| field.pose(belt.0).is_ok());

@@ -41,9 +41,12 @@ impl Adapter {
     ) -> Result<()> {
         for floor in 0..if self.engine.body_treeid()[body] >= 0 { self.engine.ngeom() } else { 0 } {
             let engine = &self.engine;
+            // A layer of soil on a floor is meant to take its place too.
+            let is_covered =
+                may_replace && engine.geom_type()[floor] == kind::PLANE && engine.geom_xmat()[floor][8] > LEVEL;
             if !engine.is_fixed(floor)
                 || !engine.geoms(body).any(|geom| engine.collides(floor, geom))
-                || !self.is_floor(field, floor, body)?
+                || !(is_covered || self.is_floor(field, floor, body)?)
             {
                 continue;
             }

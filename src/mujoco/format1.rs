@@ -18,6 +18,8 @@ pub struct Adapter {
     pub heightfields: List<(u32, u32, f64, bool)>,
     /// MuJoCo's `mjSTATE_INTEGRATION`, now and at the start.
     pub states: [List<f64>; 2],
+    /// The arrays that a step works out and a host reads, one after another.
+    pub readings: List<f64>,
     pub time: Option<f64>,
     pub damping: List<f64>,
 }

@@ -18,8 +18,14 @@ impl Adapter {
         [self.engine.nbody() as u64, self.engine.ngeom() as u64]
     }
 
+    fn count_readings(&self) -> usize {
+        self.engine.readings().map(<[f64]>::len).sum()
+    }
+
     pub fn save(&self) -> Result<Vec<u8>> {
         let Kept { coupling, bodies, belts, floors, heightfields, start, time, damping } = &self.kept;
+        let mut readings = memory::with_capacity(self.count_readings())?;
+        self.engine.readings().for_each(|array| readings.extend_from_slice(array));
         let saved = format::Adapter {
             counts: self.counts(),
             coupling: List(coupling.save()?),
@@ -30,6 +36,7 @@ impl Adapter {
                 heightfields.iter().map(|it| (it.geom as u32, it.coarsening, it.lowest, it.is_footing)),
             )?,
             states: [List(self.state(self.engine.constants.whole_state)?), List(memory::copy(start)?)],
+            readings: List(readings),
             time: *time,
             damping: List(memory::copy(damping)?),
         };
@@ -66,6 +73,7 @@ impl Adapter {
         };
         let is_alike = saved.counts == self.counts()
             && state.len() == engine.state_size(engine.constants.whole_state)
+            && saved.readings.0.len() == self.count_readings()
             && kept.bodies.iter().all(|&(body, id)| body < engine.nbody() && then.pose(id).is_ok())
             && kept.floors.iter().all(|&geom| geom < engine.ngeom())
             && kept.heightfields.iter().all(fits)
@@ -80,6 +88,7 @@ impl Adapter {
         source.map_or(Ok(()), |source| field.copy_from(source))?;
         (self.kept, self.is_midway) = (kept, false);
         self.copy_patches();
+        self.engine.readings_mut().flatten().zip(saved.readings.0).for_each(|(it, saved)| *it = saved);
         self.engine.set_state(&state, self.engine.constants.whole_state)
     }
 }

@@ -47,6 +47,7 @@ pub use base::{
         AUTOMATIC_ITERATIONS, MAX_ITERATIONS, MAX_MATERIALS, MAX_PARCELS, MAX_SAMPLES, MAX_SIDE, Model, Options, Order,
         Up,
     },
+    phase::PhaseTimes,
     plate::{MAX_READINGS, PlateReading},
     rule,
     simd::InstructionSet,

@@ -1,7 +1,7 @@
 //! The phases of a step, in order. `docs/architecture.md` walks through them.
 
 use super::{
-    base::options::Order,
+    base::{options::Order, phase::Phase},
     forces::{solver::system::System, tolerances::NO_TIME},
     solve::{
         Site, Unfinished,
@@ -56,30 +56,30 @@ impl Site {
         self.store_mut().work().forget_avalanches();
         self.store_mut().audit("the host's calls");
         self.store_mut().find_cover();
-        self.note_sliding(matches!(goal, Goal::Step(_)))?;
+        self.note_motions(matches!(goal, Goal::Step(_)))?;
         match goal {
             Goal::Step(dt) => {
                 if dt >= NO_TIME {
                     self.track_sways(dt);
                 }
                 if self.options().is_dynamic() {
-                    self.phase("flying", |site| site.fly(dt))?;
+                    self.timed(Phase::Flight, "flying", |site| site.fly(dt))?;
                 }
-                self.phase("finding forces", |site| site.find_forces(dt, machines))?;
+                self.timed(Phase::Forces, "finding forces", |site| site.find_forces(dt, machines))?;
                 if dt >= NO_TIME {
-                    self.phase("agitating", |site| site.agitate(dt))?;
+                    self.timed(Phase::Loads, "agitating", |site| site.agitate(dt))?;
                 }
             }
             Goal::Settle => {
                 self.skip_forces();
                 while !self.store().fliers().is_empty() {
                     may_go_on(self, Tally::default())?;
-                    self.phase("flying", Self::fly_past_still_bodies)?;
+                    self.timed(Phase::Flight, "flying", Self::fly_past_still_bodies)?;
                 }
             }
         }
-        self.phase("parting assemblies", Self::part_assemblies)?;
-        self.phase("teleporting", Self::teleport_bodies)?;
+        self.timed(Phase::Contacts, "parting assemblies", Self::part_assemblies)?;
+        self.timed(Phase::Displacement, "teleporting", Self::teleport_bodies)?;
         let mut left = paused.unwrap_or_else(|| Unfinished {
             substeps: self.count_substeps(),
             iterations: 0,
@@ -92,13 +92,13 @@ impl Site {
             let may_iterate = left.iterations > 0 || (matches!(goal, Goal::Settle) && left.substeps == 0);
             let iterates = may_iterate && !self.store().is_settled();
             if !iterates && left.substeps == 0 {
-                self.phase("unpacking loads", Self::unpack_loads)?;
-                self.phase("failing brinks", |site| site.fail_brinks(seconds))?;
+                self.timed(Phase::Loads, "unpacking loads", Self::unpack_loads)?;
+                self.timed(Phase::Walls, "failing brinks", |site| site.fail_brinks(seconds))?;
                 if matches!(goal, Goal::Settle) && !self.store().is_settled() {
                     continue;
                 }
                 if let Goal::Step(_) = goal {
-                    self.phase("gathering parcels", Self::gather_parcels)?;
+                    self.timed(Phase::Flight, "gathering parcels", Self::gather_parcels)?;
                 }
                 self.store_mut().find_cover();
                 self.store_mut().work().shed_canopies();
@@ -125,12 +125,12 @@ impl Site {
 
     /// Takes every body one of its `remaining` sub-steps towards its target.
     fn substep(&mut self, remaining: u32) -> Result<()> {
-        self.phase("finding contacts", |site| site.find_contacts(Some(remaining)))?;
-        let has_pushed = self.phase("moving bodies", Self::move_bodies)?;
-        let has_landed = self.phase("landing", Self::land)?;
-        let has_held = self.phase("releasing held soil", Self::release_held)?;
+        self.timed(Phase::Contacts, "finding contacts", |site| site.find_contacts(Some(remaining)))?;
+        let has_pushed = self.timed(Phase::Displacement, "moving bodies", Self::move_bodies)?;
+        let has_landed = self.timed(Phase::Landing, "landing", Self::land)?;
+        let has_held = self.timed(Phase::Landing, "releasing held soil", Self::release_held)?;
         if has_pushed || has_landed || has_held {
-            self.phase("docking", Self::dock_touched)?;
+            self.timed(Phase::Contacts, "docking", Self::dock_touched)?;
         }
         Ok(())
     }
@@ -155,9 +155,9 @@ impl Site {
         let round = schedule.next();
         match round {
             Round::Burst => self.iterate(Stride::Burst)?,
-            Round::Lines => self.phase("settling lines", Self::settle_lines)?,
+            Round::Lines => self.timed(Phase::Avalanches, "settling lines", Self::settle_lines)?,
             Round::Correction { depth } => {
-                let is_small = self.phase("correcting", |site| site.correct(depth))?;
+                let is_small = self.timed(Phase::Avalanches, "correcting", |site| site.correct(depth))?;
                 schedule.note_correction(is_small, self.store().palette().is_mixed());
             }
         }
@@ -167,13 +167,13 @@ impl Site {
     /// Lets all the soil avalanche by about a cell, or the terrain by a few in a burst.
     fn iterate(&mut self, stride: Stride) -> Result<()> {
         let was_at_rest = self.store().is_at_rest();
-        self.phase("failing walls", Self::fail_walls)?;
-        self.phase("relaxing the grid", |site| site.relax_grid(stride))?;
-        self.phase("relaxing riding loads", Self::relax_riding_loads)?;
-        self.phase("landing", Self::land)?;
-        self.phase("releasing held soil", Self::release_held)?;
+        self.timed(Phase::Walls, "failing walls", Self::fail_walls)?;
+        self.timed(Phase::Avalanches, "relaxing the grid", |site| site.relax_grid(stride))?;
+        self.timed(Phase::Loads, "relaxing riding loads", Self::relax_riding_loads)?;
+        self.timed(Phase::Landing, "landing", Self::land)?;
+        self.timed(Phase::Landing, "releasing held soil", Self::release_held)?;
         if !was_at_rest || !self.store().is_at_rest() || self.bodies().slots() > 1 {
-            self.phase("docking", Self::dock_touched)?;
+            self.timed(Phase::Contacts, "docking", Self::dock_touched)?;
         }
         Ok(())
     }

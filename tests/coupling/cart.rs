@@ -128,3 +128,25 @@ fn a_restored_coupling_continues_bit_for_bit() {
         assert_eq!(copy.coupling.save().unwrap(), cart.coupling.save().unwrap());
     }
 }
+
+#[test]
+fn a_parked_cart_keeps_its_forces_and_drives_off_as_one_that_has_only_just_stopped() {
+    for model in MODELS {
+        let [brief, long] = [30, 600].map(|steps| {
+            let (mut cart, mut unchanged) = (Cart::new(model, 5.0), 0);
+            for _ in 0..steps {
+                let last = cart.coupling.wrenches().to_vec();
+                cart.step(0.0, 500.0, 0.01);
+                unchanged += u32::from(cart.coupling.wrenches() == last);
+            }
+            let depth = cart.places[1];
+            let speeds = [0; 2].map(|_| {
+                cart.step(SPIN, 500.0, 0.01);
+                cart.speeds[0]
+            });
+            (unchanged, depth, speeds)
+        });
+        assert!(long.0 > 450 && (long.1 - brief.1).abs() < 1e-4, "{long:?} {brief:?}");
+        (0..2).for_each(|step| assert_near("the speed", long.2[step], brief.2[step], 0.02));
+    }
+}

@@ -86,7 +86,7 @@ fn parts(forces: &Forces) -> [Wrench; 4] {
 }
 
 #[test]
-fn the_wrenches_have_a_pinned_hash_on_every_instruction_set() {
+fn the_wrenches_have_a_pinned_hash_on_each_instruction_set_of_this_cpu() {
     for instruction_set in [InstructionSet::Baseline, InstructionSet::Avx2, InstructionSet::Avx512] {
         let mut options = site(Preset::Loam, 0.05, 2.0);
         options.instruction_set = instruction_set;

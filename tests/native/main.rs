@@ -7,6 +7,7 @@ mod abi;
 mod cpp;
 mod docs;
 mod header;
+mod instructions;
 
 use libtest_mimic::{Arguments, Trial};
 
@@ -18,6 +19,6 @@ fn trial(name: impl Into<String>, check: impl FnOnce() + Send + 'static) -> Tria
 }
 
 fn main() {
-    let trials = [cpp::trials(), docs::trials(), abi::trials(), header::trials()];
+    let trials = [cpp::trials(), docs::trials(), abi::trials(), header::trials(), instructions::trials()];
     libtest_mimic::run(&Arguments::from_args(), trials.into_iter().flatten().collect()).exit();
 }

@@ -17,6 +17,7 @@ mod meshes;
 mod motion;
 mod options;
 mod refusals;
+mod shortcuts;
 mod solids;
 mod vessels;
 mod whole_grid;

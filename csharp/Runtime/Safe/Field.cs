@@ -114,6 +114,20 @@ namespace Talus.Safe
             using (var it = Borrow()) Check(talus_field_set_threads(it.Field, threads));
         }
 
+        /// <summary>Starts the clocks of <see cref="PhaseTimes"/> from 0, or stops them.</summary>
+        public void TimePhases(bool on = true)
+        {
+            using (var it = Borrow()) Check(talus_field_time_phases(it.Field, on ? 1u : 0u));
+        }
+
+        /// <summary>The seconds in each phase of the steps and settles since the clocks were started.</summary>
+        public talus_phase_times PhaseTimes()
+        {
+            var times = new talus_phase_times { struct_size = (uint)sizeof(talus_phase_times) };
+            using (var it = Borrow()) Check(talus_field_get_phase_times(it.Field, &times));
+            return times;
+        }
+
         /// <summary>`goesOn` returns false to cancel, which gives a report with no equilibrium.</summary>
         public talus_report Settle(Func<talus_settle_progress, bool> goesOn = null)
         {

@@ -28,8 +28,8 @@ class OnSoil(gymnasium.Wrapper[Any, Any, Any, Any], gymnasium.utils.RecordConstr
 
         from ._soil_renderer import SoilRenderer
 
-        if not isinstance(robot := env.unwrapped, MujocoEnv):
-            raise invalid("env", robot, "be one of Gymnasium's MuJoCo environments")
+        if not isinstance(robot := getattr(env, "unwrapped", env), MujocoEnv):
+            raise invalid("env", robot, "be one of Gymnasium's MuJoCo environments, as gymnasium.make gives it")
         if not isinstance(field, Field):
             raise invalid("field", f"of type {type(field).__name__}", "be a Field")
         self._unused = _UNUSED[field] if field in _UNUSED else field.clone()

@@ -23,6 +23,8 @@ class Batch:
         self._couplings, self._threads = tuple(couplings), unsigned("threads", threads)
         if not self._couplings or not all(isinstance(it, Coupling) for it in self._couplings):
             raise invalid("couplings", "empty or of other things", "be what attach gives")
+        if len({id(it) for it in self._couplings}) < len(self._couplings):
+            raise invalid("couplings", "naming one twice", "name each once: copy.copy makes another")
         model, made = self._couplings[0].model, ffi.new("talus_threads **")
         self._state_size = mujoco.mj_stateSize(model, mujoco.mjtState.mjSTATE_FULLPHYSICS)
         self._control_size, self._sensor_size = model.nu, model.nsensordata
@@ -65,8 +67,9 @@ class Batch:
 
     def rollout(self, controls: ArrayLike, count: int = 1) -> tuple[Floats, Floats]:
         """Plays `controls` of (couplings, frames, nu), each for `count` steps. Gives what `step` does for each."""
-        array = numbers("controls", controls)
-        frames = array.shape[-2] if array.ndim > 1 else 1
+        if (array := numbers("controls", controls)).ndim != 3:
+            raise invalid("controls", f"of shape {array.shape}", "be of shape (couplings, frames, nu)")
+        frames = array.shape[1]
         return self._play(frames, count, self._each("controls", array, frames, self._control_size))
 
     def read(self) -> tuple[Floats, Floats]:

@@ -201,7 +201,7 @@ class Coupling:
     def restore(self, state: State) -> None:
         """Returns to a state of this coupling or of a copy, at the cost of the soil that differs.
 
-        The same controls then give the same bits. Call `forward` if you need positions or sensors before the next step.
+        The sensors and the bodies' positions go back too, and the same controls then give the same bits.
         """
         if not isinstance(state, State):
             raise invalid("state", f"of type {type(state).__name__}", "come from a coupling's save")

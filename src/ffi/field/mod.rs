@@ -20,6 +20,7 @@ pub mod rows;
 pub mod shapes;
 pub mod step;
 pub mod terrain;
+pub mod timing;
 
 use std::fmt::Display;
 

@@ -26,6 +26,7 @@ macro_rules! engine {
         counts { $($count_in:ident $count_of:literal: $($count:ident)*;)* }
         options { $($option:ident: $option_type:ty,)* }
         arrays { $($array_in:ident $array_of:literal [$length:ident] $($array:ident $(/ $array_mut:ident)?: $item:ty),*;)* }
+        readings { $([$rows:ident] $($reading:ident: $width:literal),*;)* }
         constants { $($constant:ident = $constant_name:literal,)* }
         stages { $($stage:ident)* }
         functions { $($function:ident($($argument:ty),*) $(-> $result:ty)?;)* }
@@ -35,6 +36,7 @@ macro_rules! engine {
             $($(pub $count: (usize, usize),)*)*
             $($option: usize,)*
             $($(pub $array: Option<usize>,)*)*
+            readings: [usize; [$($($width,)*)*].len()],
             $($stage: unsafe extern "C" fn(Model, Data),)*
             $(pub $function: unsafe extern "C" fn($($argument),*) $(-> $result)?,)*
         }
@@ -57,6 +59,7 @@ macro_rules! engine {
                     let name = concat!($array_of, ".", stringify!($array));
                     (!is_optional(name)).then(|| symbols.member::<$item>(name)).transpose()?
                 },)*)*
+                readings: [$($(symbols.member::<f64>(concat!("mjData.", stringify!($reading)))?,)*)*],
                 // SAFETY: the caller vouches for the symbols, and these are the types in mujoco.h.
                 $($stage: unsafe { function(symbols, stringify!($stage)) }?,)*
                 // SAFETY: likewise.
@@ -86,6 +89,20 @@ macro_rules! engine {
                     unsafe { &mut *self.array($array_in, self.layout.$array, self.$length()) }
                 })?
             )*)*
+            fn reading_arrays(&self) -> impl Iterator<Item = *mut [f64]> {
+                let arrays = self.layout.readings.into_iter().zip([$($(self.$rows() * $width,)*)*]);
+                // SAFETY: each array has this type and length.
+                arrays.map(|(offset, length)| unsafe { self.array(DATA, Some(offset), length) })
+            }
+            /// What a step has worked out that controllers and rewards read, and that MuJoCo's state leaves out.
+            pub fn readings(&self) -> impl Iterator<Item = &[f64]> {
+                // SAFETY: only a call that has `&mut self` changes them.
+                self.reading_arrays().map(|array| unsafe { &*array })
+            }
+            pub fn readings_mut(&mut self) -> impl Iterator<Item = &mut [f64]> {
+                // SAFETY: likewise, and no two of them overlap.
+                self.reading_arrays().map(|array| unsafe { &mut *array })
+            }
             $(pub fn $stage(&mut self) -> Result<()> {
                 let stage = self.layout.$stage;
                 // SAFETY: the model and the data are live, and belong together.
@@ -98,7 +115,7 @@ macro_rules! engine {
 engine! {
     counts {
         MODEL "mjModel": nq nv nu nactuator nout nbody njnt ngeom nsite ncam nmesh nmeshvert nmeshface nhfield nhfielddata npair
-            nexclude nflex nsensor nsensordata nkey nC nD nJmom;
+            nexclude ntendon nflex nsensor nsensordata nkey nC nD nJmom;
         DATA "mjData": ncon ne nf nefc nJ;
     }
     options { timestep: f64, gravity: [f64; 3], integrator: i32, cone: i32, disableflags: i32, enableflags: i32, }
@@ -143,6 +160,16 @@ engine! {
         DATA "mjData" [nefc] efc_type: i32, efc_id: i32, efc_J_rownnz: i32, efc_J_rowadr: i32, efc_frictionloss: f64,
             efc_D: f64, efc_vel: f64, efc_aref: f64, efc_force / efc_force_mut: f64, efc_state / efc_state_mut: i32;
         DATA "mjData" [nJ] efc_J: f64, efc_J_colind: i32;
+    }
+    readings {
+        [nsensordata] sensordata: 1;
+        [nbody] xpos: 3, xquat: 4, xmat: 9, xipos: 3, ximat: 9, subtree_com: 3, cinert: 10, cvel: 6, cacc: 6, cfrc_int: 6, cfrc_ext: 6;
+        [ngeom] geom_xpos: 3, geom_xmat: 9;
+        [nsite] site_xpos: 3, site_xmat: 9;
+        [ncam] cam_xpos: 3, cam_xmat: 9;
+        [nv] qacc: 1, qfrc_actuator: 1, qfrc_bias: 1, qfrc_constraint: 1;
+        [nout] actuator_force: 1;
+        [ntendon] ten_length: 1, ten_velocity: 1;
     }
     constants {
         no_constraints = "mjDSBL_CONSTRAINT", no_contact = "mjDSBL_CONTACT", no_damper = "mjDSBL_DAMPER",

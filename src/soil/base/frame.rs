@@ -65,6 +65,7 @@ impl Rigid {
         }
     }
 
+    #[inline]
     pub fn affine(self) -> DAffine3 {
         DAffine3::from_rotation_translation(self.rotation, self.position)
     }
@@ -81,6 +82,12 @@ impl Rigid {
 /// The angle between two rotations, accurate when it is small.
 pub(crate) fn turn(a: DQuat, b: DQuat) -> f64 {
     4.0 * libm::asin((a - b).length().min((a + b).length()) / 2.0)
+}
+
+/// No less than that angle, and at most 11% more, for far less work.
+#[inline]
+pub(crate) fn most_turn(a: DQuat, b: DQuat) -> f64 {
+    (a - b).length_squared().min((a + b).length_squared()).sqrt() * (std::f64::consts::PI / std::f64::consts::SQRT_2)
 }
 
 /// The integer at or below `value`. The baseline x86-64 has no instruction for `floor`.
@@ -110,6 +117,11 @@ impl Bounds {
         points.fold(empty, |Self { min, max }, point| Self { min: min.min(point), max: max.max(point) })
     }
 
+    #[inline]
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
     pub fn corners(self) -> impl Iterator<Item = DVec3> {
         (0..8).map(move |corner| {
             DVec3::select(BVec3::new(corner & 1 != 0, corner & 2 != 0, corner & 4 != 0), self.max, self.min)
@@ -117,6 +129,7 @@ impl Bounds {
     }
 
     /// The box round this one after `transform`.
+    #[inline]
     pub fn transformed(self, transform: &DAffine3) -> Self {
         let middle = transform.transform_point3((self.min + self.max) / 2.0);
         let half = transform.matrix3.abs() * ((self.max - self.min) / 2.0);
@@ -135,6 +148,7 @@ impl Bounds {
     }
 
     /// The cells within `margin` of a box on a lattice.
+    #[inline]
     pub fn area(self, margin: i32) -> Area {
         /// In cells: beyond any grid, and near enough that no side's length overflows. A parcel may fly further.
         const FAR: IVec2 = IVec2::splat(2 * HIGHEST);

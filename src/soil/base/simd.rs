@@ -19,6 +19,16 @@ pub(crate) trait Vectorised {
     fn run(self) -> Self::Output;
 }
 
+/// A closure that is called as `FnOnce` goes through a shim, which is not inlined.
+impl<T, F: FnMut() -> T> Vectorised for F {
+    type Output = T;
+
+    #[inline(always)]
+    fn run(mut self) -> T {
+        self()
+    }
+}
+
 impl InstructionSet {
     /// The widest set that this CPU has, no wider than `self`.
     pub fn available(self) -> Self {

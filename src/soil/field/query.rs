@@ -66,7 +66,8 @@ impl Field {
         let (store, last) = (self.site.store(), self.site.store().grid().max - 1);
         let at_edge = || CORNERS.map(|step| store.ground((corner + step).min(last)));
         let heights = if corner.cmplt(last).all() { store.ground_square(corner) } else { at_edge() };
-        (!heights.contains(&NO_DATA)).then(|| Bilinear(heights.map(f64::from)))
+        let [a, b, c, d] = heights;
+        (a.min(b).min(c.min(d)) != NO_DATA).then(|| Bilinear([a.into(), b.into(), c.into(), d.into()]))
     }
 
     /// The unit normal, in the host's axes, of a surface with a gradient on the lattice.

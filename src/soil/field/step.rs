@@ -11,6 +11,7 @@ use crate::{
         base::{
             area::{Area, Rect},
             options::MAX_ITERATIONS,
+            phase::PhaseTimes,
         },
         forces::solver::system::System,
         step::{Goal, Tally},
@@ -76,6 +77,17 @@ impl Field {
         })?;
         progress(Progress { iterations: tally.iterations, active_cells: 0, share: 1.0 });
         Ok(self.report(tally))
+    }
+
+    /// Starts the clocks of [`phase_times`](Self::phase_times) from 0, or stops them. They cost about a microsecond a
+    /// step, and change no result. A copy or a snapshot has none.
+    pub fn time_phases(&mut self, is_on: bool) {
+        self.site.time_phases(is_on);
+    }
+
+    /// Where the time of the steps and settles has gone since the clocks were started. Without them it is all 0.
+    pub fn phase_times(&self) -> PhaseTimes {
+        self.site.times().unwrap_or_default()
     }
 
     fn report(&mut self, Tally { iterations, substeps }: Tally) -> Report {

@@ -26,7 +26,7 @@ impl Spatial {
     pub const ZERO: Self = Self { linear: DVec3::ZERO, angular: DVec3::ZERO };
 
     /// The wrench of a force at the end of `arm`. Its product with a move is how far that point goes along the force.
-    #[inline]
+    #[inline(always)]
     pub fn of_force(force: DVec3, arm: DVec3) -> Self {
         Self { linear: force, angular: arm.cross(force) }
     }
@@ -58,29 +58,30 @@ impl Spatial {
     }
 
     /// How far this move takes the point at the end of `arm`.
-    #[inline]
+    #[inline(always)]
     pub fn at(self, arm: DVec3) -> DVec3 {
         self.linear + self.angular.cross(arm)
     }
 
     /// This move, about the point at the end of `arm`.
-    #[inline]
+    #[inline(always)]
     pub fn about(self, arm: DVec3) -> Self {
         Self { linear: self.at(arm), ..self }
     }
 
     /// This wrench, about the point from which `arm` leads to the origin.
-    #[inline]
+    #[inline(always)]
     pub fn acting_at(self, arm: DVec3) -> Self {
         Self { angular: self.angular + arm.cross(self.linear), ..self }
     }
 
     /// The farthest that this move takes a point within `radius` of the origin.
+    #[inline]
     pub fn reach(self, radius: f64) -> f64 {
         self.linear.length() + self.angular.length() * radius
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn dot(self, other: Self) -> f64 {
         self.linear.dot(other.linear) + self.angular.dot(other.angular)
     }
@@ -102,14 +103,14 @@ impl Spatial {
 }
 
 impl From<[f64; 6]> for Spatial {
-    #[inline]
+    #[inline(always)]
     fn from([x, y, z, about_x, about_y, about_z]: [f64; 6]) -> Self {
         Self { linear: DVec3::new(x, y, z), angular: DVec3::new(about_x, about_y, about_z) }
     }
 }
 
 impl From<Spatial> for [f64; 6] {
-    #[inline]
+    #[inline(always)]
     fn from(Spatial { linear, angular }: Spatial) -> Self {
         [linear.x, linear.y, linear.z, angular.x, angular.y, angular.z]
     }
@@ -118,14 +119,14 @@ impl From<Spatial> for [f64; 6] {
 impl Add for Spatial {
     type Output = Self;
 
-    #[inline]
+    #[inline(always)]
     fn add(self, other: Self) -> Self {
         Self { linear: self.linear + other.linear, angular: self.angular + other.angular }
     }
 }
 
 impl AddAssign for Spatial {
-    #[inline]
+    #[inline(always)]
     fn add_assign(&mut self, other: Self) {
         *self = *self + other;
     }
@@ -134,7 +135,7 @@ impl AddAssign for Spatial {
 impl Sub for Spatial {
     type Output = Self;
 
-    #[inline]
+    #[inline(always)]
     fn sub(self, other: Self) -> Self {
         Self { linear: self.linear - other.linear, angular: self.angular - other.angular }
     }
@@ -143,7 +144,7 @@ impl Sub for Spatial {
 impl Mul<f64> for Spatial {
     type Output = Self;
 
-    #[inline]
+    #[inline(always)]
     fn mul(self, factor: f64) -> Self {
         Self { linear: self.linear * factor, angular: self.angular * factor }
     }
@@ -159,22 +160,13 @@ impl Symmetric {
         Self(array::from_fn(|axis| map(array::from_fn(|other| f64::from(other == axis)).into()).into()))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn times(&self, vector: Spatial) -> Spatial {
         self.0.map(|row| vector.dot(row.into())).into()
     }
 
     pub fn scaled(&self, factor: f64) -> Self {
         Self(self.0.map(|row| row.map(|entry| entry * factor)))
-    }
-
-    /// Adds `weight` times the product of `vector` with itself.
-    #[inline]
-    pub fn add_outer(&mut self, vector: Spatial, weight: f64) {
-        let vector = <[f64; 6]>::from(vector);
-        for (row, factor) in self.0.iter_mut().zip(vector) {
-            row.iter_mut().zip(vector).for_each(|(entry, value)| *entry += value * (factor * weight));
-        }
     }
 
     /// Cholesky's factor. A direction in which the matrix is 0, or negative, gets a column of zeros.

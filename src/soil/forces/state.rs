@@ -79,8 +79,8 @@ impl ForceState {
         self.dynamics = dynamics;
     }
 
-    pub(super) fn law(&self) -> Law<'_> {
-        self.parts.law(&self.options)
+    pub(super) fn law(&self, scene: &Scene) -> Law<'_> {
+        self.parts.law(&self.options, scene.instructions)
     }
 
     /// Takes in how the body has come to the step.

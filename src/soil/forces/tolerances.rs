@@ -9,8 +9,6 @@ pub const GIVE: f64 = 2e-4;
 pub const HEADING: f64 = 2e-4;
 /// A shorter move is a tremor, whose direction must not switch a side's friction on and off.
 pub const TREMOR: f64 = 1e-6;
-/// Within this share of a depth whose power is known, a ratio of two lines gives the power to seven digits.
-pub const NEARBY: f64 = 0.02;
 
 // Setting the law up for a move.
 
@@ -40,6 +38,8 @@ pub const RIGID_CONSTRAINT: f64 = 1e8;
 pub const BALANCED: f64 = 1e-6;
 /// The same while a body is in haste, since the next step makes up for a small error, which at rest would be a tremor.
 pub const ROUGHLY_BALANCED: f64 = 2e-3;
+/// The same for the moves with no soil, while they are only to show how far the soil may be wrong.
+pub const GUESSED: f64 = 0.1;
 /// It also ends at this share of the soil's own force, which may be all that is left where large forces cancel.
 pub const ROUNDED_FORCE: f64 = 1e-7;
 pub const MOST_NEWTON_ROUNDS: u32 = 60;
@@ -56,8 +56,8 @@ pub const SETTLED_SHEAR: f64 = 0.05;
 pub const LEAST_IMPACT: f64 = 1e-3;
 /// The points at which a force is summed along an impact.
 pub const IMPACT_SAMPLES: u32 = 4;
-/// They find an impact's depth to a thousandth.
-pub const IMPACT_HALVINGS: u32 = 10;
+/// Each shortens the way so many times, which finds the stiffest impact's depth to a thousandth of its first guess.
+pub const IMPACT_TRIES: u32 = 5;
 /// A pivot below this share of its diagonal entry is rounding, and stands for a direction that is locked.
 pub const LOCKED: f64 = 1e-10;
 

@@ -4,11 +4,10 @@ use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use glam::DVec3;
 
-use super::mesh::Mesh;
+use super::{capsule::Capsule, mesh::Mesh};
 use crate::{
     Result,
     error::{in_range, invalid},
-    memory,
     soil::base::frame::{Frame, Pose},
 };
 
@@ -71,6 +70,17 @@ fn length(name: &str, field: &str, value: f64) -> Result<f64> {
 }
 
 impl Geometry<'_> {
+    /// With z up, if it is one or a sphere.
+    pub(super) fn capsule(&self) -> Option<Capsule> {
+        match *self {
+            Self::Sphere { radius } => Some(Capsule { ends: [DVec3::ZERO; 2], radius }),
+            Self::Capsule { radius, half_length } => {
+                Some(Capsule { ends: [DVec3::Z * -half_length, DVec3::Z * half_length], radius })
+            }
+            _ => None,
+        }
+    }
+
     /// Its triangles, with z up. `name` names it in messages.
     pub(super) fn triangulate(&self, name: &str, frame: &Frame) -> Result<Mesh> {
         let point = |field: &str, point| frame.vector(format_args!("{name}.{field}"), point);
@@ -126,14 +136,14 @@ fn plates(profile: [DVec3; 3], width: f64, has_sides: bool) -> Mesh {
     let vertices = [-0.5, 0.5].into_iter().flat_map(|side| profile.map(|point| point + DVec3::Y * (side * width)));
     let sides = has_sides.then_some([[0, 1, 2], [5, 4, 3]]);
     let triangles = [quad([0, 3, 4, 1]), quad([1, 4, 5, 2])].into_iter().chain(sides).flatten();
-    Mesh { vertices: vertices.collect(), triangles: triangles.collect() }
+    Mesh { vertices: vertices.collect(), triangles: triangles.collect(), ..Mesh::default() }
 }
 
 fn cuboid(half: DVec3) -> Mesh {
     let sign = |corner: u32, axis: u32| f64::from(corner >> axis & 1) * 2.0 - 1.0;
     let vertices = (0..8).map(|corner| half * DVec3::new(sign(corner, 0), sign(corner, 1), sign(corner, 2)));
     let faces = [[0, 2, 3, 1], [4, 5, 7, 6], [0, 1, 5, 4], [2, 6, 7, 3], [0, 4, 6, 2], [1, 3, 7, 5]];
-    Mesh { vertices: vertices.collect(), triangles: faces.into_iter().flat_map(quad).collect() }
+    Mesh { vertices: vertices.collect(), triangles: faces.into_iter().flat_map(quad).collect(), ..Mesh::default() }
 }
 
 /// A polygon may always miss its circle by a cell divided by this, which the grid cannot show.
@@ -141,9 +151,14 @@ const ROUNDNESS: f64 = 50.0;
 /// The fewest and the most sides in a quarter of a circle: enough to roll, and few enough to draw quickly.
 const QUARTER_SIDES: (u32, u32) = (3, 128);
 
-/// Enough sides, in fours, that a polygon is within half a height step of its circle, or as near as [`ROUNDNESS`] asks.
+/// The metres by which a polygon may miss its circle: half a height step, or as much as [`ROUNDNESS`] allows.
+pub fn facet_gap(frame: &Frame) -> f64 {
+    (frame.unit.z / 2.0).max(frame.unit.x / ROUNDNESS)
+}
+
+/// Enough sides for that, in fours.
 fn sides(radius: f64, frame: &Frame) -> u32 {
-    let gap = (frame.unit.z / 2.0).max(frame.unit.x / ROUNDNESS);
+    let gap = facet_gap(frame);
     4 * ((PI * (radius / (2.0 * gap)).sqrt() / 4.0) as u32 + 1).clamp(QUARTER_SIDES.0, QUARTER_SIDES.1)
 }
 
@@ -161,7 +176,7 @@ fn capsule(radius: f64, half_length: f64, frame: &Frame) -> Result<Mesh> {
 /// The surface that a profile of radii and heights sweeps round the z axis. The profile starts and ends on the axis.
 fn revolve(profile: &[(f64, f64)], sides: u32) -> Result<Mesh> {
     let count = profile.len() * sides as usize;
-    let mut mesh = Mesh { vertices: memory::with_capacity(count)?, triangles: memory::with_capacity(2 * count)? };
+    let mut mesh = Mesh::with_capacity(count, 2 * count)?;
     for (ring, &(radius, z)) in (0..).zip(profile) {
         for side in 0..sides {
             let (sin, cos) = libm::sincos(TAU * f64::from(side) / f64::from(sides));

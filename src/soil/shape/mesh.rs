@@ -2,7 +2,10 @@
 
 use glam::DVec3;
 
-use super::geometry::{Geometry, MAX_SHAPES, Shape};
+use super::{
+    capsule::{Capsule, MOST_CAPSULES},
+    geometry::{Geometry, MAX_SHAPES, Shape},
+};
 use crate::{
     Error, Result,
     error::{in_range, invalid},
@@ -24,11 +27,17 @@ const GRAIN: f64 = 0.5;
 pub(crate) struct Mesh {
     pub vertices: Vec<DVec3>,
     pub triangles: Vec<[u32; 3]>,
+    /// What the triangles stand for, if that is a few spheres and capsules and nothing else.
+    pub capsules: Vec<Capsule>,
 }
 
 impl Mesh {
     pub fn with_capacity(vertices: usize, triangles: usize) -> Result<Self> {
-        Ok(Self { vertices: memory::with_capacity(vertices)?, triangles: memory::with_capacity(triangles)? })
+        Ok(Self {
+            vertices: memory::with_capacity(vertices)?,
+            triangles: memory::with_capacity(triangles)?,
+            capsules: Vec::new(),
+        })
     }
 
     /// All the shapes of one body.
@@ -50,6 +59,12 @@ impl Mesh {
             body.vertices.extend(part.vertices.iter().map(|&vertex| offset.transform_point3(vertex)));
             body.triangles.extend(part.triangles.iter().map(|triangle| triangle.map(|corner| corner + first)));
             in_range("a body's vertices", body.vertices.len(), 0..=1 << 26)?;
+            if let Some(capsule) = shape.geometry.capsule() {
+                memory::push(&mut body.capsules, capsule.mapped(|end| offset.transform_point3(end)))?;
+            }
+        }
+        if body.capsules.len() < shapes.len() || shapes.len() > MOST_CAPSULES {
+            body.capsules = Vec::new();
         }
         body.validate(frame)?;
         Ok(body)
@@ -136,6 +151,6 @@ impl Mesh {
             b != c || if a == b { !is_joined[a as usize] } else { edges.binary_search(&[a, b]).is_err() }
         });
         self.triangles.shrink_to_fit();
-        Ok(Self { vertices, triangles: self.triangles })
+        Ok(Self { vertices, ..self })
     }
 }

@@ -1,5 +1,6 @@
 //! Geometry that never changes, shared between bodies and fields, and what is derived from it.
 
+pub mod capsule;
 mod envelope;
 pub mod geometry;
 pub mod mesh;
@@ -17,7 +18,7 @@ use mesh::Mesh;
 use skin::Skin;
 use wheel::Wheel;
 
-use super::base::frame::{Bounds, Frame};
+use super::base::frame::{Bounds, Frame, Rigid};
 use crate::{Result, error::invalid};
 
 /// The shapes of one body, checked and thinned for a grid. Cloning it copies a pointer.
@@ -55,11 +56,12 @@ impl PreparedShape {
         let mut hasher = crc32fast::Hasher::new();
         mesh.vertices.iter().for_each(|it| hasher.update(it.to_array().map(f64::to_le_bytes).as_flattened()));
         let (bounds, checksum) = (Bounds::round(mesh.corners().flatten()), hasher.finalize());
-        let radius = mesh.corners().flatten().map(DVec3::length).fold(0.0, f64::max);
+        let reaches = mesh.capsules.iter().flat_map(|it| it.ends.map(|end| end.length() + it.radius));
+        let radius = mesh.corners().flatten().map(DVec3::length).chain(reaches).fold(0.0, f64::max);
         let weighted =
             |[a, b, c]: [DVec3; 3]| ((a + b + c) / 3.0).extend(1.0) * ((b - a).cross(c - a).length() + 1e-30);
         let centre = mesh.corners().map(weighted).sum::<DVec4>().project();
-        let (wheel, (skin, ridges)) = (Wheel::of(&mesh, radius), Default::default());
+        let (wheel, (skin, ridges)) = (Wheel::of(&mesh, centre, frame), Default::default());
         Self(Arc::new(Prepared { mesh, bounds, centre, radius, frame: *frame, wheel, checksum, skin, ridges }))
     }
 
@@ -70,6 +72,14 @@ impl PreparedShape {
     /// The box round it, in the body's frame.
     pub(crate) fn bounds(&self) -> Bounds {
         self.0.bounds
+    }
+
+    /// A box round it at `pose`.
+    #[inline]
+    pub(crate) fn bounds_at(&self, pose: Rigid) -> Bounds {
+        let affine = pose.affine();
+        let boxes = self.0.mesh.capsules.iter().map(|it| it.mapped(|end| affine.transform_point3(end)).bounds());
+        boxes.reduce(Bounds::union).unwrap_or_else(|| self.0.bounds.transformed(&affine))
     }
 
     /// The centroid of its triangles, which is the same point of it in any frame.

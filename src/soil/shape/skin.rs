@@ -6,7 +6,13 @@ use super::{
     mesh::Mesh,
     pads::{self, Pad},
 };
-use crate::Result;
+use crate::{
+    Result, memory,
+    soil::base::{
+        frame::Bounds,
+        lanes::{LANES, Table, laned},
+    },
+};
 
 /// A pad is round about an axis if the sine between its normal and its radius is under this.
 const ROUND: f64 = 0.2;
@@ -16,9 +22,22 @@ const ROUND_SHARES: [f64; 2] = [0.6, 0.8];
 /// Each round of Jacobi's method about squares what is left off the diagonal.
 const JACOBI_ROUNDS: usize = 6;
 
+laned! {
+    /// Where a pad is, and its half sides.
+    pub struct Patch {
+        pub point: DVec3,
+        pub normal: DVec3,
+        pub along: DVec3,
+        pub across: DVec3,
+    }
+}
+
 /// In the body's frame.
 pub struct Skin {
     pub pads: Vec<Pad>,
+    /// One for each pad, and for each block of them the middle and the half sides of the box round their points.
+    pub patches: Table<Patch>,
+    pub boxes: Vec<[DVec3; 2]>,
     /// The centroid of its triangles, and the farthest that a corner is from there.
     pub centre: DVec3,
     pub radius: f64,
@@ -26,12 +45,12 @@ pub struct Skin {
     pub spinning: DMat3,
 }
 
-fn outer(vector: DVec3) -> DMat3 {
+pub(super) fn outer(vector: DVec3) -> DMat3 {
     DMat3::from_cols(vector * vector.x, vector * vector.y, vector * vector.z)
 }
 
 /// The eigenvectors of a symmetric matrix, as columns.
-fn principal_axes(matrix: DMat3) -> DMat3 {
+pub(super) fn principal_axes(matrix: DMat3) -> DMat3 {
     let mut axes = DMat3::IDENTITY;
     for (one, other) in [(0, 1), (1, 2), (2, 0)].into_iter().cycle().take(3 * JACOBI_ROUNDS) {
         let (a, b) = (axes.col(one), axes.col(other));
@@ -71,6 +90,12 @@ impl Skin {
                 }
             }
         }
-        Ok(Self { pads, centre, radius, spinning })
+        let mut patches = Table::default();
+        for &Pad { point, normal, half_sides: [along, across], .. } in &pads {
+            patches.push(Patch { point, normal, along, across })?;
+        }
+        let boxes = pads.chunks(LANES).map(|pads| Bounds::round(pads.iter().map(|pad| pad.point)));
+        let boxes = memory::collect(boxes.map(|Bounds { min, max }| [(min + max) / 2.0, (max - min) / 2.0]))?;
+        Ok(Self { pads, patches, boxes, centre, radius, spinning })
     }
 }

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use glam::{DAffine3, DQuat, DVec3, IVec2, IVec3};
+use glam::{DAffine3, DMat3, DQuat, DVec3, IVec2, IVec3};
 
 use crate::{
     Result, memory,
@@ -126,6 +126,12 @@ impl Stamp {
         ((min - self.origin).abs().max((max - self.origin).abs()) * frame.unit).length()
     }
 
+    /// Where its first cell and height 0 are on the field's lattice, for a body at `pose` that looks as it was drawn. A
+    /// wheel may have spun since, so they follow its `centre`.
+    pub fn corner(&self, pose: Rigid, centre: DVec3, frame: &Frame) -> DVec3 {
+        (pose.position + (pose.rotation * centre - self.rotation * centre)) / frame.unit - self.origin
+    }
+
     /// From the body's frame to the stamp's lattice.
     pub fn body_to_stamp(&self, frame: &Frame) -> DAffine3 {
         DAffine3::from_translation(self.origin)
@@ -136,9 +142,12 @@ impl Stamp {
     /// From the stamp's lattice to the field's, for the body at `pose`.
     pub fn stamp_to_field(&self, pose: Rigid, frame: &Frame) -> DAffine3 {
         let turned = Rigid { rotation: pose.rotation * self.rotation.conjugate(), ..pose };
-        DAffine3::from_scale(frame.unit.recip())
-            * turned.affine()
-            * DAffine3::from_scale(frame.unit)
-            * DAffine3::from_translation(-self.origin)
+        let (DAffine3 { matrix3, translation }, unit, per_unit) = (turned.affine(), frame.unit, frame.unit.recip());
+        let matrix3 = DMat3::from_cols(
+            matrix3.x_axis * per_unit * unit.x,
+            matrix3.y_axis * per_unit * unit.y,
+            matrix3.z_axis * per_unit * unit.z,
+        );
+        DAffine3 { matrix3, translation: translation * per_unit - matrix3 * self.origin }
     }
 }

@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec3};
 
 use super::{
-    carriers, forces, format, motion, require,
+    carriers, forces, format, format3, motion, require,
     values::{items, list},
 };
 use crate::{
@@ -12,16 +12,22 @@ use crate::{
     memory,
     snapshot::{List, bad},
     soil::{
-        base::frame::{Frame, Rigid},
+        base::frame::{Bounds, Frame, Rigid},
         bodies::{Arrival, Bodies, Body, BodyId, BodyOptions, MAX_BODIES, MAX_MEMBERS, Role},
-        shape::{PreparedShape, mesh::Mesh},
+        shape::{
+            PreparedShape,
+            capsule::{Capsule, MOST_CAPSULES},
+            mesh::Mesh,
+        },
         solve::{MAX_SUBSTEPS, Site},
     },
 };
 
 /// More sub-steps than a move that was accepted can come to need, as its body is drawn again or joins others.
 pub const MOST_SUBSTEPS: u32 = 16 * MAX_SUBSTEPS;
-pub fn save(site: &Site) -> Result<format::Bodies> {
+
+/// With the capsules of each mesh.
+pub fn save(site: &Site) -> Result<(format::Bodies, List<List<format3::Capsule>>)> {
     let mut shapes: Vec<&PreparedShape> = memory::with_capacity(site.bodies().slots() as usize)?;
     let slots = (0..site.bodies().slots()).map(|slot| {
         let Some(body) = site.bodies().get(slot) else { return Ok(None) };
@@ -42,25 +48,50 @@ pub fn save(site: &Site) -> Result<format::Bodies> {
         }))
     });
     let slots = List(memory::try_collect(slots)?);
-    let meshes = shapes.into_iter().map(PreparedShape::mesh).map(|Mesh { vertices, triangles }| {
+    let capsules = shapes
+        .iter()
+        .map(|shape| list(shape.mesh().capsules.iter().map(|it| (it.ends.map(<[f64; 3]>::from), it.radius))));
+    let capsules = List(memory::try_collect(capsules)?);
+    let meshes = shapes.into_iter().map(PreparedShape::mesh).map(|Mesh { vertices, triangles, .. }| {
         Ok(format::Mesh { vertices: list(vertices.iter().copied())?, triangles: List(memory::copy(triangles)?) })
     });
-    Ok(format::Bodies {
+    let bodies = format::Bodies {
         generations: list(site.bodies().generations())?,
         meshes: List(memory::try_collect(meshes)?),
         slots,
         sways: list(site.sways().iter().map(motion::save_sway))?,
-    })
+    };
+    Ok((bodies, capsules))
 }
 
-fn restore_shapes(List(meshes): List<format::Mesh>, frame: &Frame) -> Result<Vec<PreparedShape>> {
+/// Whether its capsules, if it has any, fill the same box as its triangles.
+fn has_its_capsules(mesh: &Mesh, frame: &Frame) -> bool {
+    let Some(exact) = mesh.capsules.iter().map(|it| it.bounds()).reduce(Bounds::union) else { return true };
+    let (drawn, gap) = (Bounds::round(mesh.corners().flatten()), carriers::facet_allowance(frame));
+    let is_sound =
+        |it: &Capsule| it.radius >= 1e-9 && it.radius.is_finite() && it.ends.iter().all(|end| end.is_finite());
+    mesh.capsules.len() <= MOST_CAPSULES
+        && mesh.capsules.iter().all(is_sound)
+        && exact.min.abs_diff_eq(drawn.min, gap)
+        && exact.max.abs_diff_eq(drawn.max, gap)
+}
+
+fn restore_shapes(
+    List(meshes): List<format::Mesh>,
+    capsules: &[List<format3::Capsule>],
+    frame: &Frame,
+) -> Result<Vec<PreparedShape>> {
     let mut shapes: Vec<PreparedShape> =
         memory::with_capacity(in_range("the number of meshes", meshes.len(), 0..=MAX_BODIES)?)?;
-    for format::Mesh { vertices, triangles: List(triangles) } in meshes {
-        let mesh = Mesh { vertices: items(vertices)?, triangles };
+    for (index, format::Mesh { vertices, triangles: List(triangles) }) in meshes.into_iter().enumerate() {
+        let capsules = capsules.get(index).into_iter().flat_map(|it| &it.0);
+        let capsules =
+            memory::collect(capsules.map(|&(ends, radius)| Capsule { ends: ends.map(DVec3::from), radius }))?;
+        let mesh = Mesh { vertices: items(vertices)?, triangles, capsules };
         let is_indexed = mesh.triangles.iter().flatten().all(|&corner| (corner as usize) < mesh.vertices.len());
         require(is_indexed && !mesh.triangles.is_empty() && mesh.vertices.iter().all(|it| it.is_finite()), "mesh")?;
         mesh.validate(frame)?;
+        require(has_its_capsules(&mesh, frame), "mesh")?;
         let shape = PreparedShape::new(mesh, frame);
         shapes.push(shapes.iter().find(|other| other.is_same(&shape)).unwrap_or(&shape).clone());
     }
@@ -120,12 +151,12 @@ fn restore_assembly(
 }
 
 /// Fills a site that has its terrain.
-pub fn restore(site: &mut Site, saved: format::Bodies) -> Result<()> {
+pub fn restore(site: &mut Site, saved: format::Bodies, capsules: &[List<format3::Capsule>]) -> Result<()> {
     let format::Bodies { generations: List(generations), meshes, slots: List(slots), sways: List(sways) } = saved;
     require(sways.len() == slots.len(), "bodies' motion")?;
     *site.unfilled().sways = memory::try_collect(sways.into_iter().map(motion::restore_sway))?;
     in_range("the number of bodies", slots.len().max(generations.len()), 0..=MAX_BODIES)?;
-    let shapes = restore_shapes(meshes, site.frame())?;
+    let shapes = restore_shapes(meshes, capsules, site.frame())?;
     let restore = |saved: &format::Body| restore_body(saved, &generations, &shapes, site.frame());
     let bodies = memory::try_collect(slots.iter().map(|saved| saved.as_ref().map(restore).transpose()))?;
     *site.unfilled().bodies = Bodies::restore(bodies, &generations)?;

@@ -9,10 +9,13 @@ use crate::{
     soil::{
         base::{
             blend::Blend,
-            frame::{Bounds, Rigid},
+            frame::{Bounds, Frame, Rigid},
             rule::HIGHEST,
         },
-        shape::stamp::{MARGIN, Span, Stamp},
+        shape::{
+            geometry::facet_gap,
+            stamp::{MARGIN, Span, Stamp},
+        },
         solve::Site,
         store::SavedCarrier,
     },
@@ -23,6 +26,11 @@ use crate::{
 const STAMP_ROUNDING: f64 = 3.0;
 /// The cells or steps by which a docked stamp may be from its body's pose, in the middle of a push.
 pub const ANCHOR_LAG: f64 = 4.0;
+
+/// The metres by which a stamp of a round body may differ from its facets.
+pub fn facet_allowance(frame: &Frame) -> f64 {
+    frame.unit.x / 4.0 + 6.0 * facet_gap(frame)
+}
 
 pub fn save(site: &Site, slot: u32) -> Result<format::Carrier> {
     let SavedCarrier { stamp, anchor, active } = site.store().saved_carrier(slot)?;
@@ -74,7 +82,9 @@ pub fn restore_stamp(
         part.mesh.vertices.iter().map(move |&vertex| to_stamp.transform_point3(vertex))
     }));
     let (sides, far) = (DVec3::splat(MARGIN.into()).with_z(0.0), size.as_dvec2().extend(stamp.height.into()));
-    let is_near = |a: DVec3, b: DVec3| (a - b).abs().cmple(DVec3::splat(STAMP_ROUNDING)).all();
+    let is_near = |a: DVec3, b: DVec3| {
+        (a - b).abs().cmple(STAMP_ROUNDING + facet_allowance(site.frame()) / site.frame().unit).all()
+    };
     let is_sized = is_near(min, sides) && is_near(max + sides, far) && size.min_element() > 2 * MARGIN;
     require(is_sized && size.x % 2 == 1 && !stamp.spans.is_empty(), "body's size")?;
 
@@ -101,8 +111,9 @@ pub fn restore(site: &Site, slot: u32, saved: format::Carrier) -> Result<SavedCa
     let stamp = restore_stamp(site, (slot, body.followers()), saved.patch, &saved.span_bodies.0)?;
     require(active.is_empty() || active.len() == stamp.area().count().div_ceil(64), "body's size")?;
     if let Some(anchor) = anchor {
-        let lag = anchor.as_dvec3() + stamp.origin - body.pose.position / site.frame().unit;
-        require(lag.abs().max_element() < ANCHOR_LAG, "poses")?;
+        let lag = |centre| (anchor.as_dvec3() - stamp.corner(body.pose, centre, site.frame())).abs().max_element();
+        // A wheel follows its centre, and in earlier formats its origin as other bodies do.
+        require(lag(body.shape.centre()).min(lag(DVec3::ZERO)) < ANCHOR_LAG, "poses")?;
         // The grid relaxes a docked load. If the stamp did too, what it spilled would be in both.
         require(active.is_empty(), "loads")?;
         check_saved(site.store(), stamp.footprint(anchor))?;

@@ -86,7 +86,7 @@ pub fn save_integrated(site: &Site) -> Result<List<format3::Integrated>> {
             uplift: state.parts.uplift.held,
             drift: state.parts.bearing.reference.drift.into(),
             hardness: list(state.parts.bearing.reference.columns.iter().map(|it| it.hardness))?,
-            sliding: list(state.parts.bearing.grips.iter().map(|it| it.sliding))?,
+            sliding: list(state.parts.bearing.grips.iter().map(|it| it.hold.sliding))?,
             digging: [state.parts.bearing.digging.by_slip, state.parts.bearing.digging.by_scraping],
             soil_pose: state
                 .soil_pose
@@ -127,7 +127,7 @@ pub fn restore_integrated(site: &mut Site, List(saved): List<format3::Integrated
         require(hardness.0.iter().all(|it| (0.0..=1e9).contains(it)), "forces")?;
         state.parts.bearing.digging = Digging { by_slip: digging[0], by_scraping: digging[1] };
         require(sliding.0.iter().chain(&digging).all(|it| (0.0..=1.0).contains(it)), "forces")?;
-        state.parts.bearing.grips.iter_mut().zip(sliding.0).for_each(|(grip, sliding)| grip.sliding = sliding);
+        state.parts.bearing.grips.iter_mut().zip(sliding.0).for_each(|(grip, sliding)| grip.hold.sliding = sliding);
         let columns = state.parts.bearing.reference.columns.iter_mut();
         columns.zip(hardness.0).for_each(|(column, hardness)| column.hardness = hardness);
         let passed = passed.0.into_iter().map(|(to, wrench, is_joint)| Passed { to, wrench: wrench.into(), is_joint });

@@ -15,7 +15,12 @@ pub struct Field {
     /// For each slot. These stand in for the `coupling` and the `account` of its forces, which are left empty.
     pub integrated: List<Integrated>,
     pub ground: Ground,
+    /// For each mesh, if there are any: what its triangles stand for.
+    pub capsules: List<List<Capsule>>,
 }
+
+/// Its ends and its radius.
+pub type Capsule = ([[f64; 3]; 2], f64);
 
 /// What is known of a body that the host integrates, and of what it and others do to each other through soil.
 #[derive(Default, Serialize, Deserialize)]

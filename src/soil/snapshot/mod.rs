@@ -51,6 +51,7 @@ pub fn save(site: &Site) -> Result<Vec<u8>> {
         ..Default::default()
     };
     loads::save(site, &mut ground)?;
+    let (bodies, capsules) = bodies::save(site)?;
     let base = format::Field {
         options: values::save_options(site.options())?,
         order: site.options().order.into(),
@@ -65,10 +66,10 @@ pub fn save(site: &Site) -> Result<Vec<u8>> {
         terrain: terrain::save(site, &mut ground)?,
         soil: soil::save(site.store())?,
         window: window::save(site.store())?,
-        bodies: bodies::save(site)?,
+        bodies,
     };
     let (surplus, integrated) = (site.store().surplus(), forces::save_integrated(site)?);
-    snapshot::seal(Kind::Field, &format3::Field { base, surplus, integrated, ground })
+    snapshot::seal(Kind::Field, &format3::Field { base, surplus, integrated, ground, capsules })
 }
 
 pub fn restore(bytes: &[u8], instruction_set: InstructionSet) -> Result<Site> {
@@ -84,7 +85,7 @@ pub fn restore(bytes: &[u8], instruction_set: InstructionSet) -> Result<Site> {
 }
 
 fn build(saved: format3::Field, instruction_set: InstructionSet) -> Result<Site> {
-    let format3::Field { base: saved, surplus, integrated, ground } = saved;
+    let format3::Field { base: saved, surplus, integrated, ground, capsules } = saved;
     let (order, model, max_parcels) = (saved.order.into(), saved.model.into(), saved.max_parcels);
     let options = Options { instruction_set, order, model, max_parcels, ..values::restore_options(saved.options)? };
     options.validate()?;
@@ -103,7 +104,7 @@ fn build(saved: format3::Field, instruction_set: InstructionSet) -> Result<Site>
     site.store_mut().set_surplus(surplus);
     require(ground.gains.0.len() < site.store().palette().entries().len(), "window")?;
     site.store_mut().restore_gains(&ground.gains.0);
-    bodies::restore(&mut site, saved.bodies)?;
+    bodies::restore(&mut site, saved.bodies, &capsules.0)?;
     loads::restore(&mut site, ground)?;
     forces::restore_integrated(&mut site, integrated)?;
     terrain::check_room(site.store())?;

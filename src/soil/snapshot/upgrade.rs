@@ -164,7 +164,13 @@ pub fn from_format2(mut base: format2::Field) -> Result<format3::Field> {
     if matches!(base.model, format2::Model::Static) {
         base.bodies.sways = List(memory::collect(base.bodies.slots.0.iter().map(|_| save_sway(&Default::default())))?);
     }
-    Ok(format3::Field { surplus: base.window.0.is_empty().then_some(0), base, integrated, ground })
+    Ok(format3::Field {
+        surplus: base.window.0.is_empty().then_some(0),
+        base,
+        integrated,
+        ground,
+        capsules: List(Vec::new()),
+    })
 }
 
 /// The values of a plane, or `absent` for each cell if there is none.

@@ -14,7 +14,7 @@ use crate::{
         bodies::{Arrival, Twist},
         forces::{
             Contact, ForceOptions,
-            law::{bearing::Grip, cutting::CuttingState, reference::ReferenceCell},
+            law::{bearing::Grip, cutting::CuttingState, pad::Hold, reference::ReferenceCell},
         },
     },
 };
@@ -140,13 +140,13 @@ pub fn restore_options(saved: format::Options) -> Result<Options> {
 }
 
 impl From<Grip> for format::Grip {
-    fn from(Grip { pad, is_on_rock, pressure, gap, shear, slip, .. }: Grip) -> Self {
+    fn from(Grip { pad, is_on_rock, hold: Hold { pressure, gap, shear, slip, .. } }: Grip) -> Self {
         Self { pad, is_on_rock, pressure, gap, shear: shear.into(), slip }
     }
 }
 
 impl From<format::Grip> for Grip {
     fn from(format::Grip { pad, is_on_rock, pressure, gap, shear, slip }: format::Grip) -> Self {
-        Self { pad, is_on_rock, pressure, gap, shear: shear.into(), slip, sliding: 0.0 }
+        Self { pad, is_on_rock, hold: Hold { pressure, gap, shear: shear.into(), slip, sliding: 0.0 } }
     }
 }

@@ -133,10 +133,10 @@ impl Site {
                 continue;
             }
             let (pads, pose) = (&body.shape.skin()?.pads, body.pose.affine());
-            for grip in state.parts.bearing.grips.iter().filter(|grip| grip.pressure > 0.0 && !grip.is_on_rock) {
+            for grip in state.parts.bearing.grips.iter().filter(|grip| grip.hold.pressure > 0.0 && !grip.is_on_rock) {
                 let Some(pad) = pads.get(grip.pad as usize) else { continue };
                 let point = pose.transform_point3(pad.point) / self.frame.unit;
-                let down = -pose.transform_vector3(pad.normal).z * grip.pressure * pad.area;
+                let down = -pose.transform_vector3(pad.normal).z * grip.hold.pressure * pad.area;
                 // Not one on another body's load, high over the ground.
                 if point.z < f64::from(self.store.ground(nearest(point)).saturating_add(2 * self.frame.cell_in_steps()))
                 {

@@ -13,7 +13,7 @@ use crate::{
             direction::DIRECTIONS,
             frame::{Bounds, Rigid, floor, nearest},
         },
-        bodies::broad_phase::BroadPhase,
+        bodies::{Body, broad_phase::BroadPhase},
         shape::stamp::{Span, Stamp},
         store::{CarrierView, Store},
         terrain::{Terrain, tile::NO_DATA},
@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// Terrain this many cells from a body may avalanche against it within one iteration.
-const NEAR: i32 = 2;
+pub const NEAR: i32 = 2;
 /// The height steps by which drawing a body and docking it may round its underside down.
 const ROUNDING: f64 = 2.0;
 
@@ -45,8 +45,9 @@ pub struct Reach {
 
 #[derive(Default)]
 pub struct Contacts {
-    /// For each slot that has a stamp.
+    /// For each slot that has a stamp, but for the bodies that are aloof.
     pub placements: Vec<Option<Placement>>,
+    pub aloof: Vec<(u32, Rigid)>,
     reaches: Vec<Reach>,
     broad_phase: BroadPhase,
     /// The bodies that displace soil and are near each other.
@@ -177,26 +178,38 @@ impl Site {
 
     /// Fills the placements, with those docked that touch the ground.
     fn place(&mut self, remaining: Option<u32>) -> Result<()> {
-        let (Contacts { placements, witnesses, heights, .. }, slots) =
-            (&mut self.scratch.contacts, self.bodies.slots() as usize);
-        memory::refill(placements, None, slots)?;
-        if witnesses.len() != slots {
-            memory::refill(witnesses, 0, slots)?;
+        let (Contacts { placements, aloof, witnesses, .. }, slots) = (&mut self.scratch.contacts, self.bodies.slots());
+        memory::refill(placements, None, slots as usize)?;
+        aloof.clear();
+        if witnesses.len() != slots as usize {
+            memory::refill(witnesses, 0, slots as usize)?;
         }
-        for (slot, body) in self.bodies.leaders() {
-            let pose = match remaining.filter(|_| body.pose != body.target) {
-                None => body.pose,
-                Some(1) => body.target,
-                Some(remaining) => body.pose.towards(body.target, 1.0 / f64::from(remaining)),
-            };
-            let (carrier, witness) = (self.store.carrier(slot), &mut witnesses[slot as usize]);
-            let transform = carrier.stamp().stamp_to_field(pose, &self.frame);
-            // A body that stands still stays docked, so that nothing can flicker for ever.
-            let mut placement = Placement { pose, transform, is_docked: carrier.is_docked() && pose == body.pose };
-            if !placement.is_docked && body.options.displaces {
-                placement.is_docked = placement.touches_ground(carrier.stamp(), &self.store, witness, heights)?;
+        let pose_of = |body: &Body| match remaining.filter(|_| body.pose != body.target) {
+            None => body.pose,
+            Some(1) => body.target,
+            Some(remaining) => body.pose.towards(body.target, 1.0 / f64::from(remaining)),
+        };
+        let (mut airspace, margin) = (None, 2.0 * ROUNDING * self.frame.unit.z + self.frame.unit.x / 2.0);
+        for slot in 0..slots {
+            let Some(body) = self.bodies.get(slot).filter(|_| self.bodies.leader(slot) == slot) else { continue };
+            let (pose, carrier, displaces) = (pose_of(body), self.store.carrier(slot), body.options.displaces);
+            let may_be_aloof = !carrier.is_docked() && !carrier.is_loaded();
+            if may_be_aloof && self.is_aloof(airspace.get_or_insert_with(|| self.airspace(pose_of)), slot, pose, margin)
+            {
+                memory::push(&mut self.scratch.contacts.aloof, (slot, pose))?;
+                continue;
             }
-            placements[slot as usize] = Some(placement);
+            // A body that stands still stays docked, so that nothing can flicker for ever.
+            let mut is_docked = carrier.is_docked() && pose == body.pose;
+            self.catch_up(slot)?;
+            self.spin_stamp(slot, pose.rotation);
+            let (stamp, Contacts { placements, witnesses, heights, .. }) =
+                (self.store.carrier(slot).stamp(), &mut self.scratch.contacts);
+            let placement = Placement { pose, transform: stamp.stamp_to_field(pose, &self.frame), is_docked };
+            if !is_docked && displaces {
+                is_docked = placement.touches_ground(stamp, &self.store, &mut witnesses[slot as usize], heights)?;
+            }
+            placements[slot as usize] = Some(Placement { is_docked, ..placement });
         }
         Ok(())
     }

@@ -31,7 +31,15 @@ impl Site {
     fn prepare_landing(&mut self) -> Result<bool> {
         let Some(&Falling { source: first_source, .. }) = self.store.falling().first() else { return Ok(false) };
         let is_from_one = self.store.falling().iter().all(|it| it.source == first_source);
-        self.list_riders(if is_from_one { first_source } else { NONE }).map(|()| true)
+        // No heap gets higher than all of it would stand on the highest place that it falls from.
+        let (top, steps) = self
+            .store
+            .falling()
+            .iter()
+            .fold((f64::MIN, 0.0), |(top, steps), it| (top.max(it.point.z), steps + it.lump.steps as f64));
+        let level =
+            if self.store.is_airborne() { top + steps + f64::from(self.frame.cell_in_steps()) } else { f64::MAX };
+        self.list_riders_under(if is_from_one { first_source } else { NONE }, level).map(|()| true)
     }
 
     /// Lands the soil that falls in a step, each parcel on the highest surface under it, and tells whether there was any.

@@ -48,8 +48,21 @@ impl Site {
         let (mut solver, mut states) = (self.scratch.solver.take().unwrap_or_default(), mem::take(&mut self.forces));
         let (store, frame, bodies, gravity) = (&self.store, &self.frame, &self.bodies, self.options.gravity);
         let (blows, load) = (&self.scratch.blows, &|slot, with_covariance| self.load_mass(slot, with_covariance));
-        let found =
-            solver.run(machines, &mut states, &Scene { store, frame, bodies, gravity, dt, blows, supports: &[], load });
+        let found = solver.run(
+            machines,
+            &mut states,
+            &Scene {
+                store,
+                frame,
+                bodies,
+                gravity,
+                dt,
+                instructions: self.relaxer.instruction_set(),
+                blows,
+                supports: &[],
+                load,
+            },
+        );
         self.forces = states;
         self.scratch.blows.clear();
         let effects = &self.scratch.solver.insert(solver).effects;

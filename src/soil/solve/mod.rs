@@ -1,6 +1,7 @@
 //! What moves soil: displacement, avalanches, the failure of walls and falls. Each does so only through the store.
 
 mod access;
+mod airspace;
 mod assemble;
 mod brinks;
 mod buckets;
@@ -23,18 +24,26 @@ mod surfaces;
 mod tread;
 mod walls;
 
+use std::time::Instant;
+
 pub use brinks::Brinks;
 use dynamic::sway::Sway;
-use glam::DAffine3;
+use glam::{DAffine3, DVec3};
 pub use motion::{DEEP, MAX_DEEP_SUBSTEPS, MAX_SUBSTEPS};
 use relax::{Relaxer, multigrid::Schedule};
 
 use super::{
-    base::{area::Area, frame::Frame, options::Options},
-    bodies::Bodies,
+    base::{
+        area::Area,
+        frame::Frame,
+        options::Options,
+        phase::{Phase, PhaseTimes},
+    },
+    bodies::{Bodies, Body},
     forces::{
         ForceStates,
         solver::{Solver, load::Blow},
+        spatial::Spatial,
     },
     shape::raster::Raster,
     store::{Store, Summary},
@@ -84,10 +93,12 @@ struct Scratch {
     blows: Vec<Blow>,
     due: Vec<u64>,
     /// For each slot, from the start of a step or a settle to its end.
-    is_sliding: Vec<bool>,
+    motions: Vec<Option<(Spatial, DVec3)>>,
     pace: pace::Pace,
     weights: Vec<(glam::DVec2, f64)>,
     feet: Vec<([i32; 2], Area, i32)>,
+    /// While the host asks for them.
+    times: Option<PhaseTimes>,
 }
 
 impl Site {
@@ -150,6 +161,25 @@ impl Site {
         self.store.check_memory().map(|()| done)
     }
 
+    /// Likewise, and counts its time towards a phase of a step.
+    #[inline]
+    pub fn timed<T>(&mut self, phase: Phase, name: &str, run: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let began = self.scratch.times.is_some().then(Instant::now);
+        let done = self.phase(name, run);
+        if let Some((began, times)) = began.zip(self.scratch.times.as_mut()) {
+            *times.of(phase) += began.elapsed().as_secs_f64();
+        }
+        done
+    }
+
+    pub fn times(&self) -> Option<PhaseTimes> {
+        self.scratch.times
+    }
+
+    pub fn time_phases(&mut self, is_on: bool) {
+        self.scratch.times = is_on.then(PhaseTimes::default);
+    }
+
     /// The load of one body, on the lattice that [`to_field`](Self::to_field) leads from.
     pub fn load(&self, slot: u32) -> Summary {
         let leader = self.bodies.leader(slot);
@@ -166,7 +196,10 @@ impl Site {
 
     /// The cells under the box round each body or assembly, and the height of its underside in steps.
     pub fn body_areas(&self) -> impl Iterator<Item = (Area, f64)> {
-        let bounds = |(slot, _)| self.store.carrier(slot).bounds().transformed(&self.to_field(slot));
+        let bounds = |(slot, body): (u32, &Body)| match self.is_out_of_date(slot) {
+            true => body.shape.bounds_at(body.pose).scaled(self.frame.unit.recip()),
+            false => self.store.carrier(slot).bounds().transformed(&self.to_field(slot)),
+        };
         self.bodies.leaders().map(bounds).map(|bounds| (bounds.area(0).clip(self.store.grid()), bounds.min.z))
     }
 }

@@ -1,6 +1,6 @@
 //! Adds and removes bodies, and moves those that touch nothing.
 
-use std::mem;
+use std::{f64::consts::FRAC_PI_2, mem};
 
 use glam::{DQuat, DVec2, DVec3};
 
@@ -8,9 +8,9 @@ use super::{Site, dynamic::sway::Sway, intrude::Move};
 use crate::{
     Result,
     soil::{
-        base::frame::{Bounds, Frame, Rigid, nearest, turn},
+        base::frame::{Bounds, Frame, Rigid, most_turn, nearest, turn},
         bodies::{Arrival, Body, BodyId, BodyOptions, Role},
-        shape::{PreparedShape, raster::Raster, stamp::Stamp},
+        shape::{PreparedShape, raster::Raster, stamp::Stamp, wheel::Wheel},
         store::CarrierView,
     },
 };
@@ -129,8 +129,15 @@ impl Site {
             Role::Leader(_) => self.store.carrier(slot).stamp().radius(&self.frame),
             Role::Follower(_) => body.shape.bounds().corners().map(DVec3::length).fold(0.0, f64::max),
         };
-        let travel = body.pose.position.distance(target.position) + turn(body.pose.rotation, target.rotation) * radius;
-        libm::ceil(travel / self.frame.unit.x)
+        let (shift, rotations) = (body.pose.position.distance(target.position), [body.pose.rotation, target.rotation]);
+        if shift > 0.0 && shift + most_turn(rotations[0], rotations[1]) * radius <= self.frame.unit.x {
+            return 1.0;
+        }
+        let turn = turn(rotations[0], rotations[1]);
+        let swing = self.spins_unseen(slot).map_or(turn * radius, |wheel| {
+            turn * body.shape.centre().length() + wheel.wobble(rotations).length() * FRAC_PI_2
+        });
+        libm::ceil((shift + swing) / self.frame.unit.x)
     }
 
     /// How many of the `substeps` that take a body to `target` leave it [`DEEP`], in the terrain as it is now.
@@ -207,8 +214,48 @@ impl Site {
     pub(super) fn ride_to(&mut self, slot: u32, pose: Rigid) -> Result<()> {
         self.store.undock(slot);
         self.bodies.move_to(slot, pose);
+        if self.store.carrier(slot).is_loaded() { self.follow_tilt(slot) } else { Ok(()) }
+    }
+
+    /// An empty body that rides is not drawn again as it tilts. This does so, before soil may meet it.
+    pub(super) fn catch_up(&mut self, slot: u32) -> Result<()> {
+        if self.is_out_of_date(slot) {
+            self.spin_stamp(slot, self.bodies[slot].pose.rotation);
+            self.follow_tilt(slot)?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn is_out_of_date(&self, slot: u32) -> bool {
+        let (carrier, rotation) = (self.store.carrier(slot), self.bodies[slot].pose.rotation);
+        let up = || carrier.stamp().rotation * (rotation.conjugate() * DVec3::Z);
+        !carrier.is_docked() && up().z < 1.0 - TILT_STEP * TILT_STEP / 2.0 && !carrier.is_loaded()
+    }
+
+    /// The wheel that a body is, if no soil would show that it has spun.
+    fn spins_unseen(&self, slot: u32) -> Option<Wheel> {
+        let body = &self.bodies[slot];
+        let is_alone = matches!(&body.role, Role::Leader(followers) if followers.is_empty());
+        body.shape.wheel().filter(|wheel| wheel.is_smooth && is_alone && !self.store.carrier(slot).is_loaded())
+    }
+
+    /// Has the stamp of such a wheel stand for it as it has spun to `rotation`, with no drawing.
+    pub(super) fn spin_stamp(&mut self, slot: u32, rotation: DQuat) {
+        if let Some(wheel) = self.spins_unseen(slot) {
+            let (stamp, centre) = (self.store.carrier(slot).stamp(), self.bodies[slot].shape.centre());
+            if most_turn(stamp.rotation, rotation) > TILT_STEP / 2.0 {
+                let spun = wheel.spun([stamp.rotation, rotation]);
+                let origin = stamp.origin + (stamp.rotation * centre - spun * centre) / self.frame.unit;
+                self.store.relabel_stamp(slot, spun, origin);
+            }
+        }
+    }
+
+    /// Draws a riding body again, until its stamp is about level.
+    fn follow_tilt(&mut self, slot: u32) -> Result<()> {
         loop {
-            let carrier = self.store.carrier(slot);
+            let (carrier, pose) = (self.store.carrier(slot), self.bodies[slot].pose);
             let drawn = carrier.stamp().rotation;
             let up = drawn * pose.rotation.conjugate() * DVec3::Z;
             let tilt = libm::atan2(up.truncate().length(), up.z);
@@ -231,6 +278,7 @@ impl Site {
     /// Takes the bodies to the placements that were last found, and tells whether any is docked.
     pub fn move_bodies(&mut self) -> Result<bool> {
         let mut is_any_docked = false;
+        self.scratch.contacts.aloof.iter().for_each(|&(slot, pose)| self.bodies.move_to(slot, pose));
         // Docking where they were comes first, so that the soil knows from which side each one arrives.
         for slot in 0..self.bodies.slots() {
             match self.scratch.contacts.placements[slot as usize] {

@@ -1,6 +1,6 @@
 //! Moves docked bodies through the soil, a cell at a time.
 
-use glam::{DQuat, IVec2, IVec3};
+use glam::{DQuat, DVec3, IVec2, IVec3};
 
 use super::{
     Scratch, Site,
@@ -19,6 +19,7 @@ use crate::{
             frame::{Frame, Rigid, nearest, turn},
             sets,
         },
+        bodies::Body,
         shape::{raster::whole_steps, stamp::Stamp},
         store::palette::Lump,
         terrain::{Place, Spot},
@@ -56,8 +57,8 @@ impl Pusher {
 }
 
 /// Where a stamp that has the body's rotation goes on the grid.
-fn anchor_at(stamp: &Stamp, pose: Rigid, frame: &Frame) -> IVec3 {
-    let corner = pose.position / frame.unit - stamp.origin;
+fn anchor_at(stamp: &Stamp, body: &Body, pose: Rigid, frame: &Frame) -> IVec3 {
+    let corner = stamp.corner(pose, body.shape.wheel().map_or(DVec3::ZERO, |_| body.shape.centre()), frame);
     nearest(corner).extend(whole_steps(corner.z))
 }
 
@@ -80,7 +81,10 @@ impl Site {
         } else if !carrier.is_loaded() || !self.is_drawn_at(slot, pose.rotation) {
             self.redraw_on_grid(slot, pose)?;
         }
-        self.enter_one(arrival(slot, anchor_at(self.store.carrier(slot).stamp(), pose, &self.frame)))
+        self.enter_one(arrival(
+            slot,
+            anchor_at(self.store.carrier(slot).stamp(), &self.bodies[slot], pose, &self.frame),
+        ))
     }
 
     pub(super) fn enter_one(&mut self, only: Move) -> Result<()> {
@@ -135,7 +139,7 @@ impl Site {
             let Mover { slot, pose, .. } = self.scratch.pusher.movers[index];
             let (carrier, from) = (self.store.carrier(slot), self.bodies[slot].pose);
             let (pivot, before) = (pivot(carrier), carrier.anchor().expect("movers are docked"));
-            let point = carrier.stamp().body_to_stamp(&frame).inverse().transform_point3(pivot);
+            let point = carrier.stamp().rotation.conjugate() * ((pivot - carrier.stamp().origin) * frame.unit);
             let heading =
                 heading((pose.affine().transform_point3(point) - from.affine().transform_point3(point)).truncate());
             self.scratch.pusher.movers[index].heading = heading;
@@ -144,7 +148,8 @@ impl Site {
                 self.draw(slot, pose.rotation, None, spare)?;
                 let drawn = self.scratch.pusher.spare(spare)?;
                 let turned = drawn.body_to_stamp(&frame).transform_point3(point);
-                let anchor = nearest(pivot + before.as_dvec3() - turned).extend(anchor_at(drawn, pose, &frame).z);
+                let anchor = nearest(pivot + before.as_dvec3() - turned)
+                    .extend(anchor_at(drawn, &self.bodies[slot], pose, &frame).z);
                 self.store.undock(slot);
                 self.adopt(slot, spare)?;
                 let before = Some(Before { anchor: before, spare: Some(spare) });
@@ -162,8 +167,10 @@ impl Site {
         moves.start(&self.frame, movers.len())?;
         for &Mover { slot, pose, heading } in &*movers {
             let carrier = self.store.carrier(slot);
-            let (from, end) =
-                (carrier.anchor().expect("movers are docked"), anchor_at(carrier.stamp(), pose, &self.frame));
+            let (from, end) = (
+                carrier.anchor().expect("movers are docked"),
+                anchor_at(carrier.stamp(), &self.bodies[slot], pose, &self.frame),
+            );
             if from != end {
                 let anchor = (from.truncate() + (end - from).truncate().signum()).extend(end.z);
                 moves.list.push(Move { slot, anchor, before: Some(Before { anchor: from, spare: None }), heading });

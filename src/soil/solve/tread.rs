@@ -19,22 +19,26 @@ use crate::{
 const UNWEIGHED_REACH: f64 = 0.4;
 
 impl Site {
-    /// Notes which bodies are about to slide more than they press or roll. Sliding loosens soil.
-    pub fn note_sliding(&mut self, is_timed: bool) -> Result<()> {
-        let mut is_sliding = std::mem::take(&mut self.scratch.is_sliding);
-        memory::refill(&mut is_sliding, false, self.bodies.slots() as usize)?;
+    /// Notes how each body that may pack soil is about to move, and its belt.
+    pub fn note_motions(&mut self, is_timed: bool) -> Result<()> {
+        let mut motions = std::mem::take(&mut self.scratch.motions);
+        memory::refill(&mut motions, None, self.bodies.slots() as usize)?;
         for (slot, body) in self.bodies.iter().filter(|&(slot, _)| is_timed && self.may_pack(slot)) {
-            let (motion, belt) = match body.velocity {
-                Some(it) => (Spatial { linear: it.linear, angular: it.angular }, it.belt),
-                None if body.arrival == Arrival::Sweep => (Spatial::of_path(body), DVec3::ZERO),
-                None => continue,
+            motions[slot as usize] = match body.velocity {
+                Some(it) => Some((Spatial { linear: it.linear, angular: it.angular }, it.belt)),
+                None => (body.arrival == Arrival::Sweep).then(|| (Spatial::of_path(body), DVec3::ZERO)),
             };
-            let Rolling { travel, rim } = self.rolling(slot, motion, belt)?;
-            let path = travel.extend(motion.at(body.pose.rotation * body.shape.centre()).z).length().max(rim.length());
-            is_sliding[slot as usize] = 2.0 * (travel + rim).length() > path;
         }
-        self.scratch.is_sliding = is_sliding;
+        self.scratch.motions = motions;
         Ok(())
+    }
+
+    /// Whether a body slides more than it presses or rolls. Sliding loosens soil.
+    fn is_sliding(&self, slot: u32) -> Result<bool> {
+        let Some(&Some((motion, belt))) = self.scratch.motions.get(slot as usize) else { return Ok(false) };
+        let (Rolling { travel, rim }, body) = (self.rolling(slot, motion, belt)?, &self.bodies[slot]);
+        let path = travel.extend(motion.at(body.pose.rotation * body.shape.centre()).z).length().max(rim.length());
+        Ok(2.0 * (travel + rim).length() > path)
     }
 
     pub(super) fn may_pack(&self, slot: u32) -> bool {
@@ -43,7 +47,7 @@ impl Site {
 
     #[inline]
     pub(super) fn tread(&self, slot: u32) -> Option<Tread> {
-        if !self.may_pack(slot) || self.scratch.is_sliding.get(slot as usize) == Some(&true) {
+        if !self.may_pack(slot) || self.is_sliding(slot).ok()? {
             return None;
         }
         let Some(state) = self.forces.get(slot).filter(|state| state.options.bearing) else {

@@ -5,7 +5,7 @@
 
 use std::{mem, sync::OnceLock};
 
-use glam::{DAffine3, DMat3, DVec3, IVec2, IVec3};
+use glam::{DAffine3, DMat3, DQuat, DVec3, IVec2, IVec3};
 
 use super::{
     Falling, PackedLoad, Store,
@@ -206,6 +206,7 @@ impl<'a> CarrierView<'a> {
         Summary { steps, mass, center: moment / mass.max(1) as f64, bounds }
     }
 
+    #[inline]
     pub fn is_loaded(self) -> bool {
         self.carrier.summary.get().map_or_else(|| self.spans().any(|span| span.soil > 0), |sums| sums.0.steps > 0)
     }
@@ -268,6 +269,12 @@ impl Store {
         mem::swap(&mut carrier.stamp, stamp);
         carrier.active.mark_loaded(&carrier.stamp);
         Ok(())
+    }
+
+    /// Has an empty stamp stand for its body at another rotation, at which that looks the same.
+    pub fn relabel_stamp(&mut self, slot: u32, rotation: DQuat, origin: DVec3) {
+        let stamp = &mut self.carriers[slot as usize].stamp;
+        (stamp.rotation, stamp.origin) = (rotation, origin);
     }
 
     /// Undocks a body at `pose`, and lets its whole load fall from where it lies.

@@ -33,6 +33,7 @@ use super::base::{
     direction::Direction,
     options::{Options, Order},
     rule::HIGHEST,
+    simd::InstructionSet,
 };
 use crate::{Result, memory};
 
@@ -56,6 +57,7 @@ pub struct Terrain {
     is_bank: bool,
     is_mixed: bool,
     order: Order,
+    instructions: InstructionSet,
     directions: &'static [Direction],
     reach: i32,
     /// A row of tile ids for each row of tiles, empty until one of them is made.
@@ -88,6 +90,7 @@ impl Terrain {
             is_bank: options.bank,
             is_mixed,
             order: options.order,
+            instructions: options.instruction_set,
             directions: options.directions(false),
             reach: if options.neighbours == 16 { 2 } else { 1 },
             directory: memory::filled(Vec::new(), (size.y as usize).div_ceil(SIDE))?,

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     Result, memory,
-    soil::base::{area::Area, bilinear::CORNERS, rule::LOWEST},
+    soil::base::{area::Area, bilinear::CORNERS, rule::LOWEST, simd::row_by_row},
 };
 
 impl Terrain {
@@ -25,13 +25,21 @@ impl Terrain {
     }
 
     /// The heights of the four samples from `corner` on, x fastest.
-    #[inline]
+    #[inline(always)]
     pub fn square(&self, corner: IVec2) -> [i32; 4] {
         let is_in_one_tile = (corner & (SIDE as i32 - 1)).max_element() < SIDE as i32 - 1;
         match self.spot(corner).filter(|_| is_in_one_tile && self.grid.contains(corner + 1)) {
-            Some(spot) => [0, 1, SIDE, SIDE + 1].map(|step| self.planes(spot).heights[spot.index() + step]),
-            None => CORNERS.map(|step| self.height(corner.saturating_add(step))),
+            Some(spot) => {
+                let heights = &self.planes(spot).heights[spot.index()..][..SIDE + 2];
+                [heights[0], heights[1], heights[SIDE], heights[SIDE + 1]]
+            }
+            None => self.square_anywhere(corner),
         }
+    }
+
+    #[inline(never)]
+    fn square_anywhere(&self, corner: IVec2) -> [i32; 4] {
+        CORNERS.map(|step| self.height(corner.saturating_add(step)))
     }
 
     /// What the column at any cell of the grid is made of.
@@ -61,7 +69,7 @@ impl Terrain {
     }
 
     /// The parts of `area` that are on the grid, one for each tile, whether made or not.
-    #[inline]
+    #[inline(always)]
     pub fn pieces(&self, area: Area) -> impl Iterator<Item = Area> + use<> {
         let area = area.clip(self.grid);
         let side = SIDE as i32;
@@ -99,26 +107,29 @@ impl Terrain {
     }
 
     /// The highest terrain in `area`, or `NO_DATA` if there is none.
-    #[inline]
+    #[rustfmt::skip]
     pub fn highest(&self, area: Area) -> i32 {
-        /// Columns taken at once. Runs are short, and a loop of each one's own length spends its time on its ends.
-        const LANES: usize = 8;
-        let highest_in = |piece: Area| {
-            let Some(spot) = self.spot(piece.min) else { return self.background().height };
-            let (heights, size) = (&self.planes(spot).heights[spot.index()..], piece.size().as_usizevec2());
-            let rows = || heights.chunks(SIDE).take(size.y);
-            if size.x < LANES {
-                return (0..size.x).flat_map(|x| rows().map(move |row| row[x])).fold(NO_DATA, i32::max);
-            }
-            let mut highest = [NO_DATA; LANES];
-            for x in (0..size.x).step_by(LANES).map(|x| x.min(size.x - LANES)) {
-                for row in rows() {
-                    highest.iter_mut().zip(&row[x..x + LANES]).for_each(|(high, &height)| *high = height.max(*high));
+        self.instructions.run(#[inline(always)] || {
+            let mut highest = NO_DATA;
+            for piece in self.pieces(area) {
+                let Some(spot) = self.spot(piece.min) else {
+                    highest = highest.max(self.background().height);
+                    continue;
+                };
+                // Whole rows of a tile, since a loop of a short run's own length spends its time on its ends.
+                let (first, size, mut tops) = (piece.min & (SIDE as i32 - 1), piece.size(), [NO_DATA; SIDE]);
+                for row in &self.planes(spot).heights.as_chunks::<SIDE>().0[first.y as usize..][..size.y as usize] {
+                    for x in 0..SIDE {
+                        tops[x] = tops[x].max(row[x]);
+                    }
+                    row_by_row();
+                }
+                for (x, top) in (0..).zip(tops) {
+                    highest = highest.max(if (x >= first.x) & (x < first.x + size.x) { top } else { NO_DATA });
                 }
             }
-            highest.into_iter().fold(NO_DATA, i32::max)
-        };
-        self.pieces(area).map(highest_in).fold(NO_DATA, i32::max)
+            highest
+        })
     }
 
     /// The highest bedrock in `area`.

@@ -44,6 +44,9 @@ impl Host {
     pub fn swap_for_clone(&mut self) -> Result<()> {
         let field = &self.field;
         self.field = field.try_clone()?;
+        let field = &mut self.field;
+        ensure!(field.phase_times() == Default::default(), "a clone has its source's clocks");
+        field.time_phases(true);
         Ok(())
     }
 

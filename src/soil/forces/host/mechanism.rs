@@ -9,6 +9,7 @@ use crate::{
     Result,
     error::{in_range, invalid},
     memory,
+    soil::base::simd::InstructionSet,
     soil::forces::{solver::sparse::Pattern, spatial::Spatial, tolerances::ROUNDED_MOBILITY},
 };
 
@@ -78,7 +79,7 @@ pub struct MassMatrix {
 
 impl MassMatrix {
     /// For a mechanism that has been validated.
-    pub fn read(&mut self, mechanism: &Mechanism) -> Result<()> {
+    pub fn read(&mut self, mechanism: &Mechanism, instructions: InstructionSet) -> Result<()> {
         self.ends.clear();
         self.columns.clear();
         self.entries.clear();
@@ -101,7 +102,7 @@ impl MassMatrix {
                 "be positive definite",
             )
         };
-        pattern.factor(factors).map_err(fault)
+        pattern.factor(factors, instructions).map_err(fault)
     }
 
     fn read_dense(&mut self, &Mechanism { mass_matrix, speeds, .. }: &Mechanism) -> Result<()> {
@@ -161,7 +162,7 @@ impl Mechanism<'_> {
     pub fn solve(&self, links: &[Link]) -> Result<Vec<(Velocity, Dynamics)>> {
         self.validate()?;
         let (mut mass, mut accelerations) = (MassMatrix::default(), memory::copy(self.forces)?);
-        mass.read(self)?;
+        mass.read(self, InstructionSet::Baseline)?;
         mass.solve(&mut accelerations);
         let mut response = Vec::new();
         let mut solve = |link: &Link| {

@@ -23,7 +23,8 @@ pub const FASTEST: f64 = 1e6;
 pub fn check_sizes(name: impl Display, values: &[f64], most: f64) -> Result<()> {
     let Some(at) = values.iter().position(|value| !(-most..=most).contains(value)) else { return Ok(()) };
     let place = if values.len() > 1 { format!(" at item {at}") } else { String::new() };
-    Err(invalid(name, format_args!("{:?}{place}", values[at]), format_args!("be from {:?} to {most:?}", -most)))
+    let must = if most == f64::MAX { "be finite".into() } else { format!("be from {:?} to {most:?}", -most) };
+    Err(invalid(name, format_args!("{:?}{place}", values[at]), must))
 }
 
 /// Which parts of the soil's force a body feels, and what keeps them stable. The default has every part on.

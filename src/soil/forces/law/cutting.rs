@@ -6,13 +6,13 @@
 use glam::{DVec2, DVec3};
 
 use super::{
-    bearing::OVERHANG,
     ground::Surroundings,
     motion::Motion,
     outline::Outline,
+    pad::OVERHANG,
     reference::ReferenceSurface,
     spatial::Spatial,
-    springs::{Slider, Spring, Strength},
+    springs::Spring,
     strips::{Slicer, Slicing},
     tolerances::{GIVE, HEADING},
     wedge::{Face, Resistance},
@@ -42,6 +42,9 @@ const SIDE_WEDGE: f64 = 0.26;
 const PAST_HEAP: f64 = 1.5;
 /// A tine's side wedges stop growing at this many widths deep, where soil flows round it instead.
 const CRITICAL_DEPTH: f64 = 6.0;
+/// A wheel shows the soil none of its side while it is less round than the first about its way, which is a slip angle of
+/// 3°, and rounder than the second across it, which is a camber of 13°.
+const ROLLING: [f64; 2] = [0.003, 0.95];
 
 /// What cutting remembers of one body.
 #[derive(Clone, Copy, Default)]
@@ -80,7 +83,7 @@ pub struct Cutting {
     pub state: CuttingState,
     /// One of each for a cut. The slider rubs along the face.
     pub springs: Vec<Spring>,
-    pub sliders: Vec<Slider>,
+    pub sliders: Vec<Spring>,
     slicer: Slicer,
     cuts: Vec<Cut>,
     /// This step's, in metres.
@@ -99,8 +102,8 @@ pub struct Tool<'a> {
     pub friction: f64,
     /// The weight of its load, if the host is given that too.
     pub load: f64,
-    /// Whether it has pads, for soil to lean on.
-    pub has_sides: bool,
+    /// Whether it has pads, for soil to bear and to lean on.
+    pub bears: bool,
 }
 
 /// How narrow a row of `faces` is: 1 for a tine, and 0 for a blade that is twice as wide as it is deep. It also gives the
@@ -167,7 +170,7 @@ impl Cutting {
                 };
                 if wedge.draft > 1e-12 {
                     wedge.scale(width * share / face.normal.dot(face.way));
-                    if tool.has_sides {
+                    if tool.bears {
                         // Its sides already have that much.
                         wedge.draft -=
                             (wedge.active * strip_width * share / face.normal.dot(face.way)).min(wedge.draft / 2.0);
@@ -199,6 +202,15 @@ impl Cutting {
         draft * factor
     }
 
+    /// Whether it is a ball, or a wheel that goes the way that it rolls, and so shallow that all of its front overhangs.
+    fn only_bears(&self, tool: &Tool, (push, way): (Spatial, DVec2), around: &Surroundings, motion: &Motion) -> bool {
+        let heading = push.at(self.outline.centre).truncate().normalize_or_zero();
+        let [along, across] = [heading, heading.perp()].map(|axis| self.outline.roundness(axis.extend(0.0)));
+        motion.position.z + self.outline.centre.z - around.highest > OVERHANG[1] * tool.skin.radius
+            && across.min(heading.dot(way)) > ROLLING[1]
+            && !(ROLLING[0]..ROLLING[1]).contains(&along)
+    }
+
     /// Sets up the springs.
     pub fn prepare(&mut self, tool: &Tool, around: &Surroundings, motion: &Motion) -> Result<()> {
         self.cuts.clear();
@@ -210,6 +222,9 @@ impl Cutting {
         let push =
             if travel.reach(self.radius) < self.path.reach(self.radius) { self.path } else { self.path + travel };
         let Some(slicing) = Slicing::along(push, tool.shape.bounds(), motion) else { return Ok(()) };
+        if self.only_bears(tool, (push, slicing.way), around, motion) {
+            return Ok(());
+        }
         self.slicer.slice((tool, &self.outline), &slicing, around, motion)?;
         let draft = self.weigh(tool, around, motion)?;
         let Some(first) = self.cuts.first() else { return Ok(()) };
@@ -223,8 +238,7 @@ impl Cutting {
             let direction = self.outline.wrench(Spatial::of_force(normal.extend(-wedge.lift / wedge.draft), *arm));
             let advance = push.truncate().dot(normal);
             let limit = wedge.draft * (STEEPEST_CUT * advance / push.z.abs().max(1e-300)).clamp(0.0, 1.0);
-            let (stiffness, strength) = (limit / self.give, Strength::Fixed(limit));
-            self.springs.push(Spring { direction, held: 0.0, stiffness, strength });
+            self.springs.push(Spring { direction, held: 0.0, stiffness: limit / self.give, least: 0.0, most: limit });
         }
         let energy = self.energy(self.strain, |index| self.rub_held(index, self.strain));
         if energy > self.state.energy {
@@ -239,9 +253,8 @@ impl Cutting {
         self.sliders.try_reserve(self.cuts.len())?;
         for (index, (cut, spring)) in self.cuts.iter().zip(&self.springs).enumerate() {
             let (along, friction) = cut.rubbing(&self.slicer.faces[cut.face]);
-            let (stiffness, limit) = (spring.stiffness, friction * spring.respond(motion.travel).0);
-            let held = DVec2::X * self.rub_held(index, self.strain);
-            self.sliders.push(Slider::new([along, Spatial::ZERO], held, stiffness, limit));
+            let (held, most) = (self.rub_held(index, self.strain), friction * spring.force(motion.travel));
+            self.sliders.push(Spring { direction: along, held, stiffness: spring.stiffness, least: -most, most });
         }
         Ok(())
     }
@@ -272,7 +285,7 @@ impl Cutting {
     pub fn cut_floor(&self, reference: &mut ReferenceSurface, around: &Surroundings, motion: &Motion) -> bool {
         let mut has_failed = false;
         for (cut, spring) in self.cuts.iter().zip(&self.springs) {
-            if spring.elastic(spring.direction.dot(motion.travel)) < cut.wedge.draft {
+            if spring.elastic(motion.travel) < cut.wedge.draft {
                 continue;
             }
             let face = &self.slicer.faces[cut.face];
@@ -304,7 +317,7 @@ impl Cutting {
         let (cell, position) = (around.frame.unit.x, motion.position);
         self.cuts.iter().zip(self.springs.iter().zip(&self.sliders)).map(move |(cut, (spring, slider))| {
             let face = &self.slicer.faces[cut.face];
-            let wrench = spring.direction * spring.respond(travel).0 + slider.wrench(slider.respond(travel).0);
+            let wrench = spring.wrench(travel) + slider.wrench(travel);
             (face.tip + (face.normal * cell).extend(0.0) - position, wrench)
         })
     }
@@ -323,14 +336,14 @@ impl Cutting {
         let (mut wrench, mut limit, mut draft) = (Spatial::ZERO, Spatial::ZERO, 0.0);
         for ((cut, spring), slider) in self.cuts.iter().zip(&self.springs).zip(&self.sliders) {
             let (along, friction) = cut.rubbing(&self.slicer.faces[cut.face]);
-            wrench += spring.direction * spring.respond(travel).0 + slider.wrench(slider.respond(travel).0);
+            wrench += spring.wrench(travel) + slider.wrench(travel);
             (limit, draft) = (limit + (spring.direction + along * friction) * cut.wedge.draft, draft + cut.wedge.draft);
             peak = peak.max(spring.direction.dot(strain)).max(strain.at(cut.arm).length() / STEEPEST_CUT);
         }
         // A tool that the soil holds has gone nowhere, however it shakes.
         let is_held = peak == self.give && wrench != Spatial::ZERO && self.path != Spatial::ZERO;
         let (strain, path) = (strain * peak.recip(), if is_held { self.path } else { path });
-        let energy = self.energy(strain * self.give, |index| self.sliders[index].respond(travel).0.x);
+        let energy = self.energy(strain * self.give, |index| self.sliders[index].force(travel));
         self.state = CuttingState { strain, path, energy, draft };
         [wrench, limit]
     }

@@ -9,6 +9,7 @@ use crate::soil::{
         bilinear::{Bilinear, CORNERS},
         frame::{Bounds, Frame, floor},
         rule::LOWEST,
+        simd::InstructionSet,
     },
     store::{
         Store,
@@ -41,6 +42,7 @@ pub struct Surroundings<'a> {
     pub highest_rock: f64,
     /// Times a move, it gives a velocity. It is 0 in a step that takes no time.
     pub per_second: f64,
+    pub instructions: InstructionSet,
 }
 
 /// The mean of some soil.
@@ -92,7 +94,7 @@ struct Carried {
 }
 
 /// The sample before a point along both axes, and the shares of the way from there to the next.
-#[inline]
+#[inline(always)]
 pub fn locate(point: DVec2, frame: &Frame) -> (IVec2, DVec2) {
     let point = point * frame.unit.x.recip();
     let corner = IVec2::new(floor(point.x), floor(point.y));
@@ -101,10 +103,9 @@ pub fn locate(point: DVec2, frame: &Frame) -> (IVec2, DVec2) {
 
 impl<'a> Surroundings<'a> {
     /// The pressure of the soil's inertia over its density, on a face that makes `advance` along a `path` of that length.
-    #[inline]
+    #[inline(always)]
     pub fn ramming(&self, advance: f64, path: f64) -> f64 {
-        let [advance, path] = [advance, path].map(|it| (it * self.per_second).clamp(0.0, FASTEST_TOOL));
-        advance * path
+        (advance * self.per_second).clamp(0.0, FASTEST_TOOL) * (path * self.per_second).clamp(0.0, FASTEST_TOOL)
     }
 
     /// The cells that matter to a body within `bounds`.
@@ -188,11 +189,11 @@ impl<'a> Surroundings<'a> {
     #[inline]
     pub fn ground(&self, point: DVec2) -> f64 {
         let (corner, share) = locate(point, self.frame);
-        let heights = if self.is_plain() { self.store.square(corner) } else { self.square(corner) };
-        if heights.contains(&NO_DATA) {
+        let [a, b, c, d] = if self.is_plain() { self.store.square(corner) } else { self.square(corner) };
+        if a.min(b).min(c.min(d)) == NO_DATA {
             f64::MIN
         } else {
-            Bilinear(heights.map(f64::from)).value(share) * self.frame.unit.z
+            Bilinear([a.into(), b.into(), c.into(), d.into()]).value(share) * self.frame.unit.z
         }
     }
 
@@ -213,6 +214,7 @@ impl<'a> Surroundings<'a> {
     }
 
     /// A load's surface goes on level to its walls and edges, and does not dive to the terrain in its last cell.
+    #[inline(never)]
     fn square(&self, corner: IVec2) -> [i32; 4] {
         let cells = CORNERS.map(|step| corner.saturating_add(step));
         let on_load = cells.map(|cell| self.support?.soil(self.store, cell).map(|(it, rise)| it.surface().top + rise));

@@ -1,13 +1,16 @@
 //! The law: what the soil does against a given move of one body.
 //!
-//! `cutting`, `bearing`, `sides` and `uplift` turn the soil round the body into `springs` and sliders, and `parts` holds
-//! them together. They work from the body's true triangles, so the force does not depend on which cells it covers.
+//! `cutting`, `bearing`, `sides` and `uplift` turn the soil round the body into `springs` and the law of each `pad`, and
+//! `parts` holds them together. They work from the body's true triangles, so the force does not depend on which cells it covers.
 
 pub mod bearing;
 pub mod cutting;
 mod ground;
+mod low_pads;
 mod motion;
+mod outcome;
 pub mod outline;
+pub mod pad;
 mod parts;
 pub mod ploughing;
 pub mod reference;

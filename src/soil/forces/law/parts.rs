@@ -2,17 +2,23 @@
 
 use super::{
     Contact, ForceOptions,
-    bearing::{Bearing, BearingWrenches},
+    bearing::Bearing,
     cutting::{Cutting, Tool},
     ground::Surroundings,
     motion::Motion,
     reference::ReferenceSurface,
     sides::Sides,
     spatial::Spatial,
-    springs::{Law, Slider},
+    springs::{Law, Spring},
     uplift::Uplift,
 };
-use crate::{Result, memory, soil::store::Press};
+use crate::{
+    Result, memory,
+    soil::{
+        base::{lanes::Table, simd::InstructionSet},
+        store::Press,
+    },
+};
 
 #[derive(Default)]
 pub struct Parts {
@@ -20,6 +26,8 @@ pub struct Parts {
     pub cutting: Cutting,
     pub uplift: Uplift,
     sides: Sides,
+    /// Those of cutting and of uplift.
+    springs: Table<Spring>,
     pub passed: Vec<Passed>,
 }
 
@@ -91,31 +99,30 @@ impl Parts {
         around: &Surroundings,
         motion: &Motion,
     ) -> Result<()> {
-        let pads = if options.bears() { &tool.skin.pads[..] } else { &[] };
-        self.bearing.approach(pads, tool.shape.radius(), around, motion)?;
+        self.bearing.approach(tool, around, motion)?;
         if options.cutting {
             self.cutting.prepare(tool, around, motion)?;
         } else {
             self.cutting.clear();
         }
         let is_cutting = self.cutting.cut_floor(&mut self.bearing.reference, around, motion);
-        self.bearing.prepare(pads, (tool, is_cutting), around, motion)?;
+        self.bearing.prepare(tool, is_cutting, around, motion)?;
         self.uplift.prepare(options.cutting, around, motion);
-        self.sides.prepare((pads, &self.bearing.low), tool.friction, around, motion)
+        self.springs.clear();
+        let springs = self.cutting.springs.iter().chain(&self.cutting.sliders).chain(self.uplift.springs());
+        springs.filter(|spring| spring.most > 0.0).try_for_each(|&spring| self.springs.push(spring))?;
+        self.sides.prepare((&tool.skin.pads, &self.bearing.low), (tool.friction, options.traction), around, motion)
     }
 
     /// The parts that are switched on.
-    pub fn law(&self, options: &ForceOptions) -> Law<'_> {
-        let [shear, sides]: [&[Slider]; 2] =
-            if options.traction { [&self.bearing.sliders, &self.sides.sliders] } else { [&[]; 2] };
+    pub fn law(&self, options: &ForceOptions, instructions: InstructionSet) -> Law<'_> {
         Law {
-            springs: [
-                &self.cutting.springs,
-                if options.bearing { &self.bearing.springs } else { &[] },
-                self.uplift.springs(),
-            ],
-            sliders: [&self.cutting.sliders, shear, sides],
+            pads: &self.bearing.laws,
+            rubs: &self.sides.rubs,
+            springs: &self.springs,
             thrust: if options.cutting { self.sides.thrust } else { Spatial::ZERO },
+            acts: [options.bearing, options.traction],
+            instructions,
         }
     }
 
@@ -128,10 +135,11 @@ impl Parts {
         pressed: &mut Vec<Press>,
     ) -> Result<Outcome> {
         let [cutting, cutting_limit] = self.cutting.commit(travel);
-        let BearingWrenches { bearing, traction, contact } = self.bearing.commit(travel, around, motion, pressed)?;
-        let traction = self.sides.sliders.iter().fold(traction, |sum, side| sum + side.wrench(side.respond(travel).0));
+        let ([bearing, traction], contact) = self.bearing.commit(travel, around, motion, pressed)?;
+        let law = self.law(options, around.instructions);
+        let traction = traction + law.rubbing(travel);
         let on_body = |is_on: bool, on_soil: Spatial| if is_on { Spatial::ZERO - on_soil } else { Spatial::ZERO };
-        let (thrust, uplift) = (self.law(options).thrust, self.uplift.commit(travel));
+        let (thrust, uplift) = (law.thrust, self.uplift.commit(travel));
         let outcome = Outcome {
             wrenches: [
                 on_body(true, cutting + thrust + uplift),
@@ -160,9 +168,11 @@ impl Parts {
     ) -> Result<()> {
         let Self { bearing, cutting, passed, .. } = self;
         let on = |is_on: bool| f64::from(u8::from(is_on));
-        let pads = bearing
-            .each_wrench(travel)
-            .map(|(arm, [push, shear])| (arm, push * on(options.bearing) + shear * on(options.traction)));
+        let pads = bearing.laws.iter().map(|pad| {
+            let answer = pad.respond(travel);
+            let force = pad.normal * (answer.force * on(options.bearing)) + answer.shear * on(options.traction);
+            (pad.arm, Spatial::of_force(force, pad.arm))
+        });
         pads.chain(cutting.each_wrench(travel, around, motion)).try_for_each(|(arm, wrench)| {
             around.carrier((motion.position + arm).truncate()).map_or(Ok(()), |to| pass(passed, to, wrench))
         })

@@ -5,7 +5,7 @@
 
 use glam::{DVec3, FloatExt};
 
-use crate::soil::store::palette::Entry;
+use super::pad::Bed;
 
 /// The slide, in widths of the contact, over which the soil comes to give way sideways.
 const SLIDE: f64 = 0.55;
@@ -42,15 +42,15 @@ pub struct Footprint {
 impl Footprint {
     /// How far the soil under a pad has come to give way sideways, from 0 to 1, after the pad has made `travel`. Pressing
     /// down undoes that, and so does a belt that brings a share `renewal` of fresh links. `lie` is the ground's normal.
-    #[inline]
+    #[inline(always)]
     pub fn sliding(self, before: f64, travel: DVec3, [normal, lie]: [DVec3; 2], renewal: f64) -> f64 {
-        let (path, slide) = (travel.length(), SLIDE * self.width);
-        let pressed = travel.dot(normal).min(-travel.dot(lie)).clamp(0.0, path);
+        let (path, slide) = (travel.length_squared().sqrt(), SLIDE * self.width);
+        let pressed = travel.dot(normal).min(-travel.dot(lie)).min(path).max(0.0);
         (before * slide + path - pressed) / ((1.0 + renewal) * slide + path)
     }
 
     /// How far a pad with that [`sliding`](Self::sliding) ploughs, from 0 to 1. A shallow contact only skims the ground.
-    #[inline]
+    #[inline(always)]
     pub fn ploughing(self, sliding: f64) -> f64 {
         let (depth, shallow) = (self.depth * self.depth, (SHALLOW * self.width) * (SHALLOW * self.width));
         sliding * depth / (depth + shallow).max(1e-30)
@@ -58,15 +58,15 @@ impl Footprint {
 
     /// How far the soil has closed over it, from 0 at a depth of one width to 1 at two. Soil then flows round a cone that the
     /// body carries ahead of it, whatever the tilt of its faces.
-    #[inline]
+    #[inline(always)]
     pub fn enclosure(self) -> f64 {
         (self.depth / self.width - 1.0).clamp(0.0, 1.0)
     }
 
     /// The pressure on a pad that ploughs at that `depth`.
-    #[inline]
-    pub fn pressure(self, soil: &Entry, depth: f64, gravity: f64) -> f64 {
-        KEPT[0] * soil.capacity[0] + KEPT[1] * soil.capacity[1] * gravity * (self.width + DEPTH_AS_WIDTH * depth)
+    #[inline(always)]
+    pub fn pressure(self, soil: Bed, depth: f64, gravity: f64) -> f64 {
+        KEPT[0] * soil.cohesive + KEPT[1] * soil.frictional * gravity * (self.width + DEPTH_AS_WIDTH * depth)
     }
 
     /// For a body whose pads have at most that `sliding`.

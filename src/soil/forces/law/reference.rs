@@ -67,6 +67,11 @@ pub struct ReferenceCell {
 }
 
 impl ReferenceCell {
+    #[inline]
+    fn heap(&self) -> f64 {
+        f64::from(self.seen) - self.level
+    }
+
     /// Takes so many steps off its top.
     #[inline]
     fn lower(&mut self, steps: f64) {
@@ -95,15 +100,12 @@ pub struct ReferenceSurface {
     pub columns: Vec<ReferenceCell>,
     /// The part of a cell, or of a step, by which the ground has moved and the columns have not.
     pub drift: DVec3,
-    /// Always the [`tallest_heap`] of the columns.
+    /// The most steps of soil that lie over where contact begins.
     heap: f64,
+    /// No column's level is higher, and none outside `borne` is borne on.
+    top: f64,
+    borne: Area,
     spare: Vec<ReferenceCell>,
-}
-
-/// The most steps of soil that lie over where contact begins.
-fn tallest_heap(columns: &[ReferenceCell]) -> f64 {
-    let heaps = columns.iter().map(|it| f64::from(it.seen) - it.level);
-    heaps.fold(0.0, |tallest, heap| if heap > tallest { heap } else { tallest })
 }
 
 fn capture(around: &Surroundings, cell: IVec2) -> ReferenceCell {
@@ -130,7 +132,21 @@ fn capture(around: &Surroundings, cell: IVec2) -> ReferenceCell {
 impl ReferenceSurface {
     /// `columns` has one for each cell of `area`.
     pub fn new(area: Area, columns: Vec<ReferenceCell>) -> Self {
-        Self { area, heap: tallest_heap(&columns), columns, ..Self::default() }
+        let mut surface = Self { area, columns, borne: area, ..Self::default() };
+        surface.measure();
+        surface
+    }
+
+    fn measure(&mut self) {
+        let higher = |a: f64, b: f64| if b > a { b } else { a };
+        // Four at a time, so that no comparison waits for the last.
+        let (mut heaps, mut tops) = ([0.0; 4], [f64::MIN; 4]);
+        for columns in self.columns.chunks(4) {
+            for ((heap, top), column) in heaps.iter_mut().zip(&mut tops).zip(columns) {
+                (*heap, *top) = (higher(*heap, column.heap()), higher(*top, column.level));
+            }
+        }
+        (self.heap, self.top) = (heaps.into_iter().fold(0.0, higher), tops.into_iter().fold(f64::MIN, higher));
     }
 
     pub fn clear(&mut self) {
@@ -152,7 +168,8 @@ impl ReferenceSurface {
             (column.level, column.seen) = (column.level + travel.z, risen(column.seen));
             column.deepest = if column.deepest == i32::MAX { i32::MAX } else { risen(column.deepest) };
         }
-        self.heap = tallest_heap(&self.columns);
+        self.borne = self.area;
+        self.measure();
     }
 
     /// Moves to cover the cells `under_pads`, for a body that makes a `stride` of so many metres in a step, and bears on
@@ -173,13 +190,22 @@ impl ReferenceSurface {
             margin = margin.min((HEAP_WIDTHS * width() / unit.x).clamp(MARGIN[1], MARGIN[2]));
         }
         let area = under_pads.grown(margin as i32).clip(terrain.grid());
-        let mut has_changed = area != self.area;
-        if has_changed {
+        let mut must_measure = area != self.area;
+        if must_measure {
             self.spare.clear();
             self.spare.try_reserve(area.count())?;
-            let (old, columns) = (self.area, &self.columns);
-            let column = |cell| if old.contains(cell) { columns[old.index(cell)] } else { capture(around, cell) };
-            self.spare.extend(area.cells().map(column));
+            let (old, kept) = (self.area, self.area.clip(area));
+            for y in (area.min.y..area.max.y).filter(|_| !area.is_empty()) {
+                let new = |from: i32, to: i32| (from..to).map(move |x| capture(around, IVec2::new(x, y)));
+                if kept.contains(kept.min.with_y(y)) {
+                    self.spare.extend(new(area.min.x, kept.min.x));
+                    self.spare
+                        .extend_from_slice(&self.columns[old.index(kept.min.with_y(y))..][..kept.size().x as usize]);
+                    self.spare.extend(new(kept.max.x, area.max.x));
+                } else {
+                    self.spare.extend(new(area.min.x, area.max.x));
+                }
+            }
             std::mem::swap(&mut self.columns, &mut self.spare);
             self.area = area;
         }
@@ -192,7 +218,8 @@ impl ReferenceSurface {
         let rise = (unit.x / (HEAP_SPREAD * unit.z)) as i32;
         around.rows(area, |start, run| {
             let first = area.index(start);
-            let mut done = 0;
+            let changes = run.iter().zip(&self.columns[first..]).fold(0, |any, (height, it)| any | (height ^ it.seen));
+            let mut done = if changes == 0 { run.len() } else { 0 };
             let is_new = |(&height, column): (&i32, &ReferenceCell)| height != column.seen;
             while let Some(skipped) = run[done..].iter().zip(&self.columns[first + done..]).position(is_new) {
                 let at = done + skipped;
@@ -200,15 +227,17 @@ impl ReferenceSurface {
                 let is_taken = f64::from(height) < f64::from(column.seen).min(column.level)
                     && !self.has_slumped(cell, height + UNDERCUT, rise)
                     && !is_own_doing(cell, height);
-                let column = &mut self.columns[first + at];
+                let (was_tallest, column) = (column.heap() >= self.heap, &mut self.columns[first + at]);
                 if is_taken {
                     *column = ReferenceCell { deepest: column.deepest, ..capture(around, cell) };
                 }
-                (column.seen, has_changed, done) = (height, true, at + 1);
+                (column.seen, done) = (height, at + 1);
+                must_measure |= is_taken || (was_tallest && column.heap() < self.heap);
+                self.heap = self.heap.max(column.heap());
             }
         });
-        if has_changed {
-            self.heap = tallest_heap(&self.columns);
+        if must_measure {
+            self.measure();
         }
         Ok(())
     }
@@ -224,7 +253,7 @@ impl ReferenceSurface {
     }
 
     /// The indices of the four columns round `corner`, if all are remembered.
-    #[inline]
+    #[inline(always)]
     fn round(&self, corner: IVec2) -> Option<[usize; 4]> {
         (self.area.contains(corner) && self.area.contains(corner + 1)).then(|| {
             let (first, width) = (self.area.index(corner), (self.area.max.x - self.area.min.x) as usize);
@@ -246,18 +275,23 @@ impl ReferenceSurface {
     }
 
     /// The ground over a local point, if the point is in it.
-    #[inline]
+    #[inline(always)]
     pub fn footing(&self, point: DVec3, frame: &Frame) -> Option<Footing> {
+        if point.z > (self.top + 1.0) * frame.unit.z {
+            return None;
+        }
         let (corner, share) = locate(point.truncate(), frame);
-        let columns = self.round(corner)?.map(|index| &self.columns[index]);
-        let levels = Bilinear(columns.map(|column| column.level));
+        let [a, b, c, d] = self.round(corner)?;
+        let (a, b, c, d) = (&self.columns[a], &self.columns[b], &self.columns[c], &self.columns[d]);
+        let levels = Bilinear([a.level, b.level, c.level, d.level]);
         let level = levels.value(share) * frame.unit.z;
         (level > point.z).then(|| Footing {
             level,
             slope: levels.at(share).1 * (frame.unit.z / frame.unit.x),
-            firmness: Bilinear(columns.map(|column| column.firmness)).value(share) * frame.unit.z,
-            hardness: Bilinear(columns.map(|column| column.hardness.into())).value(share),
-            spoil: f64::from(columns[0].spoil.min(columns[3].spoil)) * frame.unit.z,
+            firmness: Bilinear([a.firmness, b.firmness, c.firmness, d.firmness]).value(share) * frame.unit.z,
+            hardness: Bilinear([a.hardness.into(), b.hardness.into(), c.hardness.into(), d.hardness.into()])
+                .value(share),
+            spoil: f64::from(a.spoil.min(d.spoil)) * frame.unit.z,
         })
     }
 
@@ -288,18 +322,24 @@ impl ReferenceSurface {
     /// Takes so many `metres` off the cells that pads have borne on since the last call.
     pub fn dig(&mut self, metres: f64, frame: &Frame) {
         let steps = metres.min(frame.unit.x) / frame.unit.z;
-        for column in self.columns.iter_mut().filter(|it| it.is_borne) {
-            column.lower(steps);
-            (column.is_borne, self.heap) = (false, self.heap.max(f64::from(column.seen) - column.level));
+        let borne = std::mem::take(&mut self.borne).clip(self.area);
+        for y in (borne.min.y..borne.max.y).filter(|_| !borne.is_empty()) {
+            let row = &mut self.columns[self.area.index(borne.min.with_y(y))..][..borne.size().x as usize];
+            for column in row.iter_mut().filter(|it| it.is_borne) {
+                column.lower(steps);
+                (column.is_borne, self.heap) = (false, self.heap.max(column.heap()));
+            }
         }
     }
 
     /// Lists the cells that a point presses deeper than the body has pressed them before. Ground that has yielded to a
     /// `stress` packs, and bears more than that the next time, so each pass sinks less than the last.
-    #[inline]
+    #[inline(always)]
     pub fn press(&mut self, point: DVec3, stress: f64, frame: &Frame, pressed: &mut Vec<Press>) -> Result<()> {
         let (corner, to) = (locate(point.truncate(), frame).0, floor(point.z / frame.unit.z).clamp(LOWEST, HIGHEST));
-        for (index, step) in self.round(corner).into_iter().flatten().zip(CORNERS) {
+        let Some(indices) = self.round(corner) else { return Ok(()) };
+        self.borne = self.borne.union(Area { min: corner, max: corner + 2 });
+        for (index, step) in indices.into_iter().zip(CORNERS) {
             let column = &mut self.columns[index];
             column.is_borne = true;
             if to < column.deepest && f64::from(to) < column.level {

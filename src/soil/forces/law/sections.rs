@@ -7,7 +7,10 @@ use std::ops::Range;
 use glam::{DMat3, DVec2, DVec3, Vec3Swizzles};
 
 use super::underside::{HalfSpace, LowMesh};
-use crate::{Result, soil::shape::PreparedShape};
+use crate::{
+    Result,
+    soil::shape::{PreparedShape, capsule::Capsule},
+};
 
 /// Stands for no point. It is behind and above any real one.
 pub const NOWHERE: DVec2 = DVec2::new(-1e30, 1e30);
@@ -84,8 +87,9 @@ pub struct Sections {
     ranks: Vec<u8>,
     /// No soil is higher.
     level: f64,
-    /// The radius of a tool that is a ball. Its sections are circles, which cost far less than its triangles.
-    ball: Option<f64>,
+    /// Of a tool that is nothing else: the low ones, which stand in for its triangles.
+    capsules: Vec<Capsule>,
+    is_exact: bool,
 }
 
 /// `f64::min` and `max` spend instructions on NaN, which cannot come here.
@@ -94,35 +98,52 @@ fn widened((low, high): (f64, f64), value: f64) -> (f64, f64) {
     (if value < low { value } else { low }, if value > high { value } else { high })
 }
 
-/// The other side of a right-angled triangle, or 0 if there is none.
-#[inline]
-fn leg(hypotenuse: f64, side: f64) -> f64 {
-    (hypotenuse * hypotenuse - side * side).max(0.0).sqrt()
-}
-
 impl Sections {
-    /// Like [`turn`](Self::turn), for a ball.
-    pub fn take_ball(&mut self, radius: f64, level: f64) -> (f64, f64) {
-        (self.ball, self.level) = (Some(radius), level);
-        (-leg(radius, level.min(0.0)), leg(radius, level.min(0.0)))
+    /// Like [`turn`](Self::turn), for a tool of capsules.
+    fn turn_capsules(&mut self, capsules: &[Capsule], rotation: DMat3) -> Result<(f64, f64)> {
+        let (level, mut range) = (self.level, (f64::MAX, f64::MIN));
+        self.capsules.clear();
+        self.capsules.try_reserve(capsules.len())?;
+        self.points.try_reserve(2 * capsules.len())?;
+        for capsule in capsules.iter().map(|it| it.mapped(|end| rotation * end)).filter(|it| it.bounds().min.z < level)
+        {
+            let at_level = [DVec2::X, DVec2::NEG_X].map(|way| capsule.mapped(DVec3::yzx).farthest(level, way));
+            range = at_level.into_iter().flatten().fold(range, |range, side| widened(range, side.x));
+            for end in capsule.ends.into_iter().filter(|end| end.z < level) {
+                range = widened(widened(range, end.y - capsule.radius), end.y + capsule.radius);
+            }
+            self.points.extend(capsule.ends.map(|end| end - DVec3::Z * capsule.radius));
+            self.capsules.push(capsule);
+        }
+        Ok(range)
     }
 
-    fn trace_ball(&mut self, radius: f64, to_tip: DVec2) {
-        let ways = [to_tip, TO_HEEL, DVec2::X].map(DVec2::normalize);
+    /// Like [`trace`](Self::trace), for a tool of capsules.
+    fn trace_capsules(&mut self, to_tip: DVec2) {
+        let ways = [to_tip.normalize(), TO_HEEL.normalize(), DVec2::X];
         for strip in &mut self.strips {
-            let radius = leg(radius, strip.across);
-            let heights = ways.map(|way| (way.y * radius).min(self.level));
-            let [tip, heel, nose] = heights.map(|height| DVec2::new(leg(radius, height), height));
-            (strip.tip, strip.own_tip, strip.heel, strip.nose, strip.top) = (tip, tip, heel, nose.x, DVec2::Y * radius);
+            for capsule in self.capsules.iter().map(|it| it.mapped(|end| end.with_x(end.x * strip.sense))) {
+                let Some(top) = capsule.farthest(strip.across, DVec2::Y) else { continue };
+                let at_level = capsule.front(DVec2::new(strip.across, self.level)).map(|x| DVec2::new(x, self.level));
+                let farthest = |way| capsule.farthest(strip.across, way).filter(|it| it.y < self.level).or(at_level);
+                let [Some(tip), Some(heel), Some(nose)] = ways.map(farthest) else { continue };
+                let farther = |own: DVec2, other: DVec2, way| if other.dot(way) > own.dot(way) { other } else { own };
+                (strip.tip, strip.heel) = (farther(strip.tip, tip, to_tip), farther(strip.heel, heel, TO_HEEL));
+                (strip.own_tip, strip.nose, strip.top) =
+                    (strip.tip, strip.nose.max(nose.x), farther(strip.top, top, TO_TOP));
+            }
         }
     }
 
     /// Takes the tool as `rotation` turns it, and gives how far across the part of it under `level` stretches.
     pub fn turn(&mut self, shape: &PreparedShape, rotation: DMat3, level: f64) -> Result<(f64, f64)> {
+        (self.is_exact, self.level) = (!shape.mesh().capsules.is_empty(), level);
+        self.points.clear();
+        if self.is_exact {
+            return self.turn_capsules(&shape.mesh().capsules, rotation);
+        }
         self.low.cover(HalfSpace { up: rotation.row(2), level }, shape)?;
         let (vertices, mut range) = (&self.low.mesh.vertices, (f64::MAX, f64::MIN));
-        (self.ball, self.level) = (None, level);
-        self.points.clear();
         self.ranks.clear();
         self.points.try_reserve(vertices.len())?;
         self.ranks.try_reserve(vertices.len())?;
@@ -204,14 +225,14 @@ impl Sections {
 
     /// Finds the tips, whatever lies between the sections. `edge` is the height of the tool's edge.
     pub fn find_tips(&mut self, to_tip: DVec2, edge: f64) {
-        if let Some(radius) = self.ball {
-            return self.trace_ball(radius, to_tip);
-        }
-        self.trace(to_tip);
+        let trace = if self.is_exact { Self::trace_capsules } else { Self::trace };
+        trace(self, to_tip);
         if self.strips.iter().any(|strip| strip.tip == NOWHERE) && self.move_onto_tines() {
-            self.trace(to_tip);
+            trace(self, to_tip);
         }
-        self.join_teeth(to_tip, edge);
+        if !self.is_exact {
+            self.join_teeth(to_tip, edge);
+        }
     }
 
     /// Moves each section that has met nothing onto any tine in its strip, and tells whether there was one.
@@ -265,15 +286,14 @@ impl Sections {
         for strip in self.strips.iter_mut().filter(|strip| strip.is_engaged()) {
             strip.fronts = [strip.surface, strip.surface.min(strip.tip.y + edge)].map(|height| NOWHERE.with_y(height));
             heights = [0, 1].map(|at| widened(heights[at], strip.fronts[at].y));
-            if self.ball.is_some() {
-                let radius = strip.top.y;
-                strip.fronts = strip.fronts.map(|front| DVec2::new(leg(radius, front.y), front.y.min(radius)));
+            for capsule in self.capsules.iter().filter(|_| self.is_exact) {
+                let capsule = capsule.mapped(|end| end.with_x(end.x * strip.sense));
+                for front in &mut strip.fronts {
+                    front.x = capsule.front(DVec2::new(strip.across, front.y)).map_or(front.x, |x| x.max(front.x));
+                }
             }
         }
-        if self.ball.is_some() {
-            return;
-        }
-        for &[a, b, c] in &self.low.mesh.triangles {
+        for &[a, b, c] in if self.is_exact { &[] } else { &self.low.mesh.triangles[..] } {
             let (a, b, c) = (self.points[a as usize], self.points[b as usize], self.points[c as usize]);
             let (low, high) = widened(widened((a.z, a.z), b.z), c.z);
             if heights.iter().all(|range| (high < range.0) | (low > range.1)) || low >= self.level {

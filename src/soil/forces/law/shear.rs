@@ -2,8 +2,8 @@
 
 use glam::FloatExt;
 
-use super::ploughing::Footprint;
-use crate::soil::store::palette::Entry;
+use super::{pad::Bed, ploughing::Footprint};
+use crate::soil::base::lanes::laned;
 
 /// The most cohesion for each pascal of pressure, so that a pad that barely touches does not stick.
 const COHESION_ONSET: f64 = 10.0;
@@ -12,31 +12,32 @@ const STICKY: f64 = 0.25;
 /// The width in metres from which a contact has the material's own K, which is measured under plates of that size.
 const TRACK_WIDTH: f64 = 0.2;
 
-/// The values of Janosi's curve for one pad.
-#[derive(Clone, Copy, Default)]
-pub struct Shear {
-    friction: f64,
-    /// In pascals.
-    adhesion: f64,
-    /// K, in metres.
-    pub modulus: f64,
+laned! {
+    /// The values of Janosi's curve for one pad.
+    pub struct Shear {
+        friction: f64,
+        /// In pascals.
+        adhesion: f64,
+        /// K, in metres.
+        pub modulus: f64,
+    }
 }
 
 impl Shear {
     /// For a face whose coefficient of `friction` is that where it is smooth.
-    #[inline]
-    pub fn new(soil: &Entry, friction: f64, roughness: f64, Footprint { width, depth, .. }: Footprint) -> Self {
+    #[inline(always)]
+    pub fn new(soil: Bed, friction: f64, roughness: f64, Footprint { width, depth, .. }: Footprint) -> Self {
         let (sticking, size) = (friction / soil.traction_friction.max(STICKY), (width / TRACK_WIDTH).min(1.0));
         Self {
             friction: friction.min(soil.traction_friction).lerp(soil.traction_friction, roughness),
-            adhesion: soil.material.traction_cohesion * sticking.min(1.0).lerp(1.0, roughness),
+            adhesion: soil.traction_cohesion * sticking.min(1.0).lerp(1.0, roughness),
             // A small foot shears little soil, and a body that has sunk deep shears much.
-            modulus: (soil.material.shear_modulus * size * size).max(depth),
+            modulus: (soil.shear_modulus * size * size).max(depth),
         }
     }
 
     /// The force at full slip, under a normal `force` on that `area`.
-    #[inline]
+    #[inline(always)]
     pub fn most(&self, force: f64, area: f64) -> f64 {
         (self.adhesion * area).min(COHESION_ONSET * force) + self.friction * force
     }

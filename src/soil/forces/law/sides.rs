@@ -1,26 +1,28 @@
 //! The soil beside upright faces: it leans on them, and rubs on those that slide through it, such as a bucket's sides.
 
-use glam::{DVec2, DVec3};
-
 use super::{
     ground::{Layering, Soil, Surroundings},
+    low_pads::{Facing, LowPad, LowPads},
     motion::{Motion, SOIL_STIFFNESS},
     spatial::Spatial,
-    springs::Slider,
+    springs::Rub,
     tolerances::TREMOR,
 };
-use crate::{Result, memory, soil::shape::pads::Pad};
+use crate::{
+    Result,
+    soil::{base::lanes::Table, shape::pads::Pad},
+};
 
 /// A face is a side while its normal is within the second of these sines of level, and soil leans on it in full within
 /// the first. One that overhangs more has Janosi's shear, and one that leans back more carries its soil as a load.
-const UPRIGHT: [f64; 2] = [0.25, 0.35];
+pub const UPRIGHT: [f64; 2] = [0.25, 0.35];
 /// A side's friction fades out as the sine between it and its move rises to this. It then cuts the soil, or leaves it.
 const GLANCING: f64 = 0.25;
 
 /// The share of the earth pressure that a face meets, whose normal is that sine from level.
 #[inline]
 pub fn uprightness(sine: f64) -> f64 {
-    ((UPRIGHT[1] - sine.abs()) / (UPRIGHT[1] - UPRIGHT[0])).clamp(0.0, 1.0)
+    ((UPRIGHT[1] - sine.abs()) * (UPRIGHT[1] - UPRIGHT[0]).recip()).clamp(0.0, 1.0)
 }
 
 /// Rankine's active pressure.
@@ -55,7 +57,7 @@ impl EarthPressure {
 
 #[derive(Default)]
 pub struct Sides {
-    pub sliders: Vec<Slider>,
+    pub rubs: Table<Rub>,
     /// With which the body holds the soil back.
     pub thrust: Spatial,
 }
@@ -64,56 +66,49 @@ impl Sides {
     /// Takes those of the `low` pads that are sides. Their friction is that of soil at rest, by Jaky's coefficient.
     pub fn prepare(
         &mut self,
-        (pads, low): (&[Pad], &[(u32, DVec3)]),
-        tool_friction: f64,
+        (pads, low): (&[Pad], &LowPads),
+        (tool_friction, has_traction): (f64, bool),
         around: &Surroundings,
         motion: &Motion,
     ) -> Result<()> {
-        self.sliders.clear();
-        self.thrust = Spatial::ZERO;
-        let (up, level) = (motion.rotation.row(2), around.highest - motion.position.z);
-        let (mut total, mut known) = (0.0, None);
-        let (sides, mut found) = (low.iter().filter(|it| up.dot(pads[it.0 as usize].normal).abs() <= UPRIGHT[1]), None);
-        let mut deepest = || *found.get_or_insert_with(|| sides.clone().map(|it| it.1.z).fold(f64::MAX, f64::min));
-        for &(index, arm) in low {
-            let pad = &pads[index as usize];
-            if up.dot(pad.normal).abs() > UPRIGHT[1] {
-                continue;
-            }
-            let half = DVec2::from(pad.half_sides.map(|side| up.dot(side))).length().max(1e-6);
+        self.rubs.clear();
+        let (level, deepest) = (around.highest - motion.position.z, low.extent(Facing::Level)[0].z);
+        let (mut thrust, mut total, mut known) = (Spatial::ZERO, 0.0, None);
+        low.each(Facing::Level, |index, LowPad { arm, normal, half }| {
+            let (half, point) = (half.max(1e-6), motion.position + arm);
             if arm.z - half >= level {
-                continue;
+                return Ok(());
             }
-            let (normal, point) = (motion.rotation * pad.normal, motion.position + arm);
             // A face that leans back has cleared the soil as far as its foot.
-            let to_foot = if normal.z > 0.0 { normal.z * (arm.z - deepest()) } else { 0.0 };
+            let to_foot = if normal.z > 0.0 { normal.z * (arm.z - deepest) } else { 0.0 };
             let beside = point.truncate() + normal.truncate() * (around.clearance(normal.truncate()) + to_foot);
             let depth = around.ground(beside) - point.z;
             if depth + half <= 0.0 {
-                continue;
+                return Ok(());
             }
             // The soil beside the deepest side stands for all of it.
             let (pressure, rubbing) = *known.get_or_insert_with(|| {
                 let Layering { bank: mut soil, loose, .. } =
-                    around.layering(beside.extend(motion.position.z + deepest()));
+                    around.layering(beside.extend(motion.position.z + deepest));
                 soil.join(loose);
                 let at_rest = (1.0 - libm::sin(soil.friction_angle)) * soil.density * around.gravity;
                 (EarthPressure::of(soil, around.gravity), at_rest * libm::tan(tool_friction.min(soil.friction_angle)))
             });
-            let force = pressure.mean(depth, half) * uprightness(normal.z) * pad.area;
-            self.thrust += Spatial::of_force(normal.with_z(0.0) * force, arm);
-            let travel = motion.travel.at(arm);
-            let share = 1.0 - normal.dot(travel).abs() / (GLANCING * travel.length() + TREMOR);
-            if share > 0.0 && depth > 0.0 {
-                let (along, across) = normal.any_orthonormal_pair();
-                let directions = [along, across].map(|direction| Spatial::of_force(direction, arm));
-                let limit = rubbing * depth * pad.area * share;
-                memory::push(&mut self.sliders, Slider::new(directions, DVec2::ZERO, pad.area, limit))?;
-                total += pad.area;
+            let (area, travel) = (pads[index].area, motion.travel.at(arm));
+            thrust += Spatial::of_force(
+                normal.with_z(0.0) * (pressure.mean(depth, half) * uprightness(normal.z) * area),
+                arm,
+            );
+            let share = 1.0 - normal.dot(travel).abs() / (GLANCING * travel.length_squared().sqrt() + TREMOR);
+            if share > 0.0 && depth > 0.0 && has_traction {
+                self.rubs.push(Rub { arm, normal, stiffness: area, limit: rubbing * depth * area * share })?;
+                total += area;
             }
-        }
+            Ok(())
+        })?;
         let stiffness = SOIL_STIFFNESS.max(motion.stiffness / total);
-        self.sliders.iter_mut().for_each(|slider| slider.stiffness *= stiffness);
+        self.rubs.blocks_mut().iter_mut().flat_map(|rubs| &mut rubs.stiffness.0).for_each(|it| *it *= stiffness);
+        self.thrust = thrust;
         Ok(())
     }
 }

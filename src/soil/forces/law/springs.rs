@@ -3,225 +3,248 @@
 //! Each is very stiff until it yields, and each acts along the very direction in which its movement is measured. So none
 //! can give back more work than it took, and together they have one solution for any body and time step.
 
-use glam::DVec2;
+use glam::{DVec3, Vec3Swizzles};
 
 use super::{
+    pad::PadLaw,
     spatial::{Spatial, Symmetric},
-    tolerances::NEARBY,
+};
+use crate::soil::base::{
+    lanes::{Table, laned, sum},
+    simd::InstructionSet,
 };
 
-/// A positive number to a power, in under half the time of `pow`, which takes care over its last bit.
-#[inline]
-pub fn raised(base: f64, exponent: f64) -> f64 {
-    libm::exp(exponent * libm::log(base))
-}
+laned!(impl Spatial { linear: DVec3, angular: DVec3 });
 
-/// Bekker's force on a pad, as the pad goes deeper.
-#[derive(Clone, Copy)]
-pub struct Sinkage {
-    /// How deep the pad's lowest edge is at no advance, and how much deeper for each metre of advance.
-    pub depth: f64,
-    pub rate: f64,
-    /// From the pad's lowest edge to its highest.
-    pub height: f64,
-    /// How far the soil had been pressed before.
-    pub firmness: f64,
-    /// Bekker's modulus times the pad's area, and his exponent.
-    pub modulus: f64,
-    pub exponent: f64,
-    /// The force that the soil's hardness and its inertia add once all of the pad is in it.
-    pub added: f64,
-    /// A sinkage, and its power.
-    pub known: (f64, f64),
-}
-
-impl Sinkage {
-    /// The share of a pad that is in the soil when its lowest edge is at `depth`, and the sinkage of that share.
-    #[inline]
-    pub fn immersion(&self, depth: f64) -> (f64, f64) {
-        let share = if depth >= self.height { 1.0 } else { depth / self.height };
-        (share, depth - share * self.height / 2.0 + self.firmness)
+laned! {
+    /// Resists a move along one direction.
+    pub struct Spring {
+        /// Its product with a move is the advance.
+        pub direction: Spatial,
+        /// The force before the move. It is negative while there is a gap to close.
+        pub held: f64,
+        pub stiffness: f64,
+        /// The forces at which it yields. With a `least` of 0 it lets go of a retreat.
+        pub least: f64,
+        pub most: f64,
     }
-
-    /// Works out the power at `advance`, near which it is then cheap.
-    #[inline]
-    pub fn expect(&mut self, advance: f64) {
-        let depth = self.depth + self.rate * advance;
-        if depth > 0.0 {
-            let sinkage = self.immersion(depth).1;
-            self.known = (sinkage, raised(sinkage, self.exponent));
-        }
-    }
-
-    /// Takes the force at the expected sinkage a `share` of the way down to `force`, if it is higher.
-    #[inline]
-    pub fn weaken(&mut self, share: f64, force: f64) {
-        if self.modulus * self.known.1 > force {
-            self.modulus += share * (force / self.known.1 - self.modulus);
-        }
-    }
-
-    /// The force and its derivative, for a spring of that stiffness.
-    #[inline]
-    fn limit(&self, advance: f64, stiffness: f64) -> (f64, f64) {
-        let depth = self.depth + self.rate * advance;
-        if depth <= 0.0 {
-            return (0.0, 0.0);
-        }
-        let ((share, sinkage), (known, power), n) = (self.immersion(depth), self.known, self.exponent);
-        let power = if (sinkage - known).abs() < NEARBY * known {
-            power * ((1.0 - n) * known + (1.0 + n) * sinkage) / ((1.0 + n) * known + (1.0 - n) * sinkage)
-        } else {
-            raised(sinkage, n)
-        };
-        let force = self.modulus * share * power + self.added * share;
-        if force > stiffness * depth {
-            return (stiffness * depth, stiffness * self.rate);
-        }
-        (force, force * self.rate * if share < 1.0 { 1.0 / depth + n / 2.0 / sinkage } else { n / sinkage })
-    }
-}
-
-/// The force at which a spring yields.
-#[derive(Clone, Copy)]
-pub enum Strength {
-    Fixed(f64),
-    Sinking(Sinkage),
-}
-
-/// Resists an advance, and lets go of a retreat.
-#[derive(Clone, Copy)]
-pub struct Spring {
-    /// Its product with a move is the advance.
-    pub direction: Spatial,
-    /// The force before the move. It is negative while there is a gap to close.
-    pub held: f64,
-    pub stiffness: f64,
-    pub strength: Strength,
 }
 
 impl Spring {
-    /// The force at which it yields after `advance`, and the derivative of that.
-    #[inline]
-    pub fn limit(&self, advance: f64) -> (f64, f64) {
-        match &self.strength {
-            Strength::Fixed(limit) => (*limit, 0.0),
-            Strength::Sinking(sinkage) => sinkage.limit(advance, self.stiffness),
-        }
+    /// The force against `travel` if it could not yield.
+    #[inline(always)]
+    pub fn elastic(&self, travel: Spatial) -> f64 {
+        self.held + self.stiffness * self.direction.dot(travel)
     }
 
-    /// The force after `advance` if it could neither yield nor let go.
-    #[inline]
-    pub fn elastic(&self, advance: f64) -> f64 {
-        self.held + self.stiffness * advance
+    #[inline(always)]
+    pub fn force(&self, travel: Spatial) -> f64 {
+        self.elastic(travel).max(self.least).min(self.most)
     }
 
-    /// The force against `travel`, and its derivative by the advance.
-    #[inline]
-    pub fn respond(&self, travel: Spatial) -> (f64, f64) {
-        let advance = self.direction.dot(travel);
-        let elastic = self.elastic(advance);
-        if elastic < 0.0 {
-            return (0.0, 0.0);
-        }
-        let limit = self.limit(advance);
-        if elastic < limit.0 { (elastic, self.stiffness) } else { limit }
+    #[inline(always)]
+    pub fn wrench(&self, travel: Spatial) -> Spatial {
+        self.direction * self.force(travel)
+    }
+
+    #[inline(always)]
+    fn tangent(&self, travel: Spatial) -> Tangent {
+        let (elastic, Spatial { linear, angular }) = (self.elastic(travel), self.direction);
+        let slope = if (elastic >= self.least) & (elastic < self.most) { self.stiffness } else { 0.0 };
+        let (linears, angulars) = (Moments::of(linear, slope), Moments::of(angular, slope));
+        let cross = linear * slope;
+        Tangent { linears, angulars, x: angular * cross.x, y: angular * cross.y, z: angular * cross.z }
     }
 }
 
-/// Resists a slide in a plane.
-#[derive(Clone, Copy)]
-pub struct Slider {
-    /// Their products with a move are the slide.
-    pub directions: [Spatial; 2],
-    /// The force before the move, with what a belt adds in the step.
-    pub held: DVec2,
-    pub stiffness: f64,
-    /// It slips from this force on. It then keeps the share `hardening` of its stiffness, up to the `most` force.
-    pub limit: f64,
-    pub hardening: f64,
-    pub most: f64,
+laned! {
+    /// Resists a slide in a plane.
+    pub struct Slider {
+        /// The force before the move, with what a belt adds in the step.
+        pub held: DVec3,
+        /// It slips from this force on. It then keeps the share `hardening` of its stiffness, up to the `most` force.
+        pub limit: f64,
+        pub hardening: f64,
+        pub most: f64,
+    }
 }
 
 impl Slider {
-    /// One that does not harden.
-    #[inline]
-    pub fn new(directions: [Spatial; 2], held: DVec2, stiffness: f64, limit: f64) -> Self {
-        Self { directions, held, stiffness, limit, hardening: 0.0, most: limit }
-    }
-
-    #[inline]
-    pub fn slide(&self, travel: Spatial) -> DVec2 {
-        DVec2::new(self.directions[0].dot(travel), self.directions[1].dot(travel))
-    }
-
-    /// The force against `travel`, and its share of what it would be if the slider stuck.
-    #[inline]
-    pub fn respond(&self, travel: Spatial) -> (DVec2, f64) {
-        let elastic = self.held + self.slide(travel) * self.stiffness;
-        let squared = elastic.length_squared();
-        if squared <= self.limit * self.limit {
-            return (elastic, 1.0);
-        }
-        let length = squared.sqrt();
-        let share = (self.limit + self.hardening * (length - self.limit)).min(self.most) / length;
+    /// The force against a `slide`, and its share of what it would be if the slider stuck.
+    #[inline(always)]
+    pub fn respond(&self, slide: DVec3, stiffness: f64) -> (DVec3, f64) {
+        let elastic = self.held + slide * stiffness;
+        let length = elastic.length_squared().sqrt();
+        let slipping = (self.limit + self.hardening * (length - self.limit)).min(self.most) / length;
+        let share = if length <= self.limit { 1.0 } else { slipping };
         (elastic * share, share)
     }
 
-    #[inline]
-    pub fn wrench(&self, force: DVec2) -> Spatial {
-        self.directions[0] * force.x + self.directions[1] * force.y
+    /// The derivative of its force by its point's move, with a `slope` along the `normal` of its plane.
+    #[inline(always)]
+    pub fn tangent(&self, slide: DVec3, stiffness: f64, (normal, slope): (DVec3, f64)) -> Moments {
+        let (force, share) = self.respond(slide, stiffness);
+        let (across, squared) = (if self.most > 0.0 { stiffness * share } else { 0.0 }, force.length_squared());
+        let along = if squared < self.most * self.most * (1.0 - 1e-12) { stiffness * self.hardening } else { 0.0 };
+        let change = if (share < 1.0) & (squared > 1e-200) { (along - across) / squared } else { 0.0 };
+        let [by_normal, by_force] = [Moments::of(normal, slope - across), Moments::of(force, change)];
+        by_normal.plus(Moments { squares: by_force.squares + across, ..by_force })
+    }
+}
+
+laned! {
+    /// A slider on a side of the body. It holds nothing from step to step, and does not harden.
+    pub struct Rub {
+        pub arm: DVec3,
+        pub normal: DVec3,
+        pub stiffness: f64,
+        pub limit: f64,
+    }
+}
+
+impl Rub {
+    #[inline(always)]
+    fn slider(&self, travel: Spatial) -> (Slider, DVec3) {
+        let slider = Slider { held: DVec3::ZERO, limit: self.limit, hardening: 0.0, most: self.limit };
+        (slider, travel.at(self.arm).reject_from_normalized(self.normal))
+    }
+
+    #[inline(always)]
+    pub fn wrench(&self, travel: Spatial) -> Spatial {
+        let (slider, slide) = self.slider(travel);
+        Spatial::of_force(slider.respond(slide, self.stiffness).0, self.arm)
+    }
+
+    #[inline(always)]
+    fn tangent(&self, travel: Spatial) -> Tangent {
+        let (slider, slide) = self.slider(travel);
+        Tangent::at(self.arm, slider.tangent(slide, self.stiffness, (self.normal, 0.0)))
+    }
+}
+
+laned! {
+    /// A symmetric matrix of three rows: its diagonal, and its entries yz, zx and xy.
+    pub struct Moments {
+        squares: DVec3,
+        products: DVec3,
+    }
+}
+
+impl Moments {
+    /// `weight` times the product of `vector` with itself.
+    #[inline(always)]
+    fn of(vector: DVec3, weight: f64) -> Self {
+        let weighted = vector * weight;
+        Self { squares: weighted * vector, products: weighted.yzx() * vector.zxy() }
+    }
+
+    #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        Self { squares: self.squares + other.squares, products: self.products + other.products }
+    }
+
+    #[inline(always)]
+    fn rows(self) -> [DVec3; 3] {
+        let Self { squares: on, products: off } = self;
+        [DVec3::new(on.x, off.z, off.y), DVec3::new(off.z, on.y, off.x), DVec3::new(off.y, off.x, on.z)]
+    }
+}
+
+laned! {
+    /// The derivative of a wrench by a move.
+    pub struct Tangent {
+        linears: Moments,
+        angulars: Moments,
+        /// The torque for a shift along each axis.
+        x: DVec3,
+        y: DVec3,
+        z: DVec3,
+    }
+}
+
+impl Tangent {
+    /// Of a force at the end of `arm`, which has those derivatives by the move of that point.
+    #[inline(always)]
+    fn at(arm: DVec3, linears: Moments) -> Self {
+        let [x, y, z] = linears.rows();
+        let (x, y, z) = (arm.cross(x), arm.cross(y), arm.cross(z));
+        let a = arm.cross(DVec3::new(x.x, y.x, z.x));
+        let b = arm.cross(DVec3::new(x.y, y.y, z.y));
+        let c = arm.cross(DVec3::new(x.z, y.z, z.z));
+        let angulars = Moments { squares: DVec3::new(a.x, b.y, c.z), products: DVec3::new(b.z, a.z, a.y) };
+        Self { linears, angulars, x, y, z }
+    }
+
+    #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        let (linears, angulars) = (self.linears.plus(other.linears), self.angulars.plus(other.angulars));
+        Self { linears, angulars, x: self.x + other.x, y: self.y + other.y, z: self.z + other.z }
+    }
+
+    fn matrix(self) -> Symmetric {
+        let (linears, angulars, torques) = (self.linears.rows(), self.angulars.rows(), [self.x, self.y, self.z]);
+        let shift = |axis: usize| Spatial { linear: linears[axis], angular: torques[axis] }.into();
+        let turn = |axis: usize| {
+            Spatial { linear: DVec3::new(self.x[axis], self.y[axis], self.z[axis]), angular: angulars[axis] }.into()
+        };
+        Symmetric([shift(0), shift(1), shift(2), turn(0), turn(1), turn(2)])
     }
 }
 
 /// The springs and sliders that act on a body.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Law<'a> {
-    pub springs: [&'a [Spring]; 3],
-    pub sliders: [&'a [Slider]; 3],
+    pub pads: &'a Table<PadLaw>,
+    pub rubs: &'a Table<Rub>,
+    pub springs: &'a Table<Spring>,
     /// What the body pushes the soil with, whatever its move.
     pub thrust: Spatial,
+    /// Whether the pads' pressure acts, and their shear.
+    pub acts: [bool; 2],
+    pub instructions: InstructionSet,
 }
 
 impl Law<'_> {
-    fn springs(&self) -> impl Iterator<Item = &Spring> {
-        self.springs.into_iter().flatten()
-    }
-
-    fn sliders(&self) -> impl Iterator<Item = &Slider> {
-        self.sliders.into_iter().flatten().filter(|slider| slider.most > 0.0)
-    }
-
     /// Whether no move meets any force.
     pub fn is_empty(&self) -> bool {
-        self.springs().next().is_none() && self.sliders().next().is_none() && self.thrust == Spatial::ZERO
+        self.pads.len() + self.rubs.len() + self.springs.len() == 0 && self.thrust == Spatial::ZERO
     }
 
     /// The wrench with which the body pushes the soil as it makes `travel`.
+    #[rustfmt::skip]
     pub fn resistance(&self, travel: Spatial) -> Spatial {
-        let pushed = self.springs().fold(self.thrust, |sum, it| sum + it.direction * it.respond(travel).0);
-        self.sliders().fold(pushed, |sum, slider| sum + slider.wrench(slider.respond(travel).0))
+        let [presses, shears] = self.acts.map(f64::from);
+        self.instructions.run(#[inline(always)] || {
+            let pads = sum(self.pads.blocks(), #[inline(always)] |pad: PadLaw| {
+                let answer = pad.respond(travel);
+                Spatial::of_force(pad.normal * (answer.force * presses) + answer.shear * shears, pad.arm)
+            });
+            let rubs = sum(self.rubs.blocks(), #[inline(always)] |rub: Rub| rub.wrench(travel));
+            let springs = sum(self.springs.blocks(), #[inline(always)] |spring: Spring| spring.wrench(travel));
+            self.thrust + pads + rubs + springs
+        })
     }
 
-    /// The derivative of that by the move.
+    /// The part of that which is the sides'.
+    #[rustfmt::skip]
+    pub fn rubbing(&self, travel: Spatial) -> Spatial {
+        self.instructions.run(#[inline(always)] || {
+            sum(self.rubs.blocks(), #[inline(always)] |rub: Rub| rub.wrench(travel))
+        })
+    }
+
+    /// The derivative of the whole wrench by the move.
+    #[rustfmt::skip]
     pub fn stiffness(&self, travel: Spatial) -> Symmetric {
-        let mut sum = Symmetric::default();
-        self.springs().for_each(|spring| {
-            let slope = spring.respond(travel).1;
-            if slope > 0.0 {
-                sum.add_outer(spring.direction, slope);
-            }
-        });
-        self.sliders().for_each(|slider| match slider.respond(travel) {
-            (_, 1.0) => slider.directions.into_iter().for_each(|it| sum.add_outer(it, slider.stiffness)),
-            (force, share) => {
-                let (way, length) = force.normalize_and_length();
-                sum.add_outer(slider.wrench(way.perp()), slider.stiffness * share);
-                if slider.hardening > 0.0 && length < slider.most * (1.0 - 1e-12) {
-                    sum.add_outer(slider.wrench(way), slider.stiffness * slider.hardening);
-                }
-            }
-        });
-        sum
+        let [presses, shears] = self.acts.map(f64::from);
+        self.instructions.run(#[inline(always)] || {
+            let pads = sum(self.pads.blocks(), #[inline(always)] |pad: PadLaw| {
+                let (answer, slider) = (pad.respond(travel), Slider { most: pad.slider.most * shears, ..pad.slider });
+                Tangent::at(pad.arm, slider.tangent(answer.slide, pad.stiffness, (pad.normal, answer.slope * presses)))
+            });
+            let rubs = sum(self.rubs.blocks(), #[inline(always)] |rub: Rub| rub.tangent(travel));
+            let springs = sum(self.springs.blocks(), #[inline(always)] |spring: Spring| spring.tangent(travel));
+            pads.plus(rubs).plus(springs).matrix()
+        })
     }
 }

@@ -16,7 +16,7 @@ use crate::{Result, soil::base::frame::Bounds};
 /// The width of a strip in cells, which is about the finest detail that the ground has.
 const WIDTH: f64 = 1.5;
 /// The fewest and the most strips: enough to give a narrow tool its shape, and few enough to bound a wide one's cost.
-const FEWEST: usize = 8;
+const FEWEST: usize = 4;
 const MOST: usize = 128;
 /// How many times the search looks past a face that overhangs. Each finds a higher surface, and seldom needs a third.
 const LOOKS: u32 = 2;
@@ -43,7 +43,7 @@ const LEAST_PUSH: f64 = 1e-12;
 
 /// The direction of the strips.
 pub struct Slicing {
-    way: DVec2,
+    pub way: DVec2,
     /// How far the tool is pushed that way at its origin, and how much more for each metre across.
     advance: (f64, f64),
     /// The tip of a strip is its farthest point in this direction: ahead, and up.
@@ -115,10 +115,7 @@ impl Slicer {
         let axes = DMat3::from_cols(way.extend(0.0), way.perp().extend(0.0), DVec3::Z);
         self.faces.clear();
         let level = around.highest - motion.position.z;
-        let (left, right) = match shape.wheel().and_then(|it| it.ball()) {
-            Some(radius) => sections.take_ball(radius, level),
-            None => sections.turn(shape, axes.transpose() * motion.rotation, level)?,
-        };
+        let (left, right) = sections.turn(shape, axes.transpose() * motion.rotation, level)?;
         if right < left + 1e-9 {
             return Ok(());
         }

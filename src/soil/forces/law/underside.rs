@@ -1,4 +1,4 @@
-//! The parts of a body that may be low enough to touch soil. They are listed with a margin, and listed again only when
+//! The triangles of a body that may be low enough to touch soil. They are listed with a margin, and listed again only when
 //! the body has turned or sunk past it. No result depends on when that was, so a snapshot has none of this.
 
 use glam::DVec3;
@@ -7,7 +7,7 @@ use crate::{
     Result, memory,
     soil::{
         base::NONE,
-        shape::{PreparedShape, mesh::Mesh, pads::Pad},
+        shape::{PreparedShape, mesh::Mesh},
     },
 };
 
@@ -36,26 +36,6 @@ impl HalfSpace {
             (1e-9 * radius..MOST_SPARE * margin).contains(&(it.level - level - it.up.distance(needed.up) * radius))
         };
         (!listed.is_some_and(will_do)).then_some(Self { level: level + margin, ..needed })
-    }
-}
-
-#[derive(Default)]
-pub struct LowPads {
-    listed: Option<HalfSpace>,
-    /// Each with its index and its middle. Clearing it has it made again.
-    pub pads: Vec<(u32, DVec3)>,
-}
-
-impl LowPads {
-    pub fn cover(&mut self, needed: HalfSpace, pads: &[Pad], radius: f64) -> Result<()> {
-        let Some(half) = HalfSpace::renewed(self.listed.filter(|_| !self.pads.is_empty()), needed, radius) else {
-            return Ok(());
-        };
-        self.pads.clear();
-        self.pads.try_reserve(pads.len())?;
-        self.pads.extend((0..).zip(pads.iter().map(|pad| pad.point)).filter(|it| half.contains(it.1)));
-        self.listed = Some(half);
-        Ok(())
     }
 }
 

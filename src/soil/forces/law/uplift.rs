@@ -4,13 +4,7 @@
 
 use glam::{DVec2, DVec3};
 
-use super::{
-    ground::Surroundings,
-    motion::Motion,
-    spatial::Spatial,
-    springs::{Spring, Strength},
-    tolerances::GIVE,
-};
+use super::{ground::Surroundings, motion::Motion, spatial::Spatial, springs::Spring, tolerances::GIVE};
 use crate::soil::{base::direction::DIRECTIONS, terrain::Spot};
 
 /// The share of the friction angle by which the sides lean out. Tests of anchors give from a half to all of it.
@@ -105,7 +99,7 @@ impl Uplift {
                 let stiffness = if limit > 0.0 { (limit / GIVE).max(motion.stiffness / 4.0) } else { 0.0 };
                 let (direction, held) =
                     (Spatial::of_force(DVec3::Z, arm.extend(0.0)), (self.held[index] * stiffness.sqrt()).min(limit));
-                Spring { direction, held, stiffness, strength: Strength::Fixed(limit) }
+                Spring { direction, held, stiffness, least: 0.0, most: limit }
             })
         })
     }
@@ -113,8 +107,8 @@ impl Uplift {
     /// Takes `travel` as made, and gives the wrench with which the body pushes the soil.
     #[inline]
     pub fn commit(&mut self, travel: Spatial) -> Spatial {
-        let held = |spring: Spring| spring.respond(travel).0 / spring.stiffness.sqrt().max(1e-30);
+        let held = |spring: Spring| spring.force(travel) / spring.stiffness.sqrt().max(1e-30);
         self.held = self.springs.map_or([0.0; 4], |springs| springs.map(held));
-        self.springs().iter().fold(Spatial::ZERO, |sum, spring| sum + spring.direction * spring.respond(travel).0)
+        self.springs().iter().fold(Spatial::ZERO, |sum, spring| sum + spring.wrench(travel))
     }
 }

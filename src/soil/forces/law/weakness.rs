@@ -2,8 +2,8 @@
 
 use glam::{DVec2, DVec3};
 
-use super::{ground::Surroundings, springs::raised};
-use crate::soil::store::palette::Entry;
+use super::ground::Surroundings;
+use crate::soil::base::powers::raised;
 
 /// A metre of sinkage in loose soil that lies on bank bears as much as this many in the bank.
 const SPOIL: f64 = 0.4;
@@ -13,10 +13,10 @@ const LEAST_SINKAGE: f64 = 1e-3;
 const TILTING: f64 = 0.45;
 const LEAST_FOR_TILT: f64 = 0.35;
 
-/// For a pad with a share of its depth in `loose` soil that lies on bank.
-#[inline]
-pub fn of_spoil(soil: &Entry, loose: f64) -> f64 {
-    raised(1.0 - (1.0 - SPOIL) * loose.min(1.0), soil.material.bekker_n)
+/// For a pad with a share of its depth in `loose` soil that lies on bank, whose curve has that `exponent`.
+#[inline(always)]
+pub fn of_spoil(exponent: f64, loose: f64) -> f64 {
+    raised(1.0 - (1.0 - SPOIL) * loose.min(1.0), exponent)
 }
 
 /// The material at the surface over a local point, and the share that its pads meet when they are `sinkage` deep. The
@@ -42,8 +42,8 @@ pub fn of_layers(around: &Surroundings, point: DVec2, width: f64, sinkage: f64) 
 
 /// For a pad that presses along `normal` on ground whose own is `lie`. It is Vesić's factor for a tilted base, with the
 /// chord for the angle.
-#[inline]
+#[inline(always)]
 pub fn of_tilt(normal: DVec3, lie: DVec3) -> f64 {
-    let root = (1.0 - TILTING * (normal + lie).length()).max(LEAST_FOR_TILT);
+    let root = (1.0 - TILTING * (normal + lie).length_squared().sqrt()).max(LEAST_FOR_TILT);
     root * root
 }

@@ -159,13 +159,13 @@ impl Surroundings<'_> {
         }
         let mut whole = bank;
         whole.join(loose);
-        let burden = over_tool.max(0.0) * loose_weight;
+        let (burden, upright) =
+            (over_tool.max(0.0) * loose_weight, uprightness(face.lean / (1.0 + face.lean * face.lean).sqrt()));
         Resistance {
             draft: least * slant.y,
             lift: -least * slant.x,
             burden,
-            active: EarthPressure::of(whole, self.gravity).thrust(depth)
-                * uprightness(face.lean / (1.0 + face.lean * face.lean).sqrt()),
+            active: if upright > 0.0 { EarthPressure::of(whole, self.gravity).thrust(depth) * upright } else { 0.0 },
             lever: (2.0 + cohesive_share) / 6.0,
             friction: if climbing == 1.0 { 0.0 } else { libm::tan(rubbing) },
             is_heaped: last.y < HEAPED * depth,

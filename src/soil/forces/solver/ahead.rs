@@ -17,7 +17,7 @@ use crate::{
     soil::{
         base::frame::Rigid,
         forces::{
-            ForceState, ForceStates,
+            ForceState, ForceStates, Wrench,
             host::soil_pose::{self, SoilPose},
             law::Motion,
             spatial::Spatial,
@@ -91,7 +91,11 @@ impl Ahead {
         scene: &Scene,
         effects: &mut Effects,
     ) -> Result<()> {
-        let is_sound = self.problem.read(system, island)?;
+        let is_sound = self.problem.read(system, island, scene.instructions)?;
+        if is_sound && self.rests((system, island), &step_of, states, scene)? {
+            self.report(system, island);
+            return Ok(());
+        }
         self.members.clear();
         self.touching.clear();
         self.touching.try_reserve(island.mounts.len())?;
@@ -135,7 +139,7 @@ impl Ahead {
             // The first solution may be far from the guess, and then the law is set up again for it.
             for round in 0..2 {
                 if self.prepare(states, scene)? || round == 0 {
-                    self.solve(states);
+                    self.solve(states, scene);
                 }
             }
         }
@@ -147,6 +151,39 @@ impl Ahead {
         Ok(())
     }
 
+    /// Whether a machine that has come to rest stays so under the forces that it has. If it does, that is the solution.
+    fn rests(
+        &mut self,
+        (system, island): (&System, Island),
+        step_of: impl Fn(u32, &ForceState) -> BodyStep,
+        states: &ForceStates,
+        scene: &Scene,
+    ) -> Result<bool> {
+        let bodies = island.mounts.iter().map(|it| &system.mounts[it.1 as usize]).map(|mount| {
+            let state = states.get(mount.slot).filter(|it| it.rest.is_some() && mount.ground.is_none())?;
+            Some((mount, state, step_of(mount.slot, state)))
+        });
+        if !bodies.clone().all(|it| it.is_some_and(|(_, state, step)| scene.still_rests(&step, state))) {
+            return Ok(false);
+        }
+        let Self { problem, newton, .. } = self;
+        for (index, (_, state, step)) in bodies.clone().flatten().enumerate() {
+            let Wrench { force, torque } = state.forces(|| step.load.weight(scene.gravity), scene.frame).total;
+            problem.push(index, Spatial { linear: force.into(), angular: torque.into() }.swapped(scene.frame));
+        }
+        newton.begin(problem)?;
+        newton.moves.iter_mut().zip(&problem.freedoms).for_each(|(it, freedom)| *it = freedom.expected);
+        newton.solve(problem, iter::empty(), BALANCED);
+        let mut each = bodies.flatten().enumerate();
+        let rests = each
+            .all(|(index, (mount, _, step))| scene.is_slow(&step, mount.free + problem.travel(index, &newton.moves)));
+        if rests {
+            newton.find_absorbed(problem);
+        }
+        problem.pull.fill(0.0);
+        Ok(rests)
+    }
+
     /// Finds how the bodies would go if the ground were not there, and so a guess for those that it has not been pushing.
     fn solve_without_soil(&mut self, states: &mut ForceStates, dt: f64) -> Result<()> {
         let Self { problem, newton, members, .. } = self;
@@ -156,14 +193,14 @@ impl Ahead {
             }
         }
         newton.begin(problem)?;
-        newton.solve(problem, iter::empty(), ROUGHLY_BALANCED);
+        let mut was_pushed =
+            |member: &Member| state_of(states, member).soil_pose.is_some_and(|it| it.velocity.is_some());
+        let was_any_pushed = members.iter().any(&mut was_pushed);
+        newton.solve(problem, iter::empty(), if was_any_pushed { GUESSED } else { ROUGHLY_BALANCED });
         newton.find_absorbed(problem);
-        let mut was_any_pushed = false;
         for member in members.iter_mut() {
-            let was_pushed = state_of(states, member).soil_pose.is_some_and(|it| it.velocity.is_some());
             member.unhindered = member.drift() + problem.travel(member.contact, &newton.moves);
-            member.travel = if was_pushed { member.travel } else { member.unhindered };
-            was_any_pushed |= was_pushed;
+            member.travel = if was_pushed(member) { member.travel } else { member.unhindered };
         }
         if was_any_pushed {
             newton.moves.iter_mut().zip(&problem.freedoms).for_each(|(it, freedom)| *it = freedom.expected);
@@ -197,7 +234,7 @@ impl Ahead {
     }
 
     /// Brings the moves into balance with the laws as they are set up.
-    fn solve(&mut self, states: &mut ForceStates) {
+    fn solve(&mut self, states: &mut ForceStates, scene: &Scene) {
         let Self { problem, newton, members, touching, .. } = self;
         let is_hasty = |it: &Member| it.travel.reach(it.step.radius) > HASTE * it.step.radius;
         let is_hasty = members.iter().any(|it| it.motion.is_some() && is_hasty(it));
@@ -205,12 +242,12 @@ impl Ahead {
             touching.clear();
             for (index, member) in members.iter().enumerate().filter(|(_, it)| it.motion.is_some()) {
                 let state = state_of(states, member);
-                state.parts.bearing.limit_shear(member.travel);
-                touching.extend((!state.law().is_empty()).then_some(index));
+                state.parts.bearing.limit_shear(member.travel, scene.instructions);
+                touching.extend((!state.law(scene).is_empty()).then_some(index));
             }
             let contact = |&index: &usize| -> Option<Contact> {
                 let member = &members[index];
-                Some((member.contact, states.get(member.step.slot)?.law(), member.drift()))
+                Some((member.contact, states.get(member.step.slot)?.law(scene), member.drift()))
             };
             let tolerance = if is_hasty && !touching.is_empty() { ROUGHLY_BALANCED } else { BALANCED };
             newton.solve(problem, touching.iter().filter_map(contact), tolerance);
@@ -228,28 +265,31 @@ impl Ahead {
     }
 
     /// How many times its lost move the soil gives further under each body that it has stopped short.
-    fn find_impact(&mut self, states: &ForceStates) -> Result<f64> {
-        let law = |member: &Member| states.get(member.step.slot).map(ForceState::law).unwrap_or_default();
+    fn find_impact(&mut self, states: &ForceStates, scene: &Scene) -> Result<f64> {
+        let resistance = |member: &Member, travel: Spatial| {
+            states.get(member.step.slot).map_or(Spatial::ZERO, |state| state.law(scene).resistance(travel))
+        };
+        let (mut done, mut at_end) = (0.0, 0.0);
         for &index in &self.touching {
             let member = &mut self.members[index];
             let (lost, radius) = (member.step.over_ground() - (member.travel - member.give_back), member.step.radius);
-            let is_impact =
-                lost.reach(radius) > LEAST_IMPACT * radius && law(member).resistance(member.travel).dot(lost) > 0.0;
-            member.lost = is_impact.then_some(lost);
+            let wrench = (lost.reach(radius) > LEAST_IMPACT * radius).then(|| resistance(member, member.travel));
+            if let Some(wrench) = wrench.filter(|it| it.dot(lost) > 0.0) {
+                (member.lost, done, at_end) = (Some(lost), done + wrench.dot(member.travel), at_end + wrench.dot(lost));
+            }
         }
         let stopped = self.touching.iter().filter_map(|&index| Some((&self.members[index], self.members[index].lost?)));
         if stopped.clone().next().is_none() {
             return Ok(0.0);
         }
-        let done = stopped.clone().map(|(member, _)| law(member).resistance(member.travel).dot(member.travel)).sum();
-        self.impact.further(&self.problem, &self.newton.moves, done, |times| {
-            stopped.clone().map(|(member, lost)| law(member).resistance(member.travel + lost * times).dot(lost)).sum()
+        self.impact.further(&self.problem, &self.newton.moves, [done, at_end], |times| {
+            stopped.clone().map(|(member, lost)| resistance(member, member.travel + lost * times).dot(lost)).sum()
         })
     }
 
     /// Takes the moves as made, and publishes their forces. It tells whether those are finite.
     fn commit(&mut self, states: &mut ForceStates, scene: &Scene, effects: &mut Effects) -> Result<bool> {
-        let (times, per_second) = (self.find_impact(states)?, scene.dt.recip());
+        let (times, per_second) = (self.find_impact(states, scene)?, scene.dt.recip());
         for (index, member) in self.members.iter().enumerate() {
             let (state, travel, step) = (state_of(states, member), member.travel, &member.step);
             let (is_joint, mut carried) = (member.contact != index, member.ground);
@@ -263,8 +303,11 @@ impl Ahead {
                 let change = host_travel.at(blow.arm) * per_second - blow.surface_velocity;
                 memory::push(&mut effects.rebounds, (blow.parcel, change))?;
             }
+            let is_still = scene.is_still(step) && scene.is_slow(step, host_travel) && scene.is_slow(step, travel);
+            let rest = is_still.then(|| scene.rest(step, step.pose, state.borne));
             let Some(motion) = &member.motion else {
                 state.release();
+                state.rest = rest;
                 continue;
             };
             let (around, further) = (scene.around(step), member.lost.unwrap_or_default() * times);
@@ -288,6 +331,7 @@ impl Ahead {
             };
             state.soil_pose = Some(SoilPose { pose, velocity: is_pushed.then(|| travel * per_second) });
             state.publish(outcome, scene.frame);
+            state.rest = rest;
         }
         Ok(true)
     }

@@ -6,7 +6,7 @@
 use super::problem::Problem;
 use crate::{
     Result, memory,
-    soil::forces::tolerances::{IMPACT_HALVINGS, IMPACT_SAMPLES},
+    soil::forces::tolerances::{IMPACT_SAMPLES, IMPACT_TRIES},
 };
 
 #[derive(Default)]
@@ -18,8 +18,14 @@ pub struct Impact {
 
 impl Impact {
     /// The soil gives by the answer times each body's lost move. `work` sums the soil's force times that move, with the
-    /// bodies that many times further on. `done` is the work that they do on the soil in the step.
-    pub fn further(&mut self, problem: &Problem, moves: &[f64], done: f64, work: impl Fn(f64) -> f64) -> Result<f64> {
+    /// bodies that many times further on, and is `at_end` for none. `done` is the work that they do on the soil in the step.
+    pub fn further(
+        &mut self,
+        problem: &Problem,
+        moves: &[f64],
+        [done, at_end]: [f64; 2],
+        work: impl Fn(f64) -> f64,
+    ) -> Result<f64> {
         memory::refill(&mut self.lost, 0.0, moves.len())?;
         memory::refill(&mut self.slowing, 0.0, moves.len())?;
         let each = || problem.freedoms.iter().zip(moves);
@@ -27,28 +33,38 @@ impl Impact {
         problem.pattern.multiply(&problem.inertia, &self.lost, &mut self.slowing);
         let over_lost: f64 = self.lost.iter().zip(&self.slowing).map(|(lost, force)| lost * force).sum();
         let over_next: f64 = each().zip(&self.slowing).map(|((it, next), force)| (next - it.still) * force).sum();
-        let at_end = work(0.0);
         if over_lost <= 0.0 || at_end <= 0.0 || over_next + over_lost <= 0.0 {
             return Ok(0.0);
         }
-        // The work, beyond that of the force at the step's end, between there and so many `times` further on.
-        let extra_work = |times: f64| {
-            let places = (0..IMPACT_SAMPLES).map(|index| times * (f64::from(index) + 0.5) / f64::from(IMPACT_SAMPLES));
-            places.map(|place| work(place) - at_end).sum::<f64>() * times / f64::from(IMPACT_SAMPLES)
-        };
         // Motors and limits may have done some of the slowing.
         let energy = over_lost.min(at_end) / 2.0;
         // How many lost moves back the step began. A machine that drives along has come far, but not into the soil.
         let behind = (over_next / over_lost).min(done / at_end).max(0.0);
-        let owed = energy + extra_work(-behind);
+        // The work, beyond that of the force at the step's end, in one of the parts of the way to so many `times` further on.
+        let in_part = |times: f64, part: u32| {
+            let length = times / f64::from(IMPACT_SAMPLES);
+            (work(length * (f64::from(part) + 0.5)) - at_end) * length
+        };
+        let owed = energy + (0..IMPACT_SAMPLES).map(|part| in_part(-behind, part)).sum::<f64>();
         if owed <= 0.0 {
             return Ok(0.0);
         }
-        let (mut low, mut high) = (0.0, (owed / (2.0 * energy)).min(behind + 1.0));
-        for _ in 0..IMPACT_HALVINGS {
-            let middle = (low + high) / 2.0;
-            *(if extra_work(middle) + 2.0 * energy * middle < owed { &mut low } else { &mut high }) = middle;
+        // It goes on a part at a time until that is paid. If the first part pays it, the parts were too long.
+        let mut farthest = (owed / (2.0 * energy)).min(behind + 1.0);
+        'shorter: for tries_left in (0..IMPACT_TRIES).rev() {
+            let (length, mut left) = (farthest / f64::from(IMPACT_SAMPLES), owed);
+            for part in 0..IMPACT_SAMPLES {
+                let paid = in_part(farthest, part) + 2.0 * energy * length;
+                if paid >= left && part == 0 && tries_left > 0 {
+                    farthest = length;
+                    continue 'shorter;
+                } else if paid >= left {
+                    return Ok(length * (f64::from(part) + left / paid));
+                }
+                left -= paid;
+            }
+            break;
         }
-        Ok(low)
+        Ok(farthest)
     }
 }

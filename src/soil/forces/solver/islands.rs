@@ -33,8 +33,10 @@ impl Islands {
 
     fn join<T>(&mut self, entries: &[(u32, T)]) {
         for pair in entries.windows(2) {
-            let [a, b] = [pair[0].0, pair[1].0].map(|freedom| self.root(freedom));
-            self.leaders[a.max(b) as usize] = a.min(b);
+            if self.leaders[pair[0].0 as usize] != self.leaders[pair[1].0 as usize] {
+                let (a, b) = (self.root(pair[0].0), self.root(pair[1].0));
+                self.leaders[a.max(b) as usize] = a.min(b);
+            }
         }
     }
 

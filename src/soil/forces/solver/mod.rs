@@ -26,8 +26,7 @@ use super::{
     host::inertial::Inertial,
     law::{Motion, Support},
     spatial::Spatial,
-    state::Rest,
-    tolerances::{NO_TIME, REST_SPEED, REST_STRAY},
+    tolerances::NO_TIME,
 };
 use crate::{
     Result, memory,
@@ -89,6 +88,10 @@ impl Solver {
                 self.is_mounted[mount.slot as usize] = true;
                 states.get_mut(mount.slot).into_iter().for_each(|state| state.expectation = None);
             }
+            for &slot in &system.aloof {
+                self.is_mounted[slot as usize] = true;
+                states.get_mut(slot).into_iter().for_each(ForceState::forget);
+            }
             for support in scene.supports {
                 system.join(support.guest, support.slot, support.arm);
             }
@@ -119,41 +122,28 @@ impl Solver {
         let takes_time = scene.dt >= NO_TIME;
         let is_solved = takes_time && (state.options.mass > 0.0 || state.dynamics.is_some());
         let mut step = scene.body_step(slot, state, is_solved);
-        let (radius, is_swept) = (step.radius, scene.bodies[slot].arrival == Arrival::Sweep);
-        let is_slow = |travel: Spatial| travel.reach(radius) <= REST_SPEED * radius * scene.dt;
-        let is_still = is_slow(step.made) && is_slow(step.carried) && step.belt == DVec3::ZERO;
-        let borne = state.borne;
-        let holds = |rest: Rest| {
-            Spatial::between(rest.pose, step.pose).reach(radius) <= REST_STRAY * radius
-                && rest.ground == scene.checksum(&step, rest.pose, borne)
-                && scene.blows_on(slot).is_empty()
-        };
+        let is_swept = scene.bodies[slot].arrival == Arrival::Sweep;
         if !takes_time {
             state.weigh_load();
         }
-        let is_pause = !takes_time && state.expectation.is_some();
-        if is_swept && is_still && (is_pause || state.rest.is_some_and(holds)) {
+        let is_pause = !takes_time && state.expectation.is_some() && is_swept && scene.is_still(&step);
+        if is_pause || scene.still_rests(&step, state) {
             return Ok(());
+        } else if is_solved {
+            return self.solve_alone(&step, states, scene);
         }
-        let is_near = if is_solved {
-            self.solve_alone(&step, states, scene)?
-        } else {
-            state.begin(&step, scene);
-            // A body that has just been put here has made no move, whatever its velocity.
-            step.made = if is_swept { step.made } else { step.carried };
-            follow_path(state, &mut step, scene, &mut self.effects.pressed)?
-        };
-        let Some(state) = states.get_mut(slot) else { return Ok(()) };
-        let next = [state.expectation.map(|it| it.0.velocity), state.soil_pose.and_then(|it| it.velocity)];
-        if is_near && is_still && takes_time && next.into_iter().flatten().all(|it| is_slow(it * scene.dt)) {
-            state.rest = Some(Rest { pose: step.pose, ground: scene.checksum(&step, step.pose, borne) });
+        let (is_still, borne) = (takes_time && scene.is_still(&step), state.borne);
+        state.begin(&step, scene);
+        // A body that has just been put here has made no move, whatever its velocity.
+        step.made = if is_swept { step.made } else { step.carried };
+        if follow_path(state, &mut step, scene, &mut self.effects.pressed)? && is_still {
+            state.rest = Some(scene.rest(&step, step.pose, borne));
         }
         Ok(())
     }
 
-    /// Tells whether the body is near the ground.
-    fn solve_alone(&mut self, step: &BodyStep, states: &mut ForceStates, scene: &Scene) -> Result<bool> {
-        let (Some(state), body) = (states.get(step.slot), &scene.bodies[step.slot]) else { return Ok(false) };
+    fn solve_alone(&mut self, step: &BodyStep, states: &mut ForceStates, scene: &Scene) -> Result<()> {
+        let (Some(state), body) = (states.get(step.slot), &scene.bodies[step.slot]) else { return Ok(()) };
         let inertial = match &state.dynamics {
             Some(dynamics) => Inertial::of_dynamics(dynamics).swapped(scene.frame),
             None => Inertial::of_mass(&state.options, body.shape.bounds(), step.pose),
@@ -166,10 +156,11 @@ impl Solver {
         self.solve(&mut system, |_, _| *step, states, scene)?;
         let expectation = rigid.expectation(&system, scene.dt).filter(|it| it.velocity.is_finite());
         self.alone = system;
-        Ok(states.get_mut(step.slot).is_some_and(|state| {
-            state.expectation = expectation.map(|it| (it, scene.dt));
-            state.soil_pose.is_some()
-        }))
+        states
+            .get_mut(step.slot)
+            .into_iter()
+            .for_each(|state| state.expectation = expectation.map(|it| (it, scene.dt)));
+        Ok(())
     }
 }
 
@@ -184,7 +175,7 @@ fn follow_path(state: &mut ForceState, step: &mut BodyStep, scene: &Scene, press
     let (motion, around, tool) =
         (Motion::new(step.pose, made, step.belt), scene.around(step), scene.tool(step, state)?);
     state.parts.prepare(&state.options, &tool, &around, &motion)?;
-    state.parts.bearing.limit_shear(made);
+    state.parts.bearing.limit_shear(made, scene.instructions);
     let outcome = state.parts.commit(made, &state.options, (&around, &motion), pressed)?;
     state.publish(outcome, scene.frame);
     Ok(true)

@@ -21,6 +21,8 @@ pub struct Newton {
     gradient: Vec<f64>,
     /// The square of what rounding leaves of that.
     rounding: f64,
+    /// The moves' product with themselves through the mechanism's own inertia.
+    effect: f64,
     /// The factors of the gradient's derivative, if `has_factors`.
     factors: Vec<f64>,
     has_factors: bool,
@@ -50,7 +52,11 @@ impl Newton {
 
     fn find_gradient<'a>(&mut self, problem: &Problem, contacts: impl Iterator<Item = Contact<'a>>) {
         let Self { moves, gradient, .. } = self;
-        problem.pattern.multiply(&problem.inertia, moves, gradient);
+        problem.pattern.multiply(&problem.own_inertia, moves, gradient);
+        self.effect = dot(moves, gradient);
+        if problem.has_loads {
+            problem.pattern.multiply(&problem.inertia, moves, gradient);
+        }
         gradient.iter_mut().zip(&problem.pull).for_each(|(sum, pull)| *sum -= pull);
         for row in &problem.rows {
             let force = problem.elastic(row, moves).clamp(row.least, row.most);
@@ -70,8 +76,13 @@ impl Newton {
 
     /// Whether the host, given these forces, would make these moves to within that share.
     fn is_balanced(&mut self, problem: &Problem, tolerance: f64) -> bool {
-        problem.pattern.multiply(&problem.own_inertia, &self.moves, &mut self.step);
-        let allowed = tolerance * tolerance * dot(&self.moves, &self.step) + self.rounding;
+        let allowed = tolerance * tolerance * self.effect + self.rounding;
+        // No freedom's own share is more than the whole, and that is far quicker to find.
+        let is_far =
+            |(at, force): (u32, &f64)| force * force > allowed * problem.pattern.diagonal(&problem.own_inertia, at);
+        if (0..).zip(&self.gradient).any(is_far) {
+            return false;
+        }
         self.step.copy_from_slice(&self.gradient);
         problem.pattern.eliminate(&problem.own_factors, &mut self.step) <= allowed
     }
@@ -97,7 +108,7 @@ impl Newton {
         for (body, law, free) in contacts {
             problem.add_stiffness(&mut self.factors, body, &law.stiffness(free + problem.travel(body, &self.moves)));
         }
-        self.has_factors = problem.pattern.factor(&mut self.factors).is_ok();
+        self.has_factors = problem.pattern.factor(&mut self.factors, problem.instructions).is_ok();
     }
 
     /// Brings `moves` into balance, to within a share of the forces' effect.

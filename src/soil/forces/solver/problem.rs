@@ -15,6 +15,7 @@ use super::{
 };
 use crate::{
     Result, memory,
+    soil::base::simd::InstructionSet,
     soil::forces::{
         spatial::{Spatial, Symmetric},
         tolerances::RIGID_CONSTRAINT,
@@ -38,10 +39,15 @@ impl<T: Copy + std::ops::AddAssign> Vectors<T> {
     /// Adds one of the system's, whose freedoms have those `numbers` here.
     fn push(&mut self, entries: &[(u32, T)], numbers: &[u32]) -> Result<Range<usize>> {
         let start = self.values.len();
-        self.sorted.clear();
-        self.sorted.try_reserve(entries.len())?;
         self.freedoms.try_reserve(entries.len())?;
         self.values.try_reserve(entries.len())?;
+        if entries.is_sorted_by(|a, b| a.0 < b.0) {
+            self.freedoms.extend(entries.iter().map(|it| numbers[it.0 as usize]));
+            self.values.extend(entries.iter().map(|it| it.1));
+            return Ok(start..self.values.len());
+        }
+        self.sorted.clear();
+        self.sorted.try_reserve(entries.len())?;
         self.sorted.extend(entries.iter().map(|it| numbers[it.0 as usize]).zip(0..));
         self.sorted.sort_unstable();
         for same in self.sorted.chunk_by(|a, b| a.0 == b.0) {
@@ -63,10 +69,12 @@ impl<T: Copy + std::ops::AddAssign> Vectors<T> {
 pub struct Problem {
     pub freedoms: Vec<Freedom>,
     pub pattern: Pattern,
+    pub instructions: InstructionSet,
     /// The mechanism's own inertia, its factors, and the same with the loads'.
     pub own_inertia: Vec<f64>,
     pub own_factors: Vec<f64>,
     pub inertia: Vec<f64>,
+    pub has_loads: bool,
     pub pull: Vec<f64>,
     pub rows: Vec<Row>,
     pub terms: Vectors<f64>,
@@ -81,7 +89,8 @@ pub struct Problem {
 
 impl Problem {
     /// Tells whether rounding has left the inertia positive.
-    pub fn read(&mut self, system: &System, island: Island) -> Result<bool> {
+    pub fn read(&mut self, system: &System, island: Island, instructions: InstructionSet) -> Result<bool> {
+        self.instructions = instructions;
         let Self { freedoms, pattern, rows, terms, bodies, columns, numbers, .. } = self;
         let (given_rows, given) = &mut self.given_inertia;
         numbers.try_reserve(system.freedoms.len().saturating_sub(numbers.len()))?;
@@ -120,6 +129,7 @@ impl Problem {
             .chain(bodies.iter().map(|it| &columns.freedoms[it.clone()]));
         pattern.lay_out(freedoms.len(), blocks)?;
 
+        self.has_loads = false;
         memory::refill(&mut self.pull, 0.0, freedoms.len())?;
         memory::refill(&mut self.own_inertia, 0.0, pattern.entries())?;
         for row in &*given_rows {
@@ -129,7 +139,7 @@ impl Problem {
             memory::refill(copy, 0.0, pattern.entries())?;
             copy.copy_from_slice(&self.own_inertia);
         }
-        if pattern.factor(&mut self.own_factors).is_err() {
+        if pattern.factor(&mut self.own_factors, instructions).is_err() {
             return Ok(false);
         }
         for row in rows {
@@ -151,7 +161,7 @@ impl Problem {
     pub fn add_load(&mut self, body: usize, inertia: &Symmetric, wrench: Spatial) {
         let mut sum = std::mem::take(&mut self.inertia);
         self.add_stiffness(&mut sum, body, inertia);
-        self.inertia = sum;
+        (self.inertia, self.has_loads) = (sum, true);
         self.push(body, wrench);
     }
 

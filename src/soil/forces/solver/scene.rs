@@ -4,13 +4,17 @@ use glam::DVec3;
 
 use super::load::{Blow, Mass};
 use crate::soil::{
-    base::frame::{Frame, Rigid},
+    base::{
+        frame::{Frame, Rigid},
+        simd::InstructionSet,
+    },
     bodies::{Arrival, Bodies},
     forces::{
         ForceState,
         law::{Support, Surroundings, cutting::Tool},
         spatial::Spatial,
-        tolerances::NO_TIME,
+        state::Rest,
+        tolerances::{NO_TIME, REST_SPEED, REST_STRAY},
     },
     store::Store,
 };
@@ -22,6 +26,7 @@ pub struct Scene<'a> {
     pub bodies: &'a Bodies,
     pub gravity: f64,
     pub dt: f64,
+    pub instructions: InstructionSet,
     /// In the order of their slots.
     pub blows: &'a [Blow],
     /// In the order of their guests.
@@ -99,6 +104,7 @@ impl<'a> Scene<'a> {
             support: self.support(step.slot),
             highest,
             highest_rock,
+            instructions: self.instructions,
             per_second: if self.dt >= NO_TIME { self.dt.recip() } else { 0.0 },
         }
     }
@@ -106,7 +112,7 @@ impl<'a> Scene<'a> {
     pub fn tool(&self, step: &BodyStep, state: &ForceState) -> crate::Result<Tool<'a>> {
         Ok(Tool {
             shape: &self.bodies[step.slot].shape,
-            has_sides: state.options.bears(),
+            bears: state.options.bears(),
             friction: state.options.tool_friction,
             load: step.load.kilograms * self.gravity,
             skin: self.bodies[step.slot].shape.skin()?,
@@ -115,16 +121,39 @@ impl<'a> Scene<'a> {
 
     /// Whether a body may touch the ground within `margin` metres of `pose`.
     pub fn survey(&self, step: &mut BodyStep, pose: Rigid, margin: f64) -> bool {
-        let (mut around, bounds) =
-            (self.around(step), self.bodies[step.slot].shape.bounds().transformed(&pose.affine()));
+        let (mut around, bounds) = (self.around(step), self.bodies[step.slot].shape.bounds_at(pose));
         let may_touch = around.survey(around.near(bounds), bounds.min.z - margin);
         step.highest = [around.highest, around.highest_rock];
         may_touch
     }
 
-    /// A number that changes with the heights round a body at `pose`, and with its load's mass and what is `borne` on that.
-    pub fn checksum(&self, step: &BodyStep, pose: Rigid, borne: Spatial) -> u64 {
-        let (around, bounds) = (self.around(step), self.bodies[step.slot].shape.bounds().transformed(&pose.affine()));
-        around.checksum(around.near(bounds)) ^ (step.load.kilograms * self.gravity + borne.reach(1.0)).to_bits()
+    /// Whether a move of a body is too short to end its rest.
+    pub fn is_slow(&self, step: &BodyStep, travel: Spatial) -> bool {
+        travel.reach(step.radius) <= REST_SPEED * step.radius * self.dt
+    }
+
+    /// Whether neither it, its ground nor its belt has moved.
+    pub fn is_still(&self, step: &BodyStep) -> bool {
+        self.is_slow(step, step.made) && self.is_slow(step, step.carried) && step.belt == DVec3::ZERO
+    }
+
+    /// A body's rest at `pose`, with what is `borne` on its load.
+    pub fn rest(&self, step: &BodyStep, pose: Rigid, borne: Spatial) -> Rest {
+        let (around, bounds) = (self.around(step), self.bodies[step.slot].shape.bounds_at(pose));
+        // The load's arm has the pose's tremor in it, which single precision nearly always rounds away.
+        let weight = (step.load.weight(self.gravity).reach(1.0) as f32, borne.reach(1.0));
+        let loads = (f64::from(weight.0) + step.load.kilograms + weight.1).to_bits();
+        Rest { pose, ground: around.checksum(around.near(bounds)) ^ loads }
+    }
+
+    /// Whether a body that had come to rest is as it was then, so that its forces hold.
+    pub fn still_rests(&self, step: &BodyStep, state: &ForceState) -> bool {
+        state.rest.is_some_and(|rest| {
+            self.bodies[step.slot].arrival == Arrival::Sweep
+                && self.is_still(step)
+                && Spatial::between(rest.pose, step.pose).reach(step.radius) <= REST_STRAY * step.radius
+                && rest.ground == self.rest(step, rest.pose, state.borne).ground
+                && self.blows_on(step.slot).is_empty()
+        })
     }
 }

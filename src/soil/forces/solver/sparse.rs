@@ -5,23 +5,45 @@
 
 use std::{mem, ops::Range};
 
-use crate::{Result, memory};
+use crate::{
+    Result,
+    soil::base::simd::{InstructionSet, row_by_row},
+};
+
+/// Each row is padded to a multiple of this, so that the loops of factoring have no odd end. The padding means nothing.
+const CHUNK: usize = 4;
 
 /// Where a matrix and its factors have entries, up to the diagonal. The entries themselves are a slice that is kept apart.
 #[derive(Default)]
 pub struct Pattern {
-    /// Where each row starts in `columns`, and then where the last ends.
-    starts: Vec<usize>,
+    /// Each row's place in `columns`, and among the entries.
+    rows: Vec<Range<usize>>,
     /// In rising order, so the diagonal comes last.
     columns: Vec<u32>,
     /// For each row, while they are gathered.
     gathered: Vec<Vec<u32>>,
+    /// The blocks that it was laid out for, each after its length. A machine's seldom change.
+    blocks: Vec<u32>,
 }
 
 impl Pattern {
     /// Makes room for each pair within each of the `blocks`, which list their rows in rising order.
-    pub fn lay_out<'a>(&mut self, size: usize, blocks: impl Iterator<Item = &'a [u32]>) -> Result<()> {
-        let Self { starts, columns, gathered } = self;
+    pub fn lay_out<'a>(&mut self, size: usize, blocks: impl Iterator<Item = &'a [u32]> + Clone) -> Result<()> {
+        let rest = blocks.clone().try_fold(&self.blocks[..], |rest, block| {
+            let (known, rest) = rest.split_at_checked(block.len() + 1)?;
+            (known[0] as usize == block.len() && known[1..].iter().eq(block)).then_some(rest)
+        });
+        if self.rows.len() == size && rest.is_some_and(<[u32]>::is_empty) {
+            return Ok(());
+        }
+        let Self { rows, columns, gathered, blocks: known } = self;
+        rows.clear();
+        known.clear();
+        for block in blocks.clone() {
+            known.try_reserve(block.len() + 1)?;
+            known.push(block.len() as u32);
+            known.extend(block);
+        }
         gathered.try_reserve(size.saturating_sub(gathered.len()))?;
         gathered.resize_with(size.max(gathered.len()), Vec::new);
         gathered[..size].iter_mut().for_each(Vec::clear);
@@ -41,12 +63,12 @@ impl Pattern {
             gathered[index] = row;
         }
         columns.clear();
-        columns.try_reserve(gathered[..size].iter().map(|row| row.len() + 1).sum())?;
-        memory::refill(starts, 0, size + 1)?;
+        columns.try_reserve(gathered[..size].iter().map(|row| row.len() + CHUNK).sum())?;
+        rows.try_reserve(size)?;
         for (index, row) in gathered[..size].iter().enumerate() {
+            rows.push(columns.len()..columns.len() + row.len() + 1);
             columns.extend(row);
-            columns.push(index as u32);
-            starts[index + 1] = columns.len();
+            columns.resize((columns.len() + 1).next_multiple_of(CHUNK), index as u32);
         }
         Ok(())
     }
@@ -57,12 +79,12 @@ impl Pattern {
 
     #[inline]
     fn range(&self, row: usize) -> Range<usize> {
-        self.starts[row]..self.starts[row + 1]
+        self.rows[row].clone()
     }
 
     #[inline]
     pub fn diagonal(&self, entries: &[f64], row: u32) -> f64 {
-        entries[self.starts[row as usize + 1] - 1]
+        entries[self.rows[row as usize].end - 1]
     }
 
     /// Adds to one row, which is the last of `columns`. `value` is given each place in that list.
@@ -83,21 +105,35 @@ impl Pattern {
     }
 
     /// Replaces a matrix with its factors, or names a row that shows it not to be positive definite.
-    pub fn factor(&self, entries: &mut [f64]) -> Result<(), usize> {
-        for index in (0..self.starts.len() - 1).rev() {
-            let range = self.range(index);
-            let (earlier, row) = entries[..range.end].split_at_mut(range.start);
-            let (columns, pivot) = (&self.columns[range], row[row.len() - 1]);
-            if !(pivot.is_finite() && pivot > 0.0) {
+    #[rustfmt::skip]
+    pub fn factor(&self, entries: &mut [f64], instructions: InstructionSet) -> Result<(), usize> {
+        instructions.min(InstructionSet::Avx2).run(#[inline(always)] || self.factor_in_chunks(entries))
+    }
+
+    #[inline(always)]
+    fn factor_in_chunks(&self, entries: &mut [f64]) -> Result<(), usize> {
+        for (index, range) in self.rows.iter().enumerate().rev() {
+            let (earlier, row) = entries.split_at_mut(range.start);
+            let (columns, last) = (&self.columns[range.clone()], range.len() - 1);
+            if !(row[last].is_finite() && row[last] > 0.0) {
                 return Err(index);
             }
-            for place in (0..row.len() - 1).rev() {
-                let factor = row[place] / pivot;
-                if factor != 0.0 {
+            let per_pivot = row[last].recip();
+            for (place, (&column, &entry)) in columns[..last].iter().zip(&*row).enumerate() {
+                let (above, factor) = (&self.rows[column as usize], entry * per_pivot);
+                if above.len() != place + 1 {
                     self.add(earlier, &columns[..=place], |at| -factor * row[at]);
+                    continue;
                 }
-                row[place] = factor;
+                // In a tree the row above has just the columns that this one starts with.
+                let chunks = earlier[above.start..].as_chunks_mut::<CHUNK>().0[..=place / CHUNK].iter_mut();
+                for (sums, chunk) in chunks.zip(row.as_chunks::<CHUNK>().0) {
+                    let ([a, b, c, d], [w, x, y, z]) = (*sums, *chunk);
+                    *sums = [a - factor * w, b - factor * x, c - factor * y, d - factor * z];
+                    row_by_row();
+                }
             }
+            row[..last].iter_mut().for_each(|entry| *entry *= per_pivot);
         }
         Ok(())
     }

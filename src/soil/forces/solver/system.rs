@@ -68,6 +68,8 @@ pub struct System {
     /// A freedom and its weight.
     pub terms: Vec<(u32, f64)>,
     pub mounts: Vec<Mount>,
+    /// The slots of the bodies that freedoms move too, and that no soil can reach.
+    pub aloof: Vec<u32>,
     /// A freedom, and the body's move for a unit of it.
     pub columns: Vec<(u32, Spatial)>,
 }
@@ -106,6 +108,7 @@ impl System {
         self.rows.clear();
         self.terms.clear();
         self.mounts.clear();
+        self.aloof.clear();
         self.columns.clear();
     }
 

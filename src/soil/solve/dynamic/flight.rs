@@ -19,7 +19,7 @@ use crate::{
             frame::{Bounds, Frame, nearest},
             rule::HIGHEST,
         },
-        bodies::{Arrival, Bodies},
+        bodies::{Arrival, Bodies, Body},
         forces::{solver::load::Blow, spatial::Spatial},
         solve::Site,
         store::{Course, Store, palette::Lump},
@@ -204,10 +204,21 @@ impl Site {
 
     /// Lists the bodies that come within `reach`, and gives the lowest point of any body.
     fn list_obstacles(&mut self, shares: [f64; 2], reach: Bounds) -> Result<f64> {
-        let (obstacles, frame, mut lowest) = (&mut self.scratch.obstacles, &self.frame, f64::MAX);
-        obstacles.clear();
-        obstacles.try_reserve(self.bodies.slots() as usize)?;
-        for (slot, body) in self.bodies.leaders().filter(|(_, it)| it.options.displaces || it.may_carry()) {
+        let (frame, mut lowest) = (&{ self.frame }, f64::MAX);
+        self.scratch.obstacles.clear();
+        self.scratch.obstacles.try_reserve(self.bodies.slots() as usize)?;
+        for slot in 0..self.bodies.slots() {
+            let is_solid = |it: &&Body| self.bodies.leader(slot) == slot && (it.options.displaces || it.may_carry());
+            let Some(body) = self.bodies.get(slot).filter(is_solid) else { continue };
+            let (radius, ends) =
+                (body.shape.radius() + 3.0 * frame.unit.max_element(), [body.pose, body.target].map(|it| it.position));
+            let round = Bounds { min: ends[0].min(ends[1]) - radius, max: ends[0].max(ends[1]) + radius };
+            if !round.overlaps(reach) && body.followers().is_empty() && !self.store.carrier(slot).is_loaded() {
+                lowest = lowest.min(round.min.z);
+                continue;
+            }
+            self.catch_up(slot)?;
+            let (body, obstacles) = (&self.bodies[slot], &mut self.scratch.obstacles);
             let (carrier, moves) =
                 (self.store.carrier(slot), body.arrival == Arrival::Sweep && body.pose != body.target);
             let to_local = shares.map(|share| {

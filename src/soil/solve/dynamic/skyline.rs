@@ -39,9 +39,9 @@ impl Skyline {
         if area.is_empty() || cost > CELLS_FOR_A_PARCEL * parcels || store.has_host_layers() {
             return Ok(());
         }
-        let (pieces, metres) = (store.made_pieces(area)?, |steps: i32| f64::from(steps) * frame.unit.z);
+        let metres = |steps: i32| f64::from(steps) * frame.unit.z;
         memory::refill(&mut self.tops, metres(store.background().height), tiles.count())?;
-        pieces.into_iter().for_each(|(_, it)| self.tops[tiles.index(tile(it.min))] = metres(store.highest(it)));
+        store.pieces(area).for_each(|it| self.tops[tiles.index(tile(it.min))] = metres(store.highest(it)));
         (self.scale, self.shift) = ((frame.unit.x * SIDE as f64).recip(), 0.5 / SIDE as f64 - tiles.min.as_dvec2());
         self.tiles = Area::sized(IVec2::ZERO, tiles.size());
         self.highest = self.tops.iter().copied().fold(f64::MIN, f64::max);

@@ -1,6 +1,6 @@
 //! A load slides as a whole once its floor is steeper than their friction holds, unless a wall is in its way.
 
-use glam::{DVec2, DVec3};
+use glam::DVec2;
 
 use super::{convey::STEEPEST, sway::FASTEST};
 use crate::{
@@ -32,13 +32,15 @@ impl Site {
     /// Has the load on a leader's stamp slide for `dt` seconds.
     pub(super) fn slide_load(&mut self, leader: u32, dt: f64) -> Result<()> {
         let (carrier, velocity) = (self.store.carrier(leader), self.sways[leader as usize].sliding);
-        let is_free = carrier.summary().steps > 0 && carrier.seat().is_none();
+        if carrier.summary().steps == 0 || carrier.seat().is_some() {
+            self.sways[leader as usize].sliding = DVec2::ZERO;
+            return Ok(());
+        }
         let friction = self.forces.get(leader).map_or(ForceOptions::NONE, |state| state.options).tool_friction;
         // The mean normal of the floor leans downhill.
-        let normal = if is_free { carrier.floor_normal(self.frame.cell_in_steps()) } else { DVec3::Z };
+        let normal = carrier.floor_normal(self.frame.cell_in_steps());
         let (downhill, grip) = (normal.truncate(), libm::tan(friction) * normal.z);
-        if !is_free || (velocity == DVec2::ZERO && downhill.length() <= grip) {
-            self.sways[leader as usize].sliding = DVec2::ZERO;
+        if velocity == DVec2::ZERO && downhill.length() <= grip {
             return Ok(());
         }
         let (axes, gain) = (self.to_field(leader).matrix3, self.options.gravity * normal.z * dt);

@@ -107,8 +107,9 @@ impl Site {
 
     /// What the load on a leader's stamp feels, if there is one and that is more than gravity.
     pub fn lean(&self, slot: u32) -> Option<Lean> {
-        let (matrix, offset) = self.sways.get(slot as usize)?.acceleration()?;
         let (carrier, unit, gravity) = (self.store.carrier(slot), self.frame.unit, self.options.gravity);
+        let sway = self.sways.get(slot as usize).filter(|it| it.lagged.is_some() && carrier.is_loaded())?;
+        let (matrix, offset) = sway.acceleration()?;
         let most = offset.length() + (matrix.abs() * DVec3::ONE).length() * carrier.stamp().radius(&self.frame);
         if most <= FELT[0] * gravity {
             return None;
@@ -125,9 +126,10 @@ impl Site {
     /// How a body rolls over the ground in a move or at a velocity.
     pub fn rolling(&self, slot: u32, motion: Spatial, belt: DVec3) -> Result<Rolling> {
         let (body, leader) = (&self.bodies[slot], self.bodies.leader(slot));
-        let depth = self.store.carrier(leader).stamp().origin.z * self.frame.unit.z;
+        let (stamp, under) = (self.store.carrier(leader).stamp(), &self.bodies[leader]);
+        let underside = stamp.corner(under.pose, under.shape.centre(), &self.frame).z * self.frame.unit.z;
         let skin = (motion.angular != DVec3::ZERO).then(|| body.shape.skin()).transpose()?;
         let outline = skin.map_or_else(Outline::default, |it| Outline::new(it, DMat3::from_quat(body.pose.rotation)));
-        Ok(outline.rolling(motion, belt, self.bodies[leader].pose.position.z - depth - body.pose.position.z))
+        Ok(outline.rolling(motion, belt, underside - body.pose.position.z))
     }
 }

@@ -2,7 +2,10 @@
 //! miss an unstable one.
 
 use crate::soil::{
-    base::direction::{Direction, each_way},
+    base::{
+        NONE,
+        direction::{Direction, each_way},
+    },
     store::Store,
     terrain::{
         Place, Spot,
@@ -50,6 +53,8 @@ pub fn steep_ways(store: &Store, from: Place) -> u32 {
 #[inline(always)]
 pub fn ways_onto(store: &Store, spot: Spot) -> u32 {
     match store.layer(store.first_layer(spot)) {
+        // Nothing lands on a foot or a wheel that carries nothing.
+        Some(only) if only.next == NONE && only.surface().room() <= 0 => 0,
         Some(lowest) if store.surface(Place::terrain(spot)).room() <= 0 => {
             let stable =
                 lowest.surface().top + if store.palette().is_mixed() { 0 } else { store.palette().get(0).limits[0] };

@@ -1,4 +1,4 @@
-// Callbacks that call other handles, and fork: the promises of docs/c-reference.md.
+// Callbacks that call other handles, and fork: the promises of docs/reference/c.md.
 #include <sys/wait.h>
 #include <unistd.h>
 

@@ -1,4 +1,4 @@
-// What a world's SDF tells the plug-in. docs/gazebo.md describes each element.
+// What a world's SDF tells the plug-in. docs/reference/gazebo.md describes each element.
 #pragma once
 
 #include <gz/math/Color.hh>

@@ -1,4 +1,4 @@
-//! The phases of a step, in order. `docs/architecture.md` walks through them.
+//! The phases of a step, in order. `docs/contributing/architecture.md` walks through them.
 
 use super::{
     base::options::Order,

@@ -20,7 +20,7 @@ struct Path {
 }
 
 impl Path {
-    /// The dig of `docs/python.md`, for the primitive bucket.
+    /// The primitive bucket enters, drags, curls and lifts.
     fn dig() -> Self {
         let keys = [[-2.0, 0.6, 0.1], [-1.5, 0.3, 0.1], [-0.4, 0.25, 0.0], [-0.2, 0.35, -0.6], [-0.2, 1.5, -0.6]];
         let keys = keys.map(|[x, z, pitch]| (DVec3::new(x, 0.0, z), DQuat::from_rotation_y(pitch)));

@@ -139,7 +139,8 @@ fn stand(case: &Case, declares_dynamics: bool) -> Vec<f64> {
 fn a_light_foot_under_a_sprung_mass_stands_at_one_depth() {
     let mut spread = Check::at_most("a sprung foot's depth over rates, %", 6.0);
     let mut still = Check::at_most("a sprung foot's unrest, mm", 0.05);
-    // At 120 Hz the leg's damper all but stops the foot in one step, which `docs/forces.md` says needs its dynamics.
+    // At 120 Hz the leg's damper all but stops the foot in one step, which needs its dynamics:
+    // see `docs/reference/forces.md`.
     for (declares_dynamics, given, slowest) in [(false, "given its mass", 240), (true, "given its dynamics", 120)] {
         for group in Sweep::of(Body::ball("sprung foot", 0.03, 0.27, 0.02)).starting_at(slowest).across_rates() {
             let run = |case| {

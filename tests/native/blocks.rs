@@ -4,7 +4,7 @@ use std::{fs, path::Path};
 
 #[derive(Clone)]
 pub struct Block {
-    /// The page and the line, such as `install_12`.
+    /// The page and the line, such as `install_12` or `guides_dig_14`.
     pub name: String,
     pub language: String,
     pub code: String,
@@ -14,12 +14,23 @@ pub struct Block {
 
 /// The blocks of the checkout at `top`.
 pub fn all(top: &Path) -> Vec<Block> {
-    let pages = fs::read_dir(top.join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let mut pages: Vec<_> = pages.filter(|page| page.extension().is_some_and(|end| end == "md")).collect();
-    pages.sort();
-    pages.insert(0, top.join("README.md"));
-    let blocks = pages.iter().map(|page| (page.file_stem().unwrap().to_str().unwrap(), fs::read_to_string(page)));
-    blocks.flat_map(|(page, text)| parse(page, &text.unwrap())).collect()
+    let mut blocks = parse("README", &fs::read_to_string(top.join("README.md")).unwrap());
+    add_folder(&top.join("docs"), "", &mut blocks);
+    blocks
+}
+
+/// Adds the pages in `folder` and under it. Their names start with `prefix`, since two folders may share a page's name.
+fn add_folder(folder: &Path, prefix: &str, blocks: &mut Vec<Block>) {
+    let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    for path in paths {
+        let name = format!("{prefix}{}", path.file_stem().unwrap().display());
+        if path.is_dir() {
+            add_folder(&path, &format!("{name}_"), blocks);
+        } else if path.extension().is_some_and(|end| end == "md") {
+            blocks.extend(parse(&name, &fs::read_to_string(path).unwrap()));
+        }
+    }
 }
 
 fn parse(page: &str, text: &str) -> Vec<Block> {

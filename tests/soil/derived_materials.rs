@@ -86,7 +86,7 @@ fn a_plate_sinks_less_in_soil_that_is_denser_rougher_or_more_cohesive() {
     }
 }
 
-/// With `--nocapture` this prints the figures of `docs/materials.md`.
+/// With `--nocapture` this prints the figures of `docs/reference/materials.md`.
 #[test]
 fn plates_sink_about_as_they_do_in_the_measured_presets() {
     for ((preset, gravity, loads), factor) in MEASURED.into_iter().zip([1.15, 5.0, 2.0]) {

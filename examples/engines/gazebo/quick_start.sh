@@ -1,4 +1,4 @@
-# The quick start of docs/gazebo.md: installs the plug-in, and runs a world with Gazebo's own commands.
+# The quick start of docs/guides/gazebo.md: installs the plug-in, and runs a world with Gazebo's own commands.
 set -euo pipefail
 source "$(dirname "$0")/../../build.sh"
 source "$(dirname "$0")/engine.sh"

@@ -1,4 +1,4 @@
-//! A whole material from its density, friction and cohesion. `docs/materials.md` says how well it agrees.
+//! A whole material from its density, friction and cohesion. `docs/reference/materials.md` says how well it agrees.
 
 use std::f64::consts::PI;
 

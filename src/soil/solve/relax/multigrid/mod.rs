@@ -1,4 +1,4 @@
-//! The `MULTIGRID` order on the terrain. `docs/architecture.md` walks through a settle.
+//! The `MULTIGRID` order on the terrain. `docs/contributing/architecture.md` walks through a settle.
 
 mod board;
 mod carry;

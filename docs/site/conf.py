@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,8 @@ root_doc = "README"
 include_patterns = ["README.md", "CHANGELOG.md", "docs/**"]
 default_role = "code"
 html_theme = "furo"
+html_static_path = ["static"]
+html_css_files = ["width.css"]
 html_show_copyright = False
 html_copy_source = False
 maximum_signature_line_length = 100
@@ -22,7 +25,8 @@ python_use_unqualified_type_names = True
 myst_heading_anchors = 4
 myst_enable_extensions = ["attrs_inline"]
 
-# AutoAPI reads the source, so the site needs no build of the library.
+# AutoAPI reads the source, so the site needs no build of the library. It finds inherited members through the path.
+sys.path.insert(0, str(HERE.parents[1] / "python"))
 autoapi_dirs = [HERE.parents[1] / "python" / "talus_soil"]
 autoapi_ignore = ["*/_native/*"]
 autoapi_root = "docs/reference/python"
@@ -32,7 +36,7 @@ autoapi_add_toctree_entry = False
 # It cannot follow the private modules' imports of type aliases, which have no pages anyway.
 suppress_warnings = ["autoapi.python_import_resolution"]
 
-LINK = re.compile(r"\]\(([^)#:]+)\)")
+LINK = re.compile(r"\]\(([^)#:]+)(#[^)]*|)\)")
 
 
 def generated_page(source: str) -> str | None:
@@ -51,7 +55,7 @@ def prepare_page(app: Any, page: str, text: list[str]) -> None:
 
     def redirect(link: re.Match[str]) -> str:
         generated = generated_page(posixpath.normpath(posixpath.join(folder, link[1])))
-        return f"]({posixpath.relpath(generated, folder)}){{.external}}" if generated else link[0]
+        return f"]({posixpath.relpath(generated, folder)}{link[2]}){{.external}}" if generated else link[0]
 
     text[0] = LINK.sub(redirect, text[0])
     if page == root_doc:

@@ -4,7 +4,7 @@ use std::{fs, path::Path};
 
 #[derive(Clone)]
 pub struct Block {
-    /// The page and the line, such as `install_12` or `guides_dig_14`.
+    /// The page and the line, such as `install_12` or `guides-dig_14`.
     pub name: String,
     pub language: String,
     pub code: String,
@@ -26,7 +26,7 @@ fn add_folder(folder: &Path, prefix: &str, blocks: &mut Vec<Block>) {
     for path in paths {
         let name = format!("{prefix}{}", path.file_stem().unwrap().display());
         if path.is_dir() {
-            add_folder(&path, &format!("{name}_"), blocks);
+            add_folder(&path, &format!("{name}-"), blocks);
         } else if path.extension().is_some_and(|end| end == "md") {
             blocks.extend(parse(&name, &fs::read_to_string(path).unwrap()));
         }

@@ -3,8 +3,11 @@
 //! The arithmetic stays that of one item, in a loop over the *lanes* of a block, which the compiler turns into vectors if
 //! it has no call and no early exit. Each lane has a sum of its own, so every instruction set gives the same bits.
 
+use std::marker::PhantomData;
+
 use glam::DVec3;
 
+use super::simd::{InstructionSet, Transform};
 use crate::{Result, memory};
 
 pub const LANES: usize = 8;
@@ -17,7 +20,7 @@ pub(crate) trait Laned: Copy {
     fn get(block: &Self::Block, lane: usize) -> Self;
     fn set(self, block: &mut Self::Block, lane: usize);
     fn add_to(self, sums: &mut Self::Block, lane: usize);
-    /// Over the lanes. Call it through [`total`].
+    /// Over the lanes.
     fn total(block: &Self::Block) -> Self;
 
     /// The block of what `each` gives for its lanes.
@@ -161,28 +164,32 @@ impl<T: Laned> Table<T> {
         Ok(())
     }
 
+    /// The sum of what `each` gives for its items, and for its spare lanes.
+    #[inline]
+    pub fn sum<S: Laned + Default>(&self, instructions: InstructionSet, each: impl Fn(T) -> S) -> S {
+        if self.len == 0 {
+            return S::default();
+        }
+        instructions.run_on(self.blocks(), &mut { S::ZEROS }, Summing(each, PhantomData))
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = T> {
         (0..self.len).map(|index| T::get(&self.blocks[index / LANES], index % LANES))
     }
 }
 
-/// The sum of what `each` gives for the items of some `blocks`, and for their spare lanes.
-#[inline(always)]
-pub(crate) fn sum<T: Laned, S: Laned + Default>(blocks: &[T::Block], each: impl Fn(T) -> S) -> S {
-    if blocks.is_empty() {
-        return S::default();
-    }
-    let mut sums = S::ZEROS;
-    for block in blocks {
-        for lane in 0..LANES {
-            each(T::get(block, lane)).add_to(&mut sums, lane);
-        }
-    }
-    total(&sums)
-}
+struct Summing<T, F>(F, PhantomData<T>);
 
-/// Inlined, it would name `sums` too often for the compiler to see that the loop which fills them overwrites none of its input.
-#[inline(never)]
-fn total<S: Laned>(sums: &S::Block) -> S {
-    S::total(sums)
+impl<T: Laned, S: Laned, F: Fn(T) -> S> Transform<[T::Block], S::Block> for Summing<T, F> {
+    type Output = S;
+
+    #[inline(always)]
+    fn run(self, blocks: &[T::Block], sums: &mut S::Block) -> S {
+        for block in blocks {
+            for lane in 0..LANES {
+                (self.0)(T::get(block, lane)).add_to(sums, lane);
+            }
+        }
+        S::total(sums)
+    }
 }

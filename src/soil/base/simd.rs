@@ -29,8 +29,26 @@ impl<T, F: FnMut() -> T> Vectorised for F {
     }
 }
 
+/// Likewise, with its input and its output as arguments. Only then can the compiler always see that they do not overlap.
+pub(crate) trait Transform<I: ?Sized, O> {
+    type Output;
+    fn run(self, input: &I, output: &mut O) -> Self::Output;
+}
+
+struct Plain<W>(W);
+
+impl<W: Vectorised> Transform<(), ()> for Plain<W> {
+    type Output = W::Output;
+
+    #[inline(always)]
+    fn run(self, (): &(), (): &mut ()) -> W::Output {
+        self.0.run()
+    }
+}
+
 impl InstructionSet {
     /// The widest set that this CPU has, no wider than `self`.
+    #[inline]
     pub fn available(self) -> Self {
         #[cfg(target_arch = "x86_64")]
         {
@@ -45,27 +63,37 @@ impl InstructionSet {
         Self::Baseline
     }
 
-    #[allow(unsafe_code)]
+    #[inline(always)]
     pub(crate) fn run<W: Vectorised>(self, work: W) -> W::Output {
+        self.run_on(&(), &mut (), Plain(work))
+    }
+
+    #[inline]
+    #[allow(unsafe_code)]
+    pub(crate) fn run_on<I: ?Sized, O, W: Transform<I, O>>(self, input: &I, output: &mut O, work: W) -> W::Output {
         #[cfg(target_arch = "x86_64")]
         {
             #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt")]
-            fn avx2<W: Vectorised>(work: W) -> W::Output {
-                work.run()
+            fn avx2<I: ?Sized, O, W: Transform<I, O>>(input: &I, output: &mut O, work: W) -> W::Output {
+                work.run(input, output)
             }
             #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,avx512f,avx512vl,avx512bw,avx512dq")]
-            fn avx512<W: Vectorised>(work: W) -> W::Output {
-                work.run()
+            fn avx512<I: ?Sized, O, W: Transform<I, O>>(input: &I, output: &mut O, work: W) -> W::Output {
+                work.run(input, output)
             }
             match self.available() {
                 // SAFETY: `available` has just found these features, and the ones that they imply, on this CPU.
-                Self::Avx512 => return unsafe { avx512(work) },
+                Self::Avx512 => return unsafe { avx512(input, output, work) },
                 // SAFETY: as above.
-                Self::Avx2 => return unsafe { avx2(work) },
+                Self::Avx2 => return unsafe { avx2(input, output, work) },
                 Self::Baseline => {}
             }
         }
-        work.run()
+        #[inline(never)]
+        fn baseline<I: ?Sized, O, W: Transform<I, O>>(input: &I, output: &mut O, work: W) -> W::Output {
+            work.run(input, output)
+        }
+        baseline(input, output, work)
     }
 }
 

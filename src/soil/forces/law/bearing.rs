@@ -23,7 +23,7 @@ use crate::{
         base::{
             area::Area,
             frame::Frame,
-            lanes::{LANES, Laned, Table, sum},
+            lanes::{LANES, Laned, Table},
             simd::InstructionSet,
         },
         shape::{pads::Pad, skin::Skin},
@@ -175,14 +175,14 @@ impl Bearing {
     }
 
     /// Finds which of those pads may bear. An edge with no breadth does not ride on soil that it `is_cutting` through.
-    fn touch(&mut self, pads: &[Pad], is_cutting: bool, around: &Surroundings, motion: &Motion) -> Result<()> {
+    fn touch(&mut self, tool: &Tool, is_cutting: bool, around: &Surroundings, motion: &Motion) -> Result<()> {
         let Self { touches, pads: touching, reference, low, grips, .. } = self;
         touches.clear();
         touching.clear();
         let (mut old, has_belt, frame) = (grips.as_slice(), motion.belt != DVec3::ZERO, *around.frame);
-        let is_near_rock = around.highest_rock > motion.position.z + low.extent(Facing::Any)[0].z - motion.margin;
+        let is_near_rock = around.highest_rock > motion.position.z - tool.shape.radius() - motion.margin;
         low.each(if is_near_rock { Facing::Any } else { Facing::Down }, |index, LowPad { arm, normal, half }| {
-            let (pad, point, index) = (&pads[index], motion.position + arm, index as u32);
+            let (pad, point, index) = (&tool.skin.pads[index], motion.position + arm, index as u32);
             // A belt has lugs.
             let roughness = if has_belt { 1.0 } else { pad.roughness };
             let touch = Touch { arm, whole_area: pad.area, area: pad.area, roughness, ..Touch::default() };
@@ -267,7 +267,7 @@ impl Bearing {
 
     /// Sets up the laws, whose sliders hold nothing until [`limit_shear`](Self::limit_shear).
     pub fn prepare(&mut self, tool: &Tool, is_cutting: bool, around: &Surroundings, motion: &Motion) -> Result<()> {
-        self.touch(&tool.skin.pads, is_cutting, around, motion)?;
+        self.touch(tool, is_cutting, around, motion)?;
         self.laws.resize(self.touches.len())?;
         if self.touches.len() == 0 {
             self.footprint = Footprint::default();
@@ -315,9 +315,8 @@ impl Bearing {
         grips.try_reserve(pads.len())?;
         let (mut contact, mut most_sliding, frame) = (Contact::default(), 0.0_f64, *around.frame);
         #[rustfmt::skip]
-        let Sums { bearing, traction, most, moment, weight, traction_limit, area } = around.instructions.run(#[inline(always)] || {
-            sum(laws.blocks(), #[inline(always)] |law: PadLaw| Sums::of(law, travel))
-        });
+        let Sums { bearing, traction, most, moment, weight, traction_limit, area } =
+            laws.sum(around.instructions, #[inline(always)] move |law| Sums::of(law, travel));
         for ((touches, laws), pads) in touches.blocks().iter().zip(laws.blocks()).zip(pads.chunks(LANES)) {
             #[rustfmt::skip]
             let outcomes = around.instructions.run(#[inline(always)] || {

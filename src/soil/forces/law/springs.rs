@@ -10,7 +10,7 @@ use super::{
     spatial::{Spatial, Symmetric},
 };
 use crate::soil::base::{
-    lanes::{Table, laned, sum},
+    lanes::{Table, laned},
     simd::InstructionSet,
 };
 
@@ -214,37 +214,30 @@ impl Law<'_> {
     #[rustfmt::skip]
     pub fn resistance(&self, travel: Spatial) -> Spatial {
         let [presses, shears] = self.acts.map(f64::from);
-        self.instructions.run(#[inline(always)] || {
-            let pads = sum(self.pads.blocks(), #[inline(always)] |pad: PadLaw| {
-                let answer = pad.respond(travel);
-                Spatial::of_force(pad.normal * (answer.force * presses) + answer.shear * shears, pad.arm)
-            });
-            let rubs = sum(self.rubs.blocks(), #[inline(always)] |rub: Rub| rub.wrench(travel));
-            let springs = sum(self.springs.blocks(), #[inline(always)] |spring: Spring| spring.wrench(travel));
-            self.thrust + pads + rubs + springs
-        })
+        let pads = self.pads.sum(self.instructions, #[inline(always)] move |pad| {
+            let answer = pad.respond(travel);
+            Spatial::of_force(pad.normal * (answer.force * presses) + answer.shear * shears, pad.arm)
+        });
+        let springs = self.springs.sum(self.instructions, #[inline(always)] move |spring| spring.wrench(travel));
+        self.thrust + pads + springs + self.rubbing(travel)
     }
 
     /// The part of that which is the sides'.
     #[rustfmt::skip]
     pub fn rubbing(&self, travel: Spatial) -> Spatial {
-        self.instructions.run(#[inline(always)] || {
-            sum(self.rubs.blocks(), #[inline(always)] |rub: Rub| rub.wrench(travel))
-        })
+        self.rubs.sum(self.instructions, #[inline(always)] move |rub| rub.wrench(travel))
     }
 
     /// The derivative of the whole wrench by the move.
     #[rustfmt::skip]
     pub fn stiffness(&self, travel: Spatial) -> Symmetric {
         let [presses, shears] = self.acts.map(f64::from);
-        self.instructions.run(#[inline(always)] || {
-            let pads = sum(self.pads.blocks(), #[inline(always)] |pad: PadLaw| {
-                let (answer, slider) = (pad.respond(travel), Slider { most: pad.slider.most * shears, ..pad.slider });
-                Tangent::at(pad.arm, slider.tangent(answer.slide, pad.stiffness, (pad.normal, answer.slope * presses)))
-            });
-            let rubs = sum(self.rubs.blocks(), #[inline(always)] |rub: Rub| rub.tangent(travel));
-            let springs = sum(self.springs.blocks(), #[inline(always)] |spring: Spring| spring.tangent(travel));
-            pads.plus(rubs).plus(springs).matrix()
-        })
+        let pads = self.pads.sum(self.instructions, #[inline(always)] move |pad| {
+            let (answer, slider) = (pad.respond(travel), Slider { most: pad.slider.most * shears, ..pad.slider });
+            Tangent::at(pad.arm, slider.tangent(answer.slide, pad.stiffness, (pad.normal, answer.slope * presses)))
+        });
+        let rubs = self.rubs.sum(self.instructions, #[inline(always)] move |rub| rub.tangent(travel));
+        let springs = self.springs.sum(self.instructions, #[inline(always)] move |spring| spring.tangent(travel));
+        pads.plus(rubs).plus(springs).matrix()
     }
 }

@@ -1,17 +1,14 @@
-"""Times the MuJoCo quadruped and rover by processor time, and finds the share of it that is spent in Python."""
+"""Times the MuJoCo quadruped and rover with the share of each phase, and the rover parked on soil and on a floor."""
 
 import argparse
 import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
-from unittest import mock
 
 import mujoco
 
 from talus_soil import Material
-from talus_soil._abi import lib
 from talus_soil.mujoco import Coupling
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -20,45 +17,34 @@ import quadruped  # noqa: E402
 import rover  # noqa: E402
 
 SECONDS = 6
+PARKED_STEPS = 2000
 
 
-class Stopwatch:
-    """Stands in for a native library, and adds up the time spent in its functions."""
-
-    def __init__(self, library: Any) -> None:
-        self.library, self.spent = library, 0.0
-
-    def __getattr__(self, name: str) -> Any:
-        native = getattr(self.library, name)
-
-        def timed(*arguments: Any) -> Any:
-            began = time.process_time()
-            result = native(*arguments)
-            self.spent += time.process_time() - began
-            return result
-
-        setattr(self, name, timed if callable(native) else native)
-        return getattr(self, name)
+def seconds(work: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began
 
 
-def measure(name: str, build: Callable[[], Coupling], run: Callable[[Coupling, float], object]) -> None:
-    def seconds(coupling: Coupling) -> float:
-        began = time.process_time()
-        run(coupling, SECONDS)
-        return time.process_time() - began
+def measure(name: str, coupling: Coupling, run: Callable[[Coupling, float], object]) -> None:
+    coupling.field.time_phases()
+    total, times = seconds(lambda: run(coupling, SECONDS)), coupling.field.phase_times()
+    moving = times.contacts + times.displacement + times.landing + times.flight
+    parts = {"forces": times.forces, "moving": moving, "sliding": times.walls + times.avalanches + times.loads}
+    shares = ", ".join(f"{part} {spent / total:.0%}" for part, spent in parts.items())
+    print(f"{name:24}{SECONDS / total:5.1f} times real time: {shares}, the rest {1 - sum(parts.values()) / total:.0%}")
 
-    speed, coupling, soil, engine = SECONDS / seconds(build()), build(), Stopwatch(lib), Stopwatch(mujoco)
-    with (
-        mock.patch("talus_soil._coupling.lib", soil),
-        mock.patch("talus_soil.mujoco._links.lib", soil),
-        mock.patch("talus_soil.mujoco._coupling.mujoco", engine),
-        mock.patch("talus_soil.mujoco._implicit.mujoco", engine),
-    ):
-        total = seconds(coupling)
-    # Most of the stopwatches' own time counts as Python's.
-    python = total - soil.spent - engine.spent
-    shares = f"Talus {soil.spent / total:.0%}, MuJoCo {engine.spent / total:.0%}, Python {python / total:.0%}"
-    print(f"{name:24}{speed:5.1f} times real time: {shares}")
+
+def parked() -> None:
+    coupling, spec = rover.build(), rover.describe()
+    for geom in spec.geoms:
+        geom.conaffinity = 1
+    spec.worldbody.add_geom(type=mujoco.mjtGeom.mjGEOM_PLANE, size=[0, 0, 1], contype=1)
+    model = spec.compile()
+    data = mujoco.MjData(model)
+    steps = (lambda: coupling.step(PARKED_STEPS), lambda: mujoco.mj_step(model, data, PARKED_STEPS))
+    soil, floor = (min(seconds(step) for _ in range(5)) for step in steps)
+    print(f"{'rover, parked':24}{1e6 * soil / PARKED_STEPS:5.0f} µs a step, {soil / floor:.1f} times a floor")
 
 
 def main() -> None:
@@ -68,10 +54,11 @@ def main() -> None:
     arguments = parser.parse_args()
     if not arguments.wheel.is_file():
         parser.error(f"there is no mesh at {arguments.wheel}")
-    measure("quadruped on loam", lambda: quadruped.build(Material.preset("loam")), quadruped.trot)
-    measure("quadruped on dry sand", lambda: quadruped.build(Material.preset("dry_sand")), quadruped.trot)
-    measure("rover, its own wheels", rover.build, rover.drive)
-    measure("rover, VIPER wheels", lambda: rover.build(arguments.wheel), rover.drive)
+    measure("quadruped on loam", quadruped.build(Material.preset("loam")), quadruped.trot)
+    measure("quadruped on dry sand", quadruped.build(Material.preset("dry_sand")), quadruped.trot)
+    measure("rover, its own wheels", rover.build(), rover.drive)
+    measure("rover, VIPER wheels", rover.build(arguments.wheel), rover.drive)
+    parked()
 
 
 if __name__ == "__main__":

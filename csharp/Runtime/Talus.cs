@@ -1323,6 +1323,33 @@ namespace Talus
         public uint loose_material;
     }
 
+    /// <summary>The seconds that a field has spent in each phase of its steps and settles, by the wall
+    /// clock.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct talus_phase_times
+    {
+        /// <summary>`sizeof` this struct, set by the caller.</summary>
+        public uint struct_size;
+        /// <summary>0.</summary>
+        public uint reserved;
+        /// <summary>Flying parcels.</summary>
+        public double flight;
+        /// <summary>Finding the forces, which includes solving the machines of a coupling.</summary>
+        public double forces;
+        /// <summary>Finding which bodies touch soil or each other.</summary>
+        public double contacts;
+        /// <summary>Moving the bodies, and the soil that they push aside.</summary>
+        public double displacement;
+        /// <summary>Landing the soil that has fallen.</summary>
+        public double landing;
+        /// <summary>Failing the walls of bank.</summary>
+        public double walls;
+        /// <summary>Relaxing the terrain, and the soil on bodies that touch it.</summary>
+        public double avalanches;
+        /// <summary>Shaking, conveying and relaxing the loads that bodies carry.</summary>
+        public double loads;
+    }
+
     /// <summary>Couplings of models of one size, each with its own data and its own field. Results are the same for
     /// any threads.</summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -2370,6 +2397,16 @@ namespace Talus
         /// <summary>Tells what one column of terrain is made of.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int talus_field_get_strata(talus_field* field, uint x, uint y, talus_strata* strata);
+
+        /// <summary>With 1, starts the clocks of `talus_field_get_phase_times` from 0. With 0, stops them. They cost
+        /// about a microsecond a step, and change no result. A clone or a snapshot has none.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_time_phases(talus_field* field, uint on);
+
+        /// <summary>Where the time of the steps and settles has gone since the clocks were started. Without them it is
+        /// all 0.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int talus_field_get_phase_times(talus_field* field, talus_phase_times* times);
 
         /// <summary>Plays `frames` frames of `steps` steps in each coupling. With 0 steps it only reads. Each array may
         /// be null, or has a row for each frame of the first coupling, then for each of the second, and so on.

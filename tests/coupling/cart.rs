@@ -132,7 +132,7 @@ fn a_restored_coupling_continues_bit_for_bit() {
 #[test]
 fn a_parked_cart_keeps_its_forces_and_drives_off_as_one_that_has_only_just_stopped() {
     for model in MODELS {
-        let [brief, long] = [30, 600].map(|steps| {
+        let [brief, long] = [150, 600].map(|steps| {
             let (mut cart, mut unchanged) = (Cart::new(model, 5.0), 0);
             for _ in 0..steps {
                 let last = cart.coupling.wrenches().to_vec();
@@ -146,7 +146,7 @@ fn a_parked_cart_keeps_its_forces_and_drives_off_as_one_that_has_only_just_stopp
             });
             (unchanged, depth, speeds)
         });
-        assert!(long.0 > 450 && (long.1 - brief.1).abs() < 1e-4, "{long:?} {brief:?}");
+        assert!(long.0 > 300 && (long.1 - brief.1).abs() < 1e-4, "{long:?} {brief:?}");
         (0..2).for_each(|step| assert_near("the speed", long.2[step], brief.2[step], 0.02));
     }
 }

@@ -47,7 +47,7 @@ fn digging_gives_the_pinned_bits() {
         let mut player = Player::new(seed, 2.5);
         (0..80).for_each(|_| player.step(field));
     };
-    assert_eq!(checksums(dig), [4061705785, 2942223061, 308264967, 2241221310]);
+    assert_eq!(checksums(dig), [3583818784, 956007076, 2847943005, 3054182907]);
 }
 
 /// A wheel that spins, throws soil and slides sideways, under a tray that is shaken while a stream falls on it.
@@ -77,7 +77,7 @@ fn the_dynamic_model_gives_the_pinned_bits() {
         assert!(field.totals().flying > 0 && field.totals().compacted > 0);
         hasher.finalize() ^ fingerprint(&field)
     });
-    assert_eq!(by_set, [4207757769; 3]);
+    assert_eq!(by_set, [1275325988; 3]);
 }
 
 /// Bank ground of three materials in the middle of a dig with forces. `TALUS_BLESS_FIXTURE=1` writes it, for a new format alone.

@@ -122,11 +122,10 @@ fn a_warm_step_allocates_nothing() {
     for model in [Model::Static, Model::Dynamic] {
         let mut rig = foot(model);
         (0..4).for_each(|_| paw(&mut rig));
-        let (before, ground) = (allocations(), fingerprint(&rig.field));
-        let in_reading = allocations() - before;
+        let before = allocations();
         paw(&mut rig);
-        assert_eq!(allocations() - before, in_reading, "{model:?}");
-        assert!(ground != fingerprint(&foot(model).field));
+        assert_eq!(allocations() - before, 0, "{model:?}");
+        assert!(rig.field.sample([0.4, 0.4, 0.0], false).unwrap().height < -0.02);
     }
 }
 

@@ -27,7 +27,7 @@ def wheel_xml(mesh: Path | None) -> str:
     return f'<geom type="cylinder" size="{RADIUS - 0.025} 0.1" zaxis="0 1 0" mass="4"/>{"".join(bars)}'
 
 
-def build(mesh: Path | None = None) -> Coupling:
+def describe(mesh: Path | None = None) -> mujoco.MjSpec:
     wheels = (
         f'<body name="{name}" pos="{x} {y} 0"><joint type="slide" stiffness="6000" damping="400"/>'
         f'<joint name="{name}" axis="0 1 0" armature="0.5"/>{wheel_xml(mesh)}</body>'
@@ -50,7 +50,11 @@ def build(mesh: Path | None = None) -> Coupling:
 </mujoco>""")
     if mesh:
         spec.add_mesh(name="wheel", file=str(mesh.resolve()))
-    x = np.arange(-1.2, 9, 0.02)
+    return spec
+
+
+def build(mesh: Path | None = None) -> Coupling:
+    spec, x = describe(mesh), np.arange(-1.2, 9, 0.02)
     rise = sum(math.tan(math.radians(slope)) * (x.clip(start, end) - start) for start, end, slope in SLOPES)
     field = ts.Field(np.tile(rise, (151, 1)), 0.02, origin=(x[0], -1.5), materials=["dry_sand"], model="dynamic")
     add_terrain(spec, field)

@@ -1,5 +1,7 @@
 //! Runs one shared loop with the widest vector instructions that the CPU has.
 
+use std::sync::LazyLock;
+
 /// A family of vector instructions. All give the same bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -50,14 +52,19 @@ impl InstructionSet {
     /// The widest set that this CPU has, no wider than `self`.
     #[inline]
     pub fn available(self) -> Self {
+        static WIDEST: LazyLock<InstructionSet> = LazyLock::new(InstructionSet::widest);
+        self.min(*WIDEST)
+    }
+
+    fn widest() -> Self {
         #[cfg(target_arch = "x86_64")]
         {
             use std::arch::is_x86_feature_detected as has;
             let avx2 = has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt");
             if avx2 && has!("avx512f") && has!("avx512vl") && has!("avx512bw") && has!("avx512dq") {
-                return self;
+                return Self::Avx512;
             } else if avx2 {
-                return self.min(Self::Avx2);
+                return Self::Avx2;
             }
         }
         Self::Baseline
@@ -82,7 +89,7 @@ impl InstructionSet {
                 work.run(input, output)
             }
             match self.available() {
-                // SAFETY: `available` has just found these features, and the ones that they imply, on this CPU.
+                // SAFETY: `available` has found these features, and the ones that they imply, on this CPU.
                 Self::Avx512 => return unsafe { avx512(input, output, work) },
                 // SAFETY: as above.
                 Self::Avx2 => return unsafe { avx2(input, output, work) },

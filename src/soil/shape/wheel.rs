@@ -19,7 +19,7 @@ const ROUND: f64 = 0.9;
 const SMOOTH: f64 = 2.5;
 /// The cells by which a rim may spin, and by which it may be steered, before the grid shows it.
 const SPIN: f64 = 2.0;
-const STEER: f64 = 0.5;
+const STEER: f64 = 0.25;
 /// The most that it spins between drawings, in radians, so that a small drum still tips its load smoothly.
 const MOST_SPIN: f64 = 0.2;
 

@@ -26,6 +26,7 @@ impl Terrain {
             lists: self.lists.try_clone(self.tiles.len())?,
             start: self.start.try_clone()?,
             layers: memory::copy(&self.layers)?,
+            spare_canopies: memory::with_capacity(super::SPARE_CANOPIES)?,
             tiles,
             removed,
             ..*self

@@ -203,7 +203,7 @@ impl Terrain {
             let id = self.make(piece.min)?.tile;
             let canopy = &mut self.tiles[id as usize].canopy;
             if canopy.is_none() {
-                *canopy = Some(Canopy::new()?);
+                *canopy = Some(self.spare_canopies.pop().map_or_else(Canopy::new, Ok)?);
                 self.lists.layered.push(id);
             }
         }

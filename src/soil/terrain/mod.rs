@@ -24,7 +24,7 @@ pub use lend::LentTile;
 use lists::Lists;
 use planes::{Background, Planes, Profile};
 use start::Start;
-use tile::{NO_DATA, SIDE, Tile};
+use tile::{Canopy, NO_DATA, SIDE, Tile};
 pub use work::Work;
 
 use super::base::{
@@ -51,6 +51,9 @@ impl Spot {
     }
 }
 
+/// Enough for the feet of one robot, which come and go over the seams of tiles.
+const SPARE_CANOPIES: usize = 8;
+
 pub struct Terrain {
     grid: Area,
     background: Background,
@@ -66,6 +69,8 @@ pub struct Terrain {
     lists: Lists,
     start: Start,
     layers: Vec<GridLayer>,
+    /// Canopies with no layers, for the next tiles that need one. It never grows past the room that it starts with.
+    spare_canopies: Vec<Canopy>,
     first_free_layer: u32,
     host_layers: usize,
     has_cover: bool,
@@ -98,6 +103,7 @@ impl Terrain {
             lists: Lists::default(),
             start: Start::new(background),
             layers: Vec::new(),
+            spare_canopies: memory::with_capacity(SPARE_CANOPIES)?,
             first_free_layer: NONE,
             host_layers: 0,
             has_cover: false,

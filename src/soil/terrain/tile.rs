@@ -118,6 +118,12 @@ impl Canopy {
         Ok(Self { ceiling, first, layered, active, covered, stale: Area::EMPTY, is_listed: false })
     }
 
+    /// As new, for one that has no layers.
+    pub(super) fn emptied(self) -> Self {
+        debug_assert!(self.ceiling.iter().all(|&it| it == HIGHEST) && self.first.iter().all(|&it| it == NONE));
+        Self { active: [0; SIDE], covered: [0; SIDE], stale: Area::EMPTY, ..self }
+    }
+
     pub(super) fn has_layers(&self) -> bool {
         self.layered != [0; SIDE]
     }

@@ -300,7 +300,15 @@ impl Work<'_> {
 
     /// Frees the canopies that have no layers left, which returns their tiles to the fastest path.
     pub fn shed_canopies(self) {
-        let Terrain { lists, tiles, .. } = self.0;
-        lists.layered.retain(|&id| tiles[id as usize].canopy.take_if(|it| !it.is_listed && !it.has_layers()).is_none());
+        let Terrain { lists, tiles, spare_canopies: spares, .. } = self.0;
+        lists.layered.retain(|&id| {
+            let Some(canopy) = tiles[id as usize].canopy.take_if(|it| !it.is_listed && !it.has_layers()) else {
+                return true;
+            };
+            if spares.len() < spares.capacity() {
+                spares.push(canopy.emptied());
+            }
+            false
+        });
     }
 }

@@ -87,7 +87,9 @@ impl Slider {
         let (across, squared) = (if self.most > 0.0 { stiffness * share } else { 0.0 }, force.length_squared());
         let along = if squared < self.most * self.most * (1.0 - 1e-12) { stiffness * self.hardening } else { 0.0 };
         let change = if (share < 1.0) & (squared > 1e-200) { (along - across) / squared } else { 0.0 };
-        let [by_normal, by_force] = [Moments::of(normal, slope - across), Moments::of(force, change)];
+        // A force that is all rounding may point out of the plane, and must take no stiffness from the spring.
+        let (by_normal, by_force) =
+            (Moments::of(normal, slope - across), Moments::of(force.reject_from_normalized(normal), change));
         by_normal.plus(Moments { squares: by_force.squares + across, ..by_force })
     }
 }

@@ -51,7 +51,7 @@ def plot(monitors: list[Monitor[Any, Any]], trained: float, random: float, title
     axes.plot(steps, returns, ".", color="peru", markersize=3, label="an episode of training")
     axes.axhline(trained, color="tab:green", label=f"the trained policy: {trained:.0f}")
     axes.axhline(random, color="grey", linestyle="--", label=f"random actions: {random:.0f}")
-    axes.set(xlabel="steps", ylabel="return", title=title)
+    axes.set(xlabel="steps", ylabel="return", title=title, ymargin=0.1)
     axes.legend()
     path.parent.mkdir(parents=True, exist_ok=True)
     figure.savefig(path, dpi=100)

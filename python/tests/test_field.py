@@ -160,3 +160,12 @@ def test_materials_are_read_back():
     assert bank.tolist() == [[1, 0, 1]] and surface.tolist() == [[1, 2, 1]]
     with pytest.raises(ts.InvalidArgumentError, match="within the grid"):
         field.read_materials((3, 0, 2, 1))
+
+
+def test_the_phases_are_timed_only_when_asked(spike):
+    field = ts.Field(spike, cell_size=1.0)
+    field.step(0.01)
+    assert field.phase_times().avalanches == 0
+    field.time_phases()
+    field.settle()
+    assert field.phase_times().avalanches > 0 and field.phase_times().forces == 0

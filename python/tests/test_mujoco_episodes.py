@@ -57,6 +57,17 @@ def test_a_restored_or_copied_coupling_replays_bit_for_bit(has_props, model):
         assert play(restored) == first
 
 
+def test_a_restore_brings_back_what_a_policy_reads():
+    coupling = digger()
+    play(coupling)
+    data, state = coupling.data, coupling.save()
+    sensed, places = data.sensordata.copy(), data.xpos.copy()
+    play(coupling, -CONTROLS)
+    assert (data.sensordata != sensed).all()
+    coupling.restore(state)
+    assert (data.sensordata == sensed).all() and data.xpos == pytest.approx(places, abs=0.01)
+
+
 def test_steps_give_the_same_bits_however_they_are_called():
     whole, halves = digger(), digger()
     whole.step(60)

@@ -74,6 +74,12 @@ def test_a_foot_feels_its_weight_with_any_floor_or_none(floor, integrator):
     assert data.sensor("touch").data[0] == 0 and abs(data.sensor("imu").data[2]) < 1e-9
 
 
+def test_a_floor_under_a_layer_of_soil_is_replaced_too():
+    model, data = standing(floor=FLOOR.replace("/>", ' pos="0 0 -.1"/>'))
+    attach(model, data, ground(), replace_floor=True).step(200)
+    assert model.geom_conaffinity[0] == 0 and data.sensor("net").data[0] == 4
+
+
 def test_a_floor_that_the_user_has_taken_off_is_the_one_that_sensors_name():
     model, data = standing(floor=FLOOR.replace("/>", ' pos="0 0 -5" contype="0" conaffinity="0"/>'))
     attach(model, data, ground()).step(200)

@@ -102,6 +102,29 @@ impl Limits for BySource<'_> {
     }
 }
 
+/// The top runs of a row of cells.
+struct RunTops<'a> {
+    heights: &'a Row,
+    lowest: &'a Row,
+    labels: &'a Row,
+    bases: &'a Row,
+    limits: &'a Row,
+}
+
+impl RunTops<'_> {
+    /// Negative if the cell at `x` slides onto another material, or from under its top run. Signs vectorise better than
+    /// tests do.
+    #[inline(always)]
+    fn gives<const BOUNDED: bool>(&self, to: &Self, x: usize) -> i32 {
+        let top = self.heights[x];
+        let is_unlike = (self.labels[x] ^ to.labels[x]).wrapping_neg();
+        let is_steep = self.limits[x].wrapping_sub(top.wrapping_sub(to.heights[x]));
+        let is_spent = top.wrapping_sub(self.bases[x]).wrapping_sub(1);
+        let has_soil = if BOUNDED { self.lowest[x].wrapping_sub(top) } else { -1 };
+        is_steep & (is_unlike | is_spent) & has_soil
+    }
+}
+
 /// Reads a block's runs. If all the soil that can move is of one material it gives that, and the rest is of no use.
 pub struct Labelling<'a> {
     pub mixed: &'a mut MixedTile,
@@ -309,6 +332,17 @@ impl MixedTile {
         planes.kinds |= self.kinds;
     }
 
+    #[inline(always)]
+    fn run_tops<'a>(&'a self, padded: &'a PaddedTile, at: USizeVec2, way: Direction) -> RunTops<'a> {
+        RunTops {
+            heights: padded.heights.row(at),
+            lowest: padded.lowest.row(at),
+            labels: self.labels.row(at),
+            bases: self.bases.row(at),
+            limits: self.limits[way.length].row(at),
+        }
+    }
+
     /// Relaxes the pairs along a direction that join two materials, or whose source has given all of its top run.
     #[inline(always)]
     fn exchange<const BOUNDED: bool>(
@@ -323,19 +357,10 @@ impl MixedTile {
         let mut steep = [0; SIDE];
         for y in rows.clone() {
             let [a, b] = [ends[0] + USizeVec2::new(0, y), ends[1] + USizeVec2::new(0, y)];
-            let (heights, limits) = (&padded.heights, &self.limits[way.length]);
-            let mut bits = 0_u32;
+            let ([own, other], mut bits) = ([self.run_tops(padded, a, way), self.run_tops(padded, b, way)], 0_u32);
             for x in 0..SIDE {
-                // Each is negative if it holds. Signs vectorise better than tests do.
-                let is_unlike = (self.labels.row(a)[x] ^ self.labels.row(b)[x]).wrapping_neg();
-                let gives = |from: USizeVec2, to: USizeVec2| {
-                    let top = heights.row(from)[x];
-                    let is_steep = limits.row(from)[x].wrapping_sub(top.wrapping_sub(heights.row(to)[x]));
-                    let is_spent = top.wrapping_sub(self.bases.row(from)[x]).wrapping_sub(1);
-                    let has_soil = if BOUNDED { padded.lowest.row(from)[x].wrapping_sub(top) } else { -1 };
-                    is_steep & (is_unlike | is_spent) & has_soil
-                };
-                bits |= ((gives(a, b) | gives(b, a)) >> 31) as u32 & (1 << x);
+                let is_steep = own.gives::<BOUNDED>(&other, x) | other.gives::<BOUNDED>(&own, x);
+                bits |= (is_steep >> 31) as u32 & (1 << x);
             }
             steep[y] = bits;
             row_by_row();

@@ -79,7 +79,9 @@ class Walker:
         self.coupling = None
         if soil:
             size, origin = (round(2 * half_side / CELL) + 1,) * 2, (-half_side,) * 2
-            field = talus_soil.Field.flat(size, CELL, origin=origin, materials=[soil], **{"model": "dynamic", **options})
+            field = talus_soil.Field.flat(
+                size, CELL, origin=origin, materials=[soil], **{"model": "dynamic", **options}
+            )
             self.coupling = attach(model, data, field, replace_floor=True)
         one_thread = onnxruntime.SessionOptions()
         one_thread.intra_op_num_threads = one_thread.inter_op_num_threads = 1

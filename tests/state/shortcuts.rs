@@ -94,7 +94,7 @@ fn a_capsule_presses_the_hollow_that_its_facets_would_and_cuts_alike() {
             rig.drag(DVec3::Z * -0.07, 70);
             let heights = rig.field.heights(talus::soil::Rect { x: 0, y: 0, width: 101, height: 101 }).unwrap();
             let drags: Vec<_> = rig.drag(DVec3::X * 0.3, 150)[50..].iter().map(|it| it.total.force[0]).collect();
-            (heights.iter().map(|&it| f64::from(it).min(0.0)).sum::<f64>(), mean(&drags))
+            (heights.iter().map(|&it| it.min(0.0)).sum::<f64>(), mean(&drags))
         });
         assert_near("the hollow", exact.0, faceted.0, 0.05);
         assert_near("the drag", exact.1, faceted.1, 0.1);

@@ -1,6 +1,8 @@
 // Callbacks that call other handles, and fork: the promises of docs/c-reference.md.
+#ifndef _WIN32
 #include <sys/wait.h>
 #include <unistd.h>
+#endif
 
 #include <talus.hpp>
 
@@ -87,6 +89,7 @@ TEST(batches_that_share_fields_in_any_order_finish) {
     CHECK(first.heights() == alone.heights() && second.heights() == alone.heights());
 }
 
+#ifndef _WIN32
 namespace {
 
 // Has a child step a batch of two equal fields, and checks it against the parent's own step.
@@ -123,3 +126,4 @@ TEST(a_forked_child_keeps_the_handles_that_no_other_thread_was_in) {
     forked.set_value();
     other.join();
 }
+#endif

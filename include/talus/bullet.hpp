@@ -30,9 +30,9 @@ public:
 
     /// Raises the thresholds above the jitter of Bullet's resting contacts, which would keep many grains awake.
     static SleepOptions aboveJitter(SleepOptions options = {}) {
-        options.speedThreshold = std::max(options.speedThreshold, 0.15);
-        options.angularSpeedThreshold = std::max(options.angularSpeedThreshold, 8.0);
-        if (options.impactSpeed > 0) options.impactSpeed = std::max(options.impactSpeed, options.speedThreshold);
+        options.speedThreshold = (std::max)(options.speedThreshold, 0.15);
+        options.angularSpeedThreshold = (std::max)(options.angularSpeedThreshold, 8.0);
+        if (options.impactSpeed > 0) options.impactSpeed = (std::max)(options.impactSpeed, options.speedThreshold);
         return options;
     }
 

@@ -169,7 +169,7 @@ private:
             const size_t before = PoolAccess<Pool>::count(pool);
             const int32_t status = caught.run(change);
             const size_t after = PoolAccess<Pool>::count(pool);
-            *done = std::max(before, after) - std::min(before, after);
+            *done = (std::max)(before, after) - (std::min)(before, after);
             return status;
         }
     };

@@ -77,7 +77,7 @@ struct SleepOptions {
     }
 
     talus_sleep_options toC() const {
-        if (quietSteps < 0 || quietSteps > std::numeric_limits<uint32_t>::max()) {
+        if (quietSteps < 0 || quietSteps > (std::numeric_limits<uint32_t>::max)()) {
             throw std::invalid_argument("quietSteps is " + std::to_string(quietSteps) +
                                         ": it must be from 0 to 2^32 - 1");
         }

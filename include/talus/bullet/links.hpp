@@ -85,12 +85,12 @@ inline void addConstraint(btTypedConstraint& joint, const std::array<uint32_t, 2
         return std::fabs(impulse) < SIMD_INFINITY ? impulse / dt : impulse * HUGE_VAL;
     };
     const bool isWatched = joint.getJointFeedback() || joint.needsFeedback();
-    const double strongest = std::min(forceOf(joint.getBreakingImpulseThreshold()), isWatched ? WATCHED : HUGE_VAL);
+    const double strongest = (std::min)(forceOf(joint.getBreakingImpulseThreshold()), isWatched ? WATCHED : HUGE_VAL);
     for (const SolverRow& row : rowsOf(joint, solver, dt)) {
         Constraint made;
         made.term_count = 0, made.speed = std::clamp(double(row.speed), -FASTEST, FASTEST);
-        made.least = std::max(forceOf(row.least), -strongest);
-        made.most = std::max(std::min(forceOf(row.most), strongest), made.least);
+        made.least = (std::max)(forceOf(row.least), -strongest);
+        made.most = (std::max)((std::min)(forceOf(row.most), strongest), made.least);
         const double mobility = row.mobility(joint.getRigidBodyA(), 0) + row.mobility(joint.getRigidBodyB(), 1);
         if (row.softness > 0) made.damping = 1 / (row.softness * mobility * dt);
         machines.constraints.push_back(made);

@@ -53,9 +53,9 @@ public:
                 Tile& tile = tiles_[{x, y}];
                 tile.idleCalls = 0;
                 bool isTrue = !tile.heights.empty();
-                const uint32_t lastRow = std::min(y + CELLS, back), lastColumn = std::min(x + CELLS, right);
-                for (uint32_t row = std::max(y, front); row <= lastRow; ++row) {
-                    for (uint32_t column = std::max(x, left); isTrue && column <= lastColumn; ++column) {
+                const uint32_t lastRow = (std::min)(y + CELLS, back), lastColumn = (std::min)(x + CELLS, right);
+                for (uint32_t row = (std::max)(y, front); row <= lastRow; ++row) {
+                    for (uint32_t column = (std::max)(x, left); isTrue && column <= lastColumn; ++column) {
                         const float laid = tile.heights[(row - y) * (CELLS + 1) + column - x], now = at(column, row);
                         isTrue = laid == now || (std::isnan(laid) && std::isnan(now));
                     }

@@ -80,7 +80,9 @@ private:
     }
     /// The physics ignores any other command.
     static double finite(std::optional<double> command) { return command && std::isfinite(*command) ? *command : 0; }
-    static double heldTo(const Range& range, double value) { return std::min(std::max(value, range.X()), range.Y()); }
+    static double heldTo(const Range& range, double value) {
+        return (std::min)((std::max)(value, range.X()), range.Y());
+    }
 
     template <class Component>
     std::optional<typename Component::Type::value_type> read(const Entities& world, Entity joint) const {

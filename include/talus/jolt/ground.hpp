@@ -32,7 +32,7 @@ public:
     /// The shape clamps heights to the range that it was made with, so a new range needs a new shape.
     void build(const HeightGrid& grid) {
         // With any other number of blocks, bodies fall through the pits that `SetHeights` digs.
-        for (blocks_ = 2; blocks_ * BLOCK < std::max(grid.columns(), grid.rows());) blocks_ *= 2;
+        for (blocks_ = 2; blocks_ * BLOCK < (std::max)(grid.columns(), grid.rows());) blocks_ *= 2;
         roundings_.assign(size_t{blocks_} * blocks_, 0);
         const uint32_t side = blocks_ * BLOCK;
         const auto spacing = float(grid.spacing());
@@ -112,8 +112,8 @@ private:
     /// `rect` is in Jolt's grid.
     const float* samplesOf(const HeightGrid& grid, const talus_rect& rect) {
         talus_rect patch = isTurned(grid) ? talus_rect{rect.y, rect.x, rect.height, rect.width} : rect;
-        patch.width = std::min(patch.width, grid.columns() - patch.x),
-        patch.height = std::min(patch.height, grid.rows() - patch.y);
+        patch.width = (std::min)(patch.width, grid.columns() - patch.x),
+        patch.height = (std::min)(patch.height, grid.rows() - patch.y);
         const std::vector<float> heights = grid.read(patch);
         samples_.assign(size_t{rect.width} * rect.height, JPH::HeightFieldShapeConstants::cNoCollisionValue);
         for (size_t index = 0; index < heights.size(); ++index) {

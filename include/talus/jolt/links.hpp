@@ -177,7 +177,7 @@ private:
     /// Jolt heeds a limit once it has been reached.
     void addLimits(uint32_t axis, float position, float lowest, float highest, const JPH::SpringSettings& spring) {
         if (lowest < position && position < highest) return;
-        const float stretch = position - std::min(std::max(position, lowest), highest);
+        const float stretch = position - (std::min)((std::max)(position, lowest), highest);
         Constraint made = spring.HasStiffness() ? springOf(spring, axis, stretch) : Constraint();
         if (lowest < highest) (position <= lowest ? made.least : made.most) = 0;
         constrain(made, axis);

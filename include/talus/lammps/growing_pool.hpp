@@ -60,20 +60,20 @@ private:
     void widenCutoff() {
         LAMMPS_NS::Pair& pair = *lmp_.force->pair;
         double others = diameter_ / 2;
-        for (int i = 0; i < atom_.nlocal; ++i) others = std::max(others, atom_.radius[i]);
+        for (int i = 0; i < atom_.nlocal; ++i) others = (std::max)(others, atom_.radius[i]);
         MPI_Allreduce(MPI_IN_PLACE, &others, 1, MPI_DOUBLE, MPI_MAX, lmp_.world);
         for (int type = 1; type <= atom_.ntypes; ++type) {
             const double cutoff = diameter_ / 2 + others,
-                         squared = std::max(pair.cutsq[type][atomType_], cutoff * cutoff);
+                         squared = (std::max)(pair.cutsq[type][atomType_], cutoff * cutoff);
             pair.cutsq[type][atomType_] = pair.cutsq[atomType_][type] = squared;
-            pair.cutforce = std::max(pair.cutforce, cutoff);
+            pair.cutforce = (std::max)(pair.cutforce, cutoff);
         }
     }
 
     /// The ids of deleted atoms are used again, so that they do not grow with the distance.
     void findFreeTags(size_t count) {
         LAMMPS_NS::tagint last = lastTag_;
-        for (int i = 0; i < atom_.nlocal; ++i) last = std::max(last, atom_.tag[i]);
+        for (int i = 0; i < atom_.nlocal; ++i) last = (std::max)(last, atom_.tag[i]);
         MPI_Allreduce(&last, &lastTag_, 1, MPI_LMP_TAGINT, MPI_MAX, lmp_.world);
         for (size_t k = 0; k < count; ++k) freeTags_.push_back(++lastTag_);
     }
@@ -99,7 +99,7 @@ private:
         most.fill(-INFINITY);
         const auto include = [&](const double* at) {
             for (int axis = 0; axis < 3; ++axis) {
-                most[axis] = std::max(most[axis], -at[axis]), most[3 + axis] = std::max(most[3 + axis], at[axis]);
+                most[axis] = (std::max)(most[axis], -at[axis]), most[3 + axis] = (std::max)(most[3 + axis], at[axis]);
             }
         };
         for (int i = 0; i < atom_.nlocal; ++i) {

@@ -40,10 +40,12 @@ public:
 
     void reset(const LAMMPS_NS::LAMMPS& lmp, size_t atomCount) {
         // A box that is mostly empty gets wider cells, so that the cost follows the atoms.
-        for (double side = std::max(lmp.neighbor->cutneighmax, 1e-300);; side *= 1.25) {
+        for (double side = (std::max)(lmp.neighbor->cutneighmax, 1e-300);; side *= 1.25) {
             std::array<double, 3> counts;
-            for (int axis = 0; axis < 3; ++axis) counts[axis] = std::max(1.0, std::floor(lmp.domain->prd[axis] / side));
-            if (counts[0] * counts[1] * counts[2] > std::min(16.0 * double(atomCount) + 64, 2e9)) continue;
+            for (int axis = 0; axis < 3; ++axis) {
+                counts[axis] = (std::max)(1.0, std::floor(lmp.domain->prd[axis] / side));
+            }
+            if (counts[0] * counts[1] * counts[2] > (std::min)(16.0 * double(atomCount) + 64, 2e9)) continue;
             for (int axis = 0; axis < 3; ++axis) {
                 axes_[axis] = {lmp.domain->boxlo[axis], counts[axis] / lmp.domain->prd[axis], int(counts[axis]),
                                lmp.domain->periodicity[axis] != 0};
@@ -81,7 +83,7 @@ private:
         }
         int cellOf(double coordinate) const {
             const double cell = (coordinate - low) * cellsPerLength;
-            return fold(cell >= 0 ? int(std::min(cell, double(count))) : -1);
+            return fold(cell >= 0 ? int((std::min)(cell, double(count))) : -1);
         }
     };
 

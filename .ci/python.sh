@@ -4,10 +4,9 @@ export VIRTUAL_ENV=$PWD/target/venv
 PATH=$VIRTUAL_ENV/bin:$PATH
 pip install --quiet --disable-pip-version-check --no-compile -r .ci/requirements.txt
 
-# Builds this checkout's wheel, and installs it there.
+# Builds this checkout's manylinux wheel as a release does, and installs it there.
 install_wheel() {
     rm -rf target/wheels
-    # Naming the target gives the wheel its own build folder, so that it and the C library do not undo each other.
-    CARGO_BUILD_TARGET=$(rustc --print host-tuple) maturin build --release --out target/wheels
+    release/build.sh target/wheels x86_64-unknown-linux-gnu
     pip install --quiet --disable-pip-version-check --force-reinstall --no-deps target/wheels/*.whl
 }

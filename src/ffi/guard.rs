@@ -23,10 +23,30 @@ struct ParkIfExiting;
 impl Drop for ParkIfExiting {
     fn drop(&mut self) {
         // In other hosts this could be an escaped C++ exception, for which an abort says more than a hang.
-        while cfg!(feature = "python") && !thread::panicking() {
+        while !thread::panicking() && is_python_exiting() {
             thread::park();
         }
     }
+}
+
+/// Asks the process, so that one build of the library serves Python and every other host.
+#[cfg(target_os = "linux")]
+fn is_python_exiting() -> bool {
+    // The function lost its underscore in Python 3.13.
+    [c"Py_IsFinalizing", c"_Py_IsFinalizing"].iter().any(|name| {
+        // SAFETY: a function of either name is Python's, has this type, and needs no lock. A null address is `None`.
+        unsafe {
+            let address = libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr());
+            mem::transmute::<*mut libc::c_void, Option<unsafe extern "C" fn() -> libc::c_int>>(address)
+                .is_some_and(|is_finalizing| is_finalizing() != 0)
+        }
+    })
+}
+
+/// Other systems end a thread without unwinding it.
+#[cfg(not(target_os = "linux"))]
+fn is_python_exiting() -> bool {
+    false
 }
 
 fn catch<R>(call: impl FnOnce() -> Result<R>) -> Result<R> {

@@ -7,3 +7,4 @@ mod faces;
 mod mechanism;
 mod promises;
 pub mod rig;
+mod work;

@@ -6,7 +6,7 @@ cross_targets=(x86_64-unknown-linux-gnu aarch64-unknown-linux-gnu x86_64-pc-wind
 is_cross_builder() { [[ $(uname -sm) == "Linux x86_64" ]]; }
 
 # The newest Rust that conda-forge has with all of these targets, and glibc 2.17 to link against for manylinux2014.
-conda_packages=(rust{,-src,-std-aarch64-unknown-linux-gnu,-std-aarch64-apple-darwin}=1.94 sysroot_linux-{64,aarch64}=2.17)
+conda_packages=(rust{,-src,-std-aarch64-{unknown-linux-gnu,apple-darwin}}"=1.94" sysroot_linux-{64,aarch64}"=2.17")
 
 # Installs the tools under target/cross, and puts them on the PATH.
 use_tools() {
@@ -64,7 +64,7 @@ cross_to_linux() {
     cross_with Linux "$1" "$1-linux-gnu-gcc"
     flags+=(-Clink-arg={--sysroot="$root",-B"$root/usr/lib64",-L"$root/usr/lib64",-L"$root/lib64"})
     # The compiler's libgcc_s asks for a newer glibc, which would stop a test program from linking.
-    flags+=(-Clink-arg=-Wl,--allow-shlib-undefined)
+    flags+=("-Clink-arg=-Wl,--allow-shlib-undefined")
 }
 
 cross_to_windows() {

@@ -6,13 +6,15 @@ from typing import Any, NamedTuple, Self, Unpack
 
 from ._abi import ffi, lib
 from ._arrays import ArrayLike, fetch, grid, numbers, shaped, unsigned
-from ._body import Body, BodyOptions
+from ._body import Body
 from ._callbacks import callback, long_call
+from ._enums import Instructions
 from ._episodes import Materials, episode_struct
 from ._errors import check, invalid, raise_caught
+from ._keywords import BodyOptions, FieldOptions
 from ._layers import Layers
 from ._materials import Material
-from ._options import FieldOptions, Instructions, options_of, options_struct
+from ._options import options_of, options_struct
 from ._prepared import PreparedShape, prepared_once
 from ._queries import Queries
 from ._shapes import Mesh, Shape, shape_list, shape_structs
@@ -38,6 +40,27 @@ class Report(Record, c_type="talus_report"):
     """The soil that has nowhere to go, in m³."""
     exported: float
     """The soil dropped off the grid or on no-data so far, in m³."""
+
+
+class PhaseTimes(Record, c_type="talus_phase_times"):
+    """The seconds that a field has spent in each phase of its steps and settles, by the wall clock."""
+
+    flight: float
+    """Flying parcels."""
+    forces: float
+    """Finding the forces, which includes solving the machines of a coupling."""
+    contacts: float
+    """Finding which bodies touch soil or each other."""
+    displacement: float
+    """Moving the bodies, and the soil that they push aside."""
+    landing: float
+    """Landing the soil that has fallen."""
+    walls: float
+    """Failing the walls of bank."""
+    avalanches: float
+    """Relaxing the terrain, and the soil on bodies that touch it."""
+    loads: float
+    """Shaking, conveying and relaxing the loads that bodies carry."""
 
 
 class Progress(NamedTuple):
@@ -147,6 +170,14 @@ class Field(Queries, Layers):
         report = ffi.new(_REPORT, _REPORT_SIZE)
         check(lib.talus_field_step(self._handle, dt, report))
         return Report(report)
+
+    def time_phases(self, on: bool = True) -> None:
+        """Starts the clocks of `phase_times` from 0, or stops them. They change no result, and a copy has none."""
+        check(lib.talus_field_time_phases(self._handle, bool(on)))
+
+    def phase_times(self) -> PhaseTimes:
+        """Where the time of the steps and settles has gone since `time_phases`. Without that it is all 0."""
+        return PhaseTimes._ask(lib.talus_field_get_phase_times, self._handle)
 
     def settle(
         self,

@@ -47,7 +47,7 @@ fn digging_gives_the_pinned_bits() {
         let mut player = Player::new(seed, 2.5);
         (0..80).for_each(|_| player.step(field));
     };
-    assert_eq!(checksums(dig), [3583818784, 956007076, 2847943005, 3054182907]);
+    assert_eq!(checksums(dig), [1098107169, 3760711457, 3628243046, 96214417]);
 }
 
 /// A wheel that spins, throws soil and slides sideways, under a tray that is shaken while a stream falls on it.

@@ -2,13 +2,13 @@
 
 use anyhow::{Result, ensure};
 use glam::DVec3;
-use talus::soil::{BodyId, BodyOptions, Field, Layer, Options, Pose, Rect, Write};
+use talus::soil::{BodyId, BodyOptions, Field, Geometry, Layer, Options, Pose, Rect, Write};
 
 use super::{
     cases::{check_all, product},
     parts::Plate,
 };
-use crate::soil_support::{cells, glide, settle};
+use crate::soil_support::{add, cells, glide, pose, settle};
 
 const CELL: f64 = 0.05;
 /// The field reaches this far from the origin each way.
@@ -353,6 +353,28 @@ fn soil_poured_where_there_is_no_room_comes_out_beside_the_body_on_any_site() {
         let after = field.totals();
         ensure!(after.steps() - before.steps() == poured && after.held <= before.held, "{after:?}");
         ensure!(field.save()?.len() < 200_000, "it spread over much of the site");
+        Ok(())
+    });
+}
+
+#[test]
+fn a_curved_blade_leaves_no_soil_behind_it() {
+    let (depth, blades) = (0.04, product([0.06, 0.12, 0.2], [0.0, 30.0]));
+    check_all(product(blades, product([4, 8], [0.04, 0.05])), |&((bend, yaw), (neighbours, cell))| {
+        let mut options = Options::new((5.0 / cell) as u32, (4.0 / cell) as u32, cell);
+        (options.origin, options.neighbours, options.max_iterations) = ([-1.0, -2.0], neighbours, 10);
+        let mut field = Field::new(&options)?;
+        let shape = Geometry::Blade { joint: [-bend, 0.0, 0.25], base: [0.0, 0.0, 0.6], teeth: [0.0; 3], width: 2.4 };
+        let [start, end] = [0.0, 2.5].map(|x| pose([x, 0.0, -depth], [0.0, 0.0, yaw]));
+        let blade = add(&mut field, shape, start);
+        for pose in glide(start, end, 125) {
+            field.set_pose(blade, pose)?;
+            field.step(0.02)?;
+        }
+        for (x, y) in product([0.8, 1.0, 1.2, 1.4, 1.6, 1.8], [-0.5, 0.0, 0.5]) {
+            let left = field.sample([x, y, 0.0], false)?.height + depth;
+            ensure!(left < 0.0015, "{left:.3} m is left at {x}, {y}");
+        }
         Ok(())
     });
 }

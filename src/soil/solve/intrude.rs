@@ -128,7 +128,7 @@ pub enum Fate {
 #[inline(always)]
 pub fn make_way(store: &mut Store, spot: Spot, moves: &Moves, cause: u32, intrusions: &mut Vec<Intrusion>) -> Area {
     let (height, mut above) = (store.height_at(spot), store.first_layer(spot));
-    let mut column = Overfull { place: Place::terrain(spot), moves, cause, has_scooped: false };
+    let mut column = Overfull { place: Place::terrain(spot), moves, cause, scooped_top: None };
     loop {
         if store.surface(column.place).room() < 0 {
             column.clear(store, above, intrusions);
@@ -144,8 +144,8 @@ struct Overfull<'a> {
     place: Place,
     moves: &'a Moves,
     cause: u32,
-    /// Whether some of that soil has just been lifted from lower in the same column.
-    has_scooped: bool,
+    /// If some of that soil has just been lifted from lower in the same column, how high any of it really lay.
+    scooped_top: Option<i32>,
 }
 
 impl Overfull<'_> {
@@ -153,11 +153,11 @@ impl Overfull<'_> {
     fn is_pressed_against(&self, store: &Store, layer: &GridLayer) -> bool {
         let own = &self.moves.list[self.cause as usize];
         if layer.owner == own.slot || own.is_standing() || own.before.is_none() {
-            return own.is_standing();
+            // What an edge lifts is stacked on its load, but that stack must not rise through the plate over it.
+            return own.is_standing() || self.scooped_top.is_some_and(|top| top < layer.top);
         }
-        let Some(floor) = store.layer(self.place.layer).filter(|it| it.owner == own.slot && !self.has_scooped) else {
-            return true;
-        };
+        let floor = store.layer(self.place.layer).filter(|it| it.owner == own.slot && self.scooped_top.is_none());
+        let Some(floor) = floor else { return true };
         // A load that is carried sideways into the edge of something was not under it.
         let heights = floor.top - self.moves.rise(own.slot)..=layer.top + PLATE_TRAVEL * self.moves.cell;
         let mut came_from = store.spot(self.place.spot.cell - own.shift()).into_iter().flat_map(|it| store.stack(it));
@@ -208,7 +208,7 @@ impl Overfull<'_> {
             }
             store.put_on_edge(onto, &mut lump);
             intrusions.push(Intrusion { place: onto, low: top, high: pile, lump, cause, fate: Fate::Scooped });
-            self.has_scooped = true;
+            self.scooped_top = Some(pile);
         }
         let (top, mut fate) = (store.surface(place).top, Fate::Pushed);
         let (mut high, mut lump) = (top.min(roof), store.cut(place, low));

@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Times TalusDig-v0 under random actions and under a policy that digs, resets included, in turns with the yardstick. It needs a C compiler."""
+"""Times TalusDig-v0 under random actions and under a policy that digs, resets included.
+
+It runs in turns with the yardstick, which needs a C compiler.
+"""
 
 import argparse
 import json
@@ -68,7 +71,7 @@ def main() -> None:
         subprocess.run(["cc", "-O2", Path(__file__).with_name("yardstick.c"), "-o", program], check=True)
         for turn in range(arguments.rounds):
             sticks.append(yardstick(program))
-            actions = np.random.default_rng(turn).uniform(-1, 1, (EPISODE_STEPS + 1, *pair[0].action_space.shape))
+            actions = np.random.default_rng(turn).uniform(-1, 1, (EPISODE_STEPS + 1, arguments.envs, 3))
             times.append([episode(envs, actions.__getitem__) for envs in pair])
             digs.append(episode(pair[0], scooping)[1])
     (clock, cpu, library), (clock_of_two, cpu_of_two, library_of_two) = np.transpose(times, (1, 2, 0))

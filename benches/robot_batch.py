@@ -1,4 +1,4 @@
-"""Walks many Go1s on dry sand as one batch. It prints what each costs in time and memory, and what a second thread gains.
+"""Walks many Go1s on dry sand as one batch. It prints the time and memory of each, and the gain of a second thread.
 
 The folder is that of walk.py. Every robot replays the controls of one walk, so no policy is timed. It needs Linux.
 """
@@ -27,7 +27,7 @@ def seconds_each(couplings: list[Coupling], controls: NDArray[np.float64], threa
     began = time.perf_counter()
     for control in controls:
         batch.step(control, count)
-    return (time.perf_counter() - began) / (len(couplings) * len(controls) * count)
+    return (time.perf_counter() - began) / int(len(couplings) * len(controls) * count)
 
 
 def main() -> None:

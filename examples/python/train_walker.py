@@ -67,7 +67,7 @@ def main() -> None:
     # The networks are too small to share out.
     torch.set_num_threads(1)
     monitors = [make(given.walker, given.soil) for _ in range(COPIES)]
-    envs = VecNormalize(DummyVecEnv([lambda it=it: it for it in monitors]))  # type: ignore[misc]
+    envs = VecNormalize(DummyVecEnv([lambda it=it: it for it in monitors]))
     agent = PPO("MlpPolicy", envs, n_steps=256, batch_size=256, learning_rate=1e-3, seed=0)
     agent.learn(given.steps, progress_bar=True)
 

@@ -41,7 +41,7 @@ def rect_of(c: Any) -> Rect:
 def checked_rect(rect: RectLike) -> Rect:
     if len(rect) != 4:
         raise invalid("rect", rect, "be x, y, width and height")
-    return Rect(*(unsigned(f"rect.{name}", value) for name, value in zip(Rect._fields, rect, strict=True)))
+    return Rect(*(unsigned(f"rect.{name}, in samples,", value) for name, value in zip(Rect._fields, rect, strict=True)))
 
 
 def pose(position: Any, wxyz: Any) -> Any:

@@ -24,7 +24,7 @@ class Batch:
         if not self._couplings or not all(isinstance(it, Coupling) for it in self._couplings):
             raise invalid("couplings", "empty or of other things", "be what attach gives")
         if len({id(it) for it in self._couplings}) < len(self._couplings):
-            raise invalid("couplings", "naming one twice", "name each once: copy.copy makes another")
+            raise invalid("couplings", "a list that has one twice", "have each once: copy.copy makes another")
         model, made = self._couplings[0].model, ffi.new("talus_threads **")
         self._state_size = mujoco.mj_stateSize(model, mujoco.mjtState.mjSTATE_FULLPHYSICS)
         self._control_size, self._sensor_size = model.nu, model.nsensordata

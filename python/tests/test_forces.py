@@ -10,7 +10,9 @@ def test_a_load_weighs_on_its_body_only_while_forces_are_on(field, tray):
     # It takes some steps to infer that the host holds the tray still.
     for _ in range(100):
         field.step(0.01)
-    np.testing.assert_allclose(tray.forces.total.force, [0, 0, -9.81 * tray.load.mass], atol=1e-4)
+    # A body at rest keeps its force, with the last trace of the load's inertia in it.
+    weight = 9.81 * tray.load.mass
+    np.testing.assert_allclose(tray.forces.total.force, [0, 0, -weight], atol=1e-5 * weight)
     options = tray.force_options
     assert (options["load"], options["cutting"], list(options["inertia"])) == (True, False, [1, 2, 3])
     tray.disable_forces()

@@ -146,7 +146,8 @@ impl Adapter {
                 contacts::of_ground(&forces),
                 loading.contacts.len(),
             );
-            if ground != Spatial::ZERO {
+            // A mocap body has no contact with a floor either, and some releases stop at one.
+            if ground != Spatial::ZERO && engine.body_treeid()[body] >= 0 {
                 contacts::share(engine, field, (body, &forces), floor, &mut loading.points, &mut loading.contacts)?;
             }
             // MuJoCo counts a contact among a body's external forces only if both sides are geoms.

@@ -16,8 +16,9 @@ if(APPLE)
 else()
     set(own_folder $ORIGIN)
 endif()
-set_target_properties(talus-gazebo-soil PROPERTIES
-    LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib" INSTALL_RPATH "${own_folder}" INSTALL_RPATH_USE_LINK_PATH ON)
+# Gazebo's folder is named, since the link path leaves it out if it is inside the checkout.
+set_target_properties(talus-gazebo-soil PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
+    INSTALL_RPATH "${own_folder};$<TARGET_FILE_DIR:gz-rendering::gz-rendering>" INSTALL_RPATH_USE_LINK_PATH ON)
 
 if(TALUS_INSTALL)
     install(TARGETS talus-gazebo-soil LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}")

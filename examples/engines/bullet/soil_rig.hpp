@@ -19,7 +19,7 @@ public:
     using Soil = talus::BulletSoil;
     using Body = Soil::Body;
     static constexpr bool HAS_HOLES = false, HAS_Y_UP = true, CAN_SLEEP = true, CAN_ATTACH_LATE = true;
-    static constexpr bool REPEATS_CONTACTS = true, MAKES_GROUND = true, CAN_REMOVE = true;
+    static constexpr bool REPEATS_CONTACTS = true, MAKES_GROUND = true, CAN_REMOVE = true, HOLDS_TAUT_CHAINS = true;
 
     explicit Rig(uint32_t upAxis) : Axes{upAxis} { world.setGravity(to({0, 0, -GRAVITY})); }
 

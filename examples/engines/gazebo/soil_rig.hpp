@@ -10,7 +10,7 @@ class Rig : public Axes {
 public:
     using Body = gz::sim::Entity;
     static constexpr bool HAS_HOLES = true, HAS_Y_UP = false, CAN_SLEEP = false, CAN_ATTACH_LATE = false;
-    static constexpr bool REPEATS_CONTACTS = false, MAKES_GROUND = true, CAN_REMOVE = true;
+    static constexpr bool REPEATS_CONTACTS = false, MAKES_GROUND = true, CAN_REMOVE = true, HOLDS_TAUT_CHAINS = false;
 
     /// The adapter as a system has it, where a reset is the whole world's.
     struct Soil : talus::GazeboSoil {

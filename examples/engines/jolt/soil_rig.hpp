@@ -25,7 +25,7 @@ public:
     using Soil = talus::JoltSoil;
     using Body = Soil::Body;
     static constexpr bool HAS_HOLES = true, HAS_Y_UP = true, CAN_SLEEP = true, CAN_ATTACH_LATE = true;
-    static constexpr bool REPEATS_CONTACTS = true, MAKES_GROUND = true, CAN_REMOVE = true;
+    static constexpr bool REPEATS_CONTACTS = true, MAKES_GROUND = true, CAN_REMOVE = true, HOLDS_TAUT_CHAINS = true;
 
     explicit Rig(uint32_t upAxis) : Axes{upAxis} {
         system.Init(64, 0, 1024, 1024, layers, anyBroadPhase, anyPair);

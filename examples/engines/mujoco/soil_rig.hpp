@@ -10,7 +10,7 @@ public:
     /// One more than its index among the parts.
     using Body = int;
     static constexpr bool HAS_HOLES = false, HAS_Y_UP = false, CAN_SLEEP = false, CAN_ATTACH_LATE = true;
-    static constexpr bool REPEATS_CONTACTS = true, MAKES_GROUND = false, CAN_REMOVE = false;
+    static constexpr bool REPEATS_CONTACTS = true, MAKES_GROUND = false, CAN_REMOVE = false, HOLDS_TAUT_CHAINS = true;
 
     /// The adapter, with the checks' names for bodies.
     struct Soil {

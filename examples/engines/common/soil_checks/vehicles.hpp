@@ -102,9 +102,10 @@ inline Trip drive(const Machine& machine, const Case& given, double torque, uint
     return trip;
 }
 
-inline void checkDrives(const Machine& machine, uint32_t up, uint32_t model) {
+inline void checkDrives(const Machine& machine, uint32_t up, uint32_t model, int leastRate = 0) {
     double shortest = INFINITY, longest = 0;
     for (const Case& given : CASES) {
+        if (given.rate < leastRate) continue;
         const Trip trip = drive(machine, given, 500, up, model);
         const double speed = (trip.slowest + trip.fastest) / 2;
         CHECK(speed > 0.6 * SPIN * RADIUS && trip.fastest < 1.05 * speed);
@@ -121,7 +122,10 @@ TEST(a_car_holds_its_speed) {
 }
 TEST(a_rover_on_rockers_holds_its_speed) { vehicles::checkDrives(vehicles::ROVER, Y_IF_ANY, TALUS_MODEL_STATIC); }
 TEST(a_tracked_machine_holds_its_speed) { vehicles::checkDrives(vehicles::CRAWLER, TALUS_UP_Z, TALUS_MODEL_STATIC); }
-TEST(a_car_that_drags_a_chain_holds_its_speed) { vehicles::checkDrives(vehicles::TOW, TALUS_UP_Z, TALUS_MODEL_STATIC); }
+TEST(a_car_that_drags_a_chain_holds_its_speed) {
+    // At 60 Hz, a pull of 400 N makes this chain diverge in DART even with no soil, and the car's start pulls harder.
+    vehicles::checkDrives(vehicles::TOW, TALUS_UP_Z, TALUS_MODEL_STATIC, Rig::HOLDS_TAUT_CHAINS ? 60 : 120);
+}
 
 TEST(motors_that_are_too_weak_stall) {
     using namespace vehicles;

@@ -74,7 +74,7 @@ pub fn share(
     points.clear();
     for geom in engine.solid_geoms(body) {
         each_point(engine, geom, normal, origin + DVec3::from(forces.contact.offset), |place| {
-            let gap = (place.z - field.sample(place.into(), false)?.height).min(f64::from(f32::MAX));
+            let gap = (place.z - field.ground_height(place.into())).min(f64::from(f32::MAX));
             memory::push(points, Point { geom, place, weight: gap })
         })?;
     }

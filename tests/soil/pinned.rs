@@ -38,7 +38,7 @@ fn checksums(run: impl Fn(&mut Field, u64)) -> [u32; 4] {
 
 #[test]
 fn settling_gives_the_pinned_bits() {
-    assert_eq!(checksums(|field, _| settle(field)), [1193058381, 92266030, 1538350757, 3904436368]);
+    assert_eq!(checksums(|field, _| settle(field)), [2785081055, 3749864454, 846082630, 1963508102]);
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn digging_gives_the_pinned_bits() {
         let mut player = Player::new(seed, 2.5);
         (0..80).for_each(|_| player.step(field));
     };
-    assert_eq!(checksums(dig), [1098107169, 3760711457, 3628243046, 96214417]);
+    assert_eq!(checksums(dig), [1205279000, 3999108856, 846428108, 2803268739]);
 }
 
 /// A wheel that spins, throws soil and slides sideways, under a tray that is shaken while a stream falls on it.

@@ -87,7 +87,10 @@ impl Area {
 
     #[inline]
     pub fn encloses(self, other: Self) -> bool {
-        self.union(other) == self
+        (self.min.x <= other.min.x)
+            & (self.min.y <= other.min.y)
+            & (other.max.x <= self.max.x)
+            & (other.max.y <= self.max.y)
     }
 
     #[inline]

@@ -36,15 +36,20 @@ pub(crate) const DIRECTIONS: [Direction; 16] = {
     all
 };
 
-/// A bit for each of `directions` that passes `test`. The first four are constants, so that their tests unroll.
+/// A bit for each of `directions` that passes `test`. The first eight are constants, so that their tests unroll.
 #[inline(always)]
 pub(crate) fn each_way(directions: &[Direction], test: impl Fn(Direction) -> bool) -> u32 {
     let mut ways = 0;
     for (index, &way) in DIRECTIONS[..4].iter().enumerate() {
         ways |= u32::from(test(way)) << index;
     }
-    for (index, &way) in directions.iter().enumerate().skip(4) {
-        ways |= u32::from(test(way)) << index;
+    if directions.len() > 4 {
+        for (index, &way) in (4..).zip(&DIRECTIONS[4..8]) {
+            ways |= u32::from(test(way)) << index;
+        }
+        for (index, &way) in (8..).zip(&directions[8..]) {
+            ways |= u32::from(test(way)) << index;
+        }
     }
     ways
 }

@@ -113,6 +113,13 @@ impl Field {
         })
     }
 
+    /// The height that [`sample`](Self::sample) gives with no loads, at a fraction of its cost.
+    #[inline]
+    pub(crate) fn ground_height(&self, point: [f64; 3]) -> f64 {
+        let frame = self.site.frame();
+        self.sample_terrain(frame.to_lattice(point).truncate()).map_or(f64::NAN, |(height, _)| height * frame.unit.z)
+    }
+
     /// The surface over or under one point. See [`sample_many`](Self::sample_many).
     pub fn sample(&self, point: [f64; 3], with_loads: bool) -> Result<Sample> {
         let loads = self.carried(with_loads)?;

@@ -153,7 +153,7 @@ impl Raster {
 
         (self.width, self.crack) = (stamp.size.x as usize, (frame.cell_in_steps() / 2).max(1));
         refill(&mut self.first, NONE, stamp.area().count())?;
-        refill(&mut self.row, NOTHING, self.width)?;
+        refill(&mut self.row, NOTHING, stamp.size.max_element() as usize)?;
         self.runs.clear();
         let (mut first_point, mut capsules) = (0, 0..0);
         for Part { mesh, slot, .. } in parts.clone() {
@@ -225,7 +225,10 @@ impl Raster {
         if min == max {
             return self.insert(min.y as usize * self.width + min.x as usize, whole);
         } else if min.x != max.x && min.y != max.y {
-            return self.rows(corners.map(|it| it.point));
+            // Each strip costs far more than each cell of one, so the strips run the long way.
+            let is_wide = max.x - min.x >= max.y - min.y;
+            let strides = if is_wide { [1, self.width] } else { [self.width, 1] };
+            return self.rows(corners.map(|it| if is_wide { it.point } else { it.point.yxz() }), strides);
         }
         // Most others lie along one row or column, and have no corner of a cell.
         let (axis, stride) = if min.y == max.y { (0, 1) } else { (1, self.width) };
@@ -248,9 +251,9 @@ impl Raster {
         self.insert(column, range)
     }
 
-    /// Draws a triangle a row at a time.
+    /// Draws a triangle a row at a time. `strides` lead from a column to the next along its x and its y.
     #[inline(always)]
-    fn rows(&mut self, [mut a, mut b, mut c]: [DVec3; 3]) -> Result<()> {
+    fn rows(&mut self, [mut a, mut b, mut c]: [DVec3; 3], strides: [usize; 2]) -> Result<()> {
         sort(&mut a, &mut b, &mut c, |it| it.y);
         let (first, middle, last) = (a.y as i32, b.y as i32, c.y as i32);
         let slope = |from: DVec3, to: DVec3| (to - from).xz() / (to.y - from.y);
@@ -274,7 +277,8 @@ impl Raster {
                 _ if y >= middle => (cut(a, slopes[0]), cut(b, slopes[2])),
                 _ => (cut(a, slopes[0]), cut(a, slopes[1])),
             };
-            self.polygon(y as usize, [long, short, if y == middle { b.xz() } else { short }, next_short, next_long])?;
+            let corners = [long, short, if y == middle { b.xz() } else { short }, next_short, next_long];
+            self.polygon(y as usize * strides[1], strides[0], corners)?;
             (long, short) = (next_long, next_short);
         }
         Ok(())
@@ -282,13 +286,13 @@ impl Raster {
 
     /// Draws a convex polygon that lies within one row, by the x and the z of its corners.
     #[inline(always)]
-    fn polygon(&mut self, y: usize, corners: [DVec2; 5]) -> Result<()> {
+    fn polygon(&mut self, first: usize, stride: usize, corners: [DVec2; 5]) -> Result<()> {
         let cells = corners.map(|corner| corner.x as i32 as usize);
         let (left, right) = cells.iter().fold((usize::MAX, 0), |(left, right), &x| (left.min(x), right.max(x)));
         if left == right {
             let mut range = NOTHING;
             corners.iter().for_each(|corner| widen(&mut range, corner.y));
-            return self.insert(y * self.width + left, range);
+            return self.insert(first + left * stride, range);
         }
         for (from, to) in [(0, 1), (1, 2), (2, 3), (3, 4), (4, 0)] {
             widen(&mut self.row[cells[from]], corners[from].y);
@@ -304,7 +308,7 @@ impl Raster {
         }
         for x in left..=right {
             let range = std::mem::replace(&mut self.row[x], NOTHING);
-            self.insert(y * self.width + x, range)?;
+            self.insert(first + x * stride, range)?;
         }
         Ok(())
     }

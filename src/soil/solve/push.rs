@@ -138,12 +138,17 @@ impl Site {
         for index in 0..count {
             let Mover { slot, pose, .. } = self.scratch.pusher.movers[index];
             let (carrier, from) = (self.store.carrier(slot), self.bodies[slot].pose);
-            let (pivot, before) = (pivot(carrier), carrier.anchor().expect("movers are docked"));
+            let (is_drawn, before) =
+                (self.is_drawn_at(slot, pose.rotation), carrier.anchor().expect("movers are docked"));
+            if is_drawn && anchor_at(carrier.stamp(), &self.bodies[slot], pose, &frame) == before {
+                continue;
+            }
+            let pivot = pivot(carrier);
             let point = carrier.stamp().rotation.conjugate() * ((pivot - carrier.stamp().origin) * frame.unit);
             let heading =
                 heading((pose.affine().transform_point3(point) - from.affine().transform_point3(point)).truncate());
             self.scratch.pusher.movers[index].heading = heading;
-            if !self.is_drawn_at(slot, pose.rotation) {
+            if !is_drawn {
                 let spare = self.scratch.pusher.moves.list.len();
                 self.draw(slot, pose.rotation, None, spare)?;
                 let drawn = self.scratch.pusher.spare(spare)?;

@@ -123,9 +123,11 @@ impl<'a> CarrierView<'a> {
     /// A span with the soil that is on it.
     #[inline(always)]
     pub fn span(self, index: usize) -> Span {
-        let span = self.carrier.stamp.spans[index];
+        let span = &self.carrier.stamp.spans[index];
         let layer = self.carrier.layers.get(index).and_then(|&id| self.store.layer(id));
-        layer.map_or(span, |layer| Span { soil: layer.soil, blend: layer.blend, ..span })
+        // A choice between two whole spans goes through memory, and stalls the processor.
+        let (soil, blend) = layer.map_or((span.soil, span.blend), |layer| (layer.soil, layer.blend));
+        Span { soil, blend, ..*span }
     }
 
     #[inline]

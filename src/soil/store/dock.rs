@@ -10,7 +10,7 @@ use crate::{
     soil::{
         base::NONE,
         shape::stamp::Span,
-        terrain::{GridLayer, Place, Spot, Terrain, tile::NO_DATA},
+        terrain::{GridLayer, Spot, Terrain, tile::NO_DATA},
     },
 };
 
@@ -53,15 +53,12 @@ impl Store {
             let (spot, indices) = column_from(spans, first, anchor, terrain);
             first = indices.end;
             let Some(spot) = spot else { continue };
-            for (span, id) in spans[indices.clone()].iter_mut().zip(&mut layers[indices]) {
+            let column = spans[indices.clone()].iter_mut().zip(&mut layers[indices]).rev().map(|(span, id)| {
                 let (bottom, top, soil) = (span.bottom + anchor.z, span.top + anchor.z, mem::take(&mut span.soil));
                 let layer = GridLayer::new(bottom, top, soil, span.blend, slot, carries && span.ceiling > span.top);
-                *id = terrain.insert_layer(spot, GridLayer { body: span.body, is_buried: carrier.is_buried, ..layer });
-            }
-            terrain.fit_ceilings(spot);
-            if terrain.surface(Place::terrain(spot)).room() < 0
-                || terrain.stack(spot).any(|(_, it)| it.surface().room() < 0)
-            {
+                (GridLayer { body: span.body, is_buried: carrier.is_buried, ..layer }, id)
+            });
+            if terrain.add_layers(spot, column) {
                 overfull(spot);
             }
         }

@@ -3,19 +3,15 @@
 //! The load's surface is turned and sampled afresh, which keeps a plane a plane, where moving each column's soil would
 //! shake it. Each separate heap is then raised or lowered as a whole until it has exactly the volume that it had.
 
+use std::{hint::select_unpredictable as select, ops::Range};
+
 use glam::{DAffine3, DVec3, IVec2};
 
 use super::palette::{Lump, Palette};
 use crate::{
     Result, memory,
     soil::{
-        base::{
-            NONE,
-            bilinear::CORNERS,
-            direction::DIRECTIONS,
-            frame::{floor, nearest},
-            sets,
-        },
+        base::{NONE, area::Area, bilinear::CORNERS, direction::DIRECTIONS, frame::nearest, sets},
         shape::stamp::{Span, Stamp},
     },
 };
@@ -104,7 +100,7 @@ impl Resampler {
         let (mut first, mut first_column, mut found) = (0, 0, None);
         for (stamp, to_old) in old {
             let base = to_old.transform_point3(span.at(span.top));
-            let corner = IVec2::new(floor(base.x), floor(base.y));
+            let corner = cell_of(base);
             if stamp.area().contains(corner)
                 && self.is_by_soil[first_column + stamp.area().index(corner)]
                 && let Some((under, surface)) = turned_surface(stamp, span, base, to_old.matrix3.z_axis)
@@ -138,7 +134,12 @@ impl Resampler {
             for other in old.column(column - 1).chain(old.column(column - old.size.x as usize)) {
                 let beside = &old.spans[other];
                 if beside.soil > 0 && beside.top < span.ceiling && span.top < beside.ceiling {
-                    sets::join(&mut self.heap, index, first + other as u32);
+                    // Most neighbours already name the same span.
+                    match (self.heap[index as usize], self.heap[first as usize + other]) {
+                        (own, theirs) if own == index => self.heap[index as usize] = theirs,
+                        (own, theirs) if own != theirs => sets::join(&mut self.heap, own, theirs),
+                        _ => {}
+                    }
                 }
             }
         }
@@ -146,43 +147,65 @@ impl Resampler {
     }
 }
 
-/// The old span at `cell` that is the same floor as a new one whose top and ceiling are at these old heights.
+/// The floor of a coordinate on a stamp, after it has been rounded to a millionth. The sum's last 20 bits are the fraction,
+/// which makes this several times quicker than a conversion that saturates.
 #[inline(always)]
-fn same_floor(old: &Stamp, cell: IVec2, top: f64, ceiling: f64) -> Option<usize> {
-    let index = old.indices(cell).rev().find(|&index| f64::from(old.spans[index].bottom) <= top + 1.0)?;
-    (f64::from(old.spans[index].top) < ceiling).then_some(index)
+fn whole(value: f64) -> i32 {
+    ((value + (3_u64 << 31) as f64).to_bits() >> 20) as i32 ^ i32::MIN
+}
+
+#[inline(always)]
+fn cell_of(point: DVec3) -> IVec2 {
+    IVec2::new(whole(point.x), whole(point.y))
+}
+
+/// The old span in a column that is the same floor as a new one, if there is one, and else any span. The new one's top is
+/// at most a step under the old height `over`, and its ceiling at `ceiling`.
+#[inline(always)]
+fn same_floor(old: &Stamp, column: usize, [over, ceiling]: [i32; 2]) -> (usize, bool) {
+    let Range { start, end } = old.column(column);
+    let mut index = end.max(1) - 1;
+    while index > start && old.spans[index].bottom > over {
+        index -= 1;
+    }
+    (index, (start < end) & (old.spans[index].bottom <= over) & (old.spans[index].top < ceiling))
 }
 
 /// The height of the old load's surface over a new span, and the old span that gave the most to it. The new span's top is
-/// at `base` in the old stamp, and its column runs along `up`.
+/// at `base` in the old stamp, within a cell of its soil, and its column runs along `up`.
 #[inline(always)]
 fn turned_surface(old: &Stamp, span: &Span, base: DVec3, up: DVec3) -> Option<(usize, f64)> {
     let ceiling = base.z + f64::from(span.ceiling - span.top) * up.z;
+    let heights = [whole(base.z + 1.0), whole(-ceiling).wrapping_neg()];
     // The column leans in the old stamp, so it is sampled about where it meets the surface.
-    let depth = same_floor(old, nearest(base), base.z, ceiling).map_or(0, |index| old.spans[index].soil);
+    let (under, is_floor) = same_floor(old, old.area().index(cell_of(base + 0.5)), heights);
+    let depth = old.spans[under].soil * i32::from(is_floor);
     let point = base + up * f64::from(depth);
-    let corner = IVec2::new(floor(point.x), floor(point.y));
+    let corner = cell_of(point);
     let share = point.truncate() - corner.as_dvec2();
-
-    let mut around = [(0.0, 0.0); 4];
-    let (mut heaviest, mut highest) = ((LEAST_WEIGHT, None), f64::MIN);
-    for (slot, step) in around.iter_mut().zip(CORNERS) {
-        let Some(index) = same_floor(old, corner + step, base.z, ceiling) else { continue };
-        let (weight, under) = ((1.0 - step.as_dvec2() - share).abs().element_product(), &old.spans[index]);
-        *slot = (weight, f64::from(under.surface().top) + f64::from(under.fraction) / 256.0);
-        if under.soil > 0 && slot.1 > highest {
-            highest = slot.1;
-        }
-        if under.soil > 0 && weight > heaviest.0 {
-            heaviest = (weight, Some(index));
-        }
+    if !Area::sized(IVec2::ZERO, old.size - 1).contains(corner) {
+        return None;
     }
-    let under = heaviest.1?;
+
+    // Selects stand in for branches, which no processor foresees along the edge of a heap.
+    let mut around = [(0.0, 0.0); 4];
+    let (mut most, mut heaviest, mut highest) = (LEAST_WEIGHT, usize::MAX, f64::MIN);
+    for (slot, step) in around.iter_mut().zip(CORNERS) {
+        let (index, is_floor) = same_floor(old, old.area().index(corner + step), heights);
+        let (weight, under) = ((1.0 - step.as_dvec2() - share).abs().element_product(), &old.spans[index]);
+        let (height, is_soil) =
+            (f64::from(under.surface().top) + f64::from(under.fraction) / 256.0, is_floor & (under.soil > 0));
+        *slot = (weight, select(is_floor, height, f64::MAX));
+        highest = select(is_soil & (height > highest), height, highest);
+        (most, heaviest) = select(is_soil & (weight > most), (weight, index), (most, heaviest));
+    }
     // A bare span above the soil is a wall, and no part of the surface.
-    let soil = around.iter().filter(|&&(_, height)| height <= highest);
-    let (weight, sum) =
-        soil.fold((0.0, 0.0), |(total, sum), &(weight, height)| (total + weight, sum + weight * height));
-    Some((under, f64::from(span.top + depth) + (sum / weight - point.z) / up.z))
+    let (weight, sum) = around.iter().fold((0.0, 0.0), |(total, sum), &(weight, height)| {
+        let weight = select(height <= highest, weight, 0.0);
+        (total + weight, sum + weight * height)
+    });
+    (heaviest != usize::MAX)
+        .then(|| (heaviest, f64::from(span.top + depth) + (sum - weight * point.z) / (weight * up.z)))
 }
 
 /// Shares out as much of `lump` as fits, by raising or lowering the whole surface.

@@ -99,11 +99,10 @@ impl Store {
 
     #[inline(always)]
     pub(super) fn place_changed(&mut self, place: Place) {
-        let cell = Area::cell(place.spot.cell);
         if place.layer == NONE {
-            self.terrain.heights_changed(cell);
+            self.terrain.height_changed(place.spot);
         } else {
-            self.terrain.load_changed(place.spot.tile, cell);
+            self.terrain.load_changed(place.spot.tile, Area::cell(place.spot.cell));
         }
     }
 

@@ -78,6 +78,12 @@ impl GridLayer {
         Surface { top: self.top + self.soil, ceiling: self.ceiling }
     }
 
+    /// Its ceiling where the layers over it begin at `above`, and the bedrock is at `rock`.
+    #[inline(always)]
+    fn ceiling_under(&self, above: i32, rock: i32) -> i32 {
+        if self.carries && self.top >= rock { above.max(self.top) } else { self.top }
+    }
+
     #[inline(always)]
     pub fn is_cover(&self) -> bool {
         self.spanned != 0
@@ -226,21 +232,46 @@ impl Terrain {
         let below = self.stack(spot).take_while(|(_, other)| rank(other) <= rank(&layer)).last();
         let below = below.map_or(NONE, |(id, _)| id);
         layer.next = *self.link(spot, below);
-        let mut id = self.first_free_layer;
-        if let Some(free) = self.layers.get_mut(id as usize) {
-            self.first_free_layer = free.next;
-            *free = layer;
-        } else {
-            id = self.layers.len() as u32;
-            self.layers.push(layer);
-        }
+        let id = self.allocate(layer);
         *self.link(spot, below) = id;
-        self.host_layers += usize::from(layer.owner == HOST);
         id
     }
 
+    #[inline(always)]
+    fn allocate(&mut self, layer: GridLayer) -> u32 {
+        self.host_layers += usize::from(layer.owner == HOST);
+        let id = self.first_free_layer;
+        if let Some(free) = self.layers.get_mut(id as usize) {
+            self.first_free_layer = std::mem::replace(free, layer).next;
+            return id;
+        }
+        self.layers.push(layer);
+        self.layers.len() as u32 - 1
+    }
+
+    /// Adds one body's layers to a prepared column, from the highest down, and writes each one's id beside it. It tells
+    /// whether some soil there no longer fits.
+    #[inline(always)]
+    pub fn add_layers<'a>(&mut self, spot: Spot, layers: impl Iterator<Item = (GridLayer, &'a mut u32)>) -> bool {
+        if self.first_layer(spot) != NONE {
+            layers.for_each(|(layer, id)| *id = self.insert_layer(spot, layer));
+            self.fit_ceilings(spot);
+            return self.surface(Place::terrain(spot)).room() < 0
+                || self.stack(spot).any(|(_, it)| it.surface().room() < 0);
+        }
+        let (rock, mut next, mut above, mut is_overfull) =
+            (self.planes(spot).bedrock(spot.index()), NONE, HIGHEST, false);
+        for (layer, id) in layers {
+            let layer = GridLayer { next, ceiling: layer.ceiling_under(above, rock), ..layer };
+            *id = self.allocate(layer);
+            (next, above, is_overfull) = (*id, layer.bottom, is_overfull | (layer.surface().room() < 0));
+        }
+        self.set_lowest(spot, next, above);
+        is_overfull | (self.height_at(spot) > above)
+    }
+
     /// Takes an owner's layers out of a column, with their soil.
-    #[inline]
+    #[inline(always)]
     pub fn remove_layers(&mut self, spot: Spot, owner: u32) {
         let (mut below, mut id) = (NONE, self.first_layer(spot));
         while let Some(layer) = self.layers.get_mut(id as usize) {
@@ -255,7 +286,16 @@ impl Terrain {
             }
             id = next;
         }
-        self.fit_ceilings(spot);
+        if below == NONE { self.set_lowest(spot, NONE, HIGHEST) } else { self.fit_ceilings(spot) }
+    }
+
+    #[inline(always)]
+    fn set_lowest(&mut self, spot: Spot, first: u32, ceiling: i32) {
+        if let Some(canopy) = &mut self.tiles[spot.tile as usize].canopy {
+            let (row, column) = (spot.index() / SIDE, spot.index() % SIDE);
+            (canopy.first[spot.index()], canopy.ceiling[spot.index()]) = (first, ceiling);
+            canopy.layered[row] = canopy.layered[row] & !(1 << column) | u32::from(first != NONE) << column;
+        }
     }
 
     /// Works out the room over each surface of a column whose layers have changed.
@@ -265,17 +305,11 @@ impl Terrain {
             |terrain: &Self, first| terrain.layers_from(first).fold(HIGHEST, |low, (_, l)| low.min(l.bottom));
         let (first, rock) = (self.first_layer(spot), self.planes(spot).bedrock(spot.index()));
         let mut id = first;
-        while let Some(&GridLayer { top, next, carries, .. }) = self.layers.get(id as usize) {
-            self.layers[id as usize].ceiling =
-                if carries && top >= rock { lowest_bottom(self, next).max(top) } else { top };
-            id = next;
+        while let Some(&layer) = self.layers.get(id as usize) {
+            self.layers[id as usize].ceiling = layer.ceiling_under(lowest_bottom(self, layer.next), rock);
+            id = layer.next;
         }
-        let ceiling = lowest_bottom(self, first);
-        if let Some(canopy) = &mut self.tiles[spot.tile as usize].canopy {
-            let (row, column) = (spot.index() / SIDE, spot.index() % SIDE);
-            canopy.ceiling[spot.index()] = ceiling;
-            canopy.layered[row] = canopy.layered[row] & !(1 << column) | u32::from(first != NONE) << column;
-        }
+        self.set_lowest(spot, first, lowest_bottom(self, first));
     }
 
     /// Forgets every layer and its soil.

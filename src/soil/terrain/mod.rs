@@ -25,7 +25,7 @@ use lists::Lists;
 use planes::{Background, Planes, Profile};
 use start::Start;
 use tile::{Canopy, NO_DATA, SIDE, Tile};
-pub use work::Work;
+pub use work::{ActiveTile, Work};
 
 use super::base::{
     NONE,

@@ -8,7 +8,7 @@ use std::mem;
 use glam::IVec2;
 
 use super::{
-    Lists, Spot, Terrain,
+    Lists, SPARE_CANOPIES, Spot, Terrain,
     tile::{SIDE, Tile},
 };
 use crate::{
@@ -43,6 +43,27 @@ fn activate(tile: &mut Tile, piece: Area, list: &mut Vec<u32>, id: u32) {
     }
 }
 
+/// Notes the cells of a tile whose heights have `changed`, and those `around` them.
+#[inline(always)]
+fn note_piece<const IS_PENDING: bool>(
+    tile: &mut Tile,
+    [changed, around]: [Area; 2],
+    lists: &mut Lists,
+    id: u32,
+    is_bank: bool,
+) {
+    if IS_PENDING {
+        note(&mut tile.pending, around, &mut lists.pending, id);
+    }
+    activate(tile, around, &mut lists.active, id);
+    if !changed.is_empty() {
+        note(&mut tile.changed, changed, &mut lists.changed, id);
+        if is_bank {
+            note(&mut tile.undercut, changed, &mut lists.undercut, id);
+        }
+    }
+}
+
 impl Terrain {
     /// Hands `visit` each tile that exists in `area`, with its piece of the area.
     #[inline(always)]
@@ -72,7 +93,7 @@ impl Terrain {
     }
 
     /// The heights in `area` have changed.
-    #[inline]
+    #[inline(never)]
     pub fn heights_changed(&mut self, area: Area) {
         self.note_change::<true>(area);
     }
@@ -82,6 +103,18 @@ impl Terrain {
         self.note_change::<false>(area);
     }
 
+    /// Like [`heights_changed`](Self::heights_changed), for one cell.
+    #[inline(always)]
+    pub fn height_changed(&mut self, spot: Spot) {
+        let (tile, cell) = (&mut self.tiles[spot.tile as usize], Area::cell(spot.cell));
+        let around = Area { min: cell.min - self.reach, max: cell.max + self.reach };
+        if tile.area().encloses(around) && self.grid.encloses(around) {
+            note_piece::<true>(tile, [cell, around], &mut self.lists, spot.tile, self.is_bank);
+        } else {
+            self.heights_changed(cell);
+        }
+    }
+
     #[inline(always)]
     fn note_change<const IS_PENDING: bool>(&mut self, area: Area) {
         let is_bank = self.is_bank;
@@ -89,17 +122,8 @@ impl Terrain {
             area.grown(self.reach),
             #[inline(always)]
             |tile, piece, lists, id| {
-                if IS_PENDING {
-                    note(&mut tile.pending, piece, &mut lists.pending, id);
-                }
-                activate(tile, piece, &mut lists.active, id);
                 let inner = Area { min: piece.min.max(area.min), max: piece.max.min(area.max) };
-                if !inner.is_empty() {
-                    note(&mut tile.changed, inner, &mut lists.changed, id);
-                    if is_bank {
-                        note(&mut tile.undercut, inner, &mut lists.undercut, id);
-                    }
-                }
+                note_piece::<IS_PENDING>(tile, [inner, piece], lists, id, is_bank);
             },
         );
     }
@@ -130,7 +154,7 @@ impl Terrain {
     pub fn load_changed(&mut self, near: u32, area: Area) {
         let (tile, around) =
             (&mut self.tiles[near as usize], Area { min: area.min - self.reach, max: area.max + self.reach });
-        if self.order != Order::Shuffled && tile.area().contains(around.min) && tile.area().contains(around.max - 1) {
+        if self.order != Order::Shuffled && tile.area().encloses(around) {
             activate(tile, around, &mut self.lists.active, near);
         } else {
             self.load_changed_anywhere(area);
@@ -190,6 +214,31 @@ impl Terrain {
     }
 }
 
+/// A tile, with a bit for each column that was active.
+pub struct ActiveTile {
+    pub id: u32,
+    rows: [u32; SIDE],
+}
+
+impl ActiveTile {
+    /// Those columns on one `colour` of a chessboard, from the tile's corner. Four rows of them fit in one word.
+    #[inline(always)]
+    pub fn columns(&self, colour: u64) -> impl Iterator<Item = IVec2> {
+        let (squares, mut fours) = (0x5555_5555_u32 << colour, (0..).step_by(4).zip(self.rows.as_chunks().0));
+        let (mut y, mut bits) = (0, 0_u64);
+        std::iter::from_fn(move || {
+            while bits == 0 {
+                let (first, &[a, b, c, d]) = fours.next()?;
+                let both = |even: u32, odd: u32| u64::from(even & squares | odd & !squares);
+                (y, bits) = (first, both(a, b) | both(c, d) << 32);
+            }
+            let bit = bits.trailing_zeros() as i32;
+            bits &= bits - 1;
+            Some(IVec2::new(bit & 31, y + 2 * (bit >> 5) + ((bit ^ colour as i32) & 1)))
+        })
+    }
+}
+
 /// Takes and returns unfinished work. It can change no soil, so the store lends it out.
 ///
 /// A `take_..._tiles` call fills an empty list, in the order of the tiles' places. The taker then takes the area of
@@ -244,32 +293,25 @@ impl Work<'_> {
         mem::take(&mut self.0.tiles[tile as usize].undercut)
     }
 
-    /// Fills `spots` with the active columns, one colour of a chessboard first, so that no direction is favoured.
-    pub fn take_active_columns(self, first_colour: u64, spots: &mut Vec<Spot>) -> Result<()> {
-        spots.clear();
-        spots.try_reserve(self.0.lists.active.len() * SIDE * SIDE)?;
-        let mut tiles = mem::take(&mut self.0.lists.active);
-        self.0.sort(&mut tiles);
-        for colour in [first_colour & 1, !first_colour & 1] {
-            for &id in &tiles {
-                let tile = &mut self.0.tiles[id as usize];
-                let Some(canopy) = &mut tile.canopy else { continue };
+    /// Fills `taken` with the tiles that have active columns, which then have none.
+    pub fn take_active_tiles(self, taken: &mut Vec<ActiveTile>) -> Result<()> {
+        taken.clear();
+        taken.try_reserve(self.0.lists.active.len().max(SPARE_CANOPIES))?;
+        let mut ids = mem::take(&mut self.0.lists.active);
+        self.0.sort(&mut ids);
+        for id in ids.drain(..) {
+            if let Some(canopy) = &mut self.0.tiles[id as usize].canopy {
                 canopy.is_listed = false;
-                for y in 0..SIDE {
-                    let squares = 0x5555_5555_u32 << ((y as u64 ^ colour) & 1);
-                    let mut bits = canopy.active[y] & squares;
-                    canopy.active[y] &= !squares;
-                    while bits != 0 {
-                        let cell = tile.corner + IVec2::new(bits.trailing_zeros() as i32, y as i32);
-                        spots.push(Spot { cell, tile: id });
-                        bits &= bits - 1;
-                    }
-                }
+                taken.push(ActiveTile { id, rows: mem::take(&mut canopy.active) });
             }
         }
-        tiles.clear();
-        self.0.lists.active = tiles;
+        self.0.lists.active = ids;
         Ok(())
+    }
+
+    pub fn give_back_active_tile(self, taken: &ActiveTile) {
+        let tile = &mut self.0.tiles[taken.id as usize];
+        activate(tile, tile.area().clip(self.0.grid), &mut self.0.lists.active, taken.id);
     }
 
     /// Whether soil may have moved in a tile's last sweep.

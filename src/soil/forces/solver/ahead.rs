@@ -265,7 +265,7 @@ impl Ahead {
     }
 
     /// How many times its lost move the soil gives further under each body that it has stopped short.
-    fn find_impact(&mut self, states: &ForceStates, scene: &Scene) -> Result<f64> {
+    fn find_impact(&mut self, states: &ForceStates, scene: &Scene) -> f64 {
         let resistance = |member: &Member, travel: Spatial| {
             states.get(member.step.slot).map_or(Spatial::ZERO, |state| state.law(scene).resistance(travel))
         };
@@ -280,7 +280,7 @@ impl Ahead {
         }
         let stopped = self.touching.iter().filter_map(|&index| Some((&self.members[index], self.members[index].lost?)));
         if stopped.clone().next().is_none() {
-            return Ok(0.0);
+            return 0.0;
         }
         self.impact.further(&self.problem, &self.newton.moves, [done, at_end], |times| {
             stopped.clone().map(|(member, lost)| resistance(member, member.travel + lost * times).dot(lost)).sum()
@@ -289,7 +289,8 @@ impl Ahead {
 
     /// Takes the moves as made, and publishes their forces. It tells whether those are finite.
     fn commit(&mut self, states: &mut ForceStates, scene: &Scene, effects: &mut Effects) -> Result<bool> {
-        let (times, per_second) = (self.find_impact(states, scene)?, scene.dt.recip());
+        self.impact.begin(self.newton.moves.len())?;
+        let (times, per_second) = (self.find_impact(states, scene), scene.dt.recip());
         for (index, member) in self.members.iter().enumerate() {
             let (state, travel, step) = (state_of(states, member), member.travel, &member.step);
             let (is_joint, mut carried) = (member.contact != index, member.ground);

@@ -17,6 +17,12 @@ pub struct Impact {
 }
 
 impl Impact {
+    /// Takes the memory for so many freedoms. Every step does, so that a first impact late in a run allocates nothing.
+    pub fn begin(&mut self, freedoms: usize) -> Result<()> {
+        memory::refill(&mut self.lost, 0.0, freedoms)?;
+        memory::refill(&mut self.slowing, 0.0, freedoms)
+    }
+
     /// The soil gives by the answer times each body's lost move. `work` sums the soil's force times that move, with the
     /// bodies that many times further on, and is `at_end` for none. `done` is the work that they do on the soil in the step.
     pub fn further(
@@ -25,16 +31,14 @@ impl Impact {
         moves: &[f64],
         [done, at_end]: [f64; 2],
         work: impl Fn(f64) -> f64,
-    ) -> Result<f64> {
-        memory::refill(&mut self.lost, 0.0, moves.len())?;
-        memory::refill(&mut self.slowing, 0.0, moves.len())?;
+    ) -> f64 {
         let each = || problem.freedoms.iter().zip(moves);
         self.lost.iter_mut().zip(each()).for_each(|(lost, (freedom, next))| *lost = freedom.made - next);
         problem.pattern.multiply(&problem.inertia, &self.lost, &mut self.slowing);
         let over_lost: f64 = self.lost.iter().zip(&self.slowing).map(|(lost, force)| lost * force).sum();
         let over_next: f64 = each().zip(&self.slowing).map(|((it, next), force)| (next - it.still) * force).sum();
         if over_lost <= 0.0 || at_end <= 0.0 || over_next + over_lost <= 0.0 {
-            return Ok(0.0);
+            return 0.0;
         }
         // Motors and limits may have done some of the slowing.
         let energy = over_lost.min(at_end) / 2.0;
@@ -47,7 +51,7 @@ impl Impact {
         };
         let owed = energy + (0..IMPACT_SAMPLES).map(|part| in_part(-behind, part)).sum::<f64>();
         if owed <= 0.0 {
-            return Ok(0.0);
+            return 0.0;
         }
         // It goes on a part at a time until that is paid. If the first part pays it, the parts were too long.
         let mut farthest = (owed / (2.0 * energy)).min(behind + 1.0);
@@ -59,12 +63,12 @@ impl Impact {
                     farthest = length;
                     continue 'shorter;
                 } else if paid >= left {
-                    return Ok(length * (f64::from(part) + left / paid));
+                    return length * (f64::from(part) + left / paid);
                 }
                 left -= paid;
             }
             break;
         }
-        Ok(farthest)
+        farthest
     }
 }

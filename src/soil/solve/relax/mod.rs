@@ -5,6 +5,7 @@ mod dice;
 pub mod gate;
 pub mod grid;
 mod kernel;
+mod layered;
 pub mod lean;
 mod mixed;
 pub mod multigrid;
@@ -16,14 +17,13 @@ mod sweep;
 use dice::Dice;
 use gate::Gate;
 use grid::{Conditions, relax_place};
+use layered::Layered;
 use multigrid::Crew;
-use pair::in_random_order;
 
 use crate::{
     Result,
     soil::{
         base::{
-            NONE,
             area::Area,
             direction::Direction,
             options::{Options, Order},
@@ -45,6 +45,7 @@ pub struct Relaxer {
     crew: Crew,
     tiles: Vec<u32>,
     spots: Vec<Spot>,
+    layered: Layered,
 }
 
 /// How many iterations a call makes on the terrain.
@@ -65,12 +66,13 @@ impl Relaxer {
             crew: Crew::new(options)?,
             tiles: Vec::new(),
             spots: Vec::new(),
+            layered: Layered::default(),
         })
     }
 
     pub fn try_clone(&self) -> Result<Self> {
         let (dice, crew) = (self.dice.clone(), self.crew.try_clone()?);
-        Ok(Self { dice, crew, tiles: Vec::new(), spots: Vec::new(), ..*self })
+        Ok(Self { dice, crew, tiles: Vec::new(), spots: Vec::new(), layered: Layered::default(), ..*self })
     }
 
     pub fn restart(&mut self, seed: u64) {
@@ -110,7 +112,7 @@ impl Relaxer {
             result?;
         }
         if store.has_active_columns() {
-            self.relax_layers(store, gate).inspect_err(|_| self.wake_spots(store))?;
+            self.layered.relax(store, &mut self.dice, gate)?;
         }
         Ok(())
     }
@@ -172,50 +174,4 @@ impl Relaxer {
         }
         Ok(())
     }
-
-    fn relax_layers(&mut self, store: &mut Store, gate: Option<Gate>) -> Result<()> {
-        let (salt, is_shuffled) = (self.dice.salt(), store.order() == Order::Shuffled);
-        let conditions = Conditions { lean: None, gate: gate.map(|gate| (gate, salt)) };
-        store.work().take_active_columns(salt, &mut self.spots)?;
-        if is_shuffled {
-            self.dice.shuffle(&mut self.spots);
-        } else {
-            self.spots.iter().try_for_each(|&spot| relax_onto_layers(store, spot, salt))?;
-        }
-        for index in 0..self.spots.len() {
-            let spot = self.spots[index];
-            let mut id = store.first_layer(spot);
-            while id != NONE {
-                let (from, layer) = (Place { spot, layer: id }, &store.all_layers()[id as usize]);
-                id = layer.next;
-                if layer.soil > 0 && is_shuffled {
-                    relax_place(store, from, self.dice.directions(store.directions().len()), conditions)?;
-                } else if layer.soil > 0 {
-                    let ways = screen::steep_ways(store, from);
-                    if ways != 0 {
-                        relax_place(
-                            store,
-                            from,
-                            in_random_order(store.directions(), ways, salt, spot.index() as u32),
-                            conditions,
-                        )?;
-                    }
-                }
-            }
-        }
-        Ok(())
-    }
-}
-
-/// The part of the terrain's relaxation that vectors leave: soil that lands on a layer because none fits under it.
-#[inline(always)]
-fn relax_onto_layers(store: &mut Store, spot: Spot, salt: u64) -> Result<()> {
-    let ways = screen::ways_onto(store, spot);
-    if ways != 0 {
-        for way in in_random_order(store.directions(), ways, salt, spot.index() as u32) {
-            let Some(from) = store.beside(spot, -way.offset) else { continue };
-            relax_place(store, Place::terrain(from), [way].into_iter(), Conditions::default())?;
-        }
-    }
-    Ok(())
 }

@@ -61,11 +61,11 @@ fn steep_ways(load: &RidingLoad, directions: &[Direction], from: usize, column: 
     if span.soil == 0 {
         return 0;
     }
-    let stable = span.surface().top - load.palette().limits(span.blend)[0];
+    let (top, limits) = (span.surface().top, load.palette().limits(span.blend));
     each_way(directions, |way| {
         let spans = stamp.column(column.wrapping_add_signed(stamp.stride(way.offset)));
         let lowest = &stamp.spans[spans.start.min(stamp.spans.len() - 1)];
-        spans.is_empty() | (span.top < lowest.bottom) | (lowest.surface().top < stable)
+        spans.is_empty() | (span.top < lowest.bottom) | (lowest.surface().top < top - limits[way.length])
     })
 }
 

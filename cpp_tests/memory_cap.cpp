@@ -8,7 +8,9 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <cstdlib>
 #include <fstream>
+#include <utility>
 #endif
 
 namespace {
@@ -23,10 +25,16 @@ talus_status capped([[maybe_unused]] size_t headroom, Call call) {
     std::ifstream("/proc/self/statm") >> pages;
     rlimit usual;
     CHECK(pages > 0 && getrlimit(RLIMIT_AS, &usual) == 0);
-    const rlimit cap{pages * size_t(getpagesize()) + headroom, usual.rlim_max};
+    rlimit cap{pages * size_t(getpagesize()), usual.rlim_max};
+    CHECK(setrlimit(RLIMIT_AS, &cap) == 0);
+    // What lies under a live block cannot go back, so it is filled with a list of blocks.
+    void* ballast = nullptr;
+    while (void* block = std::malloc(2048)) *static_cast<void**>(block) = std::exchange(ballast, block);
+    cap.rlim_cur += headroom;
     CHECK(setrlimit(RLIMIT_AS, &cap) == 0);
     const talus_status status = call();
     CHECK(setrlimit(RLIMIT_AS, &usual) == 0);
+    while (ballast) std::free(std::exchange(ballast, *static_cast<void**>(ballast)));
     return status;
 #else
     return call();

@@ -77,7 +77,7 @@ fn the_dynamic_model_gives_the_pinned_bits() {
         assert!(field.totals().flying > 0 && field.totals().compacted > 0);
         hasher.finalize() ^ fingerprint(&field)
     });
-    assert_eq!(by_set, [1275325988; 3]);
+    assert_eq!(by_set, [420879628; 3]);
 }
 
 /// Bank ground of three materials in the middle of a dig with forces. `TALUS_BLESS_FIXTURE=1` writes it, for a new format alone.

@@ -192,12 +192,13 @@ impl Cutting {
     }
 
     /// A heap moves ahead of a tool a whole cell at a time, so its draft is averaged as the tool travels so many `cells`.
-    /// A change that is too large to be that ripple gets through.
+    /// A larger change than that ripple gets through by degrees, or the average would start anew from a ripple's peak.
     fn smooth(&mut self, draft: f64, cells: f64) -> f64 {
         let is_heaped = self.state.draft > 0.0 && self.cuts.iter().any(|cut| cut.wedge.is_heaped);
         let share = if is_heaped { (cells / AVERAGED).clamp(LEAST_UPTAKE, 1.0) } else { 1.0 };
         let factor = share + (1.0 - share) * self.state.draft / draft;
-        let factor = if (factor - 1.0).abs() > RIPPLE { 1.0 } else { factor };
+        let most = (2.0 * RIPPLE - (factor - 1.0).abs()).max(0.0);
+        let factor = factor.clamp(1.0 - most, 1.0 + most);
         self.cuts.iter_mut().for_each(|cut| cut.wedge.scale(factor));
         draft * factor
     }

@@ -49,6 +49,12 @@ impl Bodies {
         self.iter().filter(|(_, body)| matches!(body.role, Role::Leader(_)))
     }
 
+    /// The body in a slot, if it is one of those.
+    #[inline]
+    pub fn leading(&self, slot: u32) -> Option<&Body> {
+        self.get(slot).filter(|body| matches!(body.role, Role::Leader(_)))
+    }
+
     /// The slot whose stamp a body is drawn on.
     #[inline]
     pub fn leader(&self, slot: u32) -> u32 {

@@ -14,7 +14,7 @@ use crate::{
             frame::{Pose, floor, nearest},
         },
         store::CarrierView,
-        terrain::tile::NO_DATA,
+        terrain::tile::surface_between,
     },
 };
 
@@ -65,9 +65,7 @@ impl Field {
     pub(super) fn square(&self, corner: IVec2) -> Option<Bilinear> {
         let (store, last) = (self.site.store(), self.site.store().grid().max - 1);
         let at_edge = || CORNERS.map(|step| store.ground((corner + step).min(last)));
-        let heights = if corner.cmplt(last).all() { store.ground_square(corner) } else { at_edge() };
-        let [a, b, c, d] = heights;
-        (a.min(b).min(c.min(d)) != NO_DATA).then(|| Bilinear([a.into(), b.into(), c.into(), d.into()]))
+        surface_between(if corner.cmplt(last).all() { store.ground_square(corner) } else { at_edge() })
     }
 
     /// The unit normal, in the host's axes, of a surface with a gradient on the lattice.

@@ -219,10 +219,10 @@ impl Raster {
     #[inline(always)]
     fn triangle(&mut self, corners @ [a, b, c]: [Vertex; 3]) -> Result<()> {
         let (min, max) = (a.cell.min(b.cell).min(c.cell), a.cell.max(b.cell).max(c.cell));
-        let mut whole = (a.point.z, a.point.z);
-        widen(&mut whole, b.point.z);
-        widen(&mut whole, c.point.z);
         if min == max {
+            let mut whole = (a.point.z, a.point.z);
+            widen(&mut whole, b.point.z);
+            widen(&mut whole, c.point.z);
             return self.insert(min.y as usize * self.width + min.x as usize, whole);
         } else if min.x != max.x && min.y != max.y {
             // Each strip costs far more than each cell of one, so the strips run the long way.
@@ -264,13 +264,7 @@ impl Raster {
         for y in first..=last {
             let cut = |from: DVec3, slope: DVec2| {
                 let point = from.xz() + slope * (f64::from(y + 1) - from.y);
-                point.with_x(if point.x < left {
-                    left
-                } else if point.x > right {
-                    right
-                } else {
-                    point.x
-                })
+                point.with_x(point.x.clamp(left, right))
             };
             let (next_long, next_short) = match y {
                 _ if y == last => (c.xz(), c.xz()),

@@ -56,7 +56,7 @@ impl Site {
         };
         let reach = DVec3::splat(body.shape.radius());
         let is_clear = |airspace: &Airspace, bounds: Bounds| {
-            bounds.min.z > airspace.soil.max(airspace.terrain) && airspace.area.encloses(self.near(bounds))
+            bounds.min.z > airspace.soil.max(airspace.terrain) && airspace.area.encloses(near(bounds))
         };
         if is_clear(airspace, on_lattice(Bounds { min: pose.position - reach, max: pose.position + reach })) {
             return true;
@@ -64,15 +64,15 @@ impl Site {
         let bounds = on_lattice(body.shape.bounds_at(pose));
         if bounds.min.z <= airspace.soil {
             return false;
-        } else if !airspace.area.encloses(self.near(bounds)) {
-            airspace.area = self.near(bounds).grown(NEIGHBOURHOOD);
+        } else if !airspace.area.encloses(near(bounds)) {
+            airspace.area = near(bounds).grown(NEIGHBOURHOOD);
             airspace.terrain = self.store.highest(airspace.area).into();
         }
-        is_clear(airspace, bounds) || bounds.min.z > f64::from(self.store.highest(self.near(bounds)))
+        is_clear(airspace, bounds) || bounds.min.z > f64::from(self.store.highest(near(bounds)))
     }
+}
 
-    #[inline]
-    fn near(&self, bounds: Bounds) -> Area {
-        bounds.area(NEAR + 2)
-    }
+#[inline]
+fn near(bounds: Bounds) -> Area {
+    bounds.area(NEAR + 2)
 }

@@ -191,7 +191,7 @@ impl Site {
         };
         let (mut airspace, margin) = (None, 2.0 * ROUNDING * self.frame.unit.z + self.frame.unit.x / 2.0);
         for slot in 0..slots {
-            let Some(body) = self.bodies.get(slot).filter(|_| self.bodies.leader(slot) == slot) else { continue };
+            let Some(body) = self.bodies.leading(slot) else { continue };
             let (pose, carrier, displaces) = (pose_of(body), self.store.carrier(slot), body.options.displaces);
             let may_be_aloof = !carrier.is_docked() && !carrier.is_loaded();
             if may_be_aloof && self.is_aloof(airspace.get_or_insert_with(|| self.airspace(pose_of)), slot, pose, margin)

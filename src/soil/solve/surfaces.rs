@@ -15,7 +15,6 @@ use crate::{
             frame::{floor, nearest},
             rule::{HIGHEST, LOWEST},
         },
-        bodies::Body,
         store::{Store, palette::Lump},
         terrain::{HOST, Place, tile::NO_DATA},
     },
@@ -93,20 +92,15 @@ impl Site {
 
     /// Likewise, for soil that cannot get higher than `level`.
     pub(super) fn list_riders_under(&mut self, hidden: u32, level: f64) -> Result<()> {
-        let is_listed = |site: &Self, slot: u32| {
-            let body = site.bodies.get(slot).filter(|_| slot != hidden && site.bodies.leader(slot) == slot);
-            let is_over = |body: &Body| body.shape.bounds_at(body.pose).min.z / site.frame.unit.z > level;
-            body.is_some_and(|body| !(body.followers().is_empty() && is_over(body)))
-        };
-        for slot in 0..self.bodies.slots() {
-            if is_listed(self, slot) {
-                self.catch_up(slot)?;
+        self.scratch.surfaces.riders.clear();
+        self.scratch.surfaces.riders.try_reserve(self.bodies.slots() as usize)?;
+        for slot in (0..self.bodies.slots()).filter(|&slot| slot != hidden) {
+            let Some(body) = self.bodies.leading(slot) else { continue };
+            if body.followers().is_empty() && body.shape.bounds_at(body.pose).min.z / self.frame.unit.z > level {
+                continue;
             }
-        }
-        let mut riders = std::mem::take(&mut self.scratch.surfaces.riders);
-        riders.clear();
-        riders.try_reserve(self.bodies.slots() as usize)?;
-        for (slot, body) in self.bodies.leaders().filter(|&(slot, _)| is_listed(self, slot)) {
+            self.catch_up(slot)?;
+            let (body, riders) = (&self.bodies[slot], &mut self.scratch.surfaces.riders);
             let (carrier, carries, displaces) = (self.store.carrier(slot), body.may_carry(), body.options.displaces);
             if !carrier.is_docked() && (carries || displaces) {
                 let to_field = carrier.to_field(body.pose, &self.frame);
@@ -126,7 +120,6 @@ impl Site {
                 });
             }
         }
-        self.scratch.surfaces.riders = riders;
         Ok(())
     }
 }

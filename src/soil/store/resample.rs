@@ -134,12 +134,7 @@ impl Resampler {
             for other in old.column(column - 1).chain(old.column(column - old.size.x as usize)) {
                 let beside = &old.spans[other];
                 if beside.soil > 0 && beside.top < span.ceiling && span.top < beside.ceiling {
-                    // Most neighbours already name the same span.
-                    match (self.heap[index as usize], self.heap[first as usize + other]) {
-                        (own, theirs) if own == index => self.heap[index as usize] = theirs,
-                        (own, theirs) if own != theirs => sets::join(&mut self.heap, own, theirs),
-                        _ => {}
-                    }
+                    sets::join(&mut self.heap, index, first + other as u32);
                 }
             }
         }

@@ -13,6 +13,7 @@ use crate::{
     soil::base::{
         NONE,
         area::Area,
+        bilinear::Bilinear,
         rule::{HIGHEST, LOWEST},
     },
 };
@@ -202,4 +203,10 @@ impl Tile {
 #[inline(always)]
 pub fn index(cell: IVec2) -> usize {
     (cell.y as usize % SIDE) * SIDE + cell.x as usize % SIDE
+}
+
+/// The surface between the heights of a square's four samples, unless one has no data.
+#[inline(always)]
+pub fn surface_between([a, b, c, d]: [i32; 4]) -> Option<Bilinear> {
+    (a.min(b).min(c.min(d)) != NO_DATA).then(|| Bilinear([a.into(), b.into(), c.into(), d.into()]))
 }

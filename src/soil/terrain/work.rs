@@ -8,7 +8,7 @@ use std::mem;
 use glam::IVec2;
 
 use super::{
-    Lists, SPARE_CANOPIES, Spot, Terrain,
+    Lists, Spot, Terrain,
     tile::{SIDE, Tile},
 };
 use crate::{
@@ -296,7 +296,7 @@ impl Work<'_> {
     /// Fills `taken` with the tiles that have active columns, which then have none.
     pub fn take_active_tiles(self, taken: &mut Vec<ActiveTile>) -> Result<()> {
         taken.clear();
-        taken.try_reserve(self.0.lists.active.len().max(SPARE_CANOPIES))?;
+        taken.try_reserve(self.0.lists.active.len())?;
         let mut ids = mem::take(&mut self.0.lists.active);
         self.0.sort(&mut ids);
         for id in ids.drain(..) {

@@ -15,7 +15,7 @@ use crate::soil::{
         Store,
         palette::{Entry, Lump, place},
     },
-    terrain::tile::{NO_DATA, SIDE},
+    terrain::tile::{NO_DATA, SIDE, surface_between},
 };
 
 /// Terrain this many cells from a body's box may bear on it or be cut by it: the clearance, on a diagonal.
@@ -189,12 +189,8 @@ impl<'a> Surroundings<'a> {
     #[inline]
     pub fn ground(&self, point: DVec2) -> f64 {
         let (corner, share) = locate(point, self.frame);
-        let [a, b, c, d] = if self.is_plain() { self.store.square(corner) } else { self.square(corner) };
-        if a.min(b).min(c.min(d)) == NO_DATA {
-            f64::MIN
-        } else {
-            Bilinear([a.into(), b.into(), c.into(), d.into()]).value(share) * self.frame.unit.z
-        }
+        let heights = if self.is_plain() { self.store.square(corner) } else { self.square(corner) };
+        surface_between(heights).map_or(f64::MIN, |surface| surface.value(share) * self.frame.unit.z)
     }
 
     /// Like [`ground`](Self::ground), ahead of a face that has gone `lag` since the soil last moved. The heap that it

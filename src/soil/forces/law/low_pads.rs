@@ -6,7 +6,10 @@ use super::{ground::Surroundings, motion::Motion, pad::OVERHANG, sides::UPRIGHT}
 use crate::{
     Result,
     soil::{
-        base::lanes::{LANES, Laned, laned},
+        base::{
+            lanes::{LANES, Laned, laned},
+            sets::each_bit,
+        },
         shape::skin::{Patch, Skin},
     },
 };
@@ -81,11 +84,8 @@ impl LowPads {
     #[inline(always)]
     pub fn each(&self, facing: Facing, mut visit: impl FnMut(usize, LowPad) -> Result<()>) -> Result<()> {
         for group in &self.groups {
-            let mut lanes = group.lanes[facing as usize];
-            while lanes != 0 {
-                let lane = lanes.trailing_zeros() as usize % LANES;
-                visit(group.first + lane, LowPad::get(&group.pads, lane))?;
-                lanes &= lanes - 1;
+            for lane in each_bit(group.lanes[facing as usize]) {
+                visit(group.first + lane, LowPad::get(&group.pads, lane % LANES))?;
             }
         }
         Ok(())

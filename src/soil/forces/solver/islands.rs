@@ -1,7 +1,7 @@
 //! Splits a system into *islands*: the sets of bodies that affect each other, with their freedoms and constraints.
 
 use super::system::{Mount, System};
-use crate::{Result, memory};
+use crate::{Result, memory, soil::base::sets};
 
 /// The name of an island, and the index of one of its items in the system.
 pub type Item = (u32, u32);
@@ -23,21 +23,8 @@ pub struct Islands {
 }
 
 impl Islands {
-    fn root(&mut self, mut freedom: u32) -> u32 {
-        while self.leaders[freedom as usize] != freedom {
-            let above = self.leaders[self.leaders[freedom as usize] as usize];
-            (self.leaders[freedom as usize], freedom) = (above, above);
-        }
-        freedom
-    }
-
     fn join<T>(&mut self, entries: &[(u32, T)]) {
-        for pair in entries.windows(2) {
-            if self.leaders[pair[0].0 as usize] != self.leaders[pair[1].0 as usize] {
-                let (a, b) = (self.root(pair[0].0), self.root(pair[1].0));
-                self.leaders[a.max(b) as usize] = a.min(b);
-            }
-        }
+        entries.windows(2).for_each(|pair| sets::join(&mut self.leaders, pair[0].0, pair[1].0));
     }
 
     pub fn split(&mut self, system: &System) -> Result<()> {
@@ -66,7 +53,8 @@ impl Islands {
             self.items[kind].clear();
             for (index, first) in (0..).zip(firsts) {
                 // What no freedom moves is an island by itself.
-                let island = first.map_or(count + 2 * index + kind as u32 % 2, |freedom| self.root(freedom));
+                let island =
+                    first.map_or(count + 2 * index + kind as u32 % 2, |freedom| sets::root(&mut self.leaders, freedom));
                 memory::push(&mut self.items[kind], (island, index))?;
             }
             self.items[kind].sort_unstable();

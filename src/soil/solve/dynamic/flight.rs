@@ -19,7 +19,7 @@ use crate::{
             frame::{Bounds, Frame, nearest},
             rule::HIGHEST,
         },
-        bodies::{Arrival, Bodies, Body},
+        bodies::{Arrival, Bodies},
         forces::{solver::load::Blow, spatial::Spatial},
         solve::Site,
         store::{Course, Store, palette::Lump},
@@ -208,8 +208,9 @@ impl Site {
         self.scratch.obstacles.clear();
         self.scratch.obstacles.try_reserve(self.bodies.slots() as usize)?;
         for slot in 0..self.bodies.slots() {
-            let is_solid = |it: &&Body| self.bodies.leader(slot) == slot && (it.options.displaces || it.may_carry());
-            let Some(body) = self.bodies.get(slot).filter(is_solid) else { continue };
+            let Some(body) = self.bodies.leading(slot).filter(|it| it.options.displaces || it.may_carry()) else {
+                continue;
+            };
             let (radius, ends) =
                 (body.shape.radius() + 3.0 * frame.unit.max_element(), [body.pose, body.target].map(|it| it.position));
             let round = Bounds { min: ends[0].min(ends[1]) - radius, max: ends[0].max(ends[1]) + radius };

@@ -77,7 +77,7 @@ impl Adapter {
     /// `mj_step1`, with sensors that read the soil's surface and its contacts of the last step.
     pub fn begin_and_sense(&mut self, field: &mut Field) -> Result<()> {
         self.begin(field)?;
-        self.loaded(field, sense_contacts_again)?;
+        self.loaded(field, true, sense_contacts_again)?;
         self.sense_ranges(field)
     }
 
@@ -92,10 +92,10 @@ impl Adapter {
         self.kept.time = Some(middle);
         if is_read {
             let stages = [sense_contacts_again, Engine::mj_step2, Engine::mj_rnePostConstraint];
-            self.loaded(field, |engine| stages.iter().try_for_each(|stage| stage(engine)))?;
+            self.loaded(field, true, |engine| stages.iter().try_for_each(|stage| stage(engine)))?;
             self.sense_ranges(field)?;
         } else {
-            self.loaded(field, Engine::mj_step2)?;
+            self.loaded(field, self.engine.nsensor() > 0, Engine::mj_step2)?;
         }
         self.machine.remember_damping(&self.engine, &mut self.kept.damping)?;
         if self.engine.time() < middle {
@@ -110,23 +110,26 @@ impl Adapter {
         let was_midway = self.is_midway;
         self.begin_and_sense(field)?;
         self.is_midway = was_midway;
-        self.loaded(field, |engine| engine.forward_from_velocities(true).and_then(|()| engine.mj_rnePostConstraint()))?;
+        self.loaded(field, true, |engine| {
+            engine.forward_from_velocities(true).and_then(|()| engine.mj_rnePostConstraint())
+        })?;
         if was_midway { Ok(()) } else { self.list_contacts() }
     }
 
-    /// Runs some of MuJoCo's `stages` under the soil's wrenches. The ground's come as contacts, which sensors read.
-    fn loaded(&mut self, field: &Field, stages: impl FnOnce(&mut Engine) -> Result<()>) -> Result<()> {
+    /// Runs some of MuJoCo's `stages` under the soil's wrenches. The ground's come as contacts, if it `is_sensed`.
+    fn loaded(&mut self, field: &Field, is_sensed: bool, stages: impl FnOnce(&mut Engine) -> Result<()>) -> Result<()> {
         let Self { engine, loading, .. } = self;
         keep(&mut loading.on_bodies, engine.xfrc_applied())?;
         keep(&mut loading.on_freedoms, engine.qfrc_applied())?;
         keep(&mut loading.positions, engine.qpos())?;
-        let result = self.load(field).and_then(|()| self.engine.with_contacts(&self.loading.contacts, stages));
+        let result =
+            self.load(field, is_sensed).and_then(|()| self.engine.with_contacts(&self.loading.contacts, stages));
         self.engine.xfrc_applied_mut().copy_from_slice(&self.loading.on_bodies);
         self.engine.qfrc_applied_mut().copy_from_slice(&self.loading.on_freedoms);
         result
     }
 
-    fn load(&mut self, field: &Field) -> Result<()> {
+    fn load(&mut self, field: &Field, is_sensed: bool) -> Result<()> {
         let (Self { engine, loading, kept, .. }, cell) = (self, field.options().cell_size);
         let floor = kept.floors.first().map_or(-1, |&geom| geom as i32);
         loading.contacts.clear();
@@ -141,17 +144,15 @@ impl Adapter {
             if strayed > cell && strayed > cell + stride() {
                 continue;
             }
-            let (mut applied, ground, first) = (
-                Spatial { linear: forces.total.force.into(), angular: forces.total.torque.into() },
-                contacts::of_ground(&forces),
-                loading.contacts.len(),
-            );
+            let mut applied = Spatial { linear: forces.total.force.into(), angular: forces.total.torque.into() };
+            let ground = contacts::of_ground(&forces);
             // A mocap body has no contact with a floor either, and some releases stop at one.
-            if ground != Spatial::ZERO && engine.body_treeid()[body] >= 0 {
+            let has_contacts = ground != Spatial::ZERO && engine.body_treeid()[body] >= 0;
+            if has_contacts && is_sensed {
                 contacts::share(engine, field, (body, &forces), floor, &mut loading.points, &mut loading.contacts)?;
             }
             // MuJoCo counts a contact among a body's external forces only if both sides are geoms.
-            if floor >= 0 && loading.contacts.len() > first {
+            if has_contacts && floor >= 0 {
                 push_joints(engine, body, ground);
                 applied = applied - ground;
             }

@@ -130,14 +130,28 @@ fn a_restored_coupling_continues_bit_for_bit() {
 }
 
 #[test]
-fn a_parked_cart_keeps_its_forces_and_drives_off_as_one_that_has_only_just_stopped() {
+fn a_cart_that_is_restored_at_rest_continues_bit_for_bit() {
+    let mut cart = Cart::new(Model::Static, 5.0);
+    (0..200).for_each(|_| cart.step(0.0, 500.0, 0.01));
+    let field = Field::restore(&cart.field.save().unwrap(), InstructionSet::default()).unwrap();
+    let mut copy = Cart { field, coupling: Coupling::restore(&cart.coupling.save().unwrap()).unwrap(), ..cart };
+    for cart in [&mut cart, &mut copy] {
+        (0..20).for_each(|_| cart.step(0.0, 500.0, 0.01));
+    }
+    assert!(copy.field.save().unwrap() == cart.field.save().unwrap());
+}
+
+#[test]
+fn a_parked_cart_keeps_its_contacts_and_drives_off_as_one_that_has_only_just_stopped() {
+    let contacts =
+        |cart: &Cart| cart.wheels.map(|it| cart.field.forces(it).unwrap()).map(|it| (it.contact, it.traction));
     for model in MODELS {
         let [brief, long] = [150, 600].map(|steps| {
             let (mut cart, mut unchanged) = (Cart::new(model, 5.0), 0);
             for _ in 0..steps {
-                let last = cart.coupling.wrenches().to_vec();
+                let last = contacts(&cart);
                 cart.step(0.0, 500.0, 0.01);
-                unchanged += u32::from(cart.coupling.wrenches() == last);
+                unchanged += u32::from(contacts(&cart) == last);
             }
             let depth = cart.places[1];
             let speeds = [0; 2].map(|_| {

@@ -7,3 +7,4 @@ mod ground;
 mod links;
 mod loads;
 mod refusals;
+mod rest;

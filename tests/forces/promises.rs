@@ -45,7 +45,7 @@ fn the_wrenches_have_a_pinned_hash_on_each_instruction_set_of_this_cpu() {
         let numbers = forces.iter().flat_map(parts).flat_map(|wrench| [wrench.force, wrench.torque]).flatten();
         let hash =
             numbers.fold(0_u64, |hash, number| (hash.rotate_left(5) ^ number.to_bits()).wrapping_mul(0x100_0000_01b3));
-        assert_eq!(format!("{hash:016x}"), "107246b93290aa24");
+        assert_eq!(format!("{hash:016x}"), "3da9e68573f0d3af");
     }
 }
 

@@ -47,7 +47,7 @@ fn digging_gives_the_pinned_bits() {
         let mut player = Player::new(seed, 2.5);
         (0..80).for_each(|_| player.step(field));
     };
-    assert_eq!(checksums(dig), [1205279000, 3999108856, 846428108, 2803268739]);
+    assert_eq!(checksums(dig), [4125156125, 1250349244, 1709795731, 1147130896]);
 }
 
 /// A wheel that spins, throws soil and slides sideways, under a tray that is shaken while a stream falls on it.

@@ -97,6 +97,13 @@ pub(crate) fn floor(value: f64) -> i32 {
     truncated.saturating_sub(i32::from(f64::from(truncated) > value))
 }
 
+/// The floor of a lattice coordinate, after it has been rounded to a millionth. The sum's last 20 bits are the fraction,
+/// which makes this several times quicker than a conversion that saturates. Beyond ±2³¹ it means nothing.
+#[inline(always)]
+pub(crate) fn whole(value: f64) -> i32 {
+    ((value + (3_u64 << 31) as f64).to_bits() >> 20) as i32 ^ i32::MIN
+}
+
 /// The cell nearest to a lattice point.
 #[inline(always)]
 pub(crate) fn nearest(point: DVec3) -> IVec2 {

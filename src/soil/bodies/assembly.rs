@@ -38,7 +38,7 @@ impl Body {
 
     /// The body alone, to draw it.
     pub fn part(&self, slot: u32) -> Part<'_> {
-        Part { mesh: self.shape.mesh(), slot, offset: None, has_room: true }
+        Part { shape: &self.shape, slot, offset: None, has_room: true }
     }
 }
 

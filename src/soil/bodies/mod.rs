@@ -79,7 +79,7 @@ pub struct Body {
     pub arrival: Arrival,
     /// For the next step, if the host has given it.
     pub velocity: Option<Twist>,
-    /// In its own frame, if it was last drawn to have its load follow a tilt.
+    /// Of the turn that it was last drawn for, in its own frame, if it is docked or has a load.
     pub tilt_axis: Option<DVec3>,
     pub role: Role,
 }

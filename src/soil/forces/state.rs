@@ -30,12 +30,20 @@ pub struct SoilWrenches {
     pub contact: Contact,
 }
 
-/// Where a body has come to rest. Its force stays as it is until it or the ground moves.
+impl SoilWrenches {
+    pub fn total(&self) -> Wrench {
+        self.cutting + self.bearing + self.traction
+    }
+}
+
+/// Where a body has come to rest. Its law is not set up again until it or the ground moves.
 #[derive(Clone, Copy)]
 pub struct Rest {
     pub pose: Rigid,
     /// The checksum of the heights round it, and of its load's weight.
     pub ground: u64,
+    /// By how much the bearing wrench has changed since, in local axes.
+    pub spring: Spatial,
 }
 
 pub struct ForceState {
@@ -109,6 +117,12 @@ impl ForceState {
     pub(super) fn release(&mut self) {
         self.parts.clear();
         (self.wrenches, self.rest, self.soil_pose) = Default::default();
+    }
+
+    /// Whether the soil holds it in every direction, and passes that on to no other body.
+    pub(super) fn is_held(&self) -> bool {
+        let is_borne = self.wrenches.bearing != Wrench::default();
+        is_borne && self.wrenches.contact.traction_limit > 0.0 && self.options.traction && self.parts.passed.is_empty()
     }
 
     pub(super) fn weigh_load(&mut self) {

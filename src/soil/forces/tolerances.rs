@@ -38,8 +38,8 @@ pub const RIGID_CONSTRAINT: f64 = 1e8;
 pub const BALANCED: f64 = 1e-6;
 /// The same while a body is in haste, since the next step makes up for a small error, which at rest would be a tremor.
 pub const ROUGHLY_BALANCED: f64 = 2e-3;
-/// The same for the moves with no soil, while they are only to show how far the soil may be wrong.
-pub const GUESSED: f64 = 0.1;
+/// The same and the most rounds for the moves with no soil, while they are only to show how far the soil may be wrong.
+pub const GUESSED: (f64, u32) = (0.1, 1);
 /// It also ends at this share of the soil's own force, which may be all that is left where large forces cancel.
 pub const ROUNDED_FORCE: f64 = 1e-7;
 pub const MOST_NEWTON_ROUNDS: u32 = 60;
@@ -67,9 +67,21 @@ pub const LOCKED: f64 = 1e-10;
 pub const NO_TIME: f64 = 1e-9;
 /// The share of the diagonal by which rounding, in single precision too, may spoil a mobility or a mass matrix.
 pub const ROUNDED_MOBILITY: f64 = 1e-4;
-/// A body rests while it goes no faster than this many radii a second.
-pub const REST_SPEED: f64 = 3e-6;
-/// It must also stray no more than this many radii.
-pub const REST_STRAY: f64 = 3e-7;
 /// The most that the soil pose may lag the host's by, in radii. In radians it is a quarter of that.
 pub const LONGEST_LAG: f64 = 2.0;
+
+// Rest.
+
+/// In radii a second and in radii: how fast a body may go, and how far it may stray.
+#[derive(Clone, Copy)]
+pub struct Stillness {
+    pub speed: f64,
+    pub stray: f64,
+}
+
+/// A body that is this still keeps its force, with nothing solved.
+pub const FROZEN: Stillness = Stillness { speed: 3e-6, stray: 3e-7 };
+/// A machine rests while its bodies are this still. A spring then stands in for the law of each.
+pub const RESTING: Stillness = Stillness { speed: 1e-3, stray: 1e-4 };
+/// The share of the force that bears a resting body by which that spring may change it.
+pub const REST_FORCE: f64 = 1e-3;

@@ -1,18 +1,22 @@
 //! Geometry that never changes, shared between bodies and fields, and what is derived from it.
 
 pub mod capsule;
+mod columns;
 mod envelope;
+mod faces;
 pub mod geometry;
 pub mod mesh;
 pub mod pads;
 pub mod raster;
 mod ridges;
+mod scan;
 pub mod skin;
 pub mod stamp;
 pub mod wheel;
 
 use std::sync::{Arc, OnceLock};
 
+use faces::Face;
 use glam::{DVec3, DVec4};
 use mesh::Mesh;
 use skin::Skin;
@@ -20,6 +24,9 @@ use wheel::Wheel;
 
 use super::base::frame::{Bounds, Frame, Rigid};
 use crate::{Result, error::invalid};
+
+/// Two triangles are drawn as one face if they are within this share of a height step, and of a cell, of one plane.
+const FLAT: f64 = 1e-4;
 
 /// The shapes of one body, checked and thinned for a grid. Cloning it copies a pointer.
 ///
@@ -37,7 +44,8 @@ struct Prepared {
     wheel: Option<Wheel>,
     /// Tells most meshes apart without comparing them.
     checksum: u32,
-    /// Made when a body first needs them for its forces.
+    /// Made when a body first needs them: to be drawn, and for its forces.
+    faces: OnceLock<Vec<Face>>,
     skin: OnceLock<Skin>,
     ridges: OnceLock<Vec<[u32; 2]>>,
 }
@@ -61,8 +69,8 @@ impl PreparedShape {
         let weighted =
             |[a, b, c]: [DVec3; 3]| ((a + b + c) / 3.0).extend(1.0) * ((b - a).cross(c - a).length() + 1e-30);
         let centre = mesh.corners().map(weighted).sum::<DVec4>().project();
-        let (wheel, (skin, ridges)) = (Wheel::of(&mesh, centre, frame), Default::default());
-        Self(Arc::new(Prepared { mesh, bounds, centre, radius, frame: *frame, wheel, checksum, skin, ridges }))
+        let (wheel, (faces, skin, ridges)) = (Wheel::of(&mesh, centre, frame), Default::default());
+        Self(Arc::new(Prepared { mesh, bounds, centre, radius, frame: *frame, wheel, checksum, faces, skin, ridges }))
     }
 
     pub(crate) fn mesh(&self) -> &Mesh {
@@ -94,6 +102,10 @@ impl PreparedShape {
 
     pub(crate) fn wheel(&self) -> Option<Wheel> {
         self.0.wheel
+    }
+
+    fn faces(&self) -> Result<&[Face]> {
+        made_once(&self.0.faces, || faces::of(&self.0.mesh, FLAT * self.0.frame.unit.min_element())).map(Vec::as_slice)
     }
 
     pub(crate) fn skin(&self) -> Result<&Skin> {

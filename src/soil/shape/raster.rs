@@ -1,57 +1,35 @@
-//! Turns a body into spans. A cell gets the whole range of heights that a triangle or a capsule has over its square, so thin walls
+//! Turns a body into spans. A cell gets the whole range of heights that a face or a capsule has over its square, so thin walls
 //! have no holes, and a body that is up to half a cell from its true place still covers every sample that it should.
 
-use glam::{DAffine3, DQuat, DVec2, DVec3, IVec2, Vec3Swizzles};
+use glam::{DAffine3, DQuat, DVec2, DVec3, IVec2, Vec2Swizzles, Vec3Swizzles};
 
 use super::{
+    PreparedShape,
     capsule::Capsule,
-    mesh::Mesh,
-    stamp::{MARGIN, Span, Stamp},
+    columns::{Columns, SLACK, in_steps},
+    scan::Scan,
+    stamp::{MARGIN, Stamp},
 };
 use crate::{
     Result,
-    memory::{self, refill},
+    memory::refill,
     soil::base::{
-        NONE,
         area::Area,
         bilinear::CORNERS,
-        direction::DIRECTIONS,
         frame::{Bounds, Frame, floor},
-        rule::HIGHEST,
+        simd::InstructionSet,
     },
 };
-
-/// In cells or height steps. It absorbs rounding, so that a face on the line between two cells or steps always falls to the same side.
-const SLACK: f64 = 1e-6;
 
 /// One body of those that are drawn on a stamp.
 #[derive(Clone, Copy)]
 pub struct Part<'a> {
-    pub mesh: &'a Mesh,
+    pub shape: &'a PreparedShape,
     pub slot: u32,
     /// From its frame to that of the body that the stamp belongs to, unless it is that body.
     pub offset: Option<DAffine3>,
     /// Whether its spans get room for soil.
     pub has_room: bool,
-}
-
-/// A range of heights in a column's list.
-#[derive(Clone, Copy)]
-struct Run {
-    bottom: i32,
-    top: i32,
-    next: u32,
-    /// The slot of the body that `top` belongs to.
-    body: u16,
-    /// Whether the gap over it connects to the outside.
-    is_open: bool,
-}
-
-impl Run {
-    #[inline(always)]
-    fn raise(&mut self, top: i32, body: u16) {
-        (self.top, self.body) = if top > self.top { (top, body) } else { (self.top, self.body) };
-    }
 }
 
 /// Memory that rasterising reuses.
@@ -61,17 +39,10 @@ pub struct Raster {
     vertices: Vec<Vertex>,
     /// Those of the parts that have them, in cells along every axis.
     capsules: Vec<Capsule>,
-    first: Vec<u32>,
-    runs: Vec<Run>,
-    /// The heights of the triangle being drawn for each cell of a row, and of the capsule for each cell of its box.
-    row: Vec<(f64, f64)>,
+    /// The heights of the capsule being drawn, for each cell of its box.
     ranges: Vec<(f64, f64)>,
-    stack: Vec<(IVec2, u32)>,
+    columns: Columns,
     width: usize,
-    /// Gaps thinner than this are cracks, which soil does not enter.
-    crack: i32,
-    /// The slot of the body being drawn.
-    body: u16,
 }
 
 const NOTHING: (f64, f64) = (f64::MAX, f64::MIN);
@@ -94,7 +65,7 @@ fn sort<T>(a: &mut T, b: &mut T, c: &mut T, key: impl Fn(&T) -> f64) {
     order(a, b);
 }
 
-/// A corner of triangles, where the cell at x covers x to x + 1.
+/// A corner of faces, where the cell at x covers x to x + 1.
 #[derive(Clone, Copy)]
 struct Vertex {
     point: DVec3,
@@ -109,7 +80,7 @@ impl Raster {
         parts: impl Iterator<Item = Part<'a>> + Clone,
         rotation: DQuat,
         phase: DVec2,
-        frame: &Frame,
+        (frame, instructions): (&Frame, InstructionSet),
         stamp: &mut Stamp,
     ) -> Result<()> {
         (stamp.rotation, stamp.origin) = (rotation, DVec3::ZERO);
@@ -117,7 +88,8 @@ impl Raster {
         self.points.clear();
         self.capsules.clear();
         let (to_cells, rise) = (frame.unit.x.recip(), frame.unit.x / frame.unit.z);
-        for Part { mesh, offset, .. } in parts.clone() {
+        for Part { shape, offset, .. } in parts.clone() {
+            let mesh = shape.mesh();
             if !mesh.capsules.is_empty() {
                 let place = |end| rotation * offset.map_or(end, |offset| offset.transform_point3(end)) * to_cells;
                 self.capsules.try_reserve(mesh.capsules.len())?;
@@ -151,27 +123,30 @@ impl Raster {
         stamp.size = (max + shift + SLACK).truncate().as_ivec2() + (1 + MARGIN);
         stamp.size.x |= 1;
 
-        (self.width, self.crack) = (stamp.size.x as usize, (frame.cell_in_steps() / 2).max(1));
-        refill(&mut self.first, NONE, stamp.area().count())?;
-        refill(&mut self.row, NOTHING, stamp.size.max_element() as usize)?;
-        self.runs.clear();
+        self.width = stamp.size.x as usize;
+        self.columns.start(stamp.area().count(), (frame.cell_in_steps() / 2).max(1))?;
         let (mut first_point, mut capsules) = (0, 0..0);
-        for Part { mesh, slot, .. } in parts.clone() {
-            (self.body, capsules) = (slot as u16, capsules.end..capsules.end + mesh.capsules.len());
+        for Part { shape, slot, .. } in parts.clone() {
+            let mesh = shape.mesh();
+            (self.columns.body, capsules) = (slot as u16, capsules.end..capsules.end + mesh.capsules.len());
             for index in capsules.clone() {
                 self.capsule(self.capsules[index].mapped(|end| end + shift.with_z(0.0)), rise, shift.z)?;
             }
             if !capsules.is_empty() {
                 continue;
             }
-            for &[a, b, c] in &mesh.triangles {
-                let vertices = &self.vertices[first_point..];
-                self.triangle([vertices[a as usize], vertices[b as usize], vertices[c as usize]])?;
-            }
+            let (vertices, faces, columns) = (&self.vertices[first_point..], shape.faces()?, &mut self.columns);
+            #[rustfmt::skip]
+            instructions.run(#[inline(always)] || {
+                for &[a, b, c, d] in faces {
+                    let at = |corner: u32| vertices[corner as usize];
+                    face(columns, self.width, [at(a), at(b), at(c), at(d)], c == d)?;
+                }
+                Result::<()>::Ok(())
+            })?;
             first_point += mesh.vertices.len();
         }
-        self.open_gaps(stamp)?;
-        self.collect(stamp)?;
+        self.columns.finish(stamp)?;
         for Part { slot, .. } in parts.filter(|part| !part.has_room) {
             stamp.spans.iter_mut().filter(|span| u32::from(span.body) == slot).for_each(|span| span.ceiling = span.top);
         }
@@ -208,208 +183,62 @@ impl Raster {
         for (index, cell) in area.cells().enumerate() {
             let (low, high) = self.ranges[index];
             if low <= high {
-                self.insert(cell.y as usize * self.width + cell.x as usize, (low * rise + shift, high * rise + shift))?;
+                let steps = in_steps((low * rise + shift, high * rise + shift));
+                self.columns.insert(cell.y as usize * self.width + cell.x as usize, steps)?;
             }
         }
         Ok(())
     }
+}
 
-    /// A triangle is flat, so over a cell it is highest and lowest at a corner of its own, where an edge crosses a side
-    /// of the cell, or at a corner of the cell.
-    #[inline(always)]
-    fn triangle(&mut self, corners @ [a, b, c]: [Vertex; 3]) -> Result<()> {
-        let (min, max) = (a.cell.min(b.cell).min(c.cell), a.cell.max(b.cell).max(c.cell));
-        if min == max {
-            let mut whole = (a.point.z, a.point.z);
-            widen(&mut whole, b.point.z);
-            widen(&mut whole, c.point.z);
-            return self.insert(min.y as usize * self.width + min.x as usize, whole);
-        } else if min.x != max.x && min.y != max.y {
-            // Each strip costs far more than each cell of one, so the strips run the long way.
-            let is_wide = max.x - min.x >= max.y - min.y;
-            let strides = if is_wide { [1, self.width] } else { [self.width, 1] };
-            return self.rows(corners.map(|it| if is_wide { it.point } else { it.point.yxz() }), strides);
-        }
-        // Most others lie along one row or column, and have no corner of a cell.
-        let (axis, stride) = if min.y == max.y { (0, 1) } else { (1, self.width) };
-        let [mut a, mut b, mut c] = corners.map(|it| (it.point[axis], it.point.z, it.cell[axis]));
-        sort(&mut a, &mut b, &mut c, |it| it.0);
-        let (mut column, mut range) = (min.y as usize * self.width + min.x as usize, (a.1, a.1));
-        let slope = |from: (f64, f64, i32), to: (f64, f64, i32)| (to.1 - from.1) / (to.0 - from.0);
-        let (long, short) = (slope(a, c), [slope(a, b), slope(b, c)]);
-        for cell in a.2..c.2 {
-            let (line, is_past) = (f64::from(cell + 1), cell >= b.2);
-            let on_short = if is_past { b.1 + short[1] * (line - b.0) } else { a.1 + short[0] * (line - a.0) };
-            let mut next = (on_short, on_short);
-            widen(&mut next, a.1 + long * (line - a.0));
-            [next.0, next.1, if cell == b.2 { b.1 } else { on_short }].into_iter().for_each(|z| widen(&mut range, z));
-            self.insert(column, range)?;
-            (column, range) = (column + stride, next);
-        }
-        widen(&mut range, c.1);
-        widen(&mut range, if b.2 == c.2 { b.1 } else { c.1 });
-        self.insert(column, range)
+/// A face is flat, so over a cell it is highest and lowest at a corner of its own, where an edge crosses a side of the
+/// cell, or at a corner of the cell.
+#[inline(always)]
+fn face(columns: &mut Columns, width: usize, [a, b, c, d]: [Vertex; 4], is_triangle: bool) -> Result<()> {
+    let (min, max) = (a.cell.min(b.cell).min(c.cell.min(d.cell)), a.cell.max(b.cell).max(c.cell.max(d.cell)));
+    let (size, first) = (max - min, min.y as usize * width + min.x as usize);
+    if min == max {
+        let mut range = (a.point.z, a.point.z);
+        [b, c, d].into_iter().for_each(|it| widen(&mut range, it.point.z));
+        return columns.insert(first, in_steps(range));
     }
+    // Each row costs far more than each cell of one, so the rows run the long way.
+    let is_wide = size.x >= size.y;
+    let strides = if is_wide { [1, width] } else { [width, 1] };
+    let turned = |it: Vertex| if is_wide { it } else { Vertex { point: it.point.yxz(), cell: it.cell.yx() } };
+    let [a, b, c, d] = [turned(a), turned(b), turned(c), turned(d)];
+    if is_triangle && size.min_element() == 0 {
+        return sliver(columns, first, strides[0], [a, b, c]);
+    }
+    let [min, max] = if is_wide { [min, max] } else { [min.yx(), max.yx()] };
+    #[rustfmt::skip]
+    let drawn = Scan::new([a.point, b.point, c.point, d.point]).draw([min, max], #[inline(always)] |cell, steps| {
+        columns.insert(cell.x as usize * strides[0] + cell.y as usize * strides[1], steps)
+    });
+    drawn
+}
 
-    /// Draws a triangle a row at a time. `strides` lead from a column to the next along its x and its y.
-    #[inline(always)]
-    fn rows(&mut self, [mut a, mut b, mut c]: [DVec3; 3], strides: [usize; 2]) -> Result<()> {
-        sort(&mut a, &mut b, &mut c, |it| it.y);
-        let (first, middle, last) = (a.y as i32, b.y as i32, c.y as i32);
-        let slope = |from: DVec3, to: DVec3| (to - from).xz() / (to.y - from.y);
-        let slopes = [slope(a, c), slope(a, b), slope(b, c)];
-        // Each row's part is a polygon: up the long edge on one side, and up the two short ones on the other.
-        let (mut long, mut short) = (a.xz(), a.xz());
-        let (left, right) = (a.x.min(b.x).min(c.x), a.x.max(b.x).max(c.x));
-        for y in first..=last {
-            let cut = |from: DVec3, slope: DVec2| {
-                let point = from.xz() + slope * (f64::from(y + 1) - from.y);
-                point.with_x(point.x.clamp(left, right))
-            };
-            let (next_long, next_short) = match y {
-                _ if y == last => (c.xz(), c.xz()),
-                _ if y >= middle => (cut(a, slopes[0]), cut(b, slopes[2])),
-                _ => (cut(a, slopes[0]), cut(a, slopes[1])),
-            };
-            let corners = [long, short, if y == middle { b.xz() } else { short }, next_short, next_long];
-            self.polygon(y as usize * strides[1], strides[0], corners)?;
-            (long, short) = (next_long, next_short);
-        }
-        Ok(())
+/// Draws a triangle that lies within one row, from its first `column` on. Most of a fine mesh's do.
+#[inline(always)]
+fn sliver(columns: &mut Columns, mut column: usize, stride: usize, [a, b, c]: [Vertex; 3]) -> Result<()> {
+    let flat = |it: Vertex| (it.point.x, it.point.z, it.cell.x);
+    let [mut a, mut b, mut c] = [flat(a), flat(b), flat(c)];
+    sort(&mut a, &mut b, &mut c, |it| it.0);
+    let mut range = (a.1, a.1);
+    let slope = |from: (f64, f64, i32), to: (f64, f64, i32)| (to.1 - from.1) / (to.0 - from.0);
+    let (long, short) = (slope(a, c), [slope(a, b), slope(b, c)]);
+    for cell in a.2..c.2 {
+        let (line, is_past) = (f64::from(cell + 1), cell >= b.2);
+        let on_short = if is_past { b.1 + short[1] * (line - b.0) } else { a.1 + short[0] * (line - a.0) };
+        let mut next = (on_short, on_short);
+        widen(&mut next, a.1 + long * (line - a.0));
+        [next.0, next.1, if cell == b.2 { b.1 } else { on_short }].into_iter().for_each(|z| widen(&mut range, z));
+        columns.insert(column, in_steps(range))?;
+        (column, range) = (column + stride, next);
     }
-
-    /// Draws a convex polygon that lies within one row, by the x and the z of its corners.
-    #[inline(always)]
-    fn polygon(&mut self, first: usize, stride: usize, corners: [DVec2; 5]) -> Result<()> {
-        let cells = corners.map(|corner| corner.x as i32 as usize);
-        let (left, right) = cells.iter().fold((usize::MAX, 0), |(left, right), &x| (left.min(x), right.max(x)));
-        if left == right {
-            let mut range = NOTHING;
-            corners.iter().for_each(|corner| widen(&mut range, corner.y));
-            return self.insert(first + left * stride, range);
-        }
-        for (from, to) in [(0, 1), (1, 2), (2, 3), (3, 4), (4, 0)] {
-            widen(&mut self.row[cells[from]], corners[from].y);
-            if cells[from] != cells[to] {
-                let (start, along) = (corners[from], corners[to] - corners[from]);
-                let slope = along.y / along.x;
-                for x in cells[from].min(cells[to])..cells[from].max(cells[to]) {
-                    let z = start.y + slope * (f64::from(x as i32 + 1) - start.x);
-                    widen(&mut self.row[x], z);
-                    widen(&mut self.row[x + 1], z);
-                }
-            }
-        }
-        for x in left..=right {
-            let range = std::mem::replace(&mut self.row[x], NOTHING);
-            self.insert(first + x * stride, range)?;
-        }
-        Ok(())
-    }
-
-    /// Adds a range of heights to a column, joined with those that it nearly touches.
-    #[inline(always)]
-    fn insert(&mut self, column: usize, (low, high): (f64, f64)) -> Result<()> {
-        let bottom = low as i32;
-        let top = ((high + (1.0 - 2.0 * SLACK)) as i32).max(bottom + 1);
-        let (mut below, mut id) = (NONE, self.first[column]);
-        while let Some(run) = self.runs.get(id as usize).filter(|run| run.top + self.crack <= bottom) {
-            (below, id) = (id, run.next);
-        }
-        if let Some(mut run) = self.runs.get(id as usize).copied().filter(|run| run.bottom < top + self.crack) {
-            run.bottom = run.bottom.min(bottom);
-            run.raise(top, self.body);
-            while let Some(above) = self.runs.get(run.next as usize).filter(|above| above.bottom < run.top + self.crack)
-            {
-                run.raise(above.top, above.body);
-                run.next = above.next;
-            }
-            self.runs[id as usize] = run;
-            return Ok(());
-        }
-        let new = self.runs.len() as u32;
-        memory::push(&mut self.runs, Run { bottom, top, next: id, body: self.body, is_open: false })?;
-        *self.runs.get_mut(below as usize).map_or(&mut self.first[column], |run| &mut run.next) = new;
-        Ok(())
-    }
-
-    fn ceiling(&self, run: u32) -> i32 {
-        self.runs.get(run as usize).map_or(HIGHEST, |run| run.bottom)
-    }
-
-    /// Floods the gaps between runs from the outside. Those that stay dry are hollows, however leaky their skins are.
-    fn open_gaps(&mut self, stamp: &Stamp) -> Result<()> {
-        self.stack.clear();
-        self.stack.try_reserve(self.runs.len())?;
-        let area = stamp.area();
-        for cell in area.grown(-MARGIN).cells() {
-            let mut id = self.first[area.index(cell)];
-            while let Some(&Run { top, next, .. }) = self.runs.get(id as usize).filter(|run| run.next != NONE) {
-                let ceiling = self.ceiling(next);
-                let sees_outside = DIRECTIONS[..4].iter().any(|way| {
-                    let mut run = self.first[area.index(cell + way.offset)];
-                    let is_under = self.ceiling(run) - top >= self.crack;
-                    while let Some(lower) = self.runs.get(run as usize).filter(|run| run.next != NONE) {
-                        run = lower.next;
-                    }
-                    is_under || ceiling - self.runs[run as usize].top >= self.crack
-                });
-                if sees_outside {
-                    self.runs[id as usize].is_open = true;
-                    self.stack.push((cell, id));
-                }
-                id = next;
-            }
-        }
-        while let Some((cell, id)) = self.stack.pop() {
-            let (floor, ceiling) = (self.runs[id as usize].top, self.ceiling(self.runs[id as usize].next));
-            for beside in DIRECTIONS[..4].iter().map(|way| cell + way.offset) {
-                let mut id = self.first[area.index(beside)];
-                while let Some(&Run { top, next, is_open, .. }) = self.runs.get(id as usize) {
-                    if next != NONE && !is_open && ceiling.min(self.ceiling(next)) - floor.max(top) >= self.crack {
-                        self.runs[id as usize].is_open = true;
-                        self.stack.push((beside, id));
-                    }
-                    id = next;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Writes the runs into the stamp, with the hollows filled.
-    fn collect(&self, stamp: &mut Stamp) -> Result<()> {
-        stamp.starts.clear();
-        stamp.spans.clear();
-        stamp.starts.try_reserve(self.first.len() + 1)?;
-        stamp.spans.try_reserve(self.runs.len())?;
-        stamp.height = 0;
-        for (y, row) in (0..).zip(self.first.chunks(self.width)) {
-            for (x, &first) in (0..).zip(row) {
-                stamp.starts.push(stamp.spans.len() as u32);
-                let (mut id, mut bottom) = (first, self.ceiling(first));
-                while let Some(&Run { top, next, is_open, body, .. }) = self.runs.get(id as usize) {
-                    if is_open || next == NONE {
-                        let (cell, ceiling) = (IVec2::new(x, y), self.ceiling(next));
-                        stamp.spans.push(Span {
-                            cell,
-                            bottom,
-                            top,
-                            ceiling,
-                            soil: 0,
-                            fraction: Span::MIDWAY,
-                            blend: Default::default(),
-                            body,
-                        });
-                        (stamp.height, bottom) = (stamp.height.max(top), ceiling);
-                    }
-                    id = next;
-                }
-            }
-        }
-        stamp.starts.push(stamp.spans.len() as u32);
-        Ok(())
-    }
+    widen(&mut range, c.1);
+    widen(&mut range, if b.2 == c.2 { b.1 } else { c.1 });
+    columns.insert(column, in_steps(range))
 }
 
 /// The whole steps by which a stamp is raised when its height 0 is at `height` on the field.

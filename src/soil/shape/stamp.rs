@@ -126,8 +126,8 @@ impl Stamp {
         ((min - self.origin).abs().max((max - self.origin).abs()) * frame.unit).length()
     }
 
-    /// Where its first cell and height 0 are on the field's lattice, for a body at `pose` that looks as it was drawn. A
-    /// wheel may have spun since, so they follow its `centre`.
+    /// Where its first cell and height 0 are on the field's lattice, for a body at `pose` that looks as it was drawn. It
+    /// may have turned since, so they follow its `centre`.
     pub fn corner(&self, pose: Rigid, centre: DVec3, frame: &Frame) -> DVec3 {
         (pose.position + (pose.rotation * centre - self.rotation * centre)) / frame.unit - self.origin
     }

@@ -9,17 +9,18 @@ use super::{
     mesh::Mesh,
     skin::{outer, principal_axes},
 };
-use crate::soil::base::frame::{Frame, turn};
+use crate::soil::base::frame::Frame;
 
 /// The directions round an axis in which a body's reach is measured. It is prime, so that it matches no polygon.
 const DIRECTIONS: usize = 17;
 /// The least reach over the most, in a round body. Grousers and lugs pass, and a hexagon does not.
 const ROUND: f64 = 0.9;
+/// The cosine of the angle within which two axles are the same: 1°.
+const ALIGNED: f64 = 0.99985;
 /// A smooth body's facets miss their curve by at most so many times what a cylinder's may. A sphere's miss it both ways.
 const SMOOTH: f64 = 2.5;
-/// The cells by which a rim may spin, and by which it may be steered, before the grid shows it.
+/// The cells by which a rim may spin before the grid shows it.
 const SPIN: f64 = 2.0;
-const STEER: f64 = 0.25;
 /// The most that it spins between drawings, in radians, so that a small drum still tips its load smoothly.
 const MOST_SPIN: f64 = 0.2;
 
@@ -46,18 +47,22 @@ fn is_round_about(axis: DVec3, mesh: &Mesh, centre: DVec3) -> bool {
     least > ROUND * most
 }
 
+/// The first of some `axes` that a body is round about, if any. Within that, a ball has `None`.
+fn axle_among(axes: DMat3, mesh: &Mesh, centre: DVec3) -> Option<Option<DVec3>> {
+    let is_round = [0, 1, 2].map(|axis| is_round_about(axes.col(axis), mesh, centre));
+    is_round.iter().position(|&it| it).map(|axis| (is_round != [true; 3]).then(|| axes.col(axis)))
+}
+
 impl Wheel {
     pub fn of(mesh: &Mesh, centre: DVec3, frame: &Frame) -> Option<Self> {
         let triangles = || mesh.corners().map(|corners| corners.map(|it| it - centre));
         let spread = triangles().fold(DMat3::ZERO, |sum, [a, b, c]| {
             sum + (outer(a) + outer(b) + outer(c) + outer(a + b + c)) * (b - a).cross(c - a).length()
         });
-        // The body's own axes come first, since they are exact.
-        let (axes, is_round) = [DMat3::IDENTITY, principal_axes(spread)].into_iter().find_map(|axes| {
-            let is_round = [0, 1, 2].map(|axis| is_round_about(axes.col(axis), mesh, centre));
-            is_round.contains(&true).then_some((axes, is_round))
-        })?;
-        let axle = is_round.iter().position(|&it| it).filter(|_| is_round != [true; 3]).map(|axis| axes.col(axis));
+        let [own, principal] = [DMat3::IDENTITY, principal_axes(spread)].map(|axes| axle_among(axes, mesh, centre));
+        // The body's own axes are exact, but a wheel also looks round about one that is well off its axle.
+        let is_off = own.flatten().zip(principal.flatten()).is_some_and(|(own, other)| own.dot(other).abs() < ALIGNED);
+        let axle = if is_off { principal } else { own.or(principal) }?;
         let is_smooth = triangles().all(|corners @ [a, b, c]| {
             let normal = (b - a).cross(c - a).normalize_or_zero();
             corners.into_iter().all(|corner| {
@@ -75,12 +80,9 @@ impl Wheel {
         self.axle.map_or(DVec3::ZERO, |axle| (to * axle - from * axle) * self.radius)
     }
 
-    /// Whether a drawing at one rotation will do for the other. A change of camber lowers one rim, so it shows at once.
-    pub fn looks_alike(&self, [drawn, now]: [DQuat; 2], frame: &Frame) -> bool {
-        let wobble = self.wobble([drawn, now]) / frame.unit;
-        wobble.z.abs() <= 0.5
-            && wobble.truncate().length() <= STEER
-            && turn(drawn, now) <= MOST_SPIN.min(SPIN * frame.unit.x / self.radius)
+    /// The radians by which it may spin before it is drawn again.
+    pub fn unseen_spin(&self, frame: &Frame) -> f64 {
+        MOST_SPIN.min(SPIN * frame.unit.x / self.radius)
     }
 
     /// The rotation nearest to `now` that differs from the one `drawn` only by a spin.

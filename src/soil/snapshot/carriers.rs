@@ -79,7 +79,7 @@ pub fn restore_stamp(
     let to_stamp = stamp.body_to_stamp(site.frame());
     let Bounds { min, max } = Bounds::round(site.bodies().parts_with(slot, followers).flat_map(|part| {
         let to_stamp = part.offset.map_or(to_stamp, |offset| to_stamp * offset);
-        part.mesh.vertices.iter().map(move |&vertex| to_stamp.transform_point3(vertex))
+        part.shape.mesh().vertices.iter().map(move |&vertex| to_stamp.transform_point3(vertex))
     }));
     let (sides, far) = (DVec3::splat(MARGIN.into()).with_z(0.0), size.as_dvec2().extend(stamp.height.into()));
     let is_near = |a: DVec3, b: DVec3| {
@@ -112,7 +112,7 @@ pub fn restore(site: &Site, slot: u32, saved: format::Carrier) -> Result<SavedCa
     require(active.is_empty() || active.len() == stamp.area().count().div_ceil(64), "body's size")?;
     if let Some(anchor) = anchor {
         let lag = |centre| (anchor.as_dvec3() - stamp.corner(body.pose, centre, site.frame())).abs().max_element();
-        // A wheel follows its centre, and in earlier formats its origin as other bodies do.
+        // A body follows its centre, and in earlier formats its origin.
         require(lag(body.shape.centre()).min(lag(DVec3::ZERO)) < ANCHOR_LAG, "poses")?;
         // The grid relaxes a docked load. If the stamp did too, what it spilled would be in both.
         require(active.is_empty(), "loads")?;

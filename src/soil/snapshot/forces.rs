@@ -39,13 +39,13 @@ pub fn save(state: &ForceState) -> Result<(format::ForceOptions, format::ForceSt
         wrenches: [cutting, bearing, traction, cutting_limit].map(pair),
         contact: contact.into(),
         reference_area: reference.area.into(),
-        reference_cells: list(reference.columns.iter().copied())?,
+        reference_cells: list(reference.columns.iter().copied().zip(reference.seen.iter().copied()))?,
         grips: list(grips.iter().copied())?,
         slip: [[0.0; 2]; 2],
         cutting: state.parts.cutting.state.into(),
         coupling: None,
         account: format::Account { work: [0.0; 3], peak: 0.0 },
-        rest: state.rest.map(|Rest { pose, ground }| format::Rest { pose: pose.into(), ground }),
+        rest: state.rest.map(|Rest { pose, ground, .. }| format::Rest { pose: pose.into(), ground }),
     };
     Ok((state.options.into(), saved))
 }
@@ -63,8 +63,11 @@ pub fn restore((options, saved): (format::ForceOptions, format::ForceState), fra
     });
     require(dynamics.is_none_or(|it| it.validate().is_ok()), "dynamics")?;
     let [cutting, bearing, traction, cutting_limit] = saved.wrenches.map(wrench);
-    let reference = ReferenceSurface::new(area, items(saved.reference_cells)?);
-    let rest = |format::Rest { pose, ground }| restore_pose(pose, frame).map(|pose| Rest { pose, ground });
+    let seen = memory::collect(saved.reference_cells.0.iter().map(|it| it.seen))?;
+    let reference = ReferenceSurface::new(area, items(saved.reference_cells)?, seen);
+    let rest = |format::Rest { pose, ground }| {
+        restore_pose(pose, frame).map(|pose| Rest { pose, ground, spring: Default::default() })
+    };
     Ok(ForceState {
         options,
         dynamics,
@@ -82,6 +85,7 @@ pub fn save_integrated(site: &Site) -> Result<List<format3::Integrated>> {
     let save = |state: &ForceState| {
         Ok(format3::Integrated {
             borne: state.borne.into(),
+            rest_spring: state.rest.map(|it| it.spring).unwrap_or_default().into(),
             passed: list(state.parts.passed.iter().map(|it| (it.to, it.wrench.into(), it.is_joint)))?,
             uplift: state.parts.uplift.held,
             drift: state.parts.bearing.reference.drift.into(),
@@ -116,13 +120,25 @@ pub fn restore_integrated(site: &mut Site, List(saved): List<format3::Integrated
     require(saved.len() == site.bodies().slots() as usize, "forces")?;
     for (
         slot,
-        format3::Integrated { soil_pose, expectation, load, borne, passed, uplift, drift, hardness, sliding, digging },
+        format3::Integrated {
+            soil_pose,
+            expectation,
+            load,
+            borne,
+            rest_spring,
+            passed,
+            uplift,
+            drift,
+            hardness,
+            sliding,
+            digging,
+        },
     ) in (0..).zip(saved)
     {
         let Some(state) = site.unfilled().forces.get_mut(slot) else { continue };
         let shown = load.iter().flat_map(|it| it.wrench.iter().chain([&it.velocity]));
         require(shown.flatten().all(|value| value.is_finite()), "loads' motion")?;
-        let forces = passed.0.iter().flat_map(|it| &it.1).chain(&borne).chain(&uplift);
+        let forces = passed.0.iter().flat_map(|it| &it.1).chain(&borne).chain(&rest_spring).chain(&uplift);
         require(forces.into_iter().all(|it| it.abs() <= 1e100) && drift.iter().all(|it| it.abs() <= 1.0), "forces")?;
         require(hardness.0.iter().all(|it| (0.0..=1e9).contains(it)), "forces")?;
         state.parts.bearing.digging = Digging { by_slip: digging[0], by_scraping: digging[1] };
@@ -131,6 +147,7 @@ pub fn restore_integrated(site: &mut Site, List(saved): List<format3::Integrated
         let columns = state.parts.bearing.reference.columns.iter_mut();
         columns.zip(hardness.0).for_each(|(column, hardness)| column.hardness = hardness);
         let passed = passed.0.into_iter().map(|(to, wrench, is_joint)| Passed { to, wrench: wrench.into(), is_joint });
+        state.rest.iter_mut().for_each(|rest| rest.spring = rest_spring.into());
         (state.borne, state.parts.passed) = (borne.into(), memory::collect(passed)?);
         (state.parts.uplift, state.parts.bearing.reference.drift) = (Uplift::new(uplift), drift.into());
         state.soil_pose = soil_pose.map(|it| SoilPose { pose: it.pose.into(), velocity: it.velocity.map(Into::into) });

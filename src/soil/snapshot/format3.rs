@@ -29,6 +29,7 @@ pub struct Integrated {
     pub expectation: Option<Expectation>,
     pub load: Option<LoadMotion>,
     pub borne: Spatial,
+    pub rest_spring: Spatial,
     /// A slot, a wrench, and whether the two were solved together.
     pub passed: List<(u32, Spatial, bool)>,
     pub uplift: [f64; 4],

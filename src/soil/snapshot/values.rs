@@ -63,15 +63,15 @@ twins!(
     bekker_kphi, traction_cohesion, traction_angle, shear_modulus
 );
 
-impl From<ReferenceCell> for format::ReferenceCell {
-    fn from(ReferenceCell { level, firmness, seen, deepest, spoil, is_borne, .. }: ReferenceCell) -> Self {
+impl From<(ReferenceCell, i32)> for format::ReferenceCell {
+    fn from((ReferenceCell { level, firmness, deepest, spoil, is_borne, .. }, seen): (ReferenceCell, i32)) -> Self {
         Self { level, firmness, seen, deepest, spoil, is_borne }
     }
 }
 
 impl From<format::ReferenceCell> for ReferenceCell {
-    fn from(format::ReferenceCell { level, firmness, seen, deepest, spoil, is_borne }: format::ReferenceCell) -> Self {
-        Self { level, firmness, hardness: 0.0, seen, deepest, spoil, is_borne }
+    fn from(format::ReferenceCell { level, firmness, deepest, spoil, is_borne, .. }: format::ReferenceCell) -> Self {
+        Self { level, firmness, hardness: 0.0, deepest, spoil, is_borne }
     }
 }
 

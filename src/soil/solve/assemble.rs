@@ -108,7 +108,8 @@ impl Site {
         let leader_in_heaviest = self.bodies[leader].pose.seen_from(self.bodies[heaviest].pose);
         let (rotation, phase) = on_lattice_of(self.store.carrier(heaviest).stamp(), leader_in_heaviest, &frame);
         let mut stamp = Stamp::default();
-        self.scratch.raster.draw(self.bodies.parts_with(leader, &followers), rotation, phase, &frame, &mut stamp)?;
+        let grid = (&frame, self.relaxer.instruction_set());
+        self.scratch.raster.draw(self.bodies.parts_with(leader, &followers), rotation, phase, grid, &mut stamp)?;
         let from_stamp = stamp.body_to_stamp(&frame).inverse();
         let to_old =
             |slot: u32| self.store.carrier(slot).stamp().body_to_stamp(&frame) * offset(slot).affine().inverse();
@@ -156,7 +157,7 @@ impl Site {
                 [self.bodies[slot].part(slot)].into_iter(),
                 rotation,
                 phase,
-                &frame,
+                (&frame, self.relaxer.instruction_set()),
                 &mut stamp,
             )?;
             let to_new =

@@ -17,6 +17,7 @@ mod intrude;
 mod motion;
 mod pace;
 mod push;
+mod redraw;
 pub mod relax;
 mod spread;
 mod start;

@@ -8,7 +8,10 @@ use super::{Site, dynamic::sway::Sway, intrude::Move};
 use crate::{
     Result,
     soil::{
-        base::frame::{Bounds, Frame, Rigid, most_turn, nearest, turn},
+        base::{
+            frame::{Bounds, Frame, Rigid, most_turn, nearest, turn},
+            simd::InstructionSet,
+        },
         bodies::{Arrival, Body, BodyId, BodyOptions, Role},
         shape::{PreparedShape, raster::Raster, stamp::Stamp, wheel::Wheel},
         store::CarrierView,
@@ -30,7 +33,7 @@ const TILT_STEP: f64 = 0.0255;
 /// and rocking by two degrees each way stays inside this.
 const ROCKING: f64 = 3.0 * TILT_STEP;
 /// The cosine between the axes of two tilts that go the same way.
-const SAME_WAY: f64 = 0.7;
+pub(super) const SAME_WAY: f64 = 0.7;
 
 /// The point of a body that keeps its place in a cell when the body is drawn again: the middle of its load, or its own.
 pub fn pivot(carrier: CarrierView) -> DVec3 {
@@ -44,13 +47,18 @@ fn phase_on_grid(pose: Rigid, frame: &Frame) -> DVec2 {
 }
 
 /// The stamp of a body that appears at its target, in `slot`.
-pub fn draw_new(raster: &mut Raster, body: &Body, slot: u32, frame: &Frame) -> Result<Stamp> {
+pub fn draw_new(
+    raster: &mut Raster,
+    body: &Body,
+    slot: u32,
+    (frame, instructions): (&Frame, InstructionSet),
+) -> Result<Stamp> {
     let mut stamp = Stamp::default();
     raster.draw(
         [body.part(slot)].into_iter(),
         body.target.rotation,
         phase_on_grid(body.target, frame),
-        frame,
+        (frame, instructions),
         &mut stamp,
     )?;
     Ok(stamp)
@@ -71,7 +79,8 @@ impl Site {
             role: Role::ALONE,
         };
         self.sways.try_reserve(1)?;
-        self.store.set_stamp(slot, draw_new(&mut self.scratch.raster, &body, slot, &self.frame)?)?;
+        let grid = (&self.frame, self.relaxer.instruction_set());
+        self.store.set_stamp(slot, draw_new(&mut self.scratch.raster, &body, slot, grid)?)?;
         self.bodies.add(slot, body);
         self.sways.resize(self.bodies.slots() as usize, Sway::default());
         Ok(id)
@@ -194,7 +203,8 @@ impl Site {
             (pivot - rotation * stamp.rotation.conjugate() * ((pivot - stamp.origin) * unit) / unit).truncate()
         });
         let parts = self.bodies.parts_with(slot, self.bodies[slot].followers());
-        self.scratch.raster.draw(parts, rotation, phase, &self.frame, self.scratch.pusher.spare(spare)?)
+        let grid = (&self.frame, self.relaxer.instruction_set());
+        self.scratch.raster.draw(parts, rotation, phase, grid, self.scratch.pusher.spare(spare)?)
     }
 
     /// Moves a riding body's load onto a spare stamp, which the body's old stamp then replaces.
@@ -212,6 +222,9 @@ impl Site {
 
     /// Moves a body that touches nothing at `pose`, tilting its load with it.
     pub(super) fn ride_to(&mut self, slot: u32, pose: Rigid) -> Result<()> {
+        if self.store.carrier(slot).is_docked() {
+            self.bodies[slot].tilt_axis = None;
+        }
         self.store.undock(slot);
         self.bodies.move_to(slot, pose);
         if self.store.carrier(slot).is_loaded() { self.follow_tilt(slot) } else { Ok(()) }
@@ -247,6 +260,8 @@ impl Site {
             if most_turn(stamp.rotation, rotation) > TILT_STEP / 2.0 {
                 let spun = wheel.spun([stamp.rotation, rotation]);
                 let origin = stamp.origin + (stamp.rotation * centre - spun * centre) / self.frame.unit;
+                let relabelled = spun.conjugate() * stamp.rotation;
+                self.bodies[slot].tilt_axis.iter_mut().for_each(|axis| *axis = relabelled * *axis);
                 self.store.relabel_stamp(slot, spun, origin);
             }
         }

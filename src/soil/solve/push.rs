@@ -1,6 +1,6 @@
 //! Moves docked bodies through the soil, a cell at a time.
 
-use glam::{DQuat, DVec3, IVec2, IVec3};
+use glam::{IVec2, IVec3};
 
 use super::{
     Scratch, Site,
@@ -16,7 +16,7 @@ use crate::{
         base::{
             NONE,
             area::Area,
-            frame::{Frame, Rigid, nearest, turn},
+            frame::{Frame, Rigid, nearest},
             sets,
         },
         bodies::Body,
@@ -58,27 +58,17 @@ impl Pusher {
 
 /// Where a stamp that has the body's rotation goes on the grid.
 fn anchor_at(stamp: &Stamp, body: &Body, pose: Rigid, frame: &Frame) -> IVec3 {
-    let corner = stamp.corner(pose, body.shape.wheel().map_or(DVec3::ZERO, |_| body.shape.centre()), frame);
+    let corner = stamp.corner(pose, body.shape.centre(), frame);
     nearest(corner).extend(whole_steps(corner.z))
 }
 
 impl Site {
-    /// Whether a stamp is its body at `rotation`: to within half a height step, or in outline if it is a wheel.
-    fn is_drawn_at(&self, slot: u32, rotation: DQuat) -> bool {
-        let (body, stamp, frame) = (&self.bodies[slot], self.store.carrier(slot).stamp(), &self.frame);
-        let wheel = body.shape.wheel().filter(|_| body.followers().is_empty());
-        // Drawing it again would loosen the bank on it.
-        let allowed = if self.store.carrier(slot).seat().is_some() { frame.unit.x } else { frame.unit.min_element() };
-        wheel.is_some_and(|wheel| wheel.looks_alike([stamp.rotation, rotation], frame))
-            || turn(stamp.rotation, rotation) * stamp.radius(frame) <= allowed / 2.0
-    }
-
     /// Docks a body where it is, unless it is docked. `arrival` makes its move from its slot and anchor.
     pub(super) fn dock_in_place(&mut self, slot: u32, arrival: fn(u32, IVec3) -> Move) -> Result<()> {
         let (carrier, pose) = (self.store.carrier(slot), self.bodies[slot].pose);
         if carrier.is_docked() {
             return Ok(());
-        } else if !carrier.is_loaded() || !self.is_drawn_at(slot, pose.rotation) {
+        } else if !carrier.is_loaded() || !self.is_drawn_at(slot, pose) {
             self.redraw_on_grid(slot, pose)?;
         }
         self.enter_one(arrival(
@@ -138,8 +128,7 @@ impl Site {
         for index in 0..count {
             let Mover { slot, pose, .. } = self.scratch.pusher.movers[index];
             let (carrier, from) = (self.store.carrier(slot), self.bodies[slot].pose);
-            let (is_drawn, before) =
-                (self.is_drawn_at(slot, pose.rotation), carrier.anchor().expect("movers are docked"));
+            let (is_drawn, before) = (self.is_drawn_at(slot, pose), carrier.anchor().expect("movers are docked"));
             if is_drawn && anchor_at(carrier.stamp(), &self.bodies[slot], pose, &frame) == before {
                 continue;
             }
@@ -150,13 +139,15 @@ impl Site {
             self.scratch.pusher.movers[index].heading = heading;
             if !is_drawn {
                 let spare = self.scratch.pusher.moves.list.len();
-                self.draw(slot, pose.rotation, None, spare)?;
+                let (rotation, tilt_axis) = self.next_drawing(slot, pose.rotation);
+                self.draw(slot, rotation, None, spare)?;
                 let drawn = self.scratch.pusher.spare(spare)?;
                 let turned = drawn.body_to_stamp(&frame).transform_point3(point);
                 let anchor = nearest(pivot + before.as_dvec3() - turned)
                     .extend(anchor_at(drawn, &self.bodies[slot], pose, &frame).z);
                 self.store.undock(slot);
                 self.adopt(slot, spare)?;
+                self.bodies[slot].tilt_axis = tilt_axis;
                 let before = Some(Before { anchor: before, spare: Some(spare) });
                 self.scratch.pusher.moves.list.push(Move { slot, anchor, before, heading });
             }
@@ -207,7 +198,7 @@ impl Site {
 
     /// Docks the body of one move, and cuts out the soil that no longer fits. A failure comes before any is cut.
     fn dock(&mut self, index: usize) -> Result<()> {
-        self.scratch.pusher.moves.tread = self.tread(self.scratch.pusher.moves.list[index].slot);
+        self.scratch.pusher.moves.tread = self.tread(self.scratch.pusher.moves.list[index].slot)?;
         self.scratch.pusher.moves.buries = self.is_real();
         let (Pusher { moves, intrusions, overfull, .. }, store) = (&mut self.scratch.pusher, &mut self.store);
         let Move { slot, anchor, .. } = moves.list[index];

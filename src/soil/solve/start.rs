@@ -29,8 +29,9 @@ impl Site {
     /// Starts a new episode with `options`, whose seed and materials may be new. A failure changes nothing.
     pub fn reset(&mut self, options: Options) -> Result<()> {
         let (raster, frame) = (&mut self.scratch.raster, &self.frame);
-        let bodies =
-            (0..).zip(self.bodies.iter()).map(|(slot, (old, body))| Ok((old, draw_new(raster, body, slot, frame)?)));
+        let bodies = (0..).zip(self.bodies.iter()).map(|(slot, (old, body))| {
+            Ok((old, draw_new(raster, body, slot, (frame, self.relaxer.instruction_set()))?))
+        });
         self.store.reset(&options, memory::try_collect(bodies)?)?;
         self.forces.reset(|slot| self.bodies.get(slot).is_some());
         self.bodies.reset();

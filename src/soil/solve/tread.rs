@@ -46,20 +46,17 @@ impl Site {
     }
 
     #[inline]
-    pub(super) fn tread(&self, slot: u32) -> Option<Tread> {
-        if !self.may_pack(slot) || self.is_sliding(slot).ok()? {
-            return None;
+    pub(super) fn tread(&self, slot: u32) -> Result<Option<Tread>> {
+        if !self.may_pack(slot) || self.is_sliding(slot)? {
+            return Ok(None);
         }
         let Some(state) = self.forces.get(slot).filter(|state| state.options.bearing) else {
-            return Some(Tread { effort: 1.0, reach: UNWEIGHED_REACH / self.frame.unit.z });
+            return Ok(Some(Tread { effort: 1.0, reach: UNWEIGHED_REACH / self.frame.unit.z }));
         };
         let (body, force) = (&self.bodies[slot], DVec3::from(state.wrenches.bearing.force).length());
-        let width = borne_width(
-            &state.parts.bearing.grips,
-            &body.shape.skin().ok()?.pads,
-            DMat3::from_quat(body.pose.rotation),
-        );
-        Some(Tread::new(force / state.wrenches.contact.area.max(1e-12), width, self.frame.unit.z))
+        let width =
+            borne_width(&state.parts.bearing.grips, &body.shape.skin()?.pads, DMat3::from_quat(body.pose.rotation));
+        Ok(Some(Tread::new(force / state.wrenches.contact.area.max(1e-12), width, self.frame.unit.z)))
     }
 
     /// Has each load that has shrunk give up its share of what was packed in it.

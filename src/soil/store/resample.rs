@@ -11,7 +11,14 @@ use super::palette::{Lump, Palette};
 use crate::{
     Result, memory,
     soil::{
-        base::{NONE, area::Area, bilinear::CORNERS, direction::DIRECTIONS, frame::nearest, sets},
+        base::{
+            NONE,
+            area::Area,
+            bilinear::CORNERS,
+            direction::DIRECTIONS,
+            frame::{nearest, whole},
+            sets,
+        },
         shape::stamp::{Span, Stamp},
     },
 };
@@ -140,13 +147,6 @@ impl Resampler {
         }
         first_column + old.area().count()
     }
-}
-
-/// The floor of a coordinate on a stamp, after it has been rounded to a millionth. The sum's last 20 bits are the fraction,
-/// which makes this several times quicker than a conversion that saturates.
-#[inline(always)]
-fn whole(value: f64) -> i32 {
-    ((value + (3_u64 << 31) as f64).to_bits() >> 20) as i32 ^ i32::MIN
 }
 
 #[inline(always)]

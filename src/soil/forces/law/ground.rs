@@ -7,7 +7,7 @@ use crate::soil::{
     base::{
         area::Area,
         bilinear::{Bilinear, CORNERS},
-        frame::{Bounds, Frame, floor},
+        frame::{Bounds, Frame, whole},
         rule::LOWEST,
         simd::InstructionSet,
     },
@@ -27,6 +27,16 @@ const CLEARANCE: f64 = 2.01;
 const ROCK_SIDE: f64 = 16.0;
 /// In m/s. No tool is faster, and a pose that jumps must not give a force without bound.
 const FASTEST_TOOL: f64 = 100.0;
+/// For the checksum: 2⁶⁴ over the golden ratio, and for each place in a row, the top of a power of that.
+const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+const WEIGHTS: [u32; SIDE] = {
+    let (mut weights, mut place) = ([0; SIDE], 0);
+    while place < SIDE {
+        weights[place] = (GOLDEN.wrapping_pow(place as u32 + 1) >> 32) as u32;
+        place += 1;
+    }
+    weights
+};
 
 #[derive(Clone, Copy)]
 pub struct Surroundings<'a> {
@@ -97,7 +107,7 @@ struct Carried {
 #[inline(always)]
 pub fn locate(point: DVec2, frame: &Frame) -> (IVec2, DVec2) {
     let point = point * frame.unit.x.recip();
-    let corner = IVec2::new(floor(point.x), floor(point.y));
+    let corner = IVec2::new(whole(point.x), whole(point.y));
     (corner, point - corner.as_dvec2())
 }
 
@@ -130,8 +140,9 @@ impl<'a> Surroundings<'a> {
     /// A number that changes when any height in `area` does.
     pub fn checksum(&self, area: Area) -> u64 {
         let mut sum = 0_u64;
-        let mix = |sum: u64, &height: &i32| sum.rotate_left(11).wrapping_add(u64::from(height as u32));
-        self.rows(area, |_, run| sum = run.iter().fold(sum, mix).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        let weigh =
+            |sum: u64, (&height, weight): (&i32, &u32)| sum.wrapping_add(u64::from(height as u32) * u64::from(*weight));
+        self.rows(area, |_, run| sum = run.iter().zip(&WEIGHTS).fold(sum, weigh).wrapping_mul(GOLDEN));
         sum
     }
 

@@ -53,6 +53,7 @@ impl LowPads {
         let (rotation, level) = (motion.rotation, around.highest + around.frame.unit.x + motion.margin - motion.position.z);
         let (up, groups) = (rotation.row(2), &mut self.groups);
         groups.clear();
+        groups.try_reserve(skin.boxes.len())?;
         around.instructions.run(#[inline(always)] || {
             let (rotation, up, level) = (rotation, up, level);
             for (index, (patches, [middle, half])) in skin.patches.blocks().iter().zip(&skin.boxes).enumerate() {
@@ -73,11 +74,10 @@ impl LowPads {
                     upright |= u32::from(pads.normal.z.0[lane].abs() <= UPRIGHT[1]) << lane;
                 }
                 low &= (1 << (skin.pads.len() - first).min(LANES)) - 1;
-                groups.try_reserve(1)?;
                 groups.push(Group { pads, first, lanes: [low, low & down, low & upright] });
             }
-            Ok(())
-        })
+        });
+        Ok(())
     }
 
     /// Hands `visit` each pad that is `facing` so, with its index, in their order.

@@ -72,7 +72,8 @@ impl Parts {
 
     pub fn try_clone(&self) -> Result<Self> {
         let Bearing { reference, grips, .. } = &self.bearing;
-        let mut copy = ReferenceSurface::new(reference.area, memory::copy(&reference.columns)?);
+        let mut copy =
+            ReferenceSurface::new(reference.area, memory::copy(&reference.columns)?, memory::copy(&reference.seen)?);
         copy.drift = reference.drift;
         let mut parts = Self::new(Bearing::new(copy, memory::copy(grips)?), Cutting::new(self.cutting.state));
         parts.bearing.digging = self.bearing.digging;

@@ -57,8 +57,6 @@ pub struct ReferenceCell {
     pub firmness: f64,
     /// What it bears beyond Bekker's pressure, in pascals, since bodies have passed over it before.
     pub hardness: f32,
-    /// The terrain at the last step.
-    pub seen: i32,
     /// The lowest that this body has pressed it.
     pub deepest: i32,
     /// The loose soil that lies on bank under `level`, and whether a pad has just borne on it.
@@ -67,9 +65,10 @@ pub struct ReferenceCell {
 }
 
 impl ReferenceCell {
+    /// The steps of soil over it, where the terrain has that `height`.
     #[inline]
-    fn heap(&self) -> f64 {
-        f64::from(self.seen) - self.level
+    fn heap(&self, height: i32) -> f64 {
+        f64::from(height) - self.level
     }
 
     /// Takes so many steps off its top.
@@ -98,6 +97,8 @@ pub struct Footing {
 pub struct ReferenceSurface {
     pub area: Area,
     pub columns: Vec<ReferenceCell>,
+    /// For each column, the terrain at the last step. Every step reads all of it, and few of the columns.
+    pub seen: Vec<i32>,
     /// The part of a cell, or of a step, by which the ground has moved and the columns have not.
     pub drift: DVec3,
     /// The most steps of soil that lie over where contact begins.
@@ -105,7 +106,24 @@ pub struct ReferenceSurface {
     /// No column's level is higher, and none outside `borne` is borne on.
     top: f64,
     borne: Area,
-    spare: Vec<ReferenceCell>,
+    spare: (Vec<ReferenceCell>, Vec<i32>),
+}
+
+/// Lays `items` out for the `new` area, through a `spare` list that has room for that.
+fn shift<T: Copy>(items: &mut Vec<T>, spare: &mut Vec<T>, [old, new]: [Area; 2], fresh: impl Fn(IVec2) -> T) {
+    let (kept, fresh) = (old.clip(new), &fresh);
+    for y in (new.min.y..new.max.y).filter(|_| !new.is_empty()) {
+        let between = |from: i32, to: i32| (from..to).map(move |x| fresh(IVec2::new(x, y)));
+        if kept.contains(kept.min.with_y(y)) {
+            spare.extend(between(new.min.x, kept.min.x));
+            spare.extend_from_slice(&items[old.index(kept.min.with_y(y))..][..kept.size().x as usize]);
+            spare.extend(between(kept.max.x, new.max.x));
+        } else {
+            spare.extend(between(new.min.x, new.max.x));
+        }
+    }
+    std::mem::swap(items, spare);
+    spare.clear();
 }
 
 fn capture(around: &Surroundings, cell: IVec2) -> ReferenceCell {
@@ -116,7 +134,6 @@ fn capture(around: &Surroundings, cell: IVec2) -> ReferenceCell {
             level: seen.into(),
             firmness: 0.0,
             hardness: 0.0,
-            seen,
             deepest: i32::MAX,
             spoil,
             is_borne: false,
@@ -126,13 +143,13 @@ fn capture(around: &Surroundings, cell: IVec2) -> ReferenceCell {
     let (planes, rut) = (terrain.planes(spot), terrain.rut_floor(spot, seen));
     let (top, level) = rut.map_or((seen, seen.into()), |floor| (floor, f64::from(floor) + (1.0 - 1e-3)));
     let (firmness, hardness) = (planes.firmness(spot.index(), top), planes.hardness(spot.index(), top) as f32);
-    ReferenceCell { level, firmness: firmness.into(), hardness, seen, deepest: i32::MAX, spoil, is_borne: false }
+    ReferenceCell { level, firmness: firmness.into(), hardness, deepest: i32::MAX, spoil, is_borne: false }
 }
 
 impl ReferenceSurface {
-    /// `columns` has one for each cell of `area`.
-    pub fn new(area: Area, columns: Vec<ReferenceCell>) -> Self {
-        let mut surface = Self { area, columns, borne: area, ..Self::default() };
+    /// Each list has one for each cell of `area`.
+    pub fn new(area: Area, columns: Vec<ReferenceCell>, seen: Vec<i32>) -> Self {
+        let mut surface = Self { area, columns, seen, borne: area, ..Self::default() };
         surface.measure();
         surface
     }
@@ -141,9 +158,9 @@ impl ReferenceSurface {
         let higher = |a: f64, b: f64| if b > a { b } else { a };
         // Four at a time, so that no comparison waits for the last.
         let (mut heaps, mut tops) = ([0.0; 4], [f64::MIN; 4]);
-        for columns in self.columns.chunks(4) {
-            for ((heap, top), column) in heaps.iter_mut().zip(&mut tops).zip(columns) {
-                (*heap, *top) = (higher(*heap, column.heap()), higher(*top, column.level));
+        for (columns, seen) in self.columns.chunks(4).zip(self.seen.chunks(4)) {
+            for (((heap, top), column), &seen) in heaps.iter_mut().zip(&mut tops).zip(columns).zip(seen) {
+                (*heap, *top) = (higher(*heap, column.heap(seen)), higher(*top, column.level));
             }
         }
         (self.heap, self.top) = (heaps.into_iter().fold(0.0, higher), tops.into_iter().fold(f64::MIN, higher));
@@ -152,6 +169,7 @@ impl ReferenceSurface {
     pub fn clear(&mut self) {
         (self.area, self.heap, self.drift) = (Area::EMPTY, 0.0, DVec3::ZERO);
         self.columns.clear();
+        self.seen.clear();
     }
 
     /// Goes along with ground that has made `travel`, in metres.
@@ -163,9 +181,9 @@ impl ReferenceSurface {
         let whole = (self.drift + travel).round();
         (self.drift, self.area.min) = (self.drift + travel - whole, self.area.min + whole.truncate().as_ivec2());
         self.area.max += whole.truncate().as_ivec2();
-        for column in &mut self.columns {
+        for (column, seen) in self.columns.iter_mut().zip(&mut self.seen) {
             let risen = |level: i32| level.saturating_add(whole.z as i32);
-            (column.level, column.seen) = (column.level + travel.z, risen(column.seen));
+            (column.level, *seen) = (column.level + travel.z, risen(*seen));
             column.deepest = if column.deepest == i32::MAX { i32::MAX } else { risen(column.deepest) };
         }
         self.borne = self.area;
@@ -192,21 +210,10 @@ impl ReferenceSurface {
         let area = under_pads.grown(margin as i32).clip(terrain.grid());
         let mut must_measure = area != self.area;
         if must_measure {
-            self.spare.clear();
-            self.spare.try_reserve(area.count())?;
-            let (old, kept) = (self.area, self.area.clip(area));
-            for y in (area.min.y..area.max.y).filter(|_| !area.is_empty()) {
-                let new = |from: i32, to: i32| (from..to).map(move |x| capture(around, IVec2::new(x, y)));
-                if kept.contains(kept.min.with_y(y)) {
-                    self.spare.extend(new(area.min.x, kept.min.x));
-                    self.spare
-                        .extend_from_slice(&self.columns[old.index(kept.min.with_y(y))..][..kept.size().x as usize]);
-                    self.spare.extend(new(kept.max.x, area.max.x));
-                } else {
-                    self.spare.extend(new(area.min.x, area.max.x));
-                }
-            }
-            std::mem::swap(&mut self.columns, &mut self.spare);
+            self.spare.0.try_reserve(area.count())?;
+            self.spare.1.try_reserve(area.count())?;
+            shift(&mut self.columns, &mut self.spare.0, [self.area, area], |cell| capture(around, cell));
+            shift(&mut self.seen, &mut self.spare.1, [self.area, area], |cell| around.height(cell));
             self.area = area;
         }
         let slack = ((stride / unit.z) as i32).saturating_add(UNDERCUT);
@@ -218,22 +225,21 @@ impl ReferenceSurface {
         let rise = (unit.x / (HEAP_SPREAD * unit.z)) as i32;
         around.rows(area, |start, run| {
             let first = area.index(start);
-            let changes = run.iter().zip(&self.columns[first..]).fold(0, |any, (height, it)| any | (height ^ it.seen));
-            let mut done = if changes == 0 { run.len() } else { 0 };
-            let is_new = |(&height, column): (&i32, &ReferenceCell)| height != column.seen;
-            while let Some(skipped) = run[done..].iter().zip(&self.columns[first + done..]).position(is_new) {
+            let mut done = if *run == self.seen[first..][..run.len()] { run.len() } else { 0 };
+            while let Some(skipped) = run[done..].iter().zip(&self.seen[first + done..]).position(|(a, b)| a != b) {
                 let at = done + skipped;
-                let (cell, height, column) = (start + IVec2::X * at as i32, run[at], self.columns[first + at]);
-                let is_taken = f64::from(height) < f64::from(column.seen).min(column.level)
+                let (cell, height, seen) = (start + IVec2::X * at as i32, run[at], self.seen[first + at]);
+                let is_taken = f64::from(height) < f64::from(seen).min(self.columns[first + at].level)
                     && !self.has_slumped(cell, height + UNDERCUT, rise)
                     && !is_own_doing(cell, height);
-                let (was_tallest, column) = (column.heap() >= self.heap, &mut self.columns[first + at]);
+                let column = &mut self.columns[first + at];
+                let was_tallest = column.heap(seen) >= self.heap;
                 if is_taken {
                     *column = ReferenceCell { deepest: column.deepest, ..capture(around, cell) };
                 }
-                (column.seen, done) = (height, at + 1);
-                must_measure |= is_taken || (was_tallest && column.heap() < self.heap);
-                self.heap = self.heap.max(column.heap());
+                (self.seen[first + at], done) = (height, at + 1);
+                must_measure |= is_taken || (was_tallest && column.heap(height) < self.heap);
+                self.heap = self.heap.max(column.heap(height));
             }
         });
         if must_measure {
@@ -308,11 +314,12 @@ impl ReferenceSurface {
         for y in (square.min.y..square.max.y).filter(|_| !square.is_empty()) {
             let first = square.min.with_y(y);
             let mut level = tip.z + slope.dot(first.as_dvec2() - tip.truncate());
-            for column in &mut self.columns[self.area.index(first)..][..square.size().x as usize] {
+            let row = self.area.index(first)..self.area.index(first) + square.size().x as usize;
+            for (column, &seen) in self.columns[row.clone()].iter_mut().zip(&self.seen[row]) {
                 if level < column.level {
                     let floor = level.max(column.level - share * depth.max(column.level - level));
                     column.lower(column.level - floor);
-                    self.heap = self.heap.max(f64::from(column.seen) - floor);
+                    self.heap = self.heap.max(f64::from(seen) - floor);
                 }
                 level += slope.x;
             }
@@ -324,10 +331,11 @@ impl ReferenceSurface {
         let steps = metres.min(frame.unit.x) / frame.unit.z;
         let borne = std::mem::take(&mut self.borne).clip(self.area);
         for y in (borne.min.y..borne.max.y).filter(|_| !borne.is_empty()) {
-            let row = &mut self.columns[self.area.index(borne.min.with_y(y))..][..borne.size().x as usize];
-            for column in row.iter_mut().filter(|it| it.is_borne) {
+            let first = self.area.index(borne.min.with_y(y));
+            let row = &mut self.columns[first..][..borne.size().x as usize];
+            for (column, &seen) in row.iter_mut().zip(&self.seen[first..]).filter(|it| it.0.is_borne) {
                 column.lower(steps);
-                (column.is_borne, self.heap) = (false, self.heap.max(column.heap()));
+                (column.is_borne, self.heap) = (false, self.heap.max(column.heap(seen)));
             }
         }
     }

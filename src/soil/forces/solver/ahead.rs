@@ -9,6 +9,7 @@ use super::{
     load::Burden,
     newton::{Contact, Newton},
     problem::Problem,
+    rest::Sleepers,
     scene::{BodyStep, Scene},
     system::System,
 };
@@ -16,13 +17,7 @@ use crate::{
     Result, memory,
     soil::{
         base::frame::Rigid,
-        forces::{
-            ForceState, ForceStates, Wrench,
-            host::soil_pose::{self, SoilPose},
-            law::Motion,
-            spatial::Spatial,
-            tolerances::*,
-        },
+        forces::{ForceState, ForceStates, host::soil_pose::SoilPose, law::Motion, spatial::Spatial, tolerances::*},
     },
 };
 
@@ -54,6 +49,7 @@ pub struct Ahead {
     problem: Problem,
     newton: Newton,
     impact: Impact,
+    sleepers: Sleepers,
     members: Vec<Member>,
     /// The members whose law has any force.
     touching: Vec<usize>,
@@ -92,7 +88,8 @@ impl Ahead {
         effects: &mut Effects,
     ) -> Result<()> {
         let is_sound = self.problem.read(system, island, scene.instructions)?;
-        if is_sound && self.rests((system, island), &step_of, states, scene)? {
+        let solver = (&mut self.problem, &mut self.newton);
+        if is_sound && !system.is_one_body && self.sleepers.solve((system, island), solver, &step_of, states, scene)? {
             self.report(system, island);
             return Ok(());
         }
@@ -105,12 +102,8 @@ impl Ahead {
             let step = step_of(mount.slot, state);
             state.begin(&step, scene);
             let last_travel = state.soil_pose.and_then(|it| it.velocity).map(|velocity| velocity * scene.dt);
-            let inferred = mount.inferred.linear.length() / scene.gravity;
-            let (start, give_back) = soil_pose::start(state.soil_pose.as_ref(), step.pose, step.radius, inferred);
-            let burden = state.options.load.then(|| {
-                let (velocity, blows) = (step.made * scene.dt.recip(), scene.blows_on(step.slot));
-                Burden::new(step.load, state.load.as_ref(), velocity, blows, scene.gravity, scene.dt)
-            });
+            let (start, give_back) = mount.start(&step, state, scene.gravity);
+            let burden = scene.burden(&step, state);
             let (free, unhindered, travel) = (mount.free, Spatial::ZERO, last_travel.unwrap_or_default());
             let (motion, surveyed, lost) = (None, None, None);
             let ground = mount.ground.map_or(step.carried, |(carrier, arm)| system.mounts[carrier].free.about(arm));
@@ -143,7 +136,11 @@ impl Ahead {
                 }
             }
         }
-        if is_sound && self.members.iter().all(|it| it.travel.is_finite()) && self.commit(states, scene, effects)? {
+        let stillness = if system.is_one_body { FROZEN } else { RESTING };
+        if is_sound
+            && self.members.iter().all(|it| it.travel.is_finite())
+            && self.commit(states, scene, stillness, effects)?
+        {
             self.report(system, island);
         } else {
             self.members.iter().for_each(|member| state_of(states, member).forget());
@@ -151,52 +148,21 @@ impl Ahead {
         Ok(())
     }
 
-    /// Whether a machine that has come to rest stays so under the forces that it has. If it does, that is the solution.
-    fn rests(
-        &mut self,
-        (system, island): (&System, Island),
-        step_of: impl Fn(u32, &ForceState) -> BodyStep,
-        states: &ForceStates,
-        scene: &Scene,
-    ) -> Result<bool> {
-        let bodies = island.mounts.iter().map(|it| &system.mounts[it.1 as usize]).map(|mount| {
-            let state = states.get(mount.slot).filter(|it| it.rest.is_some() && mount.ground.is_none())?;
-            Some((mount, state, step_of(mount.slot, state)))
-        });
-        if !bodies.clone().all(|it| it.is_some_and(|(_, state, step)| scene.still_rests(&step, state))) {
-            return Ok(false);
-        }
-        let Self { problem, newton, .. } = self;
-        for (index, (_, state, step)) in bodies.clone().flatten().enumerate() {
-            let Wrench { force, torque } = state.forces(|| step.load.weight(scene.gravity), scene.frame).total;
-            problem.push(index, Spatial { linear: force.into(), angular: torque.into() }.swapped(scene.frame));
-        }
-        newton.begin(problem)?;
-        newton.moves.iter_mut().zip(&problem.freedoms).for_each(|(it, freedom)| *it = freedom.expected);
-        newton.solve(problem, iter::empty(), BALANCED);
-        let mut each = bodies.flatten().enumerate();
-        let rests = each
-            .all(|(index, (mount, _, step))| scene.is_slow(&step, mount.free + problem.travel(index, &newton.moves)));
-        if rests {
-            newton.find_absorbed(problem);
-        }
-        problem.pull.fill(0.0);
-        Ok(rests)
-    }
-
     /// Finds how the bodies would go if the ground were not there, and so a guess for those that it has not been pushing.
     fn solve_without_soil(&mut self, states: &mut ForceStates, dt: f64) -> Result<()> {
         let Self { problem, newton, members, .. } = self;
         for (index, member) in members.iter().enumerate() {
-            if let Some(burden) = member.burden.filter(|it| !it.is_empty()) {
-                problem.add_load(index, &burden.inertia(dt), burden.wrench(member.free * dt.recip(), dt));
-            }
+            problem.add_burden(index, member.burden.as_ref(), member.free, dt);
         }
         newton.begin(problem)?;
         let mut was_pushed =
             |member: &Member| state_of(states, member).soil_pose.is_some_and(|it| it.velocity.is_some());
         let was_any_pushed = members.iter().any(&mut was_pushed);
-        newton.solve(problem, iter::empty(), if was_any_pushed { GUESSED } else { ROUGHLY_BALANCED });
+        newton.solve(
+            problem,
+            iter::empty(),
+            if was_any_pushed { GUESSED } else { (ROUGHLY_BALANCED, MOST_NEWTON_ROUNDS) },
+        );
         newton.find_absorbed(problem);
         for member in members.iter_mut() {
             member.unhindered = member.drift() + problem.travel(member.contact, &newton.moves);
@@ -222,7 +188,7 @@ impl Ahead {
             if !scene.survey(&mut member.step, pose, margin) && member.motion.is_none() {
                 continue;
             }
-            let stiffness = (RIGID_CONTACT / self.problem.compliance(member.contact)).min(STIFFEST_CONTACT);
+            let stiffness = self.problem.contact_stiffness(member.contact);
             let (step, margin) = (&member.step, margin.min(WIDEST_MARGIN * cell));
             let (made, unseen) = (step.over_ground(), step.over_ground() + guess);
             let motion = Motion { made, unseen, margin, stiffness, ..Motion::new(pose, guess, step.belt) };
@@ -250,7 +216,7 @@ impl Ahead {
                 Some((member.contact, states.get(member.step.slot)?.law(scene), member.drift()))
             };
             let tolerance = if is_hasty && !touching.is_empty() { ROUGHLY_BALANCED } else { BALANCED };
-            newton.solve(problem, touching.iter().filter_map(contact), tolerance);
+            newton.solve(problem, touching.iter().filter_map(contact), (tolerance, MOST_NEWTON_ROUNDS));
             let mut is_settled = true;
             for (index, member) in members.iter_mut().enumerate() {
                 let (guess, radius) = (member.travel, member.step.radius);
@@ -288,7 +254,13 @@ impl Ahead {
     }
 
     /// Takes the moves as made, and publishes their forces. It tells whether those are finite.
-    fn commit(&mut self, states: &mut ForceStates, scene: &Scene, effects: &mut Effects) -> Result<bool> {
+    fn commit(
+        &mut self,
+        states: &mut ForceStates,
+        scene: &Scene,
+        stillness: Stillness,
+        effects: &mut Effects,
+    ) -> Result<bool> {
         self.impact.begin(self.newton.moves.len())?;
         let (times, per_second) = (self.find_impact(states, scene), scene.dt.recip());
         for (index, member) in self.members.iter().enumerate() {
@@ -304,7 +276,9 @@ impl Ahead {
                 let change = host_travel.at(blow.arm) * per_second - blow.surface_velocity;
                 memory::push(&mut effects.rebounds, (blow.parcel, change))?;
             }
-            let is_still = scene.is_still(step) && scene.is_slow(step, host_travel) && scene.is_slow(step, travel);
+            let is_still = scene.is_still(step, stillness)
+                && [host_travel, travel].iter().all(|&it| scene.is_slow(step, it, stillness));
+            let is_still = is_still && scene.blows_on(step.slot).is_empty();
             let rest = is_still.then(|| scene.rest(step, step.pose, state.borne));
             let Some(motion) = &member.motion else {
                 state.release();

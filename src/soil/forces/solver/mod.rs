@@ -10,6 +10,7 @@ mod islands;
 pub mod load;
 mod newton;
 mod problem;
+mod rest;
 pub mod scene;
 pub mod sparse;
 mod supports;
@@ -26,7 +27,7 @@ use super::{
     host::inertial::Inertial,
     law::{Motion, Support},
     spatial::Spatial,
-    tolerances::NO_TIME,
+    tolerances::{FROZEN, NO_TIME},
 };
 use crate::{
     Result, memory,
@@ -126,13 +127,13 @@ impl Solver {
         if !takes_time {
             state.weigh_load();
         }
-        let is_pause = !takes_time && state.expectation.is_some() && is_swept && scene.is_still(&step);
-        if is_pause || scene.still_rests(&step, state) {
+        let is_pause = !takes_time && state.expectation.is_some() && is_swept && scene.is_still(&step, FROZEN);
+        if is_pause || scene.still_rests(&step, state, FROZEN) {
             return Ok(());
         } else if is_solved {
             return self.solve_alone(&step, states, scene);
         }
-        let (is_still, borne) = (takes_time && scene.is_still(&step), state.borne);
+        let (is_still, borne) = (takes_time && scene.is_still(&step, FROZEN), state.borne);
         state.begin(&step, scene);
         // A body that has just been put here has made no move, whatever its velocity.
         step.made = if is_swept { step.made } else { step.carried };
@@ -151,6 +152,7 @@ impl Solver {
         let (last, last_dt) = state.expectation.filter(|_| body.arrival == Arrival::Sweep).unzip();
         let (dts, mut system) = ([last_dt.unwrap_or(scene.dt), scene.dt], std::mem::take(&mut self.alone));
         system.clear();
+        system.is_one_body = true;
         let rigid = system.add_rigid(&inertial, step.made * scene.dt.recip(), last.as_ref(), dts)?;
         system.add_mount(step.slot, [rigid.free, rigid.inference.acceleration], rigid.columns())?;
         self.solve(&mut system, |_, _| *step, states, scene)?;

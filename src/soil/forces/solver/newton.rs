@@ -6,7 +6,7 @@ use crate::{
     soil::forces::{
         law::Law,
         spatial::Spatial,
-        tolerances::{FLAT_ENOUGH, MOST_LINE_TRIES, MOST_NEWTON_ROUNDS, ROUNDED_FORCE},
+        tolerances::{FLAT_ENOUGH, MOST_LINE_TRIES, ROUNDED_FORCE},
     },
 };
 
@@ -111,15 +111,15 @@ impl Newton {
         self.has_factors = problem.pattern.factor(&mut self.factors, problem.instructions).is_ok();
     }
 
-    /// Brings `moves` into balance, to within a share of the forces' effect.
+    /// Brings `moves` into balance, to within a share of the forces' effect, or as near as so many `rounds` do.
     pub fn solve<'a>(
         &mut self,
         problem: &Problem,
         contacts: impl Iterator<Item = Contact<'a>> + Clone,
-        tolerance: f64,
+        (tolerance, rounds): (f64, u32),
     ) {
         self.find_gradient(problem, contacts.clone());
-        for _ in 0..MOST_NEWTON_ROUNDS {
+        for _ in 0..rounds {
             if self.is_balanced(problem, tolerance) {
                 return;
             }
@@ -144,6 +144,11 @@ impl Newton {
                 return;
             }
         }
+    }
+
+    /// For a problem whose inertia has changed.
+    pub fn forget_factors(&mut self) {
+        self.has_factors = false;
     }
 
     /// After a solve with no soil, replaces each freedom's inferred move with the part that the rows have absorbed.

@@ -10,6 +10,7 @@ use std::ops::Range;
 
 use super::{
     islands::Island,
+    load::Burden,
     sparse::Pattern,
     system::{Freedom, Row, System},
 };
@@ -18,7 +19,7 @@ use crate::{
     soil::base::simd::InstructionSet,
     soil::forces::{
         spatial::{Spatial, Symmetric},
-        tolerances::RIGID_CONSTRAINT,
+        tolerances::{RIGID_CONSTRAINT, RIGID_CONTACT, STIFFEST_CONTACT},
     },
 };
 
@@ -151,7 +152,7 @@ impl Problem {
     }
 
     /// About how far a newton moves a body in the step, along the axis where that is most, with no constraint.
-    pub fn compliance(&self, body: usize) -> f64 {
+    fn compliance(&self, body: usize) -> f64 {
         let pivot = |at: usize| self.pattern.diagonal(&self.own_factors, at as u32);
         let parts = self.columns.entries(&self.bodies[body]).map(|(at, it)| it.linear * it.linear / pivot(at));
         parts.sum::<glam::DVec3>().max_element()
@@ -163,6 +164,25 @@ impl Problem {
         self.add_stiffness(&mut sum, body, inertia);
         (self.inertia, self.has_loads) = (sum, true);
         self.push(body, wrench);
+    }
+
+    /// Likewise for a `burden`, on a body with that `free` move in `dt` seconds.
+    pub fn add_burden(&mut self, body: usize, burden: Option<&Burden>, free: Spatial, dt: f64) {
+        if let Some(burden) = burden.filter(|it| !it.is_empty()) {
+            self.add_load(body, &burden.inertia(dt), burden.wrench(free * dt.recip(), dt));
+        }
+    }
+
+    /// Takes off every load and wrench.
+    pub fn unload(&mut self) {
+        self.inertia.copy_from_slice(&self.own_inertia);
+        self.pull.fill(0.0);
+        self.has_loads = false;
+    }
+
+    /// The least stiffness of a body's contact, in N/m.
+    pub fn contact_stiffness(&self, body: usize) -> f64 {
+        (RIGID_CONTACT / self.compliance(body)).min(STIFFEST_CONTACT)
     }
 
     /// Has a wrench push a body, whatever its move.

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::load::{Blow, Mass};
+use super::load::{Blow, Burden, Mass};
 use crate::soil::{
     base::{
         frame::{Frame, Rigid},
@@ -14,7 +14,7 @@ use crate::soil::{
         law::{Support, Surroundings, cutting::Tool},
         spatial::Spatial,
         state::Rest,
-        tolerances::{NO_TIME, REST_SPEED, REST_STRAY},
+        tolerances::{NO_TIME, Stillness},
     },
     store::Store,
 };
@@ -92,6 +92,12 @@ impl<'a> Scene<'a> {
         &rest[..rest.partition_point(|blow| blow.slot == slot)]
     }
 
+    /// What is solved together with a body that feels its load.
+    pub fn burden(&self, step: &BodyStep, state: &ForceState) -> Option<Burden> {
+        let (velocity, blows) = (step.made * self.dt.recip(), self.blows_on(step.slot));
+        state.options.load.then(|| Burden::new(step.load, state.load.as_ref(), velocity, blows, self.gravity, self.dt))
+    }
+
     pub fn around(&self, step: &BodyStep) -> Surroundings<'a> {
         let (&Self { store, frame, gravity, .. }, [highest, highest_rock]) = (self, step.highest);
         let slot = self.bodies.leader(step.slot);
@@ -127,14 +133,13 @@ impl<'a> Scene<'a> {
         may_touch
     }
 
-    /// Whether a move of a body is too short to end its rest.
-    pub fn is_slow(&self, step: &BodyStep, travel: Spatial) -> bool {
-        travel.reach(step.radius) <= REST_SPEED * step.radius * self.dt
+    pub fn is_slow(&self, step: &BodyStep, travel: Spatial, stillness: Stillness) -> bool {
+        travel.reach(step.radius) <= stillness.speed * step.radius * self.dt
     }
 
     /// Whether neither it, its ground nor its belt has moved.
-    pub fn is_still(&self, step: &BodyStep) -> bool {
-        self.is_slow(step, step.made) && self.is_slow(step, step.carried) && step.belt == DVec3::ZERO
+    pub fn is_still(&self, step: &BodyStep, stillness: Stillness) -> bool {
+        [step.made, step.carried].into_iter().all(|it| self.is_slow(step, it, stillness)) && step.belt == DVec3::ZERO
     }
 
     /// A body's rest at `pose`, with what is `borne` on its load.
@@ -143,15 +148,15 @@ impl<'a> Scene<'a> {
         // The load's arm has the pose's tremor in it, which single precision nearly always rounds away.
         let weight = (step.load.weight(self.gravity).reach(1.0) as f32, borne.reach(1.0));
         let loads = (f64::from(weight.0) + step.load.kilograms + weight.1).to_bits();
-        Rest { pose, ground: around.checksum(around.near(bounds)) ^ loads }
+        Rest { pose, ground: around.checksum(around.near(bounds)) ^ loads, spring: Spatial::ZERO }
     }
 
-    /// Whether a body that had come to rest is as it was then, so that its forces hold.
-    pub fn still_rests(&self, step: &BodyStep, state: &ForceState) -> bool {
+    /// Whether a body that had come to rest is as it was then.
+    pub fn still_rests(&self, step: &BodyStep, state: &ForceState, stillness: Stillness) -> bool {
         state.rest.is_some_and(|rest| {
             self.bodies[step.slot].arrival == Arrival::Sweep
-                && self.is_still(step)
-                && Spatial::between(rest.pose, step.pose).reach(step.radius) <= REST_STRAY * step.radius
+                && self.is_still(step, stillness)
+                && Spatial::between(rest.pose, step.pose).reach(step.radius) <= stillness.stray * step.radius
                 && rest.ground == self.rest(step, rest.pose, state.borne).ground
                 && self.blows_on(step.slot).is_empty()
         })

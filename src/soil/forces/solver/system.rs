@@ -7,12 +7,16 @@ use std::ops::Range;
 
 use glam::DVec3;
 
+use super::scene::BodyStep;
 use crate::{
     Result, memory,
+    soil::base::frame::Rigid,
     soil::forces::{
+        ForceState,
         host::{
             inertial::Inertial,
             inference::{Expectation, Inference},
+            soil_pose,
         },
         spatial::{Spatial, Triangular},
     },
@@ -58,8 +62,17 @@ pub struct Mount {
     pub ground: Option<(usize, DVec3)>,
 }
 
+impl Mount {
+    /// Where its body's step starts from, and what that gains on the host in the step.
+    pub fn start(&self, step: &BodyStep, state: &ForceState, gravity: f64) -> (Rigid, Spatial) {
+        soil_pose::start(state.soil_pose.as_ref(), step.pose, step.radius, self.inferred.linear.length() / gravity)
+    }
+}
+
 #[derive(Default)]
 pub struct System {
+    /// Whether it is a body that no coupling has. That rests only when it is frozen, with nothing solved.
+    pub is_one_body: bool,
     pub freedoms: Vec<Freedom>,
     /// For each freedom, its row of `inertia` up to the diagonal, which comes last.
     pub(super) inertia_rows: Vec<Range<usize>>,

@@ -104,10 +104,12 @@ def walk(given: argparse.Namespace, soil: Preset | None, seed: int) -> Walk:
     feet = [model.sensor_adr[it] for it in range(model.nsensor) if model.sensor(it).name.endswith("floor_found")]
     touches = []
     while data.time < given.seconds and data.xmat[1, 8] > FALLEN:
-        spent += walker.stride(given.speed)[1]
+        is_timed = data.time >= given.untimed
+        spent += walker.stride(given.speed)[1] * is_timed
         touches.append(data.sensordata[feet] > 0)
     footfalls = (np.diff(np.array(touches, int), axis=0) > 0).sum(axis=0).min()
-    ended = bool(data.xmat[1, 8] > FALLEN), data.qpos[:2].copy(), spent * model.opt.timestep / data.time
+    steps = max(data.time - given.untimed, POLICY_SECONDS) / model.opt.timestep
+    ended = bool(data.xmat[1, 8] > FALLEN), data.qpos[:2].copy(), spent / steps
     return Walk(*ended, footfalls, min(rewind_cost(coupling) for _ in range(3)) if coupling else 0)
 
 
@@ -120,6 +122,7 @@ def main() -> None:
     parser.add_argument("--model", choices=["static", "dynamic"], default="dynamic")
     parser.add_argument("--walks", type=int, default=8)
     parser.add_argument("--seconds", type=float, default=6)
+    parser.add_argument("--untimed", type=float, default=0, help="the first of those seconds, in which it settles")
     parser.add_argument("--speed", type=float, default=0.6, help="in m/s")
     parser.add_argument("--check", action="store_true", help="fail if it falls, strays, or does not feel its footfalls")
     given = parser.parse_args()

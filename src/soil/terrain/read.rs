@@ -94,7 +94,7 @@ impl Terrain {
     }
 
     /// Hands `visit` each tile's rows of terrain heights in `area`, with the cell that starts each.
-    #[inline]
+    #[inline(always)]
     pub fn rows(&self, area: Area, mut visit: impl FnMut(IVec2, &[i32])) {
         let flat = [self.background().height; SIDE];
         for piece in self.pieces(area) {

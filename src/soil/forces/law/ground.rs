@@ -138,12 +138,16 @@ impl<'a> Surroundings<'a> {
     }
 
     /// A number that changes when any height in `area` does.
+    #[rustfmt::skip]
     pub fn checksum(&self, area: Area) -> u64 {
-        let mut sum = 0_u64;
-        let weigh =
-            |sum: u64, (&height, weight): (&i32, &u32)| sum.wrapping_add(u64::from(height as u32) * u64::from(*weight));
-        self.rows(area, |_, run| sum = run.iter().zip(&WEIGHTS).fold(sum, weigh).wrapping_mul(GOLDEN));
-        sum
+        self.instructions.run(#[inline(always)] || {
+            let mut sum = 0_u64;
+            self.rows(area, #[inline(always)] |_, run| {
+                let weighed = run.iter().zip(&WEIGHTS).map(|(&height, &by)| u64::from(height as u32) * u64::from(by));
+                sum = weighed.fold(sum, u64::wrapping_add).wrapping_mul(GOLDEN);
+            });
+            sum
+        })
     }
 
     /// How far along `way` from a face the terrain is as the body found it.
@@ -184,8 +188,11 @@ impl<'a> Surroundings<'a> {
     }
 
     /// Hands `visit` the ground's heights in `area`, a part of a row at a time.
-    #[inline]
+    #[inline(always)]
     pub fn rows(&self, area: Area, mut visit: impl FnMut(IVec2, &[i32])) {
+        if self.is_plain() {
+            return self.store.rows(area, visit);
+        }
         self.store.ground_rows(area, self.body, |start, row| {
             if self.support.is_none() {
                 return visit(start, row);

@@ -14,6 +14,9 @@ use crate::{
 
 /// In cells. An edge that is narrower is taken to be this wide, so that all of its height falls in one cell.
 const NARROWEST: f64 = 1e-9;
+/// In cells along a row. An edge counts in a cell that it comes this near, and a corner counts if it is half as far
+/// inside the face. So a corner that lies on an edge is never lost between the two.
+const TOUCH: f64 = 1e-8;
 /// Beyond any stamp, in cells and in steps.
 const FAR: f64 = 1e9;
 
@@ -59,6 +62,8 @@ pub struct Scan {
     /// A point of the face's plane, and its gradient, which means nothing if it is upright.
     point: DVec3,
     gradient: DVec2,
+    /// Its lowest and its highest.
+    heights: [f64; 2],
 }
 
 impl Scan {
@@ -84,14 +89,18 @@ impl Scan {
             paces,
             point: a,
             gradient: normal.truncate() * -greater(normal.z.abs(), 1e-30).recip().copysign(normal.z),
+            heights: extent(from[2], from[2], [1.0; 4]),
         }
     }
 
     #[inline(always)]
     fn line(&self, y: f64) -> Line {
-        let shares: Each = from_fn(|edge| lesser(greater((y - self.starts[1][edge]) * self.paces[1][edge], 0.0), 1.0));
+        let crossings: Each = from_fn(|edge| (y - self.starts[1][edge]) * self.paces[1][edge]);
+        let shares = crossings.map(|share| lesser(greater(share, 0.0), 1.0));
         let xs = from_fn(|edge| self.starts[0][edge] + self.ways[0][edge] * shares[edge]);
-        Line { y, shares, xs, inside: extent(xs, xs, shares.map(|share| share * (1.0 - share))) }
+        // An edge that ends on the line meets it, whichever way its share has been rounded.
+        let [left, right] = extent(xs, xs, crossings.map(|share| share * (1.0 - share) + 1e-14));
+        Line { y, shares, xs, inside: [left + TOUCH / 2.0, right - TOUCH / 2.0] }
     }
 
     /// The lowest and the highest of the face over the cell at `x` between two lines. With none they are the wrong way round.
@@ -100,7 +109,7 @@ impl Scan {
         let mut range = (FAR, -1.0);
         for edge in 0..4 {
             let (pace, left) = (self.paces[0][edge], x - self.starts[0][edge]);
-            let (one, other) = (left * pace, (left + 1.0) * pace);
+            let (one, other) = ((left - TOUCH) * pace, (left + (1.0 + TOUCH)) * pace);
             let (from, to) =
                 (greater(lesser(one, other), near.shares[edge]), lesser(greater(one, other), far.shares[edge]));
             let (first, last) =
@@ -116,7 +125,7 @@ impl Scan {
             let is_inside = (x > line.inside[0]) & (x < line.inside[1]);
             range = if is_inside { (lesser(range.0, z), greater(range.1, z)) } else { range };
         }
-        range
+        (greater(range.0, self.heights[0]), lesser(range.1, self.heights[1]))
     }
 
     /// It reaches from the cell `min` to `max`. `put` is given each cell under it, with its bottom and top there.
@@ -134,16 +143,18 @@ impl Scan {
             let (mut x, last) = (whole(left - 1e-6).max(min.x), whole(right).min(max.x));
             while x <= last {
                 let mut steps = [[0; LANES]; 2];
+                let [bottoms, tops] = &mut steps;
                 for lane in 0..LANES {
                     let range = self.range(f64::from(x + lane as i32), [&near, &far], by_height);
                     let [bottom, top] = in_steps(range);
-                    (steps[0][lane], steps[1][lane]) = (bottom, if range.0 <= range.1 { top } else { 0 });
+                    (bottoms[lane], tops[lane]) = (bottom, if range.0 <= range.1 { top } else { 0 });
                 }
                 // A loop this short is unrolled, and then vectorised only if its results are stored side by side.
                 std::hint::black_box(&mut steps);
+                let [bottoms, tops] = &steps;
                 for lane in 0..LANES.min((last - x) as usize + 1) {
-                    if steps[1][lane] > 0 {
-                        put(IVec2::new(x + lane as i32, y), [steps[0][lane], steps[1][lane]])?;
+                    if tops[lane] > 0 {
+                        put(IVec2::new(x + lane as i32, y), [bottoms[lane], tops[lane]])?;
                     }
                 }
                 x += LANES as i32;
@@ -174,6 +185,29 @@ mod tests {
         kept.flatten().collect()
     }
 
+    /// The lowest and the highest of a face over a cell that is grown by `margin`.
+    fn heights_over(corners: [DVec3; 4], cell: IVec2, margin: f64) -> Option<(f64, f64)> {
+        let part = (0..2).fold(corners.to_vec(), |polygon, axis| {
+            let start = f64::from(cell[axis]);
+            clipped(clipped(polygon, |it| it[axis] - start + margin), |it| start + 1.0 + margin - it[axis])
+        });
+        let Bounds { min, max } = Bounds::round(part.iter().copied());
+        (!part.is_empty()).then_some((min.z, max.z))
+    }
+
+    /// Each cell of a face's box, with what is drawn there.
+    fn drawn(corners: [DVec3; 4]) -> HashMap<IVec2, Option<[i32; 2]>> {
+        let Bounds { min, max } = Bounds::round(corners.into_iter());
+        let [min, max] = [min, max].map(|it| it.truncate().as_ivec2());
+        let mut cells: HashMap<_, _> = Area::pair(min, max).cells().map(|cell| (cell, None)).collect();
+        let put = |cell, steps| {
+            assert_eq!(cells.insert(cell, Some(steps)), Some(None));
+            Ok(())
+        };
+        Scan::new(corners).draw([min, max], put).unwrap();
+        cells
+    }
+
     #[test]
     fn each_cell_gets_the_heights_of_the_face_cut_to_its_square() {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
@@ -192,22 +226,33 @@ mod tests {
             let ways = [DVec3::X, DVec3::Y, DVec3::NEG_X, DVec3::NEG_Y];
             let mut corners = ways.map(|way| (turn * way * (14.0 * number()) + any + 15.0) * DVec3::new(1.0, 1.0, 9.0));
             corners[3] = corners[3 - case % 2];
-            let Bounds { min, max } = Bounds::round(corners.into_iter());
-            let ([min, max], mut drawn) = ([min, max].map(|it| it.truncate().as_ivec2()), HashMap::new());
-            let put = |cell, steps| {
-                assert_eq!(drawn.insert(cell, steps), None);
-                Ok(())
-            };
-            Scan::new(corners).draw([min, max], put).unwrap();
-            for cell in Area::pair(min, max).cells() {
-                let part = (0..2).fold(corners.to_vec(), |polygon, axis| {
-                    let start = f64::from(cell[axis]);
-                    clipped(clipped(polygon, |it| it[axis] - start), |it| start + 1.0 - it[axis])
-                });
-                let Bounds { min, max } = Bounds::round(part.iter().copied());
-                assert_eq!(drawn.remove(&cell), (!part.is_empty()).then(|| in_steps((min.z, max.z))), "{case}: {cell}");
+            for (cell, steps) in drawn(corners) {
+                assert_eq!(steps, heights_over(corners, cell, 0.0).map(in_steps), "{case}: {cell}");
             }
-            assert!(drawn.is_empty());
+        }
+    }
+
+    #[test]
+    fn a_face_whose_edges_and_corners_lie_on_the_lattice_has_no_gap() {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(2);
+        let mut half = |most: u32| f64::from(random.next_u32() % (4 * most + 1)) / 2.0 - f64::from(most);
+        for case in 0..20_000 {
+            let [one, other] = [0; 2].map(|_| DVec3::new(half(4), half(4), 10.0 * half(9)));
+            let first = DVec3::new(half(1) + 12.0, half(1) + 12.0, 200.25) + [0.0, 1e-6][case % 2];
+            let mut corners = [first, first + one, first + one + other, first + other];
+            corners[3] = corners[3 - case / 2 % 2];
+            let corners = corners.map(|it| it + DVec3::new(half(1), half(1), 0.0) * [0.0, 2e-15][case / 4 % 2]);
+            let whole = Bounds::round(corners.into_iter());
+            let is_along_a_line = whole.max.y - whole.min.y < 1e-9 && (whole.max.y - whole.max.y.round()).abs() < 1e-9;
+            for (cell, steps) in drawn(corners) {
+                let holds = |outer: Option<(f64, f64)>, inner: Option<(f64, f64)>, slack: f64| {
+                    inner.is_none_or(|it| outer.is_some_and(|outer| outer.0 - slack < it.0 && it.1 < outer.1 + slack))
+                };
+                let [least, most] = [-1e-7, 1e-7].map(|margin| heights_over(corners, cell, margin));
+                let most = most.map(|it| if is_along_a_line { (whole.min.z, whole.max.z) } else { it });
+                let range = steps.map(|[bottom, top]| (bottom.into(), top.into()));
+                assert!(holds(range, least, 0.001) && holds(most, range, 1.001), "{case}: {cell} has {steps:?}");
+            }
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use glam::{DAffine3, IVec2};
+use glam::{DAffine3, DVec2, IVec2};
 
 use super::Site;
 use crate::{
@@ -96,12 +96,32 @@ impl Placement {
             let top = terrain.host_stack(spot).last().map_or(NO_DATA, |layer| layer.surface().top);
             (heights[area.index(spot.cell)], highest) = (top, highest.max(top));
         }
+        if self.clears_slope(stamp, area, heights) {
+            return Ok(false);
+        }
         let found = stamp.spans.iter().map(underside).position(|(near, level)| {
             let row = |y| &heights[area.index(near.min.with_y(y))..][..near.size().x as usize];
             level <= highest && (near.min.y..near.max.y).any(|y| row(y).iter().any(|&height| height >= level))
         });
         *witness = found.unwrap_or(*witness);
         Ok(found.is_some())
+    }
+
+    /// Whether a plane with the slope of the land parts the body from the `heights` of `area`. On a hillside, a
+    /// machine's hull is lower than the ground beside it.
+    fn clears_slope(&self, stamp: &Stamp, area: Area, heights: &[i32]) -> bool {
+        let (width, first) = (area.size().x as usize, f64::from(heights[0]));
+        let corners = DVec2::new(heights[width - 1].into(), heights[heights.len() - width].into());
+        let slope = (corners - first) / area.size().as_dvec2();
+        let normal = (-slope).extend(1.0);
+        let on_stamp = self.transform.matrix3.transpose() * normal;
+        let lowest = stamp.spans.iter().fold(f64::MAX, |low, span| low.min(on_stamp.dot(span.at(span.bottom))));
+        let margin = self.clearance() + 1.0 + f64::from(NEAR) * slope.abs().element_sum();
+        let level = lowest + normal.dot(self.transform.translation - area.min.as_dvec2().extend(0.0)) - margin;
+        (0..).zip(heights.chunks_exact(width)).all(|(y, row)| {
+            let level = level + slope.y * f64::from(y);
+            (0..).zip(row).fold(true, |all, (x, &height)| all & (f64::from(height) < level + slope.x * f64::from(x)))
+        })
     }
 
     fn reach(&self, carrier: CarrierView) -> Reach {

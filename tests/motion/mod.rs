@@ -3,5 +3,6 @@
 mod flight;
 mod ground;
 mod loads;
+mod rest;
 pub mod rig;
 mod wheels;

@@ -6,7 +6,10 @@ use super::{
     Falling, Store,
     palette::{Lump, Palette},
 };
-use crate::{Result, memory, soil::shape::stamp::Stamp};
+use crate::{
+    Result, memory,
+    soil::{base::frame::nearest, shape::stamp::Stamp, terrain::Terrain},
+};
 
 /// A bit for each column of a stamp whose soil has changed since the last iteration began.
 #[derive(Default)]
@@ -52,6 +55,7 @@ pub struct RidingLoad<'a> {
     slot: u32,
     stamp: &'a mut Stamp,
     active: &'a mut ActiveColumns,
+    terrain: &'a Terrain,
     palette: &'a mut Palette,
     falling: &'a mut Vec<Falling>,
     to_field: DAffine3,
@@ -72,7 +76,8 @@ impl Store {
         active.bits.fill(0);
         active.is_any = false;
         carrier.summary.take();
-        Ok(RidingLoad { slot, stamp, active, palette: &mut self.palette, falling: &mut self.falling, to_field })
+        let Self { terrain, palette, falling, .. } = self;
+        Ok(RidingLoad { slot, stamp, active, terrain, palette, falling, to_field })
     }
 
     /// Has the next iteration check the whole of a load, if it rides.
@@ -100,6 +105,12 @@ impl RidingLoad<'_> {
     pub fn slide(&mut self, from: usize, to: usize, steps: i32, columns: [usize; 2]) {
         let (lump, span) = (self.take(from, steps, columns), &mut self.stamp.spans[to]);
         self.palette.lay_on((&mut span.soil, &mut span.blend), lump);
+    }
+
+    /// The steps by which a point of the stamp is over the terrain.
+    pub fn over_terrain(&self, point: DVec3) -> i32 {
+        let point = self.to_field.transform_point3(point);
+        (point.z - f64::from(self.terrain.height(nearest(point)))) as i32
     }
 
     /// Like `slide`, for steps that leave the body at a point of the stamp.

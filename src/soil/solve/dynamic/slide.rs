@@ -48,11 +48,10 @@ impl Site {
         let way = (axes.transpose() * free.extend(0.0)).truncate().normalize_or_zero();
         let speed = (free.length() - (grip + self.walls_against(leader, way)) * gain).clamp(0.0, FASTEST);
         let velocity = free.normalize_or_zero() * speed;
-        self.sways[leader as usize].sliding = velocity;
-        for member in 0..=self.bodies[leader].followers().len() {
-            let slot = self.bodies.members(leader).nth(member).unwrap_or(leader);
-            self.shift_load(slot, (velocity * dt).extend(0.0))?;
-        }
+        let blocked = self.shift_load(leader, None, (velocity * dt).extend(0.0))?;
+        // What stops the load takes its speed.
+        let lost = DVec2::select(blocked, (axes.transpose() * velocity.extend(0.0)).truncate(), DVec2::ZERO);
+        self.sways[leader as usize].sliding = velocity - (axes * lost.extend(0.0)).truncate();
         Ok(())
     }
 }

@@ -29,12 +29,13 @@ fn shift(load: &mut RidingLoad, belt: Option<u32>, way: IVec2, cell: i32) -> Res
         let is_under = |it: &Span| it.bottom <= span.top || it.top <= reach.min(span.ceiling);
         let to = stamp.indices(next).rfind(|&index| is_under(&stamp.spans[index]));
         let to = to.filter(|&to| stamp.spans[to].surface().top + STEEPEST * cell >= span.top);
-        // Soil piles up against a wall, a bank or a heap that is not on the belt only as high as it is itself.
+        // Soil piles up against a wall or a heap only as high as it is itself. So does sliding soil against a bank.
         let steps = span.soil.min(match to.map(|to| stamp.spans[to]) {
             Some(onto) => {
                 let is_belt = belt == Some(onto.body.into()) && onto.top <= reach && onto.soil == 0;
                 (if is_belt { span.soil } else { top - onto.surface().top }).min(onto.surface().room())
             }
+            None if belt.is_some() => span.soil,
             None => load.over_terrain(next.extend(top).as_dvec3()),
         });
         match to {
